@@ -1,0 +1,27 @@
+"""Threshold networks with exact weights, and a learner for the nonoverlapping ones."""
+
+from npn.errors import Evidence, InvalidInput, NotRepresentable, NpnError, OracleError, Undecided
+from npn.learner.pac import learn_pac, sample_size
+from npn.learner.run import Result, learn
+from npn.network.model import Network, load
+from npn.network.normal_form import NormalForm, monotone_normal_form
+from npn.network.parts import Input, Unit
+
+__all__ = [
+    "Evidence",
+    "Input",
+    "InvalidInput",
+    "Network",
+    "NormalForm",
+    "NotRepresentable",
+    "NpnError",
+    "OracleError",
+    "Result",
+    "Undecided",
+    "Unit",
+    "learn",
+    "learn_pac",
+    "load",
+    "monotone_normal_form",
+    "sample_size",
+]

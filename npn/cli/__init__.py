@@ -1,0 +1,18 @@
+"""The `npn` command."""
+
+from __future__ import annotations
+
+import click
+
+from npn.cli.exits import Commands
+from npn.cli.learn import learn
+from npn.cli.use import predict, show
+
+
+@click.group(cls=Commands, commands=[learn, predict, show])
+@click.version_option(package_name="npn-audit")
+def main() -> None:
+    """Learn, read and run threshold networks.
+
+    Exit codes: 0 done, 1 a checked no, 2 bad input, 3 undecided.
+    """

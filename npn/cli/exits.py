@@ -1,0 +1,47 @@
+"""The exit codes that both commands share."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Any
+
+import click
+
+from npn.errors import NpnError, Undecided
+
+
+class Exit(IntEnum):
+    YES = 0
+    NO = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    INTERRUPTED = 130
+
+
+class Seconds(click.ParamType[float]):
+    name = "seconds"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        seconds = float(click.FLOAT.convert(value, param, ctx))
+        if not seconds > 0:
+            self.fail(f"{value} is not a positive number of seconds", param, ctx)
+        return seconds
+
+
+class Commands(click.Group):
+    """A group of commands whose errors end in one message and an exit code."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Undecided as error:
+            click.echo(f"Undecided: {error}", err=True)
+            ctx.exit(Exit.UNDECIDED)
+        except NpnError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(Exit.BAD_INPUT)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(Exit.INTERRUPTED)

@@ -1,0 +1,133 @@
+"""Reading and writing whole files, with errors that name the file."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+from uuid import uuid4
+
+from npn.errors import InvalidInput
+
+FilePath: TypeAlias = str | os.PathLike[str]
+T = TypeVar("T")
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put `place` before the message of any `InvalidInput` raised inside."""
+    try:
+        yield
+    except InvalidInput as error:
+        raise InvalidInput(f"{place}: {error}") from None
+
+
+def read_text(path: FilePath) -> str:
+    try:
+        return Path(path).read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InvalidInput(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InvalidInput(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Replace the file whole or not at all."""
+    try:
+        if Path(path).exists() and not Path(path).is_file():  # a pipe, or /dev/stdout
+            Path(path).write_text(text, encoding="utf-8")
+            return
+        target = Path(path).resolve()
+        draft = target.with_name(f".{uuid4().hex}.tmp")
+        try:
+            draft.write_text(text, encoding="utf-8")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InvalidInput(f"cannot write {path}: {error.strerror}") from None
+
+
+def check_writable(path: FilePath) -> None:
+    """Fail now, rather than after the work that was to be saved."""
+    if Path(path).is_dir():
+        raise InvalidInput(f"cannot write {path}: it is a folder")
+    if not Path(path).exists() and not os.access(Path(path).parent, os.W_OK):
+        raise InvalidInput(f"cannot write {path}: its folder is missing or read-only")
+
+
+def read_json(path: FilePath, parse: Callable[[object], T]) -> T:
+    """Read a JSON file with its numbers as exact decimals, and hand it to `parse`."""
+    text = read_text(path)
+    with located(path):
+        try:
+            document = json.loads(
+                text, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_without_repeats
+            )
+        except json.JSONDecodeError as error:
+            place = f"line {error.lineno}, column {error.colno}"
+            raise InvalidInput(f"{place}: not valid JSON ({error.msg})") from None
+        except RecursionError:
+            raise InvalidInput("the JSON is nested too deeply") from None
+        except InvalidOperation:
+            raise InvalidInput("a number's exponent is too large") from None
+        return parse(document)
+
+
+def check_format(document: object, name: str, version: int) -> None:
+    """Refuse a document of another format, or of a version that this release does not know."""
+    if not isinstance(document, dict) or document.get("format") != name:
+        raise InvalidInput(f'expected a JSON object with "format": "{name}"')
+    found = document.get("version")
+    if isinstance(found, bool) or not isinstance(found, int | Decimal):
+        raise InvalidInput(f'expected "version": {version}')
+    if found != version:
+        raise InvalidInput(f"{name} version {found} is unknown; this release reads {version}")
+
+
+def fields(document: object, /, **kinds: type) -> list[Any]:
+    """The values of an object that has exactly these keys, each of its kind."""
+    if not isinstance(document, dict):
+        raise InvalidInput(f"expected an object with the keys {', '.join(kinds)}")
+    for key in document:
+        if key not in kinds:
+            raise InvalidInput(f"unknown key {key!r}; the keys are {', '.join(kinds)}")
+    for key, kind in kinds.items():
+        if key not in document:
+            raise InvalidInput(f"{key!r} is missing")
+        if not isinstance(document[key], kind):
+            raise InvalidInput(f"{key!r} must be {_KINDS[kind]}")
+    return [document[key] for key in kinds]
+
+
+_KINDS: Mapping[type, str] = {str: "a string", list: "a list", dict: "an object"}
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    result: dict[str, object] = {}
+    for key, value in pairs:
+        if key in result:
+            raise InvalidInput(f"the key {key!r} stands twice in one object")
+        result[key] = value
+    return result
+
+
+def json_text(document: object, indent: str = "") -> str:
+    """JSON for people and for diffs: one line to each record of a list."""
+    inner = indent + "  "
+    if isinstance(document, dict) and any(isinstance(v, dict | list) for v in document.values()):
+        lines = [f"{_one_line(key)}: {json_text(value, inner)}" for key, value in document.items()]
+        brackets = "{}"
+    elif isinstance(document, list) and any(isinstance(item, dict) for item in document):
+        lines, brackets = [_one_line(item) for item in document], "[]"
+    else:
+        return _one_line(document)
+    return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{brackets[1]}"
+
+
+def _one_line(document: object) -> str:
+    return json.dumps(document, ensure_ascii=False)

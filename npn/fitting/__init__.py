@@ -1,0 +1,1 @@
+"""Fitting threshold units to labelled rows."""

@@ -1,0 +1,78 @@
+"""The only module that talks to PuLP and CBC. What it returns is a proposal, never a verdict."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from npn.errors import InvalidInput
+
+SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Proposal:
+    weights: NDArray[np.float64]
+    bias: float
+    margin: float
+    tight: NDArray[np.intp]
+    """The rows with a non-zero dual value: those that hold the margin down."""
+
+
+def widest_margin(points: NDArray[np.float64], labels: NDArray[np.bool_]) -> Proposal | None:
+    """Maximise the margin with every weight in [-1, 1]. `None` if CBC reached no optimum."""
+    import pulp
+
+    problem = pulp.LpProblem("margin", pulp.LpMinimize)
+    weights = [problem.add_variable(f"w{k}", -1, 1) for k in range(points.shape[1])]
+    bias = problem.add_variable("bias")
+    margin = problem.add_variable("margin", None, 1)
+    problem += -margin
+    for row, (point, sign) in enumerate(zip(points, np.where(labels, 1, -1), strict=True)):
+        terms = [*zip(weights, (sign * point).tolist(), strict=True), (bias, sign), (margin, -1)]
+        problem += pulp.LpConstraint(terms, pulp.LpConstraintGE, f"r{row}", 0)
+    if (solution := _solve(problem)) is None:
+        return None
+    values, duals = solution
+    return Proposal(
+        weights=np.array([values.get(weight.name, 0.0) for weight in weights]),
+        bias=values[bias.name],
+        margin=values[margin.name],
+        tight=np.flatnonzero([duals.get(f"r{row}", 0.0) for row in range(len(points))]),
+    )
+
+
+def _solve(problem: Any) -> tuple[dict[str, float], dict[str, float]] | None:
+    """`problem.solve`, which cannot be used: it splits the path of its files at spaces."""
+    import pulp
+
+    program = os.environ.get("NPN_CBC") or pulp.PULP_CBC_CMD.pulp_cbc_path
+    command = [program, "in.mps", "-initialSolve", "-printingOptions", "all", "-solution", "out"]
+    with TemporaryDirectory() as folder:
+        variables, *names, _ = problem.writeMPS(Path(folder, "in.mps"), rename=True)
+        try:
+            subprocess.run(
+                command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            return None
+        except OSError as error:
+            raise InvalidInput(
+                f"cannot run CBC at {program}: {error.strerror}. "
+                "Install CBC and set NPN_CBC to its path"
+            ) from None
+        if not Path(folder, "out").exists():
+            return None
+        reader = pulp.COIN_CMD(path=program, msg=False)
+        _, values, _, duals, _, outcome = reader.readsol_MPS(
+            Path(folder, "out"), problem, variables, *names
+        )
+    # PuLP's other status says "optimal" even when a limit stopped CBC.
+    return (values, duals) if outcome == pulp.LpSolutionOptimal else None

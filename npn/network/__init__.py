@@ -1,0 +1,1 @@
+"""Threshold networks with exact weights: the model, its evaluation and its file."""

@@ -1,0 +1,68 @@
+"""The `npn-network` file format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from npn.errors import InvalidInput
+from npn.files import check_format, fields, located
+from npn.network.numbers import number_json
+from npn.network.parts import Input, Unit
+
+U = TypeVar("U")
+
+FORMAT = "npn-network"
+VERSION = 1
+
+
+def to_document(inputs: Sequence[Input], units: Sequence[Unit], output: str) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "inputs": [{"name": each.name, "type": each.type} for each in inputs],
+        "units": [
+            {
+                "name": unit.name,
+                "weights": {name: number_json(weight) for name, weight in unit.weights.items()},
+                "threshold": number_json(unit.threshold),
+            }
+            for unit in units
+        ],
+        "output": output,
+    }
+
+
+def from_document(document: object) -> tuple[list[Input], list[Unit], str]:
+    return read_parts(document, fixed_unit)
+
+
+def read_parts(
+    document: object, read_unit: Callable[[str, dict[str, Any], Any], U]
+) -> tuple[list[Input], list[U], str]:
+    check_format(document, FORMAT, VERSION)
+    _, _, input_entries, unit_entries, output = fields(
+        document, format=str, version=object, inputs=list, units=list, output=str
+    )
+    inputs, units = [], []
+    for position, entry in enumerate(input_entries, 1):
+        with located(_place("input", position, entry)):
+            inputs.append(Input(*fields(entry, name=str, type=str)))
+    for position, entry in enumerate(unit_entries, 1):
+        with located(_place("unit", position, entry)):
+            units.append(read_unit(*fields(entry, name=str, weights=dict, threshold=object)))
+    return inputs, units, output
+
+
+def _place(kind: str, position: int, entry: object) -> str:
+    name = entry.get("name") if isinstance(entry, dict) else None
+    return f"{kind} {name!r}" if isinstance(name, str) and name else f"{kind} {position}"
+
+
+def fixed_unit(name: str, weights: dict[str, Any], threshold: Any) -> Unit:
+    numbers = [*weights.values(), threshold]
+    if None in numbers:
+        raise InvalidInput("null marks an open unit of an architecture; a network needs numbers")
+    if any(isinstance(number, bool) for number in numbers):
+        raise InvalidInput("weights and thresholds are numbers, not true or false")
+    return Unit(name, weights, threshold)

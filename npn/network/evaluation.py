@@ -1,0 +1,73 @@
+"""Units on many rows at once: floats where they are sure to be right, fractions elsewhere."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from npn.network.numbers import exact
+from npn.network.parts import Unit
+from npn.network.table import Bits, Column
+
+_ROUNDING = 2.0**-52  # twice the relative error of one rounding
+_UNDERFLOW = 2.0**-1000  # far above the absolute error of one underflow
+
+
+class FastUnit:
+    """`Unit.fires` for whole columns."""
+
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        weighted, threshold = unit._whole
+        whole = [*weighted.values(), -threshold]
+        largest = max(map(abs, whole))
+        self._is_whole = largest < 2**53
+        *weights, self._bias = (n / (1 if self._is_whole else largest) for n in whole)
+        self._weights = np.array(weights, dtype=np.float64)
+
+    def fires(self, columns: Sequence[Column], height: int) -> Bits:
+        """The output on each row; `columns` go in the order of the unit's weights."""
+        values = as_floats(columns, height)
+        with np.errstate(all="ignore"):  # an overflow leaves its row unsure
+            margin = self._weights @ values + self._bias
+            sizes = np.abs(values)
+            mass = np.abs(self._weights) @ sizes + abs(self._bias)
+            # Each term is rounded twice when read, once when multiplied and once in each sum.
+            error = (len(columns) + 4) * _ROUNDING * mass
+            error += _UNDERFLOW * (sizes.sum(axis=0) + np.abs(self._weights).sum() + 1)
+            unsure = np.flatnonzero(~(np.abs(margin) > error))
+        result: Bits = margin >= 0
+        if len(unsure) and self._is_whole and all(c.dtype != object for c in columns):
+            # Floats add and multiply whole numbers below 2**53 without error.
+            ties = values[:, unsure]
+            unsure = unsure[~((ties == np.rint(ties)).all(axis=0) & (mass[unsure] < 2.0**52))]
+        if len(unsure):
+            result[unsure] = self._fires_exactly([column[unsure] for column in columns], unsure)
+        return result
+
+    def _fires_exactly(self, columns: Sequence[Column], rows: Column) -> list[bool]:
+        points = list(zip(*(column.tolist() for column in columns), strict=True))
+        verdicts = {
+            point: self.unit.fires(dict(zip(self.unit.weights, map(exact, point), strict=True)))
+            for point in {*points} or {()}
+        }
+        return [verdicts[point] for point in points or [()] * len(rows)]
+
+
+def as_floats(columns: Sequence[Column], height: int) -> NDArray[np.float64]:
+    """The nearest doubles, one line of the result to each column."""
+    values = np.empty((len(columns), height))
+    for line, column in zip(values, columns, strict=True):
+        line[:] = [_nearest(cell) for cell in column] if column.dtype == object else column
+    return values
+
+
+def _nearest(number: Fraction | int) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf

@@ -1,0 +1,56 @@
+"""Adapters that give every kind of oracle one shape: a table in, checked labels out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+from npn.errors import InvalidInput, OracleError
+from npn.network.table import Bits, Table
+from npn.oracles.labels import as_labels
+
+BlackBox: TypeAlias = Callable[[Table], Bits]
+
+
+def by_batch(function: Callable[[Any], object], container: Callable[[Table], Any]) -> BlackBox:
+    """Call `function` once with all the rows, as scikit-learn calls `predict`."""
+
+    def ask(table: Table) -> Bits:
+        batch = container(table)
+        with _blamed(lambda: f"{table.height} rows, the first of them {table.row_text(0)}"):
+            answers = function(batch)
+        return _checked(answers, table)
+
+    return ask
+
+
+def by_row(function: Callable[..., object]) -> BlackBox:
+    """Call `function` once for each row, with one keyword argument to a column."""
+
+    def ask(table: Table) -> Bits:
+        answers: list[object] = []
+        names, columns = table.names, [column.tolist() for column in table.columns.values()]
+        with _blamed(lambda: f"the row {table.row_text(len(answers))}"):
+            for row in zip(*columns, strict=True):
+                answers.append(function(**dict(zip(names, row, strict=True))))
+        return _checked(answers, table)
+
+    return ask
+
+
+@contextmanager
+def _blamed(question: Callable[[], str]) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise OracleError(
+            f"the oracle raised {type(error).__name__}: {error}\nIt was asked about {question()}"
+        ) from error
+
+
+def _checked(answers: object, table: Table) -> Bits:
+    try:
+        return as_labels(answers, table.height, lambda row: f"the row {table.row_text(row)}")
+    except InvalidInput as error:
+        raise OracleError(f"the oracle's answer cannot be used: {error}") from None

@@ -1,0 +1,51 @@
+"""Finding a user's function from `FILE.py:FUNCTION` or `package.module:FUNCTION`."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Callable
+from functools import reduce
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from npn.errors import InvalidInput
+
+
+def load_function(reference: str) -> Callable[..., Any]:
+    place, _, name = reference.rpartition(":")
+    if not place or not name:
+        raise InvalidInput(f"{reference}: name the function too, as in FILE.py:FUNCTION")
+    module = load_module(place)
+    try:
+        function: object = reduce(getattr, name.split("."), module)
+    except AttributeError:
+        raise InvalidInput(f"{place} defines no {name!r}") from None
+    if not callable(function):
+        raise InvalidInput(f"{name!r} in {place} is not a function")
+    return function
+
+
+def load_module(place: str) -> ModuleType:
+    """Import a file or a module as `python` would run it: with its neighbours importable."""
+    is_file = place.endswith(".py")
+    if is_file and not Path(place).is_file():
+        raise InvalidInput(f"{place}: No such file")
+    folder = str(Path(place).resolve().parent if is_file else Path.cwd())
+    if folder not in sys.path:
+        sys.path.append(folder)  # last, so that a user's random.py cannot replace the real one
+    try:
+        return _import_file(Path(place)) if is_file else importlib.import_module(place)
+    except (Exception, SystemExit) as error:
+        raise InvalidInput(f"importing {place} raised {type(error).__name__}: {error}") from error
+
+
+def _import_file(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"_npn_user_{path.stem}", path)
+    if spec is None or spec.loader is None:
+        raise ImportError("it is not a Python file")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
