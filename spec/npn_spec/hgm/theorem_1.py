@@ -1,0 +1,61 @@
+"""The algorithm as a whole: as printed, with each repair alone, and with both."""
+
+from collections.abc import Iterator
+
+from npn.learner.decomposition import Decomposition
+from npn.learner.printed import printed_search
+from npn.learner.problem import Problem
+from npn.learner.search import pairs
+from npn.learner.sibling_growth import find_decomp_2
+from npn.learner.sibling_tests import find_decomp_1
+from npn.oracles.domain import Codes
+from npn_spec.claims import Check, cited, run_claim
+from npn_spec.tasks import Task
+
+
+@run_claim("hgm.theorem-1", over=Task, place="Theorem 1", expect="refuted", uses=["hgm.lemma-9"])
+def printed_algorithm_learns(task: Task) -> Iterator[Check]:
+    """Figures 4 to 8, as printed, fit every sample of a nonoverlapping network."""
+    yield task.is_learned_in(task.run_with(printed_search))
+
+
+@run_claim("hgm.theorem-1.without-pairs", over=Task, place="before Lemma 9", expect="refuted")
+def pair_tests_can_be_left_out(task: Task) -> Iterator[Check]:
+    """With Figure 7 repaired, Figure 8 makes tests of pairs unnecessary."""
+
+    def search(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
+        for i in range(len(problem)):
+            yield find_decomp_1(problem, justifying, i)
+            yield find_decomp_2(problem, justifying, i)
+
+    yield task.is_learned_in(task.run_with(search))
+
+
+@run_claim("hgm.theorem-1.pairs-only", over=Task, place="Theorem 1", expect="refuted")
+def pair_tests_are_enough(task: Task) -> Iterator[Check]:
+    """Adding tests of pairs mends the algorithm, with Figure 7 left as printed."""
+
+    def search(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
+        yield from printed_search(problem, justifying)
+        yield from pairs(problem, justifying)
+
+    yield task.is_learned_in(task.run_with(search))
+
+
+@run_claim(
+    "hgm.theorem-1.repaired",
+    over=Task,
+    place="Theorem 1",
+    uses=["hgm.corollary-1", "hgm.lemma-6", "hgm.lemma-9.repaired", "hgm.lemma-11"],
+)
+def repaired_algorithm_learns(task: Task) -> Iterator[Check]:
+    """With both repairs, the algorithm fits every sample of a nonoverlapping network."""
+    yield task.is_learned_in(task.trace)
+
+
+running_time = cited(
+    "hgm.theorem-1.cost",
+    place="Theorem 1",
+    summary="The algorithm asks O(n^2 m) queries and runs in time O(n^4.5 s m).",
+    reason="asymptotic; the query bound rests on the refuted hgm.section-7.new-variable-only",
+)

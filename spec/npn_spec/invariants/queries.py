@@ -1,0 +1,21 @@
+from collections.abc import Iterator
+
+from npn_spec.claims import Check, run_claim
+from npn_spec.tasks import Task
+
+
+@run_claim("hgm.invariant.queries", over=Task, place="Section 1")
+def queries_stay_in_the_domain(task: Task) -> Iterator[Check]:
+    """Queries use only values from the sample, are never repeated, and are all counted."""
+    trace = task.trace
+    for name, column in task.table.columns.items():
+        asked = {value for batch in trace.asked for value in batch.columns[name].tolist()}
+        yield Check(asked <= set(column.tolist()), f"every value asked for {name} is in the sample")
+    rows = [
+        row
+        for batch in trace.asked
+        for row in zip(*(column.tolist() for column in batch.columns.values()), strict=True)
+    ]
+    yield Check(len(rows) == len(set(rows)), "no row is asked about twice")
+    if trace.result is not None:
+        yield Check(trace.result.queries == len(rows), f"the result reports {len(rows)} queries")

@@ -1,0 +1,40 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from npn.learner.events import EliminationDone, Reduced, VariableDropped
+from npn.learner.problem import Problem
+from npn_spec.claims import Check, run_claim
+from npn_spec.tasks import Task
+
+
+def is_needed(task: Task, problem: Problem, i: int) -> bool:
+    """Whether x_i varies in the sample, and some label changes when it is fixed at 0."""
+    fixed = problem.sample.copy()
+    fixed[:, i] = problem.low[i]
+    changes = task.truth(problem, fixed) != task.truth(problem, problem.sample)
+    return len(np.unique(problem.sample[:, i])) > 1 and bool(changes.any())
+
+
+@run_claim("hgm.invariant.elimination", over=Task, place="Section 4")
+def exactly_the_irrelevant_are_dropped(task: Task) -> Iterator[Check]:
+    """A dropped variable changes no label of the sample, and every kept one changes some."""
+    for event in task.trace.of(VariableDropped):
+        name = event.problem.variables[event.i].source
+        yield Check(not is_needed(task, event.problem, event.i), f"dropped {name} is irrelevant")
+    for done in task.trace.of(EliminationDone):
+        for i, variable in enumerate(done.problem.variables):
+            yield Check(is_needed(task, done.problem, i), f"kept {variable.source} is relevant")
+
+
+@run_claim("hgm.invariant.justifying", over=Task, place="Section 4")
+def justifying_assignments_justify(task: Task) -> Iterator[Check]:
+    """Each justifying assignment is a row of the sample whose label rises with its variable."""
+    for event in task.trace.of(Reduced):
+        problem = event.problem
+        for i, (variable, a) in enumerate(zip(problem.variables, event.justifying, strict=True)):
+            ends = np.stack([a, a])
+            ends[:, i] = variable.low, variable.high
+            rises = task.truth(problem, ends).tolist() == [False, True]
+            in_sample = bool((problem.sample == a).all(axis=1).any())
+            yield Check(rises and in_sample, f"the assignment for {variable.source} justifies it")

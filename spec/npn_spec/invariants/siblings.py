@@ -1,0 +1,73 @@
+"""Lemmas 9 and 11 on live runs, with the premises taken from the lemmas' own statements."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from npn.learner.decomposition import Decomposition
+from npn.learner.events import DecompositionEvent, SiblingsGrown, SiblingsJudged
+from npn.learner.problem import Problem
+from npn.network.normal_form import monotone_normal_form
+from npn.network.tidy import tidy
+from npn_spec.claims import Check, SymbolicClaim, run_claim
+from npn_spec.hgm.lemma_9 import repaired_figure_7_is_right
+from npn_spec.hgm.lemma_11 import figure_8_decomposes
+from npn_spec.invariants.recursion import is_valid
+from npn_spec.language.base import NUMBERS
+from npn_spec.language.meaning import Meaning
+from npn_spec.language.tree import Tree
+from npn_spec.tasks import Task
+
+
+def target_of(task: Task, problem: Problem) -> Tree | None:
+    """The problem's projection of the target, in monotone normal form, if it reads every input."""
+    domain = problem.oracle.domain
+    free = [task.target.names[column] for column in problem.columns]
+    context = domain.decode(problem.context[None]).row(0)
+    projection = task.target.project({x: value for x, value in context.items() if x not in free})
+    seen = domain.decode(problem.widen(problem.sample)).columns
+    normal = monotone_normal_form(
+        projection, {x: np.unique(seen[x]).tolist() for x in free}
+    ).network
+    network = tidy(normal.inputs, normal.units)
+    read = {source for unit in network.units for source in unit.weights}
+    return Tree(network) if read >= set(free) else None
+
+
+def meets_premises(claim: SymbolicClaim, tree: Tree, i: int, *, but: str = "") -> bool:
+    """Those premises of the claim that concern only the network and x_i."""
+    meaning = Meaning(tree, {"i": tree.inputs[i]})
+    premises = claim.statement.without([but]).premises.values()
+    return all(meaning(premise) for premise in premises if premise.free <= {NUMBERS, "i"})
+
+
+def with_trees(
+    task: Task, kind: type[DecompositionEvent]
+) -> Iterator[tuple[Decomposition, Tree, set[str], frozenset[str]]]:
+    """Each proposal, with its target, its set W by name, and the inputs below x_i's parent."""
+    problem, tree = None, None
+    for event in task.trace.of(kind):
+        if event.problem is not problem:
+            problem, tree = event.problem, target_of(task, event.problem)
+        if tree is not None:
+            found = event.decomposition
+            members = {x for x, has in zip(tree.inputs, found.members, strict=True) if has}
+            yield found, tree, members, tree.below[tree.parent[tree.inputs[found.i]]]
+
+
+@run_claim("hgm.invariant.figure-7", over=Task, place="Figure 7", uses=["hgm.lemma-9.repaired"])
+def sibling_verdicts_are_true(task: Task) -> Iterator[Check]:
+    """Wherever Lemma 9's premises hold, the sibling tests find exactly the siblings."""
+    for found, tree, members, family in with_trees(task, SiblingsJudged):
+        if meets_premises(repaired_figure_7_is_right, tree, found.i):
+            yield Check(members == family, f"W for {tree.inputs[found.i]} is {sorted(family)}")
+
+
+@run_claim("hgm.invariant.figure-8", over=Task, place="Figure 8", uses=["hgm.lemma-11"])
+def grown_sets_are_valid(task: Task) -> Iterator[Check]:
+    """Wherever Lemma 11's premises hold, Figure 8 ends with siblings only, and a valid W."""
+    for found, tree, members, family in with_trees(task, SiblingsGrown):
+        if meets_premises(figure_8_decomposes, tree, found.i):
+            name = tree.inputs[found.i]
+            yield Check(members <= family, f"W for {name} lies within {sorted(family)}")
+            yield Check(is_valid(task, found), f"W for {name} is valid")

@@ -1,0 +1,177 @@
+"""Truths and numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import TypeAlias
+
+from npn.errors import InvalidInput
+from npn.network.numbers import exact
+from npn_spec.language.base import Symbol, Term, node
+
+
+class Truth(Term):
+    """Combine with `&`, `|`, `~`, `==` and `implies`."""
+
+    def __and__(self, other: Truth | bool) -> Truth:
+        return all_of([self, other])
+
+    def __or__(self, other: Truth | bool) -> Truth:
+        return any_of([self, other])
+
+    __rand__, __ror__ = __and__, __or__
+
+    def __invert__(self) -> Truth:
+        return Not(self)
+
+    def __eq__(self, other: Truth | bool) -> Truth:  # type: ignore[override]
+        return Iff(self, as_truth(other))
+
+    def __ne__(self, other: Truth | bool) -> Truth:  # type: ignore[override]
+        return ~(self == other)
+
+    __hash__ = object.__hash__
+
+    def implies(self, other: Truth | bool) -> Truth:
+        return ~self | other
+
+    def pick(self, if_true: Operand, if_false: Operand) -> Number:
+        return Pick(self, as_number(if_true), as_number(if_false))
+
+
+class TruthSymbol(Symbol, Truth):
+    pass
+
+
+@node
+class Not(Truth):
+    operand: Truth
+
+
+@node
+class And(Truth):
+    operands: tuple[Truth, ...]
+
+
+@node
+class Or(Truth):
+    operands: tuple[Truth, ...]
+
+
+@node
+class Iff(Truth):
+    left: Truth
+    right: Truth
+
+
+TRUE, FALSE = And(()), Or(())
+
+
+def as_truth(value: object) -> Truth:
+    if isinstance(value, Truth):
+        return value
+    if isinstance(value, int) and value in (0, 1):
+        return TRUE if value else FALSE
+    raise InvalidInput(f"expected something true or false, but got {type(value).__name__}")
+
+
+def all_of(truths: Iterable[Truth | bool]) -> Truth:
+    return And(tuple(map(as_truth, truths)))
+
+
+def any_of(truths: Iterable[Truth | bool]) -> Truth:
+    return Or(tuple(map(as_truth, truths)))
+
+
+def conjuncts(truth: Truth) -> Iterator[Truth]:
+    if isinstance(truth, And):
+        for operand in truth.operands:
+            yield from conjuncts(operand)
+    else:
+        yield truth
+
+
+class Number(Term):
+    """A real number, with `+`, `-`, `*`, `abs` and the comparisons."""
+
+    def __add__(self, other: Operand) -> Number:
+        return Sum(self, as_number(other))
+
+    def __mul__(self, other: Operand) -> Number:
+        return Product(as_number(other), self)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> Number:
+        return -1 * self
+
+    def __sub__(self, other: Operand) -> Number:
+        return self + -as_number(other)
+
+    def __rsub__(self, other: Operand) -> Number:
+        return -self + other
+
+    def __abs__(self) -> Number:
+        return (self >= 0).pick(self, -self)
+
+    def __ge__(self, other: Operand) -> Truth:
+        return AtLeast(self, as_number(other))
+
+    def __le__(self, other: Operand) -> Truth:
+        return AtLeast(as_number(other), self)
+
+    def __gt__(self, other: Operand) -> Truth:
+        return ~(self <= other)
+
+    def __lt__(self, other: Operand) -> Truth:
+        return ~(self >= other)
+
+    def __eq__(self, other: Operand) -> Truth:  # type: ignore[override]
+        return (self >= other) & (self <= other)
+
+    def __ne__(self, other: Operand) -> Truth:  # type: ignore[override]
+        return ~(self == other)
+
+    __hash__ = object.__hash__
+
+
+Operand: TypeAlias = Number | Fraction | int
+
+
+class NumberSymbol(Symbol, Number):
+    pass
+
+
+@node
+class Literal(Number):
+    value: Fraction
+
+
+@node
+class Sum(Number):
+    left: Number
+    right: Number
+
+
+@node
+class Product(Number):
+    left: Number
+    right: Number
+
+
+@node
+class Pick(Number):
+    condition: Truth
+    if_true: Number
+    if_false: Number
+
+
+@node
+class AtLeast(Truth):
+    left: Number
+    right: Number
+
+
+def as_number(value: Operand) -> Number:
+    return value if isinstance(value, Number) else Literal(exact(value))

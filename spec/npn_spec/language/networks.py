@@ -1,0 +1,292 @@
+"""Terms about one nonoverlapping network whose inputs range over [0, 1], or over {0, 1}."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from functools import cached_property
+from itertools import count
+from typing import TypeAlias
+
+from npn.errors import InvalidInput
+from npn_spec.language.base import Symbol, Term, node
+from npn_spec.language.logic import TRUE, Number, Truth, as_truth
+
+_fresh = count()
+
+
+def fresh_name() -> str:
+    return f"<{next(_fresh)}>"
+
+
+class Place(Term):
+    """An input or a unit."""
+
+    def __eq__(self, other: Place) -> Truth:  # type: ignore[override]
+        if not isinstance(other, Place) or isinstance(other, Input) != isinstance(self, Input):
+            raise InvalidInput("an input compares only with an input, and a unit with a unit")
+        return Same(self, other)
+
+    def __ne__(self, other: Place) -> Truth:  # type: ignore[override]
+        return ~(self == other)
+
+    __hash__ = object.__hash__
+
+
+class Input(Place):
+    @cached_property
+    def parent(self) -> Unit:
+        return Parent(self)
+
+    @property
+    def weight(self) -> Number:
+        """The input's weight in its parent. As inputs span [0, 1], this is also its influence."""
+        return Weight(self)
+
+    def is_boolean(self) -> Truth:
+        return IsBoolean(self)
+
+    def is_sibling_of(self, other: Input) -> Truth:
+        return (self != other) & (self.parent == other.parent)
+
+    def is_most_influential(self) -> Truth:
+        return self.parent.children.all(lambda other: self.weight >= other.weight)
+
+
+class Unit(Place):
+    """A unit, and the subnetwork rooted at it. The whole network is its output unit."""
+
+    def __call__(self, at: Assignment) -> Truth:
+        return Fires(self, at)
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        """The inputs that descend from this unit."""
+        return Descendants(self)
+
+    @cached_property
+    def children(self) -> Inputs:
+        """The inputs that feed this unit directly."""
+        return Children(self)
+
+    def is_bottom_level(self) -> Truth:
+        return self.inputs <= self.children
+
+    def is_justified(self, x: Input, *, by: Assignment) -> Truth:
+        """Whether `by` is a justifying assignment for `x`."""
+        return self(by.setting(x, 1)) != self(by.setting(x, 0))
+
+
+class Inputs(Term):
+    """A set of inputs, with `|`, `&`, `-`, `<=` and `==`. `{i, j}` serves as an operand."""
+
+    def has(self, x: Input) -> Truth:
+        return Member(x, self)
+
+    def where(self, condition: Callable[[Input], Truth]) -> Inputs:
+        return inputs_where(lambda x: self.has(x) & condition(x))
+
+    def all(self, condition: Callable[[Input], Truth]) -> Truth:
+        return self <= inputs_where(condition)
+
+    def __or__(self, other: SomeInputs) -> Inputs:
+        return inputs_where(lambda x: self.has(x) | as_inputs(other).has(x))
+
+    def __and__(self, other: SomeInputs) -> Inputs:
+        return self.where(as_inputs(other).has)
+
+    def __sub__(self, other: SomeInputs) -> Inputs:
+        return self.where(lambda x: ~as_inputs(other).has(x))
+
+    def __le__(self, other: SomeInputs) -> Truth:
+        return Subset(self, as_inputs(other))
+
+    def __ge__(self, other: SomeInputs) -> Truth:
+        return Subset(as_inputs(other), self)
+
+    def __eq__(self, other: SomeInputs) -> Truth:  # type: ignore[override]
+        return (self <= other) & (self >= other)
+
+    def __ne__(self, other: SomeInputs) -> Truth:  # type: ignore[override]
+        return ~(self == other)
+
+    __hash__ = object.__hash__
+
+
+SomeInputs: TypeAlias = Inputs | Collection[Input]
+
+
+def inputs_where(condition: Callable[[Input], Truth]) -> Inputs:
+    x = InputSymbol(fresh_name())
+    return Where(x, as_truth(condition(x)))
+
+
+def as_inputs(inputs: SomeInputs) -> Inputs:
+    if isinstance(inputs, Inputs):
+        return inputs
+    # Sorted, since the order of a Python set would change a solver's query from run to run.
+    return Listed(tuple(sorted(inputs, key=lambda x: sorted(x.free))))
+
+
+class Assignment(Term):
+    """A value for every input. A partial assignment is one whose other values go unread."""
+
+    def taking(self, inputs: SomeInputs, source: Assignment) -> Assignment:
+        """The paper's `a` with `W <- b`."""
+        return Mix(as_inputs(inputs), source, self)
+
+    def setting(self, x: Input, value: Truth | int) -> Assignment:
+        """The paper's `a` with `x <- 0` or `x <- 1`."""
+        level = (
+            Uniform(value)
+            if isinstance(value, Truth)
+            else ONES
+            if as_truth(value) is TRUE
+            else ZEROS
+        )
+        return self.taking({x}, level)
+
+    def when(self, condition: Truth, *, otherwise: Assignment) -> Assignment:
+        return otherwise.taking(inputs_where(lambda _: condition), self)
+
+    def coincides(self, other: Assignment, *, on: SomeInputs) -> Truth:
+        """Whether both give the same value to each of these inputs that has a weight."""
+        return Coincide(self, other, as_inputs(on))
+
+    def __eq__(self, other: object) -> bool:
+        raise InvalidInput("compare assignments with a.coincides(b, on=inputs)")
+
+    __hash__ = object.__hash__
+
+
+class InputSymbol(Symbol, Input):
+    pass
+
+
+class UnitSymbol(Symbol, Unit):
+    pass
+
+
+class InputsSymbol(Symbol, Inputs):
+    pass
+
+
+class AssignmentSymbol(Symbol, Assignment):
+    pass
+
+
+class FamilySymbol(Symbol):
+    """An assignment for each input."""
+
+    def __getitem__(self, x: Input) -> Assignment:
+        return Chosen(self, x)
+
+
+@node
+class Root(Unit):
+    pass
+
+
+@node
+class Parent(Unit):
+    child: Input
+
+
+@node
+class Listed(Inputs):
+    members: tuple[Input, ...]
+
+
+@node
+class Descendants(Inputs):
+    unit: Unit
+
+
+@node
+class Children(Inputs):
+    unit: Unit
+
+
+@node
+class Where(Inputs):
+    x: InputSymbol
+    condition: Truth
+
+    @property
+    def binds(self) -> frozenset[str]:
+        return self.x.free
+
+
+@node
+class Uniform(Assignment):
+    """All inputs at 1 if `level` is true, else at 0."""
+
+    level: Truth
+
+
+@node
+class Mix(Assignment):
+    inputs: Inputs
+    inside: Assignment
+    outside: Assignment
+
+
+@node
+class Chosen(Assignment):
+    family: FamilySymbol
+    x: Input
+
+
+@node
+class Same(Truth):
+    left: Place
+    right: Place
+
+
+@node
+class Member(Truth):
+    x: Input
+    inputs: Inputs
+
+
+@node
+class Subset(Truth):
+    smaller: Inputs
+    larger: Inputs
+
+
+@node
+class Weight(Number):
+    reads_numbers = True
+    x: Input
+
+
+@node
+class Monotone(Truth):
+    """No weight is negative."""
+
+    reads_numbers = True
+
+
+@node
+class IsBoolean(Truth):
+    reads_numbers = True
+    x: Input
+
+
+@node
+class Fires(Truth):
+    reads_numbers = True
+    unit: Unit
+    at: Assignment
+
+
+@node
+class Coincide(Truth):
+    reads_numbers = True
+    left: Assignment
+    right: Assignment
+    on: Inputs
+
+
+NO_INPUT = as_inputs(())
+ZEROS, ONES = Uniform(as_truth(0)), Uniform(as_truth(1))

@@ -1,0 +1,81 @@
+"""The concrete networks that claims range over."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TypeAlias
+
+from npn.errors import InvalidInput
+from npn.network.model import Network, signals, used_inputs, used_units
+from npn.network.parts import Unit
+
+Point: TypeAlias = Mapping[str, Fraction | int]
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A nonoverlapping network, of which the `strict` units compare with `>`.
+
+    Over the reals, negating a unit makes it strict, so a lemma that assumes the monotone normal
+    form has to hold for both kinds.
+    """
+
+    network: Network
+    strict: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        network = self.network
+        is_whole = (len(used_inputs(network)), len(used_units(network))) == (
+            len(network.inputs),
+            len(network.units),
+        )
+        if not (network.units and network.is_nonoverlapping and is_whole):
+            raise InvalidInput("the network must be one tree that holds every input and unit")
+        if not self.strict <= self.units.keys():
+            raise InvalidInput("only a unit can be strict")
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return self.network.names
+
+    @cached_property
+    def units(self) -> dict[str, Unit]:
+        return {unit.name: unit for unit in self.network.units}
+
+    @cached_property
+    def booleans(self) -> frozenset[str]:
+        return frozenset(each.name for each in self.network.inputs if each.type == "boolean")
+
+    @cached_property
+    def parent(self) -> dict[str, str]:
+        return {source: unit.name for unit in self.network.units for source in unit.weights}
+
+    @cached_property
+    def weight(self) -> dict[str, Fraction]:
+        return {source: w for unit in self.network.units for source, w in unit.weights.items()}
+
+    @cached_property
+    def below(self) -> dict[str, frozenset[str]]:
+        """For each input and unit, the inputs in its subtree."""
+        below = {name: frozenset([name]) for name in self.inputs}
+        for unit in self.network.units:
+            below[unit.name] = frozenset().union(*(below[source] for source in unit.weights))
+        return below
+
+    def fires(self, unit: str, point: Point) -> bool:
+        return bool(signals(self._without_strictness, point)[unit])
+
+    @cached_property
+    def _without_strictness(self) -> Network:
+        """`sum > t` is `not (-sum >= -t)`, which the product's own evaluator can run."""
+        units = []
+        for unit in self.network.units:
+            if unit.name in self.strict:
+                opposite = {source: -weight for source, weight in unit.weights.items()}
+                units.append(Unit(f"not {unit.name}", opposite, -unit.threshold))
+                unit = Unit(unit.name, {units[-1].name: -1}, 0)
+            units.append(unit)
+        return Network(self.network.inputs, units, self.network.output)

@@ -1,0 +1,94 @@
+"""A target with a sample, and the record of a learner's run on them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from npn.errors import NpnError, Undecided
+from npn.learner import recursion
+from npn.learner.events import Event, Invoked
+from npn.learner.problem import Problem
+from npn.learner.recursion import Method, find_consistent_npn
+from npn.learner.run import Result, learn_table
+from npn.learner.search import Search
+from npn.network.model import Network, evaluate
+from npn.network.native import as_table
+from npn.network.table import Bits, Table
+from npn.oracles.domain import Codes
+from npn_spec.claims import Check
+
+E = TypeVar("E", bound=Event)
+
+
+@dataclass
+class Trace:
+    events: list[Event] = field(default_factory=list)
+    asked: list[Table] = field(default_factory=list)
+    result: Result | None = None
+    error: Exception | None = None
+    """Why there is no result. The events up to there are still checked."""
+
+    def of(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
+
+
+@dataclass(frozen=True)
+class Task:
+    """`target` is nonoverlapping; `rows` have a value for each of its inputs."""
+
+    target: Network
+    rows: tuple[tuple[Fraction, ...], ...]
+
+    @cached_property
+    def table(self) -> Table:
+        return as_table(np.array(self.rows, dtype=object), self.target.names)
+
+    @cached_property
+    def trace(self) -> Trace:
+        """The run of the repaired algorithm."""
+        return self.run(recursion.repaired)
+
+    def run(self, method: Method) -> Trace:
+        trace, invocations = Trace(), 0
+
+        def black_box(rows: Table) -> Bits:
+            trace.asked.append(rows)
+            return evaluate(self.target, rows)
+
+        def observe(event: Event) -> None:
+            nonlocal invocations
+            trace.events.append(event)
+            invocations += isinstance(event, Invoked)
+            if invocations > 100 * len(self.target.inputs):
+                raise Undecided("the recursion does not end")
+
+        try:
+            trace.result = learn_table(self.table, black_box, method=method, observer=observe)
+        except Exception as error:
+            trace.error = error
+        return trace
+
+    def run_with(self, search: Search) -> Trace:
+        """Figure 4 with another search for decompositions."""
+        return self.run(lambda problem, inputs: find_consistent_npn(problem, inputs, search))
+
+    def truth(self, problem: Problem, rows: Codes) -> Bits:
+        """The target's own labels for a problem's rows, past the learner's cache."""
+        return evaluate(self.target, problem.oracle.domain.decode(problem.widen(rows)))
+
+    def is_learned_in(self, trace: Trace) -> Check:
+        if trace.result is None:
+            if not isinstance(trace.error, NpnError):
+                raise RuntimeError(f"the learner crashed: {trace.error!r}") from trace.error
+            return Check(False, f"the learner returns a network, but it stops: {trace.error}")
+        network = trace.result.network
+        agrees = (evaluate(network, self.table) == evaluate(self.target, self.table)).all()
+        return Check(
+            bool(agrees) and network.is_nonoverlapping,
+            "the result is nonoverlapping and gives every row its label",
+        )
