@@ -1,0 +1,1 @@
+"""The outcome of an audit, for people and for programs."""

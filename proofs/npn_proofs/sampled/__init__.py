@@ -1,0 +1,1 @@
+"""Testing claims on cases that Hypothesis generates."""

@@ -1,0 +1,1 @@
+"""Counterexamples: their file, their exact replay, and those that ship with the package."""
