@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -28,32 +29,40 @@ class Proposal:
 
 def widest_margin(points: NDArray[np.float64], labels: NDArray[np.bool_]) -> Proposal | None:
     """Maximise the margin with every weight in [-1, 1]. `None` if CBC reached no optimum."""
+    signed = np.where(labels, 1.0, -1.0)[:, None] * np.column_stack([points, np.ones(len(points))])
+    distinct, first = np.unique(signed, axis=0, return_index=True)
+    found = _widest_margin(distinct.tobytes(), len(distinct), os.environ.get("NPN_CBC"))
+    return None if found is None else replace(found, tight=first[found.tight])
+
+
+@lru_cache(maxsize=128)  # small problems, such as the AND of two bits, come up again and again
+def _widest_margin(signed_rows: bytes, count: int, program: str | None) -> Proposal | None:
     import pulp
 
+    rows = np.frombuffer(signed_rows).reshape(count, -1)
     problem = pulp.LpProblem("margin", pulp.LpMinimize)
-    weights = [problem.add_variable(f"w{k}", -1, 1) for k in range(points.shape[1])]
+    weights = [problem.add_variable(f"w{k}", -1, 1) for k in range(rows.shape[1] - 1)]
     bias = problem.add_variable("bias")
     margin = problem.add_variable("margin", None, 1)
     problem += -margin
-    for row, (point, sign) in enumerate(zip(points, np.where(labels, 1, -1), strict=True)):
-        terms = [*zip(weights, (sign * point).tolist(), strict=True), (bias, sign), (margin, -1)]
+    for row, signed in enumerate(rows.tolist()):
+        terms = [*zip([*weights, bias], signed, strict=True), (margin, -1)]
         problem += pulp.LpConstraint(terms, pulp.LpConstraintGE, f"r{row}", 0)
-    if (solution := _solve(problem)) is None:
+    if (solution := _solve(problem, program or pulp.PULP_CBC_CMD.pulp_cbc_path)) is None:
         return None
     values, duals = solution
     return Proposal(
         weights=np.array([values.get(weight.name, 0.0) for weight in weights]),
         bias=values[bias.name],
         margin=values[margin.name],
-        tight=np.flatnonzero([duals.get(f"r{row}", 0.0) for row in range(len(points))]),
+        tight=np.flatnonzero([duals.get(f"r{row}", 0.0) for row in range(count)]),
     )
 
 
-def _solve(problem: Any) -> tuple[dict[str, float], dict[str, float]] | None:
+def _solve(problem: Any, program: str) -> tuple[dict[str, float], dict[str, float]] | None:
     """`problem.solve`, which cannot be used: it splits the path of its files at spaces."""
     import pulp
 
-    program = os.environ.get("NPN_CBC") or pulp.PULP_CBC_CMD.pulp_cbc_path
     command = [program, "in.mps", "-initialSolve", "-printingOptions", "all", "-solution", "out"]
     with TemporaryDirectory() as folder:
         variables, *names, _ = problem.writeMPS(Path(folder, "in.mps"), rename=True)

@@ -85,7 +85,7 @@ class Task:
         if trace.result is None:
             if not isinstance(trace.error, NpnError):
                 raise RuntimeError(f"the learner crashed: {trace.error!r}") from trace.error
-            return Check(False, f"the learner returns a network, but it stops: {trace.error}")
+            return Check(False, f"the learner returns a network ({trace.error})")
         network = trace.result.network
         agrees = (evaluate(network, self.table) == evaluate(self.target, self.table)).all()
         return Check(

@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 
 from npn.network.model import Network
 from npn.network.parts import InputType, Unit
+from npn_proofs.sampled.networks import Pick, build_network, picker, rarely
 from npn_proofs.set_bounds import set_bounds
-from npn_proofs.strategies import networks, pick, rarely
 from npn_spec.claims import Domain
 from npn_spec.language import networks as terms
 from npn_spec.language.base import NUMBERS, Symbol
@@ -29,39 +29,40 @@ from npn_spec.language.tree import Point, Tree
 Stage: TypeAlias = tuple[Symbol | None, Truth]
 
 MAX_LEAVES = 8
-_NETWORKS, _RESTARTS, _POINTS = 8, 6, 10
+_NETWORKS, _RESTARTS, _POINTS = 30, 3, 8
+_TYPES: dict[Domain, Sequence[InputType]] = {
+    "boolean": ["boolean"],
+    "real": ["real", "real", "boolean"],
+}
 _BETWEEN = [Fraction(n, 10) for n in (5, 5, 1, 2, 3, 7, 8, 9)]
 
 
-@st.composite
-def trees(draw: st.DrawFn, domain: Domain, *, monotone: bool) -> Tree:
+def build_tree(pick: Pick, domain: Domain, *, monotone: bool) -> Tree:
     """Now and then with a zero weight, a constant unit or, over the reals, a strict one."""
-    types: Sequence[InputType] = (
-        ("boolean",) if domain == "boolean" else ("real", "real", "boolean")
-    )
-    least = 1 if rarely(draw, 5) else 5
-    network = draw(
-        networks(min_inputs=least, max_inputs=MAX_LEAVES, types=types, monotone=monotone)
+    count = pick(range(1 if rarely(pick, 5) else 5, MAX_LEAVES + 1))
+    network = build_network(
+        pick, count, _TYPES[domain], monotone=monotone, with_vote=rarely(pick, 3)
     )
     units = list(network.units)
-    if rarely(draw, 8):
-        position = pick(draw, range(len(units)))
+    if rarely(pick, 8):
+        position = pick(range(len(units)))
         unit = units[position]
-        idle = {next(iter(unit.weights)): 0} if rarely(draw, 2) else {}
+        idle = {next(iter(unit.weights)): 0} if rarely(pick, 2) else {}
         units[position] = Unit(unit.name, {**unit.weights, **idle}, unit.threshold if idle else 0)
-    strict = frozenset(unit.name for unit in units if domain == "real" and rarely(draw, 8))
+    strict = frozenset(unit.name for unit in units if domain == "real" and rarely(pick, 8))
     return Tree(Network(network.inputs, units, network.output), strict)
 
 
 @st.composite
 def instances(draw: st.DrawFn, statement: Statement, domain: Domain) -> Instance:
     """Instances in which every premise holds, most of them lively."""
-    wanted = statement.premise if rarely(draw, 8) else statement.premise & statement.lively
+    pick = picker(draw)
+    wanted = statement.premise if rarely(pick, 8) else statement.premise & statement.lively
     monotone = any(isinstance(part, terms.Monotone) for part in conjuncts(wanted))
-    random = Random(draw(st.integers(0, 2**32)))
+    tree = build_tree(pick, domain, monotone=monotone)
+    random = Random(f"{draw(st.integers())} {tree}")  # Hypothesis often repeats one of the two
     stages = _stages(statement.choices, wanted)
     for _ in range(_NETWORKS):
-        tree = draw(trees(domain, monotone=monotone))
         meaning = Meaning(tree, {})
         for _ in range(_RESTARTS):
             reached = _Construction(tree, random).advance(meaning, stages)
@@ -69,6 +70,7 @@ def instances(draw: st.DrawFn, statement: Statement, domain: Domain) -> Instance
                 return Instance(tree, reached[-1].values)
             if len(reached) < 2:  # the network itself is at fault
                 break
+        tree = build_tree(random.choice, domain, monotone=monotone)
     return reject()
 
 

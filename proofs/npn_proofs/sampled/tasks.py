@@ -10,15 +10,20 @@ from hypothesis import strategies as st
 from npn.network.model import Network, used_inputs, used_units
 from npn.network.numbers import exact
 from npn.network.parts import Unit
-from npn_proofs.strategies import networks, rarely, samples
+from npn_proofs.sampled.networks import build_network, rarely
+from npn_proofs.strategies import networks, samples
 from npn_spec.tasks import Task
 
 
 @st.composite
 def tasks(draw: st.DrawFn) -> Task:
-    is_tiny = rarely(draw, 6)
-    target = draw(networks(min_inputs=1 if is_tiny else 5, max_inputs=7))
-    rows = draw(samples(target, min_rows=1 if is_tiny else 30, max_rows=8 if is_tiny else 60))
+    random = draw(st.randoms(use_true_random=True))
+    is_tiny = rarely(random.choice, 15)
+    if is_tiny or rarely(random.choice, 5):
+        target = draw(networks(min_inputs=1 if is_tiny else 5, max_inputs=7))
+    else:
+        target = build_network(random.choice, 5, ("real", "real", "boolean"), with_vote=True)
+    rows = draw(samples(target, min_rows=1 if is_tiny else 40, max_rows=8 if is_tiny else 60))
     return Task(target, tuple(tuple(map(exact, row)) for row in rows))
 
 

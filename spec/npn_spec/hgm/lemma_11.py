@@ -53,7 +53,7 @@ def figure_8_decomposes(case: Case) -> Mapping[str, Truth]:
         return varies(f, w, p) & varies(f, w, q) & differ(f, w, p, q, c)
 
     is_invalid, in_loop = ~is_valid_on(f, i, a, w, b), invariant(p, q, c)
-    case.mostly(in_loop)
+    case.mostly((i.parent.children != {i}) & in_loop)
     # The invariant is symmetric in p and q, so step 3c.i stands for step 3c.ii too.
     p_moved, q_moved = p.taking({j}, q), q.taking({j}, p)
     moves, adds = in_loop & varies(f, w, p_moved), differ(f, w, p_moved, p, c)

@@ -51,7 +51,7 @@ def _finds_the_siblings(case: Case, f: Unit, i: Input, *, repaired: bool) -> Map
     }
 
 
-@claim("hgm.lemma-9.boolean", place="Lemma 9", expect="proved", uses=_USES)
+@claim("hgm.lemma-9.boolean", place="Lemma 9", expect="proved", uses=_USES, domains=["real"])
 def figure_7_is_right_for_a_boolean_input(case: Case) -> Mapping[str, Truth]:
     """Lemma 9 holds as printed if x_i is boolean."""
     f, i = _premises(case)

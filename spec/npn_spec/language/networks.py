@@ -6,16 +6,18 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from itertools import count
 from typing import TypeAlias
+from uuid import uuid4
 
 from npn.errors import InvalidInput
 from npn_spec.language.base import Symbol, Term, node
 from npn_spec.language.logic import TRUE, Number, Truth, as_truth
 
 _fresh = count()
+_PROCESS = uuid4().hex  # a worker adds names of its own to the terms that it is sent
 
 
 def fresh_name() -> str:
-    return f"<{next(_fresh)}>"
+    return f"<{next(_fresh):09}.{_PROCESS}>"
 
 
 class Place(Term):
