@@ -7,7 +7,7 @@ audit: .venv/.installed
 	$(BIN)/npn-audit check
 
 test: .venv/.installed-test
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

@@ -11,7 +11,7 @@ import click
 
 from npn.cli.exits import Exit
 from npn.cli.oracles import open_oracle
-from npn.errors import InvalidInput, NotRepresentable
+from npn.errors import InvalidInput, NotRepresentable, Undecided
 from npn.files import check_writable, located
 from npn.formats.tables import read_table
 from npn.learner.events import Event, Observer, UnitFitted
@@ -77,6 +77,11 @@ def learn(
     except NotRepresentable as refusal:
         click.echo(_refusal_json(refusal) if as_json else _refusal_text(refusal))
         sys.exit(Exit.NO)
+    except Undecided as error:
+        if as_json:
+            outcome = {"verdict": "undecided", "guarantee": None, "queries": None, "units": None}
+            click.echo(json.dumps(_REPORT | outcome | {"reason": str(error)}))
+        raise
     click.echo(_result_json(result) if as_json else _result_text(result, named.table.height))
     if output is not None:
         result.network.save(output)

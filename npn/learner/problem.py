@@ -33,7 +33,7 @@ class Variable(NamedTuple):
     """For a stand-in, the code which means that the subnetwork fires."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Problem:
     """Rows here have one code to each variable; `context` fixes the oracle's other columns."""
 

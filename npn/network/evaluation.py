@@ -28,23 +28,29 @@ class FastUnit:
         self._is_whole = largest < 2**53
         *weights, self._bias = (n / (1 if self._is_whole else largest) for n in whole)
         self._weights = np.array(weights, dtype=np.float64)
+        self._magnitudes = np.abs(self._weights)
+        self._total_magnitude = float(self._magnitudes.sum())
 
     def fires(self, columns: Sequence[Column], height: int) -> Bits:
         """The output on each row; `columns` go in the order of the unit's weights."""
         values = as_floats(columns, height)
-        with np.errstate(all="ignore"):  # an overflow leaves its row unsure
+        with np.errstate(all="ignore"):  # an overflow leaves every row unsure
             margin = self._weights @ values + self._bias
-            sizes = np.abs(values)
-            mass = np.abs(self._weights) @ sizes + abs(self._bias)
+            sizes = np.abs(values).max(axis=1, initial=0)
+            mass = float(self._magnitudes @ sizes) + abs(self._bias)
             # Each term is rounded twice when read, once when multiplied and once in each sum.
             error = (len(columns) + 4) * _ROUNDING * mass
-            error += _UNDERFLOW * (sizes.sum(axis=0) + np.abs(self._weights).sum() + 1)
-            unsure = np.flatnonzero(~(np.abs(margin) > error))
+            error += _UNDERFLOW * (float(sizes.sum()) + self._total_magnitude + 1)
         result: Bits = margin >= 0
-        if len(unsure) and self._is_whole and all(c.dtype != object for c in columns):
-            # Floats add and multiply whole numbers below 2**53 without error.
+        # Floats add and multiply whole numbers below 2**53 without error.
+        kinds = {column.dtype.kind for column in columns}
+        is_exact_if_whole = self._is_whole and mass < 2.0**52 and "O" not in kinds
+        if is_exact_if_whole and "f" not in kinds:
+            return result
+        (unsure,) = (~(np.abs(margin) > error)).nonzero()
+        if len(unsure) and is_exact_if_whole:
             ties = values[:, unsure]
-            unsure = unsure[~((ties == np.rint(ties)).all(axis=0) & (mass[unsure] < 2.0**52))]
+            unsure = unsure[(ties != np.rint(ties)).any(axis=0)]
         if len(unsure):
             result[unsure] = self._fires_exactly([column[unsure] for column in columns], unsure)
         return result

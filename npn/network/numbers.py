@@ -6,6 +6,7 @@ import math
 import reprlib
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -33,6 +34,7 @@ def exact(value: object) -> Fraction:
     return number
 
 
+@lru_cache(maxsize=4096)
 def _parse(text: str) -> Fraction:
     try:
         parts = [Decimal(part) for part in text.split("/", 1)]

@@ -19,19 +19,18 @@ from npn_spec.tasks import Task
 
 @run_claim("hgm.section-7.new-variable-only", over=Task, place="Section 7", expect="refuted")
 def each_variable_is_searched_once(task: Task) -> Iterator[Check]:
-    """Figures 7 and 8 need run only once for each variable, even after the problem has changed.
+    """After the first invocation, Figures 7 and 8 need run only on the new variable.
 
-    Both repairs are in, and the set found for a variable is tried again in later invocations.
+    Both repairs are in, and the sets found for older variables are tried again.
     """
     found: dict[str, list[set[int]]] = {}
 
     def search(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
         for i, variable in enumerate(problem.variables):
             if variable.source not in found:
-                both = [
-                    routine(problem, justifying, i) for routine in (find_decomp_1, find_decomp_2)
-                ]
+                both = [find(problem, justifying, i) for find in (find_decomp_1, find_decomp_2)]
                 found[variable.source] = [set(problem.columns[d.members]) for d in both]
+        for i, variable in enumerate(problem.variables):
             for columns in found[variable.source]:
                 members = np.isin(problem.columns, list(columns))
                 yield Decomposition(problem, i, justifying[i], members)

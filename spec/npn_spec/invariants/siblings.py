@@ -1,12 +1,14 @@
 """Lemmas 9 and 11 on live runs, with the premises taken from the lemmas' own statements."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import DecompositionEvent, SiblingsGrown, SiblingsJudged
 from npn.learner.problem import Problem
+from npn.network.model import Network
 from npn.network.normal_form import monotone_normal_form
 from npn.network.tidy import tidy
 from npn_spec.claims import Check, SymbolicClaim, run_claim
@@ -19,12 +21,13 @@ from npn_spec.language.tree import Tree
 from npn_spec.tasks import Task
 
 
-def target_of(task: Task, problem: Problem) -> Tree | None:
+@lru_cache(maxsize=64)  # several claims look at the same run
+def target_of(target: Network, problem: Problem) -> Tree | None:
     """The problem's projection of the target, in monotone normal form, if it reads every input."""
     domain = problem.oracle.domain
-    free = [task.target.names[column] for column in problem.columns]
+    free = [target.names[column] for column in problem.columns]
     context = domain.decode(problem.context[None]).row(0)
-    projection = task.target.project({x: value for x, value in context.items() if x not in free})
+    projection = target.project({x: value for x, value in context.items() if x not in free})
     seen = domain.decode(problem.widen(problem.sample)).columns
     normal = monotone_normal_form(
         projection, {x: np.unique(seen[x]).tolist() for x in free}
@@ -45,11 +48,8 @@ def with_trees(
     task: Task, kind: type[DecompositionEvent]
 ) -> Iterator[tuple[Decomposition, Tree, set[str], frozenset[str]]]:
     """Each proposal, with its target, its set W by name, and the inputs below x_i's parent."""
-    problem, tree = None, None
     for event in task.trace.of(kind):
-        if event.problem is not problem:
-            problem, tree = event.problem, target_of(task, event.problem)
-        if tree is not None:
+        if (tree := target_of(task.target, event.problem)) is not None:
             found = event.decomposition
             members = {x for x, has in zip(tree.inputs, found.members, strict=True) if has}
             yield found, tree, members, tree.below[tree.parent[tree.inputs[found.i]]]

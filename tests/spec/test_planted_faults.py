@@ -1,0 +1,110 @@
+"""Faults planted in the learner's source, each of which a named claim must catch."""
+
+import inspect
+import textwrap
+from random import Random
+
+import pytest
+
+from npn.learner import decomposition, problem, recursion, reductions, search
+from npn.learner import sibling_growth as growth
+from npn.learner import sibling_tests as tests
+from npn.oracles import domain, membership
+from npn_proofs.sampled.networks import VALUES, build_network
+from npn_proofs.sampled.runs import failed_clauses
+from npn_proofs.witnesses.witness import stored_witnesses
+from npn_spec.tasks import Task
+from tests.support import CASES, claim_named, stored_task
+
+D = decomposition.Decomposition
+# name: (function, its text, the faulty text, the claim that must catch it)
+FAULTS = {
+    "repair 1 removed": (
+        tests.find_decomp_1, "members |= corners == ONLY_I", "pass", "invariant.figure-7"),
+    "repair 2 removed": (
+        search.repaired_search, "yield from pairs(problem, justifying)", "pass",
+        "theorem-1.repaired"),
+    "AND and OR swapped": (
+        tests.tested_siblings, "(OR, or_sibling_test), (AND, and_sibling_test)",
+        "(AND, or_sibling_test), (OR, and_sibling_test)", "invariant.figure-7"),
+    "OR test raises inputs": (
+        tests.or_sibling_test, "problem.low", "problem.high", "invariant.figure-7"),
+    "AND test lowers inputs": (
+        tests.and_sibling_test, "problem.high", "problem.low", "invariant.figure-7"),
+    "sibling test stops on x_i": (
+        tests._sibling_test, "corners == ONLY_J", "corners == ONLY_I", "invariant.figure-7"),
+    "sibling test never moves": (
+        tests._sibling_test, "points[tests[corners == pattern], k] = towards[k]", "pass",
+        "invariant.figure-7"),
+    "fixpoint skipped": (
+        reductions.eliminate, "problem = smaller", "return smaller", "invariant.elimination"),
+    "elimination looks at one class": (
+        reductions._first_row_that_needs, "!= labels", "> labels", "invariant.elimination"),
+    "any row justifies": (
+        reductions._justifies, "at_low != at_high", "at_low == at_low", "invariant.justifying"),
+    "falling inputs not turned": (
+        reductions.reduce, "problem = oriented(problem, i, justifying[i])", "pass",
+        "invariant.justifying"),
+    "Figure 8 takes a constant projection": (
+        growth.new_sibling, "at_low or not at_high", "False", "invariant.figure-8"),
+    "Figure 8 gives up": (
+        growth.new_sibling, "return int(j)", "return None", "invariant.figure-8"),
+    "validity unchecked": (
+        search.find_decomposition, " and found.is_valid()", "", "invariant.decomposition"),
+    "only the first rows checked": (
+        problem.Problem.first_row, "while start < len(self.sample)", "while start < 1",
+        "invariant.elimination"),
+    "trivial decomposition accepted": (
+        D.is_trivial, "return True", "return False", "invariant.measure"),
+    "inner sample not relabelled": (
+        D.inner, "self.inner_labels(self.problem.sample)", "self.problem.labels",
+        "invariant.labels"),
+    "outer sample not collapsed": (
+        D.outer, "self.collapsed(problem.sample)", "problem.sample", "invariant.labels"),
+    "stand-in negated": (
+        D.outer, "on=problem.variables[i].high", "on=problem.variables[i].low",
+        "theorem-1.repaired"),
+    "threshold off by one": (
+        recursion.fit_unit, "problem.observer(",
+        "fitted = Unit(name, fitted.weights, fitted.threshold + 1); problem.observer(",
+        "invariant.unit"),
+    "answers forgotten": (
+        membership.MembershipOracle.__call__, " if key not in known", "", "invariant.queries"),
+    "values invented": (
+        domain.encode, "np.unique(column)", "np.unique([*column, column.min() - 1])",
+        "invariant.queries"),
+}  # fmt: skip
+
+
+def tasks():
+    yield from map(stored_task, CASES)
+    yield from (w.case for w in stored_witnesses() if isinstance(w.case, Task))
+    random = Random(0)
+    for number in range(300):
+        net = build_network(random.choice, 7, ["real", "boolean"], with_vote=number % 2 == 0)
+        rows = [tuple(random.choice(VALUES[x.type]) for x in net.inputs) for _ in range(60)]
+        yield Task(net, tuple(rows))
+
+
+def plant(monkeypatch, function, old, new):
+    source = textwrap.dedent(inspect.getsource(function))
+    assert source.count(old) == 1
+    namespace = {}
+    exec(source.replace(old, new), function.__globals__, namespace)
+    monkeypatch.setattr(function, "__code__", namespace[function.__name__].__code__)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_fault_is_caught(fault, monkeypatch):
+    function, old, new, id = FAULTS[fault]
+    claim = claim_named(f"hgm.{id}")
+    with monkeypatch.context() as patch:
+        plant(patch, function, old, new)
+        caught = next(task for task in tasks() if failed_clauses(claim, task))
+    assert not failed_clauses(claim, Task(caught.target, caught.rows))
+
+
+def test_a_crash_is_not_a_catch(monkeypatch):
+    plant(monkeypatch, reductions.reduce, "problem = eliminate(problem)", "1 / 0")
+    with pytest.raises(RuntimeError, match="the learner crashed"):
+        failed_clauses(claim_named("hgm.theorem-1.repaired"), stored_task(CASES[0]))

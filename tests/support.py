@@ -1,0 +1,98 @@
+"""What many tests need: the stored cases, small networks, and the two commands."""
+
+import csv
+import sys
+from concurrent.futures import Executor, Future
+from fractions import Fraction
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from click.testing import CliRunner
+
+import npn
+import npn.cli
+import npn_proofs.cli
+from npn_proofs.solver import Solver, SolverSettings
+from npn_spec import catalog
+from npn_spec.tasks import Task
+
+ROOT = Path(__file__).parents[1]
+BIN = Path(sys.executable).parent
+DATA = ROOT / "tests/data"
+EXAMPLES = ROOT / "docs/examples"
+CASES = sorted(path.stem for path in (DATA / "cases").glob("*.json"))
+
+
+def stored_task(name):
+    with (DATA / f"cases/{name}.csv").open() as file:
+        _, *rows = csv.reader(file)
+    return Task(npn.load(DATA / f"cases/{name}.json"), tuple(tuple(map(Fraction, r)) for r in rows))
+
+
+def network(*units, **types):
+    """`network(("u", {"a": 1}, 1), a="real")`; the last unit is the output."""
+    inputs = [npn.Input(name, type) for name, type in types.items()]
+    return npn.Network(inputs, [npn.Unit(*unit) for unit in units], units[-1][0])
+
+
+def cube(inputs):
+    return np.array(list(product((0, 1), repeat=inputs)))
+
+
+def lookup(labels):
+    """The oracle of a truth table whose rows stand in the order of `cube`."""
+    labels = np.asarray(labels)
+    return lambda rows: labels[np.asarray(rows, int) @ (1 << np.arange(rows.shape[1])[::-1])]
+
+
+def monotone_functions(inputs):
+    if inputs == 0:
+        return [(0,), (1,)]
+    smaller = monotone_functions(inputs - 1)
+    return [
+        low + high
+        for low, high in product(smaller, repeat=2)
+        if all(a <= b for a, b in zip(low, high, strict=True))
+    ]
+
+
+def is_learnable(labels):
+    rows = cube(len(labels).bit_length() - 1)
+    try:
+        result = npn.learn(rows, lookup(labels))
+    except npn.NotRepresentable:
+        return False
+    assert result.network.is_nonoverlapping
+    assert result.network.predict(rows).tolist() == list(labels)
+    return True
+
+
+def claim_named(id):
+    return catalog.find(catalog.built_in_claims(), id)
+
+
+def solver(*, patterns_only=False, **settings):
+    return Solver(SolverSettings(**settings), "test", patterns_only=patterns_only)
+
+
+class InProcess(Executor):
+    """Runs jobs here, where a test's patches apply."""
+
+    def submit(self, function, /, *args):
+        future = Future()
+        future.set_result(function(*args))
+        return future
+
+
+def run_npn(*args):
+    return CliRunner().invoke(npn.cli.main, list(map(str, args)), catch_exceptions=False)
+
+
+def run_audit(*args):
+    return CliRunner().invoke(npn_proofs.cli.main, list(map(str, args)), catch_exceptions=False)
+
+
+def write(path, text):
+    path.write_text(text, encoding="utf-8")
+    return path
