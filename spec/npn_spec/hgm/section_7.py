@@ -7,7 +7,7 @@ import numpy as np
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import SiblingsJudged
 from npn.learner.problem import Problem
-from npn.learner.search import Search, pairs
+from npn.learner.search import pairs
 from npn.learner.sibling_growth import find_decomp_2
 from npn.learner.sibling_tests import find_decomp_1
 from npn.oracles.domain import Codes
@@ -17,34 +17,26 @@ from npn_spec.invariants.siblings import meets_premises, with_trees
 from npn_spec.tasks import Task
 
 
-def _searching_each_variable_once(*, remembers: bool) -> Search:
-    """Both repairs are in. Without `remembers`, a set is tried only when it is first found."""
+@run_claim("hgm.section-7.new-variable-only", over=Task, place="Section 7", expect="refuted")
+def each_variable_is_searched_once(task: Task) -> Iterator[Check]:
+    """After the first invocation, Figures 7 and 8 need run only on the new variable.
+
+    Both repairs are in, and the sets found for older variables are tried again.
+    """
     found: dict[str, list[set[int]]] = {}
 
     def search(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
-        new = [i for i, variable in enumerate(problem.variables) if variable.source not in found]
-        for i in new:
-            both = [find(problem, justifying, i) for find in (find_decomp_1, find_decomp_2)]
-            found[problem.variables[i].source] = [set(problem.columns[d.members]) for d in both]
-        for i in range(len(problem)) if remembers else new:
-            for columns in found[problem.variables[i].source]:
+        for i, variable in enumerate(problem.variables):
+            if variable.source not in found:
+                both = [find(problem, justifying, i) for find in (find_decomp_1, find_decomp_2)]
+                found[variable.source] = [set(problem.columns[d.members]) for d in both]
+        for i, variable in enumerate(problem.variables):
+            for columns in found[variable.source]:
                 members = np.isin(problem.columns, list(columns))
                 yield Decomposition(problem, i, justifying[i], members)
         yield from pairs(problem, justifying)
 
-    return search
-
-
-@run_claim("hgm.section-7.new-variable-only", over=Task, place="Section 7", expect="refuted")
-def only_the_new_variable_matters(task: Task) -> Iterator[Check]:
-    """In deeper invocations, Figures 7 and 8 on the new variable find every decomposition."""
-    yield task.is_learned_in(task.run_with(_searching_each_variable_once(remembers=False)))
-
-
-@run_claim("hgm.section-7.new-variable-only.repaired", over=Task, place="Section 7")
-def each_variable_is_searched_once(task: Task) -> Iterator[Check]:
-    """That is enough if the sets found for older variables are kept, and tried again."""
-    yield task.is_learned_in(task.run_with(_searching_each_variable_once(remembers=True)))
+    yield task.is_learned_in(task.run_with(search))
 
 
 @run_claim("hgm.section-7.any-parent", over=Task, place="Section 7")

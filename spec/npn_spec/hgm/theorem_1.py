@@ -57,5 +57,5 @@ running_time = cited(
     "hgm.theorem-1.cost",
     place="Theorem 1",
     summary="The algorithm asks O(n^2 m) queries and runs in time O(n^4.5 s m).",
-    reason="asymptotic; the query bound rests on a shortcut of Section 7 that is only tested",
+    reason="asymptotic; the query bound rests on the refuted hgm.section-7.new-variable-only",
 )
