@@ -1,6 +1,9 @@
 """Threshold networks with exact weights, and a learner for the nonoverlapping ones."""
 
 from npn.errors import Evidence, InvalidInput, NotRepresentable, NpnError, OracleError, Undecided
+from npn.fitting.evidence import check_evidence
+from npn.learner.exact import learn_exactly
+from npn.learner.guarantee import HeldOut
 from npn.learner.pac import learn_pac, sample_size
 from npn.learner.run import Result, learn
 from npn.network.model import Network, load
@@ -9,6 +12,7 @@ from npn.network.parts import Input, Unit
 
 __all__ = [
     "Evidence",
+    "HeldOut",
     "Input",
     "InvalidInput",
     "Network",
@@ -19,7 +23,9 @@ __all__ = [
     "Result",
     "Undecided",
     "Unit",
+    "check_evidence",
     "learn",
+    "learn_exactly",
     "learn_pac",
     "load",
     "monotone_normal_form",

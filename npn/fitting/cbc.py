@@ -6,6 +6,7 @@ import os
 import subprocess
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.deadline import seconds_left
 from npn.errors import InvalidInput
 
 SECONDS = 600
@@ -48,7 +50,7 @@ def _widest_margin(signed_rows: bytes, count: int, program: str | None) -> Propo
     for row, signed in enumerate(rows.tolist()):
         terms = [*zip([*weights, bias], signed, strict=True), (margin, -1)]
         problem += pulp.LpConstraint(terms, pulp.LpConstraintGE, f"r{row}", 0)
-    if (solution := _solve(problem, program or pulp.PULP_CBC_CMD.pulp_cbc_path)) is None:
+    if (solution := _solve(problem, program)) is None:
         return None
     values, duals = solution
     return Proposal(
@@ -59,18 +61,40 @@ def _widest_margin(signed_rows: bytes, count: int, program: str | None) -> Propo
     )
 
 
-def _solve(problem: Any, program: str) -> tuple[dict[str, float], dict[str, float]] | None:
+def smallest_whole_weights(
+    points: NDArray[np.bool_], labels: NDArray[np.bool_]
+) -> list[int] | None:
+    """For a rising function of bits: whole weights with the least sum, and then the threshold."""
+    import pulp
+
+    problem = pulp.LpProblem("smallest", pulp.LpMinimize)
+    *weights, threshold = unknowns = [
+        problem.add_variable(f"w{k}", 0, None, pulp.LpInteger) for k in range(points.shape[1] + 1)
+    ]
+    problem += pulp.lpSum(weights)
+    for point, label in zip(points, labels, strict=True):
+        margin = pulp.lpSum(compress(weights, point)) - threshold
+        problem += margin >= 0 if label else margin <= -1
+    solution = _solve(problem, os.environ.get("NPN_CBC"))
+    return solution and [round(solution[0][unknown.name]) for unknown in unknowns]
+
+
+def _solve(problem: Any, program: str | None) -> tuple[dict[str, float], dict[str, float]] | None:
     """`problem.solve`, which cannot be used: it splits the path of its files at spaces."""
     import pulp
 
-    command = [program, "in.mps", "-initialSolve", "-printingOptions", "all", "-solution", "out"]
+    program = program or pulp.PULP_CBC_CMD.pulp_cbc_path
+    seconds = min(SECONDS, seconds_left())
+    action = "-solve" if problem.isMIP() else "-initialSolve"
+    command = [program, "in.mps", action, "-printingOptions", "all", "-solution", "out"]
     with TemporaryDirectory() as folder:
         variables, *names, _ = problem.writeMPS(Path(folder, "in.mps"), rename=True)
         try:
             subprocess.run(
-                command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=SECONDS
+                command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
             )
         except subprocess.TimeoutExpired:
+            seconds_left()
             return None
         except OSError as error:
             raise InvalidInput(

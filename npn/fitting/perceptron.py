@@ -15,11 +15,14 @@ from numpy.typing import NDArray
 
 from npn.errors import Undecided
 from npn.fitting.cbc import widest_margin
+from npn.fitting.newton import logistic_direction
 from npn.fitting.rows import LabelledRows
 from npn.fitting.simplex import GordanSystem
 from npn.network.parts import Unit
 from npn.network.table import Bits, Indices, Table
 
+WIDE = 32
+"""With more columns, CBC is asked only if Newton's method finds no unit."""
 _NO_MARGIN = 1e-7  # CBC's tolerance
 _SMALL_WEIGHTS = 32
 
@@ -44,19 +47,36 @@ def fit_perceptron(table: Table, labels: Bits, name: str) -> Unit | Conflict:
     """A unit that gives every row its label, or the rows that rule one out. Both are exact."""
     if labels.all() or not labels.any():
         return Unit(name, {}, 0 if labels.any() else 1)
-    varying = [source for source, column in table.columns.items() if (column != column[0]).any()]
-    rows = LabelledRows(table.select(varying), labels)
-    direction, tight = _propose(rows)
+    rows = LabelledRows(table, labels)
+    first_guess = rows.points[labels].mean(axis=0) - rows.points[~labels].mean(axis=0)
+    if len(first_guess) > WIDE:
+        first_guess, unit = _by_newton(rows, name)
+        if unit is not None:
+            return unit
+    direction, tight = _propose(rows, first_guess)
     result = _simplest_unit(rows, name, direction) or _decide_exactly(rows, name, tight)
     if isinstance(result, Conflict) and not result.holds(table, labels):
         raise Undecided("the certificate that no unit fits failed its exact check")
     return result
 
 
-def _propose(rows: LabelledRows) -> tuple[list[Fraction], Indices]:
+def quick_unit(table: Table, labels: Bits, name: str) -> Unit | None:
+    """An exact unit for rows of both classes, if floats find one. `None` proves nothing."""
+    return _by_newton(LabelledRows(table, labels), name)[1]
+
+
+def _by_newton(rows: LabelledRows, name: str) -> tuple[NDArray[np.float64], Unit | None]:
+    weights, margins = logistic_direction(rows.points, rows.signs)
+    if margins.min() <= 0:
+        return weights, None
+    return weights, _simplest_unit(rows, name, rows.unscaled(weights.tolist()))
+
+
+def _propose(
+    rows: LabelledRows, first_guess: NDArray[np.float64]
+) -> tuple[list[Fraction], Indices]:
     """CBC's widest-margin direction, adding the worst rows a batch at a time; its tight rows."""
     points, batch = rows.points, _batch_size(rows)
-    first_guess = points[rows.labels].mean(axis=0) - points[~rows.labels].mean(axis=0)
     if len(first_guess) == 1:  # only a sign to choose
         return rows.unscaled(first_guess.tolist()), np.array([], np.intp)
     margins = rows.signs * (points @ first_guess)

@@ -16,10 +16,12 @@ from npn.network.table import Bits, Column, Indices, Table
 
 
 class LabelledRows:
-    """Rows of both classes, over columns that are not constant."""
+    """Rows of both classes, without their constant columns."""
 
     def __init__(self, table: Table, labels: Bits) -> None:
-        self.table = table
+        table = self.table = table.select(
+            name for name, column in table.columns.items() if (column != column[0]).any()
+        )
         self.labels = labels
         self.signs = np.where(labels, 1, -1)
         columns = table.columns.values()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -68,6 +68,11 @@ class Problem:
         wide[:, self.columns] = rows
         return wide
 
+    @property
+    def has_only_bits(self) -> bool:
+        """Whether no variable could take a third value."""
+        return all(v.on is not None or v.low + v.high == 1 for v in self.variables)
+
     def is_boolean(self, i: int) -> bool:
         values = self.sample[:, i]
         return bool(((values == self.low[i]) | (values == self.high[i])).all())
@@ -83,6 +88,14 @@ class Problem:
             sample=sample[distinct],
             labels=self.labels[distinct],
         )
+
+    def extended(self, rows: Codes) -> Problem:
+        sample = np.concatenate([self.sample, rows])
+        sample = sample[first_occurrences(sample)]
+        labels = np.concatenate(
+            [self.labels[: len(self.sample)], self.f(sample[len(self.sample) :])]
+        )
+        return replace(self, sample=sample, labels=labels)
 
     def with_variable(self, i: int, variable: Variable) -> Problem:
         return replace(self, variables=(*self.variables[:i], variable, *self.variables[i + 1 :]))
@@ -126,3 +139,17 @@ def setting(rows: Codes, i: int, value: int | Codes) -> Codes:
     changed = rows.copy()
     changed[..., i] = value
     return changed
+
+
+def at_ends(problem: Problem, rows: Codes) -> tuple[Codes, Codes]:
+    """Row i with x_i at 0, for each i; and the same with x_i at 1."""
+    is_own = np.eye(len(problem), dtype=np.bool_)
+    return np.where(is_own, problem.low, rows), np.where(is_own, problem.high, rows)
+
+
+def wide_ends(variables: Sequence[Variable], rows: Codes) -> Codes:
+    """`at_ends` for rows that have all the oracle's columns, one half after the other."""
+    off, on = rows.copy(), rows.copy()
+    for row, variable in enumerate(variables):
+        off[row, variable.column], on[row, variable.column] = variable.low, variable.high
+    return np.concatenate([off, on])

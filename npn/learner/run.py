@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from numbers import Integral, Real
 from typing import Any, Literal
 
 import numpy as np
 
+from npn.deadline import time_limit
 from npn.errors import InvalidInput, Undecided
+from npn.files import FilePath
 from npn.learner.events import Observer, ignore
+from npn.learner.frugal.loop import Frugal, disagreements
+from npn.learner.guarantee import HeldOut, error_bound
 from npn.learner.problem import Problem, Variable
-from npn.learner.recursion import Method, repaired
-from npn.network.model import Network, evaluate
+from npn.learner.recursion import Method
+from npn.network.model import Network, evaluate, used_inputs
 from npn.network.native import as_table, container_like
 from npn.network.parts import Input
 from npn.network.table import Bits, Table, observed_type
 from npn.oracles.black_box import BlackBox, by_batch
-from npn.oracles.domain import encode, first_occurrences
+from npn.oracles.domain import Codes, encode, first_occurrences
 from npn.oracles.labels import as_labels
 from npn.oracles.membership import MembershipOracle
+from npn.oracles.store import open_store
 
 MAX_COLUMNS = 10_000
 MAX_CELLS = 500_000_000
@@ -31,7 +39,35 @@ class Result:
     queries: int
     """The number of rows that the oracle was really asked about."""
     guarantee: Literal["sample", "pac", "exact"]
-    """`sample`: right on every row of the sample. `pac`: probably nearly right on new rows."""
+    """Right on every row learned from; probably nearly right on new rows too; right on all rows."""
+    disagreements: int = 0
+    """How many of the oracle's answers outside the sample the network gets wrong."""
+    is_one_class: bool = False
+    """Whether all rows of the sample have the same label."""
+    held_out: HeldOut | None = None
+
+    @property
+    def dropped(self) -> tuple[str, ...]:
+        """The inputs that the network does not read."""
+        read = set(used_inputs(self.network))
+        return tuple(each.name for each in self.network.inputs if each not in read)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """What a run may spend, and where it keeps what it has paid for."""
+
+    max_queries: int | None = None
+    timeout: float | None = None
+    cache: FilePath | None = None
+
+    def __post_init__(self) -> None:
+        budget = self.max_queries
+        if budget is not None and not (isinstance(budget, Integral) and budget > 0):
+            raise InvalidInput(f"max_queries must be a positive integer, not {budget!r}")
+
+
+NO_LIMITS = Limits()
 
 
 def learn(
@@ -39,6 +75,13 @@ def learn(
     oracle: Callable[[Any], object],
     labels: object = None,
     names: Sequence[str] | None = None,
+    refine: bool = False,
+    *,
+    holdout: float = 0,
+    confidence: float = 0.95,
+    max_queries: int | None = None,
+    timeout: float | None = None,
+    cache: FilePath | None = None,
 ) -> Result:
     """Find a nonoverlapping network that agrees with `oracle` on all `rows`.
 
@@ -46,7 +89,12 @@ def learn(
     only of values that occur in each column, and returns a label to a row. `labels`, if given,
     are trusted after a spot check. `names` names an array's columns, by default x0, x1, ...
 
-    Raises `NotRepresentable` if the oracle's answers rule out every such network.
+    `refine` allows queries between those values, to pin each boundary. `holdout` is the share of
+    the rows to set aside for a bound on the error at `confidence`. `cache` is a SQLite file that
+    keeps the oracle's answers from run to run.
+
+    Raises `NotRepresentable` if the oracle's answers rule out every such network, and `Undecided`
+    once `max_queries` or `timeout` seconds are spent.
     """
     if not callable(oracle):
         raise InvalidInput("the oracle must be a function of a batch of rows, as `predict` is")
@@ -56,7 +104,15 @@ def learn(
     if names is not None and tuple(names) != table.names:
         raise InvalidInput("a data frame names its own columns; rename them, and leave out names")
     known = None if labels is None else as_labels(labels, table.height, lambda r: f"row {r + 1}")
-    return learn_table(table, by_batch(oracle, container_like(rows)), known)
+    return learn_table(
+        table,
+        by_batch(oracle, container_like(rows)),
+        known,
+        method=Frugal(refine=bool(refine)),
+        holdout=holdout,
+        confidence=confidence,
+        limits=Limits(max_queries=max_queries, timeout=timeout, cache=cache),
+    )
 
 
 def learn_table(
@@ -64,28 +120,61 @@ def learn_table(
     black_box: BlackBox,
     labels: Bits | None = None,
     *,
-    method: Method = repaired,
+    method: Method | None = None,
+    holdout: float = 0,
+    confidence: float = 0.95,
+    limits: Limits = NO_LIMITS,
     observer: Observer = ignore,
 ) -> Result:
-    problem = first_problem(table, black_box, labels, observer)
-    inputs = [Input(name, observed_type(column)) for name, column in table.columns.items()]
-    network = method(problem, inputs)
-    recheck(network, problem)
-    return Result(network=network, queries=problem.oracle.queries, guarantee="sample")
-
-
-def first_problem(
-    table: Table, black_box: BlackBox, labels: Bits | None, observer: Observer
-) -> Problem:
     check_size(table.height, len(table.names))
-    domain, rows = encode(table)
-    oracle = MembershipOracle(black_box, domain)
-    if labels is not None:
-        oracle.trust(rows, labels)
+    is_held = _held_out(table.height, holdout, confidence)
+    method = method or Frugal()
+    inputs = [Input(name, observed_type(column)) for name, column in table.columns.items()]
+    with time_limit(limits.timeout), open_store(limits.cache, table.names) as store:
+        budget = limits.max_queries or math.inf
+        domain, rows = encode(table, fill=isinstance(method, Frugal) and method.refine)
+        oracle = MembershipOracle(black_box, domain, store=store, max_queries=budget)
+        unseen, rows = rows[is_held], rows[~is_held] if holdout else rows
+        if labels is not None:
+            oracle.trust(rows, labels[~is_held], row_numbers=np.flatnonzero(~is_held) + 1)
+        problem = first_problem(oracle, rows, observer)
+        after_sample = len(oracle)
+        network = method(problem, inputs)
+        recheck(network, problem)
+        wrong = disagreements(partial(evaluate, network), oracle, after_sample, math.inf)
+        held_out = None
+        if holdout:
+            truth = oracle(unseen) if labels is None else labels[is_held]
+            errors = int((evaluate(network, domain.decode(unseen)) != truth).sum())
+            bound = error_bound(len(unseen), errors, confidence)
+            held_out = HeldOut(
+                rows=len(unseen), errors=errors, confidence=confidence, error_bound=bound
+            )
+    return Result(
+        network=network,
+        queries=oracle.queries,
+        guarantee="pac" if holdout else "sample",
+        disagreements=len(wrong),
+        is_one_class=bool(problem.labels.all() or not problem.labels.any()),
+        held_out=held_out,
+    )
+
+
+def _held_out(height: int, share: float, confidence: float) -> Bits:
+    if not isinstance(confidence, Real) or not 0 < confidence < 1:
+        raise InvalidInput(f"the confidence must lie between 0 and 1, not {confidence!r}")
+    if not isinstance(share, Real) or not 0 <= share < 1:
+        raise InvalidInput(f"the share to hold out must lie between 0 and 1, not {share!r}")
+    if share and not 0 < round(share * height) < height:
+        raise InvalidInput(f"holding out {share} of {height} rows leaves none on one side")
+    return np.random.default_rng(0).permutation(height) < round(share * height)
+
+
+def first_problem(oracle: MembershipOracle, rows: Codes, observer: Observer) -> Problem:
     sample = rows[first_occurrences(rows)]
     variables = tuple(
         Variable(name, column, low=0, high=len(values) - 1)
-        for column, (name, values) in enumerate(domain.values.items())
+        for column, (name, values) in enumerate(oracle.domain.values.items())
     )
     return Problem(oracle, observer, np.zeros_like(rows[0]), variables, sample, oracle(sample))
 

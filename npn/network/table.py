@@ -45,6 +45,15 @@ class Table:
         return Table({name: self.columns[name] for name in names}, self.height)
 
 
+def cube(inputs: int) -> Bits:
+    """Every row of this many bits, in counting order."""
+    return (np.arange(2**inputs)[:, None] >> np.arange(inputs)[::-1] & 1).astype(np.bool_)
+
+
+def cube_table(names: Sequence[str]) -> Table:
+    return Table(dict(zip(names, cube(len(names)).T, strict=True)), 2 ** len(names))
+
+
 def check_names(names: Sequence[str]) -> None:
     for position, name in enumerate(names, 1):
         if not isinstance(name, str) or not name:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
+from npn.deadline import OutOfTime, seconds_left
 from npn.errors import InvalidInput, OracleError
 from npn.network.table import Bits, Table
 from npn.oracles.labels import as_labels
@@ -33,6 +34,7 @@ def by_row(function: Callable[..., object]) -> BlackBox:
         names, columns = table.names, [column.tolist() for column in table.columns.values()]
         with _blamed(lambda: f"the row {table.row_text(len(answers))}"):
             for row in zip(*columns, strict=True):
+                seconds_left()
                 answers.append(function(**dict(zip(names, row, strict=True))))
         return _checked(answers, table)
 
@@ -43,6 +45,8 @@ def by_row(function: Callable[..., object]) -> BlackBox:
 def _blamed(question: Callable[[], str]) -> Iterator[None]:
     try:
         yield
+    except OutOfTime:
+        raise
     except (Exception, SystemExit) as error:
         raise OracleError(
             f"the oracle raised {type(error).__name__}: {error}\nIt was asked about {question()}"

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Collection
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.network.table import Column, Indices, Table
+from npn.network.numbers import exact
+from npn.network.table import Column, Indices, Table, observed_type
+
+_STEPS = 100_000
 
 Codes: TypeAlias = NDArray[np.unsignedinteger[Any]]
 """Rows in which each value is replaced by its rank in its column's domain.
 
-The learner handles nothing else, so it cannot ask about a value that it has not seen.
+The learner handles nothing else, so it cannot ask about a value outside the domain.
 """
 
 
@@ -22,18 +29,51 @@ class Domain:
     values: dict[str, Column]
     """For each column, its distinct values in ascending order."""
 
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        return np.min_scalar_type(max(map(len, self.values.values())) - 1)
+
+    @cached_property
+    def _is_binary(self) -> bool:
+        return all(len(values) <= 2 for values in self.values.values())
+
     def decode(self, rows: Codes) -> Table:
-        named = zip(self.values.items(), rows.T, strict=True)
-        return Table({name: values[codes] for (name, values), codes in named}, len(rows))
+        named = zip(self.values.items(), np.ascontiguousarray(rows.T), strict=True)
+        return Table({name: values.take(codes) for (name, values), codes in named}, len(rows))
+
+    def keys(self, rows: Codes) -> list[bytes]:
+        """A short hashable value for each row."""
+        return row_keys(np.packbits(rows, axis=1) if self._is_binary else rows)
+
+    def rows(self, keys: Collection[bytes]) -> Codes:
+        width = len(self.values)
+        cells = np.frombuffer(b"".join(keys), self.dtype)
+        if self._is_binary:
+            return np.unpackbits(cells.reshape(-1, -(-width // 8)), axis=1, count=width)
+        return cells.reshape(-1, width)
 
 
-def encode(table: Table) -> tuple[Domain, Codes]:
+def encode(table: Table, *, fill: bool = False) -> tuple[Domain, Codes]:
+    """With `fill`, the domain also has round values between those that were seen."""
     values = {name: np.unique(column) for name, column in table.columns.items()}
-    dtype = np.min_scalar_type(max(map(len, values.values())) - 1)
-    rows = np.empty((table.height, len(values)), dtype)
-    for position, (name, column) in enumerate(table.columns.items()):
-        rows[:, position] = np.searchsorted(values[name], column)
-    return Domain(values), rows
+    domain = Domain({name: _filled(seen) for name, seen in values.items()} if fill else values)
+    columns = np.empty((len(values), table.height), domain.dtype)
+    for codes, (name, column) in zip(columns, table.columns.items(), strict=True):
+        codes[:] = np.searchsorted(domain.values[name], column)
+    return domain, np.ascontiguousarray(columns.T)
+
+
+def _filled(seen: Column) -> Column:
+    """Add the multiples of a power of ten: as fine as `_STEPS` allows, and whole if all are."""
+    if seen.dtype.kind not in "if" or len(seen) == 1:
+        return seen
+    low, high = exact(seen[0]), exact(seen[-1])
+    step = Fraction(10) ** math.ceil(math.log10(high - low) - math.log10(_STEPS))
+    step = step if observed_type(seen) == "real" else max(step, Fraction(1))
+    counts = range(math.ceil(low / step), math.floor(high / step) + 1)
+    if seen.dtype.kind == "i":
+        return np.union1d(seen, np.array([n * step.numerator for n in counts], seen.dtype))
+    return np.union1d(seen, [n * step.numerator / step.denominator for n in counts])
 
 
 def row_keys(rows: Codes) -> list[bytes]:

@@ -13,6 +13,8 @@ from npn.learner.sibling_growth import new_sibling
 from npn.learner.sibling_tests import find_decomp_1
 from npn.network.model import evaluate
 from npn.network.native import as_table
+from npn.oracles.domain import encode
+from npn.oracles.membership import MembershipOracle
 from npn_proofs.sampled.networks import VALUES, build_network
 from npn_spec import claim
 from npn_spec.hgm.figures import joins_as_printed, joins_repaired
@@ -31,7 +33,9 @@ def situations(draw):
     )
     rows = [[random.choice(VALUES[x.type]) for x in net.inputs] for _ in range(40)]
     table = as_table([*rows, [0] * 6, [1] * 6])
-    problem = first_problem(table, lambda asked: evaluate(net, asked), None, ignore)
+    domain, codes = encode(table)
+    oracle = MembershipOracle(lambda asked: evaluate(net, asked), domain)
+    problem = first_problem(oracle, codes, ignore)
     return Tree(net), problem, problem.sample[random.choices(range(len(problem.sample)), k=6)]
 
 

@@ -1,0 +1,1 @@
+"""The default learner: Figure 4 on few rows, with a quicker search, mended where it is wrong."""

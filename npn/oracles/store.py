@@ -1,0 +1,75 @@
+"""The `npn-query-cache` format: an oracle's answers in SQLite, so that a run can be resumed."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+
+import numpy as np
+
+from npn.errors import InvalidInput
+from npn.files import FilePath, check_format, located
+from npn.network.numbers import exact, number_text
+from npn.network.table import Table
+
+FORMAT = "npn-query-cache"
+VERSION = 1
+
+
+class AnswerStore:
+    """A row's key is its values as text, with the columns in the order of their names."""
+
+    def __init__(self, database: sqlite3.Connection, names: Sequence[str]) -> None:
+        self._database, self._names = database, sorted(names)
+        with database:
+            database.execute("BEGIN IMMEDIATE")
+            tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+            if not tables:
+                self._create()
+            elif "about" not in tables:
+                raise InvalidInput(f"this database is not an {FORMAT}")
+        about = dict(database.execute("SELECT key, value FROM about"))
+        check_format(about, FORMAT, VERSION)
+        if about.get("columns") != json.dumps(self._names):
+            raise InvalidInput(
+                f"the cache was made for the columns {about.get('columns')}, "
+                f"not {json.dumps(self._names)}"
+            )
+
+    def _create(self) -> None:
+        self._database.execute("CREATE TABLE about (key TEXT PRIMARY KEY, value)")
+        self._database.execute("CREATE TABLE answers (row TEXT PRIMARY KEY, label INTEGER)")
+        about = {"format": FORMAT, "version": VERSION, "columns": json.dumps(self._names)}
+        self._database.executemany("INSERT INTO about VALUES (?, ?)", about.items())
+
+    def keys(self, table: Table) -> list[str]:
+        columns = []
+        for name in self._names:
+            values, positions = np.unique(table.columns[name], return_inverse=True)
+            columns.append(np.array([number_text(exact(v)) for v in values], object)[positions])
+        return list(map(",".join, zip(*columns, strict=True)))
+
+    def get(self, key: str) -> bool | None:
+        found = self._database.execute("SELECT label FROM answers WHERE row = ?", [key]).fetchone()
+        return None if found is None else bool(found[0])
+
+    def add(self, keys: Sequence[str], labels: Sequence[bool]) -> None:
+        with self._database:
+            answers = zip(keys, labels, strict=True)
+            self._database.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?)", answers)
+
+
+@contextmanager
+def open_store(path: FilePath | None, names: Sequence[str]) -> Iterator[AnswerStore | None]:
+    if path is None:
+        yield None
+        return
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            with located(path):
+                store = AnswerStore(database, names)
+            yield store
+    except sqlite3.Error as error:
+        raise InvalidInput(f"{path}: cannot use this as a query cache: {error}") from None
