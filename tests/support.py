@@ -61,7 +61,10 @@ def is_learnable(labels):
     rows = cube(len(labels).bit_length() - 1)
     try:
         result = npn.learn(rows, lookup(labels))
-    except npn.NotRepresentable:
+    except npn.NotRepresentable as refusal:
+        evidence = refusal.evidence
+        assert npn.check_evidence(evidence)
+        assert tuple(lookup(labels)(np.array(evidence.rows))) == evidence.labels
         return False
     assert result.network.is_nonoverlapping
     assert result.network.predict(rows).tolist() == list(labels)

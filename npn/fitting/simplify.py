@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -15,8 +15,8 @@ from npn.network.parts import Input, Unit
 from npn.network.table import Bits, cube, cube_table
 from npn.network.tidy import tidy
 
-MINIMAL_FAN_IN = 8
-MERGED_FAN_IN = 10
+SMALL = 10
+"""Up to this fan-in, weights are minimal and every possible merge is found."""
 
 
 def simplified(network: Network) -> Network:
@@ -27,10 +27,9 @@ def simplified(network: Network) -> Network:
     units: dict[str, Unit] = {}
     for unit in network.units:
         if unit.weights.keys() <= bits:
-            while merged := _first_merge(unit, units, bits):
+            while merged := _first_merge(unit := _smallest(unit), units, bits):
                 child, unit = merged
                 del units[child]
-            unit = _smallest(unit)
         units[unit.name] = unit
     return tidy(network.inputs, list(units.values()))
 
@@ -39,44 +38,55 @@ def _first_merge(
     parent: Unit, units: Mapping[str, Unit], bits: set[str]
 ) -> tuple[str, Unit] | None:
     children = [units[s] for s in parent.weights if s in units and units[s].weights.keys() <= bits]
-    merges = [(child.name, _into_gate(parent, child)) for child in children]
-    # An OR below an OR leaves a gate, into which more can be merged.
-    for name, merged in sorted(merges, key=lambda m: m[1] is None or _gate(m[1]) is None):
-        if (merged := merged or _by_truth_table(parent, units[name])) is not None:
-            return name, merged
+    # First the merges that leave room for more: a gate that stays one, or a unit that stays small.
+    for merge in (_into_same_gate, _by_truth_table, _as_lowest_digit):
+        for child in sorted(children, key=lambda child: len(child.weights)):
+            if (merged := merge(parent, child)) is not None:
+                return child.name, merged
     return None
 
 
-def _span(unit: Unit) -> tuple[int, int]:
-    weights = unit._whole[0].values()
+def _span(weights: Collection[int]) -> tuple[int, int]:
     return sum(w for w in weights if w < 0), sum(w for w in weights if w > 0)
 
 
-def _gate(unit: Unit) -> str | None:
-    (weights, threshold), (least, most) = unit._whole, _span(unit)
+def _as_gate(unit: Unit) -> Unit | None:
+    """An AND or an OR, with weights 1 and -1."""
+    weights, threshold = unit._whole
+    least, most = _span(weights.values())
     step = min(map(abs, weights.values()), default=0)
+    signs = {source: 1 if weight > 0 else -1 for source, weight in weights.items()}
     if least < threshold <= least + step:
-        return "or"
-    return "and" if most - step < threshold <= most else None
+        return Unit(unit.name, signs, _span(signs.values())[0] + 1)
+    if most - step < threshold <= most:
+        return Unit(unit.name, signs, _span(signs.values())[1])
+    return None
 
 
-def _into_gate(parent: Unit, child: Unit) -> Unit | None:
-    """The AND or the OR of one unit and some bits is a unit, in which each bit outweighs it."""
-    if (gate := _gate(parent)) is None:
+def _into_same_gate(parent: Unit, child: Unit) -> Unit | None:
+    merged = _as_gate(parent) and _as_lowest_digit(parent, child)
+    return merged and _as_gate(merged)
+
+
+def _as_lowest_digit(parent: Unit, child: Unit) -> Unit | None:
+    """A child of weight 1 matters at one sum of the others only, as a carry does in an adder."""
+    others, level = dict(parent._whole[0]), parent._whole[1] - 1
+    weights, threshold = child._whole
+    if abs(sign := others.pop(child.name)) != 1:
         return None
-    if parent.weights[child.name] < 0:
-        weights, threshold = child._whole
-        child = Unit(child.name, {source: -w for source, w in weights.items()}, 1 - threshold)
-    (weights, threshold), (least, most) = child._whole, _span(child)
-    size = max(threshold - least if gate == "or" else most - threshold + 1, 1)
-    others = {s: size if w > 0 else -size for s, w in parent.weights.items() if s != child.name}
-    neutral = sum(w for w in others.values() if (w < 0) == (gate == "or"))
-    return Unit(parent.name, weights | others, threshold + neutral)
+    if sign < 0:
+        weights, threshold, level = {s: -w for s, w in weights.items()}, 1 - threshold, level + 1
+    (least, most), (lowest, highest) = _span(weights.values()), _span(others.values())
+    base = max(
+        (threshold - least) * (highest > level), (most - threshold + 1) * (lowest < level), 1
+    )
+    scaled = {source: base * weight for source, weight in others.items()}
+    return Unit(parent.name, weights | scaled, base * level + threshold)
 
 
 def _by_truth_table(parent: Unit, child: Unit) -> Unit | None:
     sources = [*child.weights, *(s for s in parent.weights if s != child.name)]
-    if len(sources) > MERGED_FAN_IN:
+    if len(sources) > SMALL:
         return None
     fitted = fit_perceptron(cube_table(sources), _truth_table(sources, child, parent), parent.name)
     return None if isinstance(fitted, Conflict) else fitted
@@ -88,10 +98,8 @@ def _truth_table(sources: Sequence[str], *units: Unit) -> Bits:
 
 
 def _smallest(unit: Unit) -> Unit:
-    if all(abs(weight) == 1 for weight in unit.weights.values()):
-        return unit
-    if len(unit.weights) > MINIMAL_FAN_IN:
-        return unit
+    if (gate := _as_gate(unit)) or not 0 < len(unit.weights) <= SMALL:
+        return gate or unit
     sources = sorted(unit.weights, key=lambda source: -abs(unit.weights[source]))
     signs = {source: 1 if unit.weights[source] > 0 else -1 for source in sources}
     shift = sum(w for w in unit.weights.values() if w < 0)
@@ -108,4 +116,8 @@ def _smallest(unit: Unit) -> Unit:
 @lru_cache(maxsize=1024)
 def _smallest_rising(truth_table: bytes) -> list[int] | None:
     labels = np.frombuffer(truth_table, np.bool_)
-    return smallest_whole_weights(cube(len(labels).bit_length() - 1), labels)
+    size = len(labels).bit_length() - 1
+    neighbours = labels[np.arange(2**size)[:, None] ^ 1 << np.arange(size)[::-1]]
+    # Only the lowest positive rows and the highest negative ones constrain the weights.
+    is_extreme = ((cube(size) != labels[:, None]) | (neighbours != labels[:, None])).all(axis=1)
+    return smallest_whole_weights(cube(size)[is_extreme], labels[is_extreme])

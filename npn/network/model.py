@@ -51,13 +51,7 @@ class Network:
         """The exact label of each row of a 2-D array-like or a data frame."""
         used = used_inputs(self)
         table = as_table(rows, self.names, only=[each.name for each in used])
-        for each in used:
-            column = table.columns[each.name]
-            if each.type == "boolean" and len(bad := np.flatnonzero((column != 0) & (column != 1))):
-                raise InvalidInput(
-                    f"row {bad[0] + 1}, column {each.name!r}: "
-                    f"the input is boolean, but its value is {column[bad[0]]}"
-                )
+        _check_bits(table.select(each.name for each in used if each.type == "boolean"))
         return evaluate(self, table).astype(np.int64)
 
     def project(self, fixed: Mapping[str, Number]) -> Network:
@@ -97,6 +91,16 @@ class Network:
     @cached_property
     def _fast_units(self) -> tuple[FastUnit, ...]:
         return tuple(FastUnit(unit) for unit in used_units(self))
+
+
+def _check_bits(table: Table) -> None:
+    for name, column in table.columns.items():
+        if column.dtype != np.bool_ and np.count_nonzero(bad := column != column.astype(np.bool_)):
+            row = int(np.argmax(bad))
+            raise InvalidInput(
+                f"row {row + 1}, column {name!r}: "
+                f"the input is boolean, but its value is {column[row]}"
+            )
 
 
 def load(path: FilePath) -> Network:

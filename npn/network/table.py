@@ -64,8 +64,9 @@ def check_names(names: Sequence[str]) -> None:
 
 
 def require_columns(present: Sequence[str], wanted: Iterable[str]) -> None:
+    known = set(present)
     for name in wanted:
-        if name not in present:
+        if name not in known:
             listed = ", ".join(map(repr, present))
             raise InvalidInput(f"there is no column {name!r}; the columns are {listed}")
 

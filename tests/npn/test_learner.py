@@ -22,6 +22,8 @@ def learned(target, rows, **options):
     assert result.network.is_nonoverlapping
     assert result.network.predict(rows).tolist() == target.predict(rows).tolist()
     assert result.queries == len(asked) == len(set(asked))
+    assert result.disagreements == 0
+    assert result.network.predict(asked).tolist() == target.predict(asked).tolist()
     for seen, used in zip(zip(*rows, strict=True), zip(*asked, strict=True), strict=True):
         assert set(used) <= set(seen)
     return result

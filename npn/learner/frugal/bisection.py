@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from npn.learner.problem import Problem
 from npn.network.table import Bits
 from npn.oracles.domain import Codes
 
@@ -22,13 +23,15 @@ def to_one_column(ask: Ask, left: Codes, right: Codes) -> tuple[Codes, Codes]:
     return _bisect(ask, left, right, halfway)
 
 
-def to_neighbours(ask: Ask, left: Codes, right: Codes) -> tuple[Codes, Codes]:
-    """Pairs that still differ in label, and by only one step of one column."""
+def to_neighbours(problem: Problem, left: Codes, right: Codes) -> tuple[Codes, Codes]:
+    """Pairs that still differ in label, and by only one step of one variable."""
+    is_input = np.array([variable.on is None for variable in problem.variables])
 
     def halfway(left: Codes, right: Codes) -> Codes:
-        return np.asarray(left + np.trunc((right - left.astype(np.int64)) / 2), left.dtype)
+        steps = np.trunc((right - left.astype(np.int64)) / 2) * is_input  # a stand-in has no middle
+        return np.asarray(left + steps, left.dtype)
 
-    return to_one_column(ask, *_bisect(ask, left, right, halfway))
+    return to_one_column(problem.f, *_bisect(problem.f, left, right, halfway))
 
 
 def _bisect(

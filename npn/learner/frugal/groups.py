@@ -8,6 +8,7 @@ overrules more, so a few rounds take a pair of variables to the whole subnetwork
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import cycle, islice
 
 import numpy as np
@@ -34,6 +35,16 @@ def guess_decomposition(
             if not near.any():
                 break
             members = members | (positions == random.choice(positions[near]))
+    return None
+
+
+def lone_cut_off(problem: Problem, justifying: Codes) -> Decomposition | None:
+    """A number that acts only by passing a cut-off. The latest examples are the most telling."""
+    for i in range(len(problem)):
+        found = Decomposition(problem, i, justifying[i], np.arange(len(problem)) == i)
+        latest_first = replace(problem, sample=problem.sample[::-1], labels=problem.labels[::-1])
+        if not found.is_trivial() and replace(found, problem=latest_first).is_valid():
+            return found
     return None
 
 

@@ -12,10 +12,11 @@ import numpy as np
 from npn.fitting.perceptron import WIDE, Conflict, fit_perceptron, quick_unit
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import DecompositionAccepted, UnitFitted
-from npn.learner.frugal.groups import guess_decomposition
+from npn.learner.frugal.groups import guess_decomposition, lone_cut_off
 from npn.learner.frugal.node import Node
 from npn.learner.frugal.relevance import new_inputs
 from npn.learner.problem import Problem, at_ends, wide_ends
+from npn.learner.refusal import refuse
 from npn.network.evaluation import FastUnit
 from npn.network.parts import Unit, unit_prefix
 from npn.network.table import Bits, Table, cube
@@ -26,17 +27,30 @@ LastResort: TypeAlias = Callable[[Problem, Codes], Decomposition]
 
 _WHOLE_TABLE = 6  # a node with so few bits asks about all their values
 _SEARCH_FIRST = 10  # a piece of a tree with more variables is seldom one unit
-_STUBBORN = (3, 8, 20)  # after this many refits, splitting may be quicker than more of them
+_REFITS_BEFORE_SPLITTING = (3, 8, 20)
 _RELAPSES = 4
 
 
 class Hypothesis:
     def __init__(
-        self, first: Problem, rows: Codes, random: np.random.Generator, last_resort: LastResort
+        self,
+        first: Problem,
+        rows: Codes,
+        random: np.random.Generator,
+        last_resort: LastResort,
+        *,
+        splits_early: bool = False,
     ) -> None:
-        """`first` lends its oracle and observer. All rows here are wide."""
+        """`first` lends its oracle and observer. All rows here are wide.
+
+        With `splits_early`, a wide unit over bits that keeps needing new weights is split if it can
+        be. Steep weights take far more counterexamples than the tree that computes the same.
+        """
         self._first, self._random, self._last_resort = first, random, last_resort
+        self._splits_early = splits_early
         self._names = map(f"{unit_prefix(first.oracle.domain.values)}{{}}".format, count(1))
+        self._rising: dict[int, Codes] = {}
+        """For each column that is read, two rows that show which way it pushes."""
         self._rows = rows
         """Every row that has been learned from, and the ends of each input's justifying row."""
         self._mistakes: dict[bytes, int] = {}
@@ -70,24 +84,30 @@ class Hypothesis:
         self._admit(faults[self.root])
         self.settle([node for node in self.root.bottom_up() if node in faults])
 
-    def settle(self, nodes: list[Node]) -> None:
+    def settle(self, nodes: list[Node], *, cut_offs_first: bool = False) -> None:
         """Give each node a unit that fits its examples, splitting it where none does."""
         waiting = [(node, False) for node in nodes]
         while waiting:
             node, is_piece = waiting.pop()
-            off, on = map(node.problem.f, at_ends(node.problem, node.justifying))
-            if (
-                off.any() or not on.all()
-            ):  # it took in a child that was no subnetwork in its context
+            if not self._is_justified(node):  # it took in a child from another context
                 self._rebuild()
                 return
-            found = self._unit_or_decomposition(node, is_piece)
+            cut_off = cut_offs_first and lone_cut_off(node.problem, node.justifying)
+            found = cut_off or self._unit_or_decomposition(node, is_piece)
             if isinstance(found, Unit):
                 node.problem.observer(UnitFitted(node.problem, found))
                 node.fast = FastUnit(found)
             else:
                 node.problem.observer(DecompositionAccepted(node.problem, found))
                 waiting += [(node, True), (node.split(found, next(self._names)), True)]
+
+    def _is_justified(self, node: Node) -> bool:
+        problem, ends = node.problem, at_ends(node.problem, node.justifying)
+        off, on = map(problem.f, ends)
+        for i in np.flatnonzero(off & ~on):
+            falling = problem.widen(np.stack([rows[i] for rows in ends]))
+            refuse(problem.oracle, np.concatenate([self._rising[problem.columns[i]], falling]))
+        return bool((on & ~off).all())
 
     def _rebuild(self) -> None:
         rows = self._rows = self._rows[first_occurrences(self._rows)]
@@ -107,7 +127,9 @@ class Hypothesis:
             root.problem.oracle, rows, root.leaves, root.problem.context
         )
         if variables:
-            self._rows = np.concatenate([self._rows, wide_ends(variables, justifying)])
+            ends = wide_ends(variables, justifying)
+            self._rows = np.concatenate([self._rows, ends])
+            self._rising |= {v.column: ends[k :: len(variables)] for k, v in enumerate(variables)}
             root.add_inputs(variables, justifying)
         root.absorb(rows)
 
@@ -131,8 +153,8 @@ class Hypothesis:
         return faults
 
     def _unit_or_decomposition(self, node: Node, is_piece: bool) -> Unit | Decomposition:
-        size, has_only_bits = len(node.problem), node.problem.has_only_bits
-        if has_only_bits and size <= _WHOLE_TABLE:
+        size = len(node.problem)
+        if node.problem.has_only_bits and size <= _WHOLE_TABLE:
             node.problem = node.problem.extended(
                 np.where(cube(size), node.problem.high, node.problem.low)
             )
@@ -142,8 +164,8 @@ class Hypothesis:
         def guess(attempts: int) -> Decomposition | None:
             return guess_decomposition(problem, node.justifying, self._random, attempts)
 
-        is_likely_to_split = is_piece or (has_only_bits and node.refits in _STUBBORN)
-        if is_likely_to_split and size > _SEARCH_FIRST and (found := guess(8)):
+        is_stubborn = self._splits_early and node.refits in _REFITS_BEFORE_SPLITTING
+        if (is_piece or is_stubborn) and size > _SEARCH_FIRST and (found := guess(8)):
             return found
         table = problem.values(problem.sample)
         if size > WIDE and (quick := quick_unit(table, problem.labels, node.name) or guess(16)):

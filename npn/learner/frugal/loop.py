@@ -44,7 +44,9 @@ class Frugal:
 
         classes = [some(first.sample[first.labels == label])[: batch // 2] for label in (0, 1)]
         last_resort = partial(split_or_refuse, first, random)
-        hypothesis = Hypothesis(first, np.concatenate(classes), random, last_resort)
+        hypothesis = Hypothesis(
+            first, np.concatenate(classes), random, last_resort, splits_early=bool(self.teacher)
+        )
         if self.refine and not all(map(len, classes)):
             probes.ask_about_corners(first, random)
         rounds_left = ROUNDS_BEYOND_THE_SAMPLE

@@ -60,7 +60,7 @@ class Node:
     def add_inputs(self, variables: list[Variable], justifying: Codes) -> None:
         old = self.problem
         self.leaves = self.leaves | np.isin(range(len(self.leaves)), [v.column for v in variables])
-        so_far = np.concatenate([old.widen(self.justifying), justifying])
+        so_far = np.concatenate([old.widen(self.justifying), self._collapsed(justifying)])
         self._reshape((*old.variables, *variables), old.widen(old.sample), so_far)
         self.absorb(wide_ends(variables, justifying))
         # Only now is it settled which children there are to collapse.

@@ -55,8 +55,8 @@ def pin_boundaries(
         pinned.add(_key(node))
         problem = node.problem
         left, right = _opposite_rows(problem, random)
-        node.problem = problem.extended(np.concatenate(to_neighbours(problem.f, left, right)))
-    hypothesis.settle(nodes)
+        node.problem = problem.extended(np.concatenate(to_neighbours(problem, left, right)))
+    hypothesis.settle(nodes, cut_offs_first=True)
     return bool(nodes)
 
 

@@ -1,0 +1,258 @@
+"""What the default learner promises beyond agreeing with its sample."""
+
+import runpy
+from itertools import combinations, permutations, product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import beta
+from sklearn.datasets import load_breast_cancer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import npn
+from npn.fitting.simplify import simplified
+from npn.learner.frugal import hypothesis, loop
+from npn.learner.guarantee import error_bound
+from npn_proofs.strategies import networks, samples
+from tests import targets
+from tests.support import EXAMPLES, cube, is_learnable, lookup, monotone_functions, network
+
+
+@pytest.mark.parametrize("kind", targets.KINDS)
+def test_ten_times_the_rows_cost_hardly_more_queries(kind):
+    random = np.random.default_rng(0)
+    target = targets.balanced(30, kind, random)
+    rows = targets.draw_rows(target.inputs, 30_000, random)
+    few, many = (
+        npn.learn(part, target.predict, labels=target.predict(part)) for part in (rows[:3000], rows)
+    )
+    assert many.queries < 1.5 * few.queries < 20_000
+    assert (many.network.predict(rows) == target.predict(rows)).all()
+
+
+def test_a_deep_chain_is_learned():
+    target, rows = targets.chain(40), targets.deep_rows(40, 2000, np.random.default_rng(0))
+    assert npn.learn(rows, target.predict).dropped == ()
+
+
+@pytest.mark.parametrize("sabotage", ["no guesses", "a rebuild at every mistake"])
+@given(st.data())
+def test_the_guarantee_does_not_rest_on_the_shortcuts(sabotage, data):
+    target = data.draw(networks(min_inputs=5, max_inputs=9))
+    rows = data.draw(samples(target, min_rows=150, max_rows=150))
+    with pytest.MonkeyPatch.context() as patch:
+        if sabotage == "no guesses":
+            patch.setattr(hypothesis, "guess_decomposition", lambda *_: None)
+        else:
+            patch.setattr(hypothesis, "_RELAPSES", 0)
+        learned = npn.learn(rows, target.predict).network
+    assert (learned.predict(rows) == target.predict(rows)).all()
+
+
+def test_majority_of_15_is_one_unit_with_weights_1():
+    rows = np.random.default_rng(0).integers(2, size=(2000, 15))
+    (unit,) = npn.learn(rows, lambda rows: rows.sum(axis=1) >= 8).network.units
+    assert (list(unit.weights.values()), unit.threshold) == ([1] * 15, 8)
+
+
+def test_a_32_input_comparator_is_one_unit():
+    target = targets.comparator(32)
+    rows = np.random.default_rng(0).integers(2, size=(5000, 32))
+    assert len(npn.learn(rows, target.predict).network.units) == 1
+    assert len(npn.learn_exactly(target).network.units) == 1
+
+
+def test_a_64_input_comparator_is_learned_exactly():
+    result = npn.learn_exactly(targets.comparator(64))
+    (unit,) = result.network.units
+    assert result.guarantee == "exact"
+    for a in (0, 1, 2**31, 2**32 - 1, 0xDEADBEEF):
+        for b in {max(a - 1, 0), a, min(a + 1, 2**32 - 1)}:
+            bits = {f"{n}{k}": v >> k & 1 for n, v in (("a", a), ("b", b)) for k in range(32)}
+            assert unit.fires(bits) == (a >= b)
+
+
+@given(networks(types=["boolean"], max_inputs=11))
+def test_exact_learning_is_right_on_every_row(target):
+    rows = cube(len(target.inputs))
+    assert (npn.learn_exactly(target).network.predict(rows) == target.predict(rows)).all()
+
+
+@given(networks(types=["boolean"], max_inputs=13))
+def test_simplifying_keeps_the_function(target):
+    rows, simpler = cube(len(target.inputs)), simplified(target)
+    assert (simpler.predict(rows) == target.predict(rows)).all()
+    assert simpler.is_nonoverlapping
+    assert len(simpler.units) <= len(target.units)
+
+
+def test_small_units_get_the_least_weights():
+    least = {}
+    for weights in sorted(product(range(6), repeat=4), key=sum, reverse=True):
+        for threshold in range(1, sum(weights) + 1):
+            least[tuple(cube(4) @ weights >= threshold)] = sum(weights)
+    assert len(least) == 148
+    for labels, total in least.items():
+        units = npn.learn(cube(4), lookup(labels)).network.units
+        assert len(units) <= 1
+        assert sum(sum(unit.weights.values()) for unit in units) == total * len(units)
+
+
+def test_the_counts_of_4_inputs_up_to_symmetry():
+    """Negating inputs of a monotone function gives every unate one, and others are no networks."""
+    rows, places = cube(4), 1 << np.arange(4)[::-1]
+    orders = [rows[:, order] @ places for order in permutations(range(4))]
+    verdicts, unate, learnable = {}, set(), set()
+    for labels in map(np.array, monotone_functions(4)):
+        standard = min(tuple(labels[order]) for order in orders)
+        if standard not in verdicts:
+            verdicts[standard] = is_learnable(tuple(labels[np.arange(16) ^ 0b0110]))
+        variants = {tuple(labels[np.arange(16) ^ flip]) for flip in range(16)}
+        unate |= variants
+        learnable |= variants if verdicts[standard] else set()
+    assert (len(unate), len(learnable)) == (2170, 1978)
+
+
+def test_104_functions_of_3_inputs_are_networks():
+    assert sum(map(is_learnable, product((0, 1), repeat=8))) == 104
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_refining_recovers_curb_65_from_100_patients(seed):
+    severe = runpy.run_path(str(EXAMPLES / "curb65.py"))["severe"]
+    patients = np.genfromtxt(
+        EXAMPLES / "synthetic-patients.csv", delimiter=",", names=True, dtype=int
+    )
+    names, rows = patients.dtype.names, np.array(patients[100 * seed : 100 * seed + 100].tolist())
+    rows[:, 3:5] = rows[:, 3:5] // 5 * 5  # blood pressure is charted in fives
+
+    def oracle(rows):
+        return [severe(*row) for row in rows]
+
+    result = npn.learn(rows, oracle, names=names, refine=True)
+    assert result.queries < 3000
+    edges = list(product((0, 1), (20, 21), (29, 30), (89, 90), (60, 61), (64, 65)))
+    assert result.network.predict(edges).tolist() == oracle(edges)
+    for cut_off in "bun >= 21", "rate >= 30", "systolic <= 89", "diastolic <= 60", "age >= 65":
+        assert f"{cut_off}\n" in str(result.network)
+
+
+def test_refining_recovers_a_logistic_regression_as_one_unit():
+    rows, classes = load_breast_cancer(return_X_y=True)
+    model = make_pipeline(StandardScaler(), LogisticRegression()).fit(rows, classes)
+    result = npn.learn(rows, model.predict, refine=True)
+    shuffled = np.random.default_rng(1).permuted(np.tile(rows, (50, 1)), axis=0)
+    assert len(result.network.units) == 1
+    assert result.queries < 5000
+    assert (result.network.predict(shuffled) != model.predict(shuffled)).mean() < 0.001
+
+
+def test_refining_asks_whole_numbers_of_an_integer_column():
+    def oracle(rows):
+        assert (rows[:, 0] % 1 == 0).all()
+        return (rows[:, 0] >= 37) & (rows[:, 1] >= 0.25)
+
+    rows = [[0, 0.0], [100, 1.5], [100, 0.1], [10, 0.9]]
+    rules = str(npn.learn(rows, oracle, refine=True).network)
+    assert "x0 >= 37\n" in rules
+    assert "x1 >= 0.25\n" in rules
+
+
+def test_an_and_of_30_is_found_from_one_positive_row():
+    rows = np.random.default_rng(0).integers(2, size=(50, 30))
+    rows[7] = 1
+    (unit,) = npn.learn(rows, lambda rows: rows.all(axis=1)).network.units
+    assert (len(unit.weights), unit.threshold) == (30, 30)
+
+
+def test_one_class_and_dropped_inputs_are_reported():
+    result = npn.learn([[0, 1], [1, 0]], lambda rows: rows[:, 0] > 5)
+    assert (result.is_one_class, result.dropped) == (True, ("x0", "x1"))
+
+
+def test_disagreements_that_remain_are_reported(monkeypatch):
+    monkeypatch.setattr(loop, "ROUNDS_BEYOND_THE_SAMPLE", 0)
+    random, asked = np.random.default_rng(0), []
+    target = targets.balanced(20, "real", random)
+
+    def oracle(rows):
+        asked.extend(rows)
+        return target.predict(rows)
+
+    result = npn.learn(targets.draw_rows(target.inputs, 30, random), oracle)
+    assert (
+        0 < result.disagreements == (result.network.predict(asked) != target.predict(asked)).sum()
+    )
+
+
+def test_held_out_rows_give_a_binomial_bound_and_are_not_learned_from():
+    rows = np.random.default_rng(0).random((400, 2))
+    labels = rows.sum(axis=1) >= 1
+    is_held = np.random.default_rng(0).permutation(400) < 100
+    labels[np.flatnonzero(is_held)[:7]] ^= True
+    result = npn.learn(rows, lambda r: r.sum(axis=1) >= 1, labels, holdout=0.25, confidence=0.99)
+    assert (result.guarantee, result.held_out.rows, result.held_out.errors) == ("pac", 100, 7)
+    assert result.held_out.error_bound == pytest.approx(beta.ppf(0.99, 8, 93))
+
+
+@pytest.mark.parametrize(("rows", "errors"), [(1, 0), (59, 0), (10**6, 3), (5000, 2500)])
+def test_the_bound_is_clopper_and_pearsons(rows, errors):
+    assert error_bound(rows, errors, 0.95) == pytest.approx(
+        beta.ppf(0.95, errors + 1, rows - errors)
+    )
+
+
+def refusal_of(rows, oracle, **options):
+    with pytest.raises(npn.NotRepresentable) as caught:
+        npn.learn(rows, oracle, **options)
+    evidence = caught.value.evidence
+    assert npn.check_evidence(evidence)
+    assert tuple(oracle(np.array(evidence.rows, float))) == evidence.labels
+    for kept in combinations(
+        zip(evidence.rows, evidence.labels, strict=True), len(evidence.rows) - 1
+    ):
+        rows, labels = zip(*kept, strict=True)
+        assert not npn.check_evidence(npn.Evidence(names=evidence.names, rows=rows, labels=labels))
+    return caught.value
+
+
+def test_a_two_sided_limit_pushes_both_ways():
+    rows = np.random.default_rng(0).integers(34, 42, size=(100, 2))
+    refusal = refusal_of(rows, lambda r: (r[:, 0] < 36) | (r[:, 0] > 38), names=["fever", "other"])
+    assert "'fever' pushes both ways" in str(refusal)
+    assert len(refusal.evidence.rows) == 3
+
+
+def test_a_large_unate_function_is_refused_by_a_small_block():
+    rows = (np.random.default_rng(0).random((500, 24)) < 0.2).astype(int)
+    refusal = refusal_of(rows, lambda r: (r[:, 1:] * r[:, :-1]).any(axis=1))
+    assert "form a block" in str(refusal)
+    assert str(refusal).count("'x") == 4
+    assert "rounds floats" not in str(refusal)
+
+
+def test_a_product_of_numbers_is_refused():
+    rows = np.array(list(product(range(1, 6), repeat=4)))
+    assert "block" in str(refusal_of(rows, lambda r: r[:, 0] * r[:, 1] > r[:, 2] * r[:, 3]))
+
+
+def test_a_black_box_that_rounds_floats_at_a_tie_is_told_so():
+    rows = np.array(list(product(range(11), repeat=2))) / 10
+    assert "rounds floats" in str(refusal_of(rows, lambda r: r[:, 0] + r[:, 1] >= 0.8))
+
+
+@given(st.data())
+def test_no_answers_of_a_network_pass_for_evidence(data):
+    target = data.draw(networks(max_inputs=5))
+    rows = data.draw(samples(target, min_rows=100, max_rows=100))
+    labels = tuple(target.predict(rows).tolist())
+    assert not npn.check_evidence(npn.Evidence(names=target.names, rows=rows, labels=labels))
+
+
+def test_exact_learning_needs_boolean_inputs():
+    with pytest.raises(npn.InvalidInput, match="'a' is real"):
+        npn.learn_exactly(network(("u", {"a": 1}, 1), a="real"))
