@@ -2,6 +2,8 @@
 
 from npn.errors import Evidence, InvalidInput, NotRepresentable, NpnError, OracleError, Undecided
 from npn.fitting.evidence import check_evidence
+from npn.formats.circuits import load_circuit
+from npn.formats.exports import export
 from npn.learner.exact import learn_exactly
 from npn.learner.guarantee import HeldOut
 from npn.learner.pac import learn_pac, sample_size
@@ -24,10 +26,12 @@ __all__ = [
     "Undecided",
     "Unit",
     "check_evidence",
+    "export",
     "learn",
     "learn_exactly",
     "learn_pac",
     "load",
+    "load_circuit",
     "monotone_normal_form",
     "sample_size",
 ]

@@ -26,25 +26,35 @@ def located(place: object) -> Iterator[None]:
         raise InvalidInput(f"{place}: {error}") from None
 
 
-def read_text(path: FilePath) -> str:
+@contextmanager
+def reading(path: FilePath) -> Iterator[None]:
     try:
-        return Path(path).read_text(encoding="utf-8-sig")
+        yield
     except OSError as error:
         raise InvalidInput(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise InvalidInput(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
 
 
+def read_text(path: FilePath) -> str:
+    with reading(path):
+        return Path(path).read_text(encoding="utf-8-sig")
+
+
 def write_text(path: FilePath, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: FilePath, content: bytes) -> None:
     """Replace the file whole or not at all."""
     try:
         if Path(path).exists() and not Path(path).is_file():  # a pipe, or /dev/stdout
-            Path(path).write_text(text, encoding="utf-8")
+            Path(path).write_bytes(content)
             return
         target = Path(path).resolve()
         draft = target.with_name(f".{uuid4().hex}.tmp")
         try:
-            draft.write_text(text, encoding="utf-8")
+            draft.write_bytes(content)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -21,6 +21,7 @@ ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
 DATA = ROOT / "tests/data"
 EXAMPLES = ROOT / "docs/examples"
+CIRCUITS, TABLES = ROOT.parent / "shared/circuits", ROOT.parent / "shared/tables"
 CASES = sorted(path.stem for path in (DATA / "cases").glob("*.json"))
 
 

@@ -6,10 +6,10 @@ import click
 
 from npn.cli.exits import Commands
 from npn.cli.learn import learn
-from npn.cli.use import predict, show
+from npn.cli.use import export, predict, show
 
 
-@click.group(cls=Commands, commands=[learn, predict, show])
+@click.group(cls=Commands, commands=[learn, predict, show, export])
 @click.version_option(package_name="npn-audit")
 def main() -> None:
     """Learn, read and run threshold networks.

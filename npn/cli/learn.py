@@ -2,158 +2,185 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from typing import Any
 
 import click
 
+from npn.cli import outcomes
 from npn.cli.exits import Exit
-from npn.cli.oracles import open_oracle
+from npn.cli.options import (
+    TableOptions,
+    file_option,
+    hard_time_limit,
+    table_options,
+    taken,
+    timeout_option,
+    warn,
+)
+from npn.cli.oracles import NamedOracle, OracleOptions, oracle_options
 from npn.errors import InvalidInput, NotRepresentable, Undecided
-from npn.files import check_writable, located
-from npn.formats.tables import read_table
+from npn.files import located
+from npn.formats.tables import TableFile
 from npn.learner.events import Event, Observer, UnitFitted
+from npn.learner.exact import learn_by_enumeration, learn_network
+from npn.learner.frugal.loop import Frugal
 from npn.learner.known_tree import on_known_tree
 from npn.learner.printed import printed
-from npn.learner.recursion import Method, repaired
-from npn.learner.run import Result, learn_table
+from npn.learner.recursion import Method
+from npn.learner.run import Limits, Result, learn_table
 from npn.network.architecture import load_architecture
-from npn.network.document import to_document
-from npn.network.model import used_inputs
-from npn.network.numbers import number_json
-from npn.network.text import name_text, rows_text
-from npn.oracles.labels import as_labels
+from npn.network.table import Bits, Table, observed_type
 
-_REPORT = {"format": "npn-learn-result", "version": 1}
+_SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 
 
 @click.command()
-@click.argument("sample_file", metavar="SAMPLE.csv")
-@click.option(
-    "--oracle",
-    required=True,
-    metavar="ORACLE",
-    help="A network file, FILE.py:FUNCTION or package.module:FUNCTION.",
-)
-@click.option("--batch", is_flag=True, help="Call the function with a 2-D array, not row by row.")
-@click.option("--label", metavar="COLUMN", help="A column of known labels, which saves queries.")
+@click.argument("sample_file", metavar="[SAMPLE.csv]", required=False)
+@oracle_options
+@click.option("--label", metavar="COLUMN", help="A column of the oracle's labels; saves queries.")
+@table_options
+@click.option("--refine", is_flag=True, help="Also ask between the values seen, to pin boundaries.")
+@click.option("--exact", is_flag=True, help="Get a boolean target right on every row.")
+@click.option("--holdout", type=_SHARE, metavar="SHARE", help="Set rows aside to bound the error.")
+@click.option("--confidence", type=_SHARE, default=0.95, show_default=True, help="Of that bound.")
 @click.option("--architecture", metavar="ARCH.json", help="Learn the weights of this tree only.")
 @click.option("--as-printed", is_flag=True, help="Run the paper's algorithm without its repairs.")
-@click.option("-o", "--output", metavar="NET.json", help="Save the network here.")
+@click.option("--max-queries", type=click.IntRange(1), metavar="N", help="Give up beyond so many.")
+@timeout_option
+@file_option("--cache", metavar="FILE", help="Keep the oracle's answers here, to resume from.")
+@file_option("-o", "--output", metavar="NET.json", help="Save the network here.")
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as one JSON object.")
 def learn(
-    sample_file: str,
-    oracle: str,
-    batch: bool,
+    sample_file: str | None,
     label: str | None,
-    architecture: str | None,
-    as_printed: bool,
+    timeout: float | None,
     output: str | None,
     as_json: bool,
+    **options: Any,
 ) -> None:
-    """Find a nonoverlapping network that agrees with an oracle on a sample."""
-    if output is not None:
-        check_writable(output)
-    method = _method(architecture, as_printed)
-    sample = read_table(sample_file)
-    labels = None
-    with located(sample_file):
-        if not sample.records:
-            raise InvalidInput("the sample has no rows")
-        label = None if label is None else sample.find(label)
-    if label is not None:
-        column = sample.table([label]).columns[label]
-        with located(f"{sample_file}, column {label!r}"):
-            labels = as_labels(column, len(column), lambda row: f"row {row + 1}")
+    """Find a nonoverlapping network that agrees with an oracle."""
+    plan, progress = taken(_Plan, options), _Progress()
+    plan.check(has_sample=sample_file is not None)
+    sample, labels = None, None
+    if sample_file is not None:
+        sample = taken(TableOptions, options).read(sample_file)
+        if not sample.lines:
+            raise InvalidInput(f"{sample_file}: the sample has no rows")
+        if label is not None:
+            sample, labels = sample.labelled(label)
     try:
-        # What the user's function prints must not mix with the result.
-        with redirect_stdout(sys.stderr), _progress() as observer:
-            named = open_oracle(oracle, sample, [n for n in sample.names if n != label], batch)
-            result = learn_table(
-                named.table, named.black_box, labels, method=method, observer=observer
-            )
-    except NotRepresentable as refusal:
-        click.echo(_refusal_json(refusal) if as_json else _refusal_text(refusal))
+        with (
+            redirect_stdout(sys.stderr),  # what the user's function prints is no result
+            hard_time_limit(timeout),
+            taken(OracleOptions, options).opened(sample.names if sample else []) as oracle,
+            progress.shown() as observer,
+        ):
+            result = plan.run(oracle, sample, labels, observer)
+    except NotRepresentable as no:
+        click.echo(outcomes.outcome_json(no, no.queries) if as_json else outcomes.refusal_text(no))
         sys.exit(Exit.NO)
     except Undecided as error:
         if as_json:
-            outcome = {"verdict": "undecided", "guarantee": None, "queries": None, "units": None}
-            click.echo(json.dumps(_REPORT | outcome | {"reason": str(error)}))
+            click.echo(outcomes.outcome_json(error, progress.queries))
         raise
-    click.echo(_result_json(result) if as_json else _result_text(result, named.table.height))
     if output is not None:
         result.network.save(output)
+    for warning in outcomes.warnings(result):
+        warn(warning)
+    text = outcomes.result_text(result, len(sample.lines) if sample else 0)
+    click.echo(outcomes.outcome_json(result, result.queries) if as_json else text)
 
 
-def _method(architecture: str | None, as_printed: bool) -> Method:
-    if architecture is None:
-        return printed if as_printed else repaired
-    if as_printed:
-        raise click.UsageError("--architecture and --as-printed are different algorithms")
-    tree = load_architecture(architecture)
-    with located(architecture):
-        return on_known_tree(tree)
+@dataclass(frozen=True)
+class _Plan:
+    refine: bool
+    exact: bool
+    holdout: float | None
+    confidence: float
+    architecture: str | None
+    as_printed: bool
+    max_queries: int | None
+    cache: str | None
+
+    def check(self, *, has_sample: bool) -> None:
+        ways = ["exact", "refine", "architecture", "as_printed"]
+        for rivals in (ways, ["exact", "holdout"]):
+            if len(chosen := [f"--{way}" for way in rivals if getattr(self, way)]) > 1:
+                raise click.UsageError(
+                    f"{' and '.join(chosen).replace('_', '-')} exclude each other"
+                )
+        if not has_sample and not self.exact:
+            raise click.UsageError("give a sample, or --exact for a boolean target")
+
+    def run(
+        self, oracle: NamedOracle, sample: TableFile | None, labels: Bits | None, observer: Observer
+    ) -> Result:
+        limits = Limits(max_queries=self.max_queries, cache=self.cache)
+        if self.exact and oracle.network is not None:
+            return learn_network(oracle.network, limits, observer)
+        table = Table({}, 0) if sample is None else sample.table(oracle.names)
+        if self.exact:
+            _check_enumerable(oracle, table)
+            return learn_by_enumeration(oracle.names, oracle.black_box, limits, observer)
+        if sample is not None and oracle.network is not None:
+            with located(sample.path):
+                oracle.network.predict(table)  # so that a bad cell is not blamed on a query
+        return learn_table(
+            table,
+            oracle.black_box,
+            labels,
+            method=self._method(),
+            holdout=self.holdout or 0,
+            confidence=self.confidence,
+            limits=limits,
+            observer=observer,
+        )
+
+    def _method(self) -> Method:
+        if self.architecture is None:
+            return printed if self.as_printed else Frugal(refine=self.refine)
+        tree = load_architecture(self.architecture)
+        with located(self.architecture):
+            return on_known_tree(tree)
 
 
-@contextmanager
-def _progress() -> Iterator[Observer]:
-    from rich.console import Console
+def _check_enumerable(oracle: NamedOracle, table: Table) -> None:
+    if not oracle.names:
+        raise InvalidInput("this oracle does not name its inputs; give a sample that does")
+    for name, column in table.columns.items():
+        if (type := observed_type(column)) != "boolean":
+            raise InvalidInput(f"exact learning needs boolean inputs, but {name!r} is {type}")
 
-    with Console(stderr=True).status("Learning") as status:
-        units = 0
+
+class _Progress:
+    def __init__(self) -> None:
+        self._last: Event | None = None
+        self._fits = 0
+
+    @property
+    def queries(self) -> int:
+        return 0 if self._last is None else self._last.problem.oracle.queries
+
+    def __rich__(self) -> str:
+        return f"{self.queries:,} queries, {self._fits:,} units fitted"
+
+    @contextmanager
+    def shown(self) -> Iterator[Observer]:
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, RenderableColumn, TimeElapsedColumn
 
         def observe(event: Event) -> None:
-            nonlocal units
-            units += isinstance(event, UnitFitted)
-            status.update(f"Learning: {units} units, {event.problem.oracle.queries:,} queries")
+            self._last = event
+            self._fits += isinstance(event, UnitFitted)
 
-        yield observe
-
-
-def _result_text(result: Result, rows: int) -> str:
-    network = result.network
-    lines = [
-        str(network),
-        "",
-        f"Right on all {rows:,} rows of the sample; {result.queries:,} queries.",
-    ]
-    if unused := [each.name for each in network.inputs if each not in used_inputs(network)]:
-        lines.append(f"Not needed for this sample: {', '.join(map(name_text, unused))}.")
-    return "\n".join(lines)
-
-
-def _result_json(result: Result) -> str:
-    network = result.network
-    outcome = {
-        "verdict": "learned",
-        "guarantee": result.guarantee,
-        "queries": result.queries,
-        "units": len(network.units),
-        "network": to_document(network.inputs, network.units, network.output),
-    }
-    return json.dumps(_REPORT | outcome)
-
-
-def _refusal_text(refusal: NotRepresentable) -> str:
-    evidence = refusal.evidence
-    rows = rows_text(evidence.names, evidence.rows, evidence.labels)
-    return f"Not representable: {refusal}.\n\n{rows}"
-
-
-def _refusal_json(refusal: NotRepresentable) -> str:
-    evidence = refusal.evidence
-    outcome = {
-        "verdict": "not-representable",
-        "guarantee": None,
-        "queries": refusal.queries,
-        "units": None,
-        "reason": str(refusal),
-        "evidence": {
-            "names": evidence.names,
-            "rows": [list(map(number_json, row)) for row in evidence.rows],
-            "labels": evidence.labels,
-        },
-    }
-    return json.dumps(_REPORT | outcome)
+        console = Console(stderr=True)
+        columns = BarColumn(), RenderableColumn(self), TimeElapsedColumn()
+        with Progress(
+            *columns, console=console, transient=True, disable=not console.is_terminal
+        ) as bar:
+            bar.add_task("Learning", total=None)
+            yield observe

@@ -2,27 +2,53 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
+from npn.cli.options import TableOptions, file_option, table_options, warn
 from npn.files import located
-from npn.formats.tables import read_table
-from npn.network.model import load, used_inputs
+from npn.formats import exports
+from npn.formats.pictures import save_picture
+from npn.network.model import load, signals, used_inputs, used_units
+from npn.network.text import explanation_text
 
 
 @click.command()
 @click.argument("network_file", metavar="NET.json")
 @click.argument("rows_file", metavar="ROWS.csv")
-def predict(network_file: str, rows_file: str) -> None:
+@table_options
+@click.option("--explain", is_flag=True, help="Show which units fired, and by what margin.")
+def predict(network_file: str, rows_file: str, explain: bool, **options: Any) -> None:
     """Print the label of each row, one to a line. Columns are matched by name."""
-    network = load(network_file)
-    table = read_table(rows_file).table([each.name for each in used_inputs(network)])
+    network, file = load(network_file), TableOptions(**options).read(rows_file)
+    table = file.table([x.name for x in used_inputs(network)] if file.has_header else network.names)
     with located(rows_file):
-        labels = network.predict(table)
-    click.echo("".join(f"{label}\n" for label in labels.tolist()), nl=False)
+        labels = network.predict(table).tolist()
+    if not explain:
+        click.echo("".join(f"{label}\n" for label in labels), nl=False)
+        return
+    network = type(network)(network.inputs, used_units(network), network.output)
+    for row, label in enumerate(labels):
+        click.echo(f"row {row + 1}: {label}")
+        click.echo(explanation_text(network.units, signals(network, table.row(row))))
 
 
 @click.command()
 @click.argument("network_file", metavar="NET.json")
-def show(network_file: str) -> None:
+@file_option("-o", "--output", metavar="PICTURE", help="Draw it to an .svg or .png file instead.")
+def show(network_file: str, output: str | None) -> None:
     """Print a network as rules, one unit to a line."""
-    click.echo(str(load(network_file)))
+    if output is None:
+        click.echo(str(load(network_file)))
+    else:
+        save_picture(load(network_file), output)
+
+
+@click.command()
+@click.argument("network_file", metavar="NET.json")
+@file_option("-o", "--output", metavar="FILE", required=True, help=".py, .onnx, .smt2 or .dot.")
+def export(network_file: str, output: str) -> None:
+    """Write a network as Python, ONNX, SMT-LIB or DOT."""
+    for warning in exports.export(load(network_file), output):
+        warn(warning)

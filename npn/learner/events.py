@@ -18,6 +18,10 @@ class Event:
     problem: Problem
 
 
+class Started(Event):
+    """The sample is about to be labelled."""
+
+
 @dataclass(frozen=True)
 class Invoked(Event):
     """Figure 4 starts on a problem; `parent` is the reduced problem that it was split from."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral, Real
 from typing import Any, Literal
@@ -14,7 +14,7 @@ import numpy as np
 from npn.deadline import time_limit
 from npn.errors import InvalidInput, Undecided
 from npn.files import FilePath
-from npn.learner.events import Observer, ignore
+from npn.learner.events import Observer, Started, ignore
 from npn.learner.frugal.loop import Frugal, disagreements
 from npn.learner.guarantee import HeldOut, error_bound
 from npn.learner.problem import Problem, Variable
@@ -27,6 +27,7 @@ from npn.oracles.black_box import BlackBox, by_batch
 from npn.oracles.domain import Codes, encode, first_occurrences
 from npn.oracles.labels import as_labels
 from npn.oracles.membership import MembershipOracle
+from npn.oracles.models import predictor
 from npn.oracles.store import open_store
 
 MAX_COLUMNS = 10_000
@@ -72,7 +73,7 @@ NO_LIMITS = Limits()
 
 def learn(
     rows: object,
-    oracle: Callable[[Any], object],
+    oracle: Any,
     labels: object = None,
     names: Sequence[str] | None = None,
     refine: bool = False,
@@ -85,9 +86,10 @@ def learn(
 ) -> Result:
     """Find a nonoverlapping network that agrees with `oracle` on all `rows`.
 
-    `rows` is a 2-D array-like or a data frame. `oracle` is given batches of the same kind, made
-    only of values that occur in each column, and returns a label to a row. `labels`, if given,
-    are trusted after a spot check. `names` names an array's columns, by default x0, x1, ...
+    `rows` is a 2-D array-like or a data frame. `oracle`, a function or a fitted classifier, is
+    given batches of the same kind, made only of values that occur in each column, and returns a
+    label to a row. `labels`, if given, are trusted after a spot check. `names` names an array's
+    columns, by default x0, x1, ...
 
     `refine` allows queries between those values, to pin each boundary. `holdout` is the share of
     the rows to set aside for a bound on the error at `confidence`. `cache` is a SQLite file that
@@ -96,8 +98,6 @@ def learn(
     Raises `NotRepresentable` if the oracle's answers rule out every such network, and `Undecided`
     once `max_queries` or `timeout` seconds are spent.
     """
-    if not callable(oracle):
-        raise InvalidInput("the oracle must be a function of a batch of rows, as `predict` is")
     if isinstance(names, str):
         raise InvalidInput("names must be a list of names, not one string")
     table = as_table(rows, None if names is None else list(names))
@@ -106,7 +106,7 @@ def learn(
     known = None if labels is None else as_labels(labels, table.height, lambda r: f"row {r + 1}")
     return learn_table(
         table,
-        by_batch(oracle, container_like(rows)),
+        by_batch(predictor(oracle), container_like(rows)),
         known,
         method=Frugal(refine=bool(refine)),
         holdout=holdout,
@@ -176,7 +176,11 @@ def first_problem(oracle: MembershipOracle, rows: Codes, observer: Observer) -> 
         Variable(name, column, low=0, high=len(values) - 1)
         for column, (name, values) in enumerate(oracle.domain.values.items())
     )
-    return Problem(oracle, observer, np.zeros_like(rows[0]), variables, sample, oracle(sample))
+    empty = Problem(
+        oracle, observer, np.zeros_like(rows[0]), variables, sample[:0], np.empty(0, bool)
+    )
+    observer(Started(empty))
+    return replace(empty, sample=sample, labels=oracle(sample))
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -18,6 +18,7 @@ from npn.network.evaluation import FastUnit
 from npn.network.native import as_table
 from npn.network.numbers import Number, exact
 from npn.network.parts import Input, Unit, check_wiring
+from npn.network.picture import lay_out, svg_text
 from npn.network.table import Bits, Table
 from npn.network.text import rules_text
 
@@ -79,6 +80,9 @@ class Network:
 
     def __str__(self) -> str:
         return rules_text(self.units, self.output)
+
+    def _repr_svg_(self) -> str:
+        return svg_text(lay_out(self.units, self.output))
 
     @cached_property
     def _reachable(self) -> frozenset[str]:

@@ -108,4 +108,5 @@ def observed_type(column: Column) -> InputType:
     """The narrowest type that holds every value of the column."""
     if ((column == 0) | (column == 1)).all():
         return "boolean"
-    return "integer" if (column % 1 == 0).all() else "real"
+    is_whole = column == (column // 1 if column.dtype == object else np.trunc(column))
+    return "integer" if is_whole.all() else "real"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from npn.network.numbers import number_text
@@ -26,6 +26,19 @@ def condition_text(unit: Unit, *, strict: bool = False) -> str:
         operator = (" - " if total else "-") if sign * weight < 0 else (" + " if total else "")
         total += f"{operator}{factor}{name_text(source)}"
     return f"{total} {relation}{'' if strict else '='} {number_text(sign * unit.threshold)}"
+
+
+def explanation_text(units: Sequence[Unit], values: Mapping[str, Fraction | int]) -> str:
+    """For each unit: whether it fired on these values, and its sum less its threshold."""
+    lines = []
+    for unit in units:
+        margin = sum(w * values[source] for source, w in unit.weights.items()) - unit.threshold
+        verdict = (
+            f"{'fires' if margin >= 0 else 'off':5} {'+' * (margin >= 0)}{number_text(margin)}"
+        )
+        lines.append((verdict, f"{name_text(unit.name)} = {condition_text(unit)}"))
+    width = max((len(verdict) for verdict, _ in lines), default=0)
+    return "\n".join(f"  {verdict:{width}}  {rule}" for verdict, rule in lines)
 
 
 def name_text(name: str) -> str:

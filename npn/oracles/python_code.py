@@ -5,7 +5,6 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import sys
-from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
@@ -14,18 +13,18 @@ from typing import Any
 from npn.errors import InvalidInput
 
 
-def load_function(reference: str) -> Callable[..., Any]:
+def load_object(reference: str) -> Any:
     place, _, name = reference.rpartition(":")
     if not place or not name:
         raise InvalidInput(f"{reference}: name the function too, as in FILE.py:FUNCTION")
     module = load_module(place)
     try:
-        function: object = reduce(getattr, name.split("."), module)
+        found = reduce(getattr, name.split("."), module)
     except AttributeError:
         raise InvalidInput(f"{place} defines no {name!r}") from None
-    if not callable(function):
+    if not callable(found) and not hasattr(found, "predict"):
         raise InvalidInput(f"{name!r} in {place} is not a function")
-    return function
+    return found
 
 
 def load_module(place: str) -> ModuleType:

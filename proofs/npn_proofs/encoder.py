@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from npn.formats.exports.texts import real_text
 from npn_proofs import smtlib
 from npn_proofs.goals import Goal
 from npn_proofs.smtlib import Formula, Script
@@ -39,7 +40,7 @@ class Encoder(Interpreter):
         return self.script.declare("number", "Real")
 
     def Literal(self, term: logic.Literal) -> str:
-        return smtlib.real(term.value)
+        return real_text(term.value)
 
     def Sum(self, term: logic.Sum) -> str:
         return smtlib.total([self(term.left), self(term.right)])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from fractions import Fraction
 from typing import TypeAlias
 
 Formula: TypeAlias = bool | str
@@ -62,12 +61,6 @@ def total(terms: Iterable[str]) -> str:
 
 def _applied(operator: str, operands: list[str]) -> str:
     return operands[0] if len(operands) == 1 else f"({operator} {' '.join(operands)})"
-
-
-def real(number: Fraction | int) -> str:
-    size = f"{abs(number.numerator)}.0"
-    size = size if number.denominator == 1 else f"(/ {size} {number.denominator}.0)"
-    return size if number >= 0 else f"(- {size})"
 
 
 def share_of(contribution: str, weight: str, is_boolean: Formula) -> Formula:

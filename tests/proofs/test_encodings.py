@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from npn.formats.exports.texts import real_text
 from npn_proofs.bounded.encoding import ShapeEncoder
 from npn_proofs.bounded.shapes import shapes, skeleton
 from npn_proofs.goals import Goal
@@ -14,7 +15,7 @@ from npn_proofs.induction.theory import THEORY
 from npn_proofs.induction.translation import TreeEncoder
 from npn_proofs.sampled.instances import build_tree, instances
 from npn_proofs.sampled.networks import picker
-from npn_proofs.smtlib import equal, not_, real, text
+from npn_proofs.smtlib import equal, not_, text
 from npn_proofs.solver import GaveUp
 from npn_spec.language import networks as terms
 from npn_spec.language.base import NUMBERS, subterms
@@ -60,13 +61,13 @@ def test_the_shape_encoding_gives_each_truth_its_exact_value(id, domain, data):
     for symbol in statement.choices:
         value = instance.choices[symbol.name]
         if isinstance(symbol, terms.Assignment):
-            value = {x: real(v * tree.weight[x]) for x, v in value.items()}
+            value = {x: real_text(v * tree.weight[x]) for x, v in value.items()}
         elif isinstance(symbol, terms.Inputs):
             value = {x: x in value for x in tree.inputs}
         values[symbol.name] = value
     encoder = ShapeEncoder(Goal((), all_of(part == part for part in parts)), tree, domain, values)
-    encoder.weight = {name: real(weight) for name, weight in tree.weight.items()}
-    encoder.threshold = {name: real(unit.threshold) for name, unit in tree.units.items()}
+    encoder.weight = {name: real_text(weight) for name, weight in tree.weight.items()}
+    encoder.threshold = {name: real_text(unit.threshold) for name, unit in tree.units.items()}
     encoder.is_strict = {name: name in tree.strict for name in tree.units}
     encoder.is_boolean = {x: x in tree.booleans for x in tree.inputs}
     agreements = " ".join(text(equal(encoder(part), meaning(part))) for part in parts)
@@ -88,8 +89,8 @@ def as_datatype(tree):
         body, *others = (nodes[source] for source in unit.weights)
         for other in others:
             body = node("plus", body, other)
-        gain = real(tree.weight.get(name, Fraction(1)))
-        nodes[name] = node("unit", body, real(unit.threshold), text(name in tree.strict), gain)
+        gain = real_text(tree.weight.get(name, Fraction(1)))
+        nodes[name] = node("unit", body, real_text(unit.threshold), text(name in tree.strict), gain)
     return lines, nodes
 
 
@@ -110,7 +111,7 @@ def test_the_definitions_of_the_induction_hold_of_the_evaluator(data):
     point = {x: Fraction(data.draw(st.integers(0, 2)), 2) for x in tree.inputs}
     lines, nodes = as_datatype(tree)
     lines.append("(declare-const p Assignment)")
-    lines += [f"(assert (= (at p {x}) {real(v * tree.weight[x])}))" for x, v in point.items()]
+    lines += [f"(assert (= (at p {x}) {real_text(v * tree.weight[x])}))" for x, v in point.items()]
     root = nodes[tree.network.output]
     is_monotone = all(tree.weight.get(unit, 0) >= 0 for unit in tree.units)
     facts = [f"(read_once {root})", equal(f"(no_negative_gain {root})", is_monotone)]
@@ -139,13 +140,13 @@ def test_the_induction_translation_never_rules_out_what_is_so(id, data):
         lines, nodes = as_datatype(tree)
         facts = [f"(= root {nodes[tree.network.output]})"]
         for x in tree.inputs:
-            facts.append(f"(= (weight {x}) {real(tree.weight[x])})")
+            facts.append(f"(= (weight {x}) {real_text(tree.weight[x])})")
             facts.append(equal(f"(is_boolean {x})", x in tree.booleans))
         for symbol in statement.choices:
             name, value = encoder(symbol), instance.choices[symbol.name]
             if isinstance(symbol, terms.Assignment):
                 facts += [
-                    f"(= (at {name} {x}) {real(v * tree.weight[x])})" for x, v in value.items()
+                    f"(= (at {name} {x}) {real_text(v * tree.weight[x])})" for x, v in value.items()
                 ]
             elif isinstance(symbol, terms.Inputs):
                 facts += [equal(name(x), x in value) for x in tree.inputs]

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 
+from npn.formats.exports.texts import real_text
 from npn_proofs.bounded import decoding
 from npn_proofs.bounded.encoding import ShapeEncoder
 from npn_proofs.bounded.shapes import Shape, placements, skeleton
 from npn_proofs.goals import Goal
-from npn_proofs.smtlib import ZERO, equal, ite, not_, or_, real, total
+from npn_proofs.smtlib import ZERO, equal, ite, not_, or_, total
 from npn_proofs.solver import GaveUp, Model, Solver
 from npn_spec.claims import Domain
 from npn_spec.language.meaning import Instance
@@ -50,13 +51,13 @@ def _tidiest(encoder: ShapeEncoder, unknowns: list[str], solver: Solver) -> Mode
     values = [(c, encoder.weight[x]) for point in encoder.points for x, c in point.items()]
     best = None
     for steps in _GRIDS:
-        shares = [real(Fraction(step, steps)) for step in range(steps + 1)]
+        shares = [real_text(Fraction(step, steps)) for step in range(steps + 1)]
         on_grid = [or_(f"(= {c} (* {share} {w}))" for share in shares) for c, w in values]
         query = "\n".join([str(script), *(f"(assert {each})" for each in on_grid)])
         try:
             limit = Fraction(1000)
             while model := solver.propose(
-                f"{query}\n(assert (< {cost} {real(limit)}))", [*unknowns, cost], _TIDY_SECONDS
+                f"{query}\n(assert (< {cost} {real_text(limit)}))", [*unknowns, cost], _TIDY_SECONDS
             ):
                 best, limit = model, Fraction(model[cost])
         except GaveUp:

@@ -1,0 +1,96 @@
+"""Options and helpers that several commands share."""
+
+from __future__ import annotations
+
+import inspect
+import signal
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NoReturn, TypeVar
+
+import click
+
+from npn.cli.exits import Seconds
+from npn.deadline import OutOfTime, time_limit
+from npn.files import check_writable
+from npn.formats.tables import TableFile, read_table
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+_GRACE_SECONDS = 1
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def taken(kind: type[T], options: Mapping[str, Any]) -> T:
+    """A dataclass filled from the options that have the names of its fields."""
+    return kind(**{name: options[name] for name in inspect.signature(kind).parameters})
+
+
+def _writable(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
+    if path not in (None, "-"):
+        check_writable(str(path))
+    return path
+
+
+def file_option(*names: str, metavar: str, help: str, required: bool = False) -> Callable[[F], F]:
+    """A file to write. It is checked before the work that it is to hold."""
+    return click.option(*names, metavar=metavar, help=help, required=required, callback=_writable)
+
+
+timeout_option = click.option("--timeout", type=Seconds(), help="Give up after this long.")
+table_options = together(
+    click.option(
+        "--ignore", multiple=True, metavar="COLUMN", help="Leave out a column, such as an id."
+    ),
+    click.option(
+        "--no-header", is_flag=True, help="The file has none; its columns are x0, x1, ..."
+    ),
+    click.option("--decimal-comma", is_flag=True, help="Read 1,234 as a number a little above 1."),
+)
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    ignore: tuple[str, ...]
+    no_header: bool
+    decimal_comma: bool
+
+    def read(self, path: str) -> TableFile:
+        file = read_table(path, has_header=not self.no_header, decimal_comma=self.decimal_comma)
+        for line in file.titles:
+            warn(f"{path}: line {line} stands above the header, and is taken for a title")
+        return file.without(self.ignore)
+
+
+def warn(message: str) -> None:
+    click.echo(f"Warning: {message}.", err=True)
+
+
+@contextmanager
+def hard_time_limit(seconds: float | None) -> Iterator[None]:
+    """`time_limit`, and soon after it an alarm, for a user's function that never returns."""
+
+    def ring(*_: object) -> NoReturn:
+        raise OutOfTime
+
+    with time_limit(seconds):
+        if seconds is None or seconds > 1e8 or not hasattr(signal, "setitimer"):
+            yield
+            return
+        previous = signal.signal(signal.SIGALRM, ring)
+        signal.setitimer(signal.ITIMER_REAL, seconds + _GRACE_SECONDS, _GRACE_SECONDS)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, previous)

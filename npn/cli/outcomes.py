@@ -1,0 +1,74 @@
+"""How a run of the learner ended, as text and in the `npn-learn-result` format."""
+
+from __future__ import annotations
+
+import json
+import math
+from dataclasses import asdict
+
+from npn.errors import NotRepresentable, Undecided
+from npn.learner.run import Result
+from npn.network.document import to_document
+from npn.network.numbers import number_json
+from npn.network.text import name_text, rows_text
+
+
+def result_text(result: Result, rows: int) -> str:
+    if result.guarantee == "exact":
+        promise = "Equal to the oracle on every row of bits"
+    elif (held := result.held_out) is None:
+        promise = f"Right on all {rows:,} rows of the sample"
+    else:
+        percent = math.ceil(held.error_bound * 100_000) / 1000
+        promise = (
+            f"Right on all {rows - held.rows:,} rows learned from, and wrong on {held.errors:,} of "
+            f"{held.rows:,} held out.\nIf rows are drawn independently, the error is at most "
+            f"{percent:g}% with {held.confidence * 100:g}% confidence"
+        )
+    lines = [str(result.network), "", f"{promise}; {result.queries:,} queries."]
+    if dropped := result.dropped:
+        lines.append(f"Not read: {', '.join(map(name_text, dropped))}.")
+    return "\n".join(lines)
+
+
+def warnings(result: Result) -> list[str]:
+    found = []
+    if result.is_one_class and result.guarantee != "exact":
+        found.append("all rows of the sample have the same label, so it shows little of the oracle")
+    if result.disagreements:
+        found.append(
+            f"the network is wrong on {result.disagreements:,} of the oracle's answers outside the "
+            "sample; the oracle may be no nonoverlapping network"
+        )
+    return found
+
+
+def refusal_text(refusal: NotRepresentable) -> str:
+    evidence = refusal.evidence
+    rows = rows_text(evidence.names, evidence.rows, evidence.labels)
+    return f"Not representable: {refusal}.\n\n{rows}"
+
+
+def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -> str:
+    document: dict[str, object] = {"format": "npn-learn-result", "version": 1}
+    document |= {"verdict": "undecided", "guarantee": None, "queries": queries, "units": None}
+    if isinstance(outcome, Result):
+        network = outcome.network
+        document |= {
+            "verdict": "learned",
+            "guarantee": outcome.guarantee,
+            "units": len(network.units),
+            "dropped": outcome.dropped,
+            "one_class": outcome.is_one_class,
+            "disagreements": outcome.disagreements,
+            "held_out": outcome.held_out and asdict(outcome.held_out),
+            "network": to_document(network.inputs, network.units, network.output),
+        }
+    else:
+        document["reason"] = str(outcome)
+    if isinstance(outcome, NotRepresentable):
+        evidence = outcome.evidence
+        rows = [list(map(number_json, row)) for row in evidence.rows]
+        document["verdict"] = "not-representable"
+        document["evidence"] = {"names": evidence.names, "rows": rows, "labels": evidence.labels}
+    return json.dumps(document)

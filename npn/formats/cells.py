@@ -1,0 +1,84 @@
+"""The text of a table's cells as numbers, a column and a batch of rows at a time."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+import numpy as np
+
+from npn.errors import InvalidInput
+from npn.network.numbers import exact
+from npn.network.table import Column, exact_column, observed_type
+
+_TYPES = {"boolean": "bool", "integer": "int64", "real": "float64"}
+_WORDS = {"true": 1, "yes": 1, "false": 0, "no": 0}
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+_MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+@dataclass
+class ColumnReader:
+    """Keeps its first fault for later: it matters only if the column is asked for."""
+
+    parts: list[Column] = field(default_factory=list)
+    fault: tuple[int, str] | None = None
+    with_comma: tuple[int, str] | None = None
+    with_point: tuple[int, str] | None = None
+    has_decimal_comma: bool = False
+    """Whether some comma cannot be a thousands separator."""
+
+    def add(self, cells: Sequence[str], first_row: int) -> None:
+        if self.fault is not None:
+            return
+        if self.with_point is None and "." in "".join(cells):
+            self.with_point = next((r, c) for r, c in enumerate(cells, first_row) if "." in c)
+        try:
+            numbers = np.array(cells, np.float64)
+        except ValueError:
+            numbers = np.array([math.nan])
+        if not (np.abs(numbers) < 2.0**53).all() or "_" in "".join(cells):
+            numbers = self._one_by_one(cells, first_row)
+        self.parts.append(numbers)
+
+    def column(self, name: str) -> Column:
+        """Whole numbers come out as booleans or integers, however they were written."""
+        column = np.concatenate([np.empty(0), *self.parts])
+        if column.dtype == object:
+            return exact_column(column, name)
+        return column.astype(_TYPES[observed_type(column)], copy=False)
+
+    def _one_by_one(self, cells: Sequence[str], first_row: int) -> Column:
+        numbers: dict[str, int | float] = {}
+        for row, cell in enumerate(cells, first_row):
+            if cell not in numbers:
+                try:
+                    numbers[cell] = self._number(cell.strip(), row)
+                except InvalidInput as error:
+                    self.fault, self.has_decimal_comma = (row, str(error)), False
+                    return np.empty(0)
+        is_small = all(abs(number) < 2**53 for number in numbers.values())
+        return np.array([numbers[cell] for cell in cells], np.float64 if is_small else object)
+
+    def _number(self, cell: str, row: int) -> int | float:
+        if cell.lower() in _WORDS:
+            return _WORDS[cell.lower()]
+        if not cell:
+            raise InvalidInput("the cell is empty")
+        cell = cell.replace("\N{MINUS SIGN}", "-")
+        if not is_number(cell) or not math.isfinite(float(cell.replace(",", "."))):
+            hint = "; write it without separators or units" if re.search(r"\d", cell) else ""
+            raise InvalidInput(f"{cell[:40]!r} is not a finite number{hint}")
+        if "," in cell:
+            self.with_comma = self.with_comma or (row, cell)
+            self.has_decimal_comma |= not _MAY_BE_THOUSANDS.fullmatch(cell)
+        if cell.lstrip("+-").isdigit():
+            return int(exact(Decimal(cell)))
+        return float(cell.replace(",", "."))

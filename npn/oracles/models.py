@@ -1,0 +1,87 @@
+"""Trained models as black boxes: scikit-learn's estimators, and ONNX files."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from npn.errors import InvalidInput
+from npn.extras import optional
+from npn.network.table import Table
+from npn.oracles.black_box import BlackBox, by_batch
+
+_ONNX_TYPES = {"float": "float32", "double": "float64"}
+
+
+def predictor(model: Any) -> Callable[[Any], object]:
+    """A function, or an estimator's `predict`. The second of a classifier's classes counts as 1."""
+    owner = (
+        getattr(model, "__self__", None) if getattr(model, "__name__", "") == "predict" else model
+    )
+    function: Callable[[Any], object] = getattr(owner, "predict", model)
+    if not callable(function):
+        raise InvalidInput(
+            "the oracle must be a function of a batch of rows, or have a predict method"
+        )
+    if (classes := getattr(owner, "classes_", None)) is None or set(classes) <= {0, 1}:
+        return function
+    if len(classes) != 2:
+        raise InvalidInput(
+            f"the model has {len(classes)} classes, and a network has two; "
+            "pass a function such as lambda rows: model.predict(rows) == one_class"
+        )
+    return lambda rows: np.asarray(function(rows)) == classes[1]
+
+
+class OnnxModel:
+    """It takes one matrix of all columns, or an input to each. Its first output is the label."""
+
+    def __init__(self, path: str) -> None:
+        runtime = optional("onnxruntime")
+        options = runtime.SessionOptions()
+        options.log_severity_level = 4
+        try:
+            self._session = runtime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        except Exception as error:
+            raise InvalidInput(f"{path}: onnxruntime cannot load this: {error}") from None
+        self._path, self._inputs = path, self._session.get_inputs()
+
+    def names(self, columns: Sequence[str]) -> list[str]:
+        """The columns that the model reads, in its order."""
+        if len(self._inputs) > 1:
+            return [each.name for each in self._inputs]
+        if stored := self._session.get_modelmeta().custom_metadata_map.get("npn.inputs"):
+            return list(json.loads(stored))
+        width = self._inputs[0].shape[-1] if self._inputs and self._inputs[0].shape else None
+        if isinstance(width, int) and width != len(columns):
+            raise InvalidInput(
+                f"{self._path} takes {width} columns, but the sample has {len(columns)}; "
+                "leave some out with --label or --ignore"
+            )
+        return list(columns)
+
+    @property
+    def black_box(self) -> BlackBox:
+        return by_batch(self._predict, lambda table: table)
+
+    def _predict(self, table: Table) -> object:
+        if self._inputs[0].shape[:1] == [1] and table.height > 1:  # exported for one row at a time
+            return np.concatenate(
+                [self._run(table.take(np.array([r]))) for r in range(table.height)]
+            )
+        return self._run(table)
+
+    def _run(self, table: Table) -> Any:
+        matrix = np.stack(list(table.columns.values()), axis=1)
+        feeds = {}
+        for each, part in zip(
+            self._inputs, np.split(matrix, len(self._inputs), axis=1), strict=True
+        ):
+            kind = each.type.removeprefix("tensor(").removesuffix(")")
+            feeds[each.name] = (part.ravel() if len(each.shape) == 1 else part).astype(
+                _ONNX_TYPES.get(kind, kind)
+            )
+        return np.asarray(self._session.run(None, feeds)[0])

@@ -1,0 +1,120 @@
+"""A long-running program that reads a row and writes a label on each line."""
+
+from __future__ import annotations
+
+import shlex
+import subprocess
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+from typing import IO, NoReturn, cast
+
+import numpy as np
+
+from npn.deadline import seconds_left
+from npn.errors import InvalidInput, OracleError
+from npn.network.table import Bits, Table
+from npn.oracles.black_box import BlackBox
+
+_LABELS = {"0": False, "1": True, "false": False, "true": True}
+
+
+@contextmanager
+def running(command: str, seconds_per_row: float) -> Iterator[BlackBox]:
+    """The command is split as a shell would split it, but no shell runs it."""
+    try:
+        process = subprocess.Popen(
+            shlex.split(command) or [""],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        )
+    except (OSError, ValueError) as error:
+        raise InvalidInput(f"cannot run {command!r}: {error}") from None
+    program = _Program(process, seconds_per_row)
+    try:
+        yield program.ask
+    finally:
+        program.end()
+
+
+class _Program:
+    """A thread to each pipe, so that a full one can never block the others."""
+
+    def __init__(self, process: subprocess.Popen[str], seconds_per_row: float) -> None:
+        self._process, self._seconds = process, seconds_per_row
+        self._questions: SimpleQueue[str] = SimpleQueue()
+        self._answers: SimpleQueue[str | None] = SimpleQueue()
+        self._complaints: deque[str] = deque(maxlen=20)
+        jobs: list[Callable[[], None]] = [self._write, self._read, self._listen]
+        self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
+        for thread in self._threads:
+            thread.start()
+
+    def ask(self, table: Table) -> Bits:
+        if not self._answers.empty() and self._answers.get() is not None:
+            self._fail("wrote more lines than it was asked about")
+        columns = [(c * 1).tolist() for c in table.columns.values()]  # * 1 turns True into 1
+        self._questions.put(
+            "".join(f"{','.join(map(str, r))}\n" for r in zip(*columns, strict=True))
+        )
+        return np.array([self._label(table, row) for row in range(table.height)], np.bool_)
+
+    def end(self) -> None:
+        self._questions.put("")
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)
+        self._process.kill()
+        self._process.wait()
+        for thread in self._threads:
+            thread.join(1)
+
+    def _label(self, table: Table, row: int) -> bool:
+        try:
+            has_ended = not self._threads[1].is_alive() and self._answers.empty()
+            line = (
+                None if has_ended else self._answers.get(timeout=min(self._seconds, seconds_left()))
+            )
+        except Empty:
+            seconds_left()
+            self._fail(
+                f"gave no answer in {self._seconds:g} seconds for the row {table.row_text(row)}; "
+                "it must flush its output after each line"
+            )
+        if line is None:
+            self.end()
+            self._fail(
+                f"ended with code {self._process.returncode} at the row {table.row_text(row)}"
+            )
+        if (label := _LABELS.get(line.strip().lower())) is None:
+            self._fail(
+                f"answered {line.strip()[:80]!r}, not 0 or 1, for the row {table.row_text(row)}"
+            )
+        return label
+
+    def _fail(self, what: str) -> NoReturn:
+        self.end()
+        said = "".join(self._complaints).rstrip()
+        raise OracleError(
+            f"the oracle's program {what}" + f"\nIts standard error:\n{said}" * bool(said)
+        )
+
+    def _write(self) -> None:
+        with suppress(OSError), cast(IO[str], self._process.stdin) as pipe:
+            while text := self._questions.get():
+                pipe.write(text)
+                pipe.flush()
+
+    def _read(self) -> None:
+        with cast(IO[str], self._process.stdout) as pipe:
+            for line in pipe:
+                self._answers.put(line)
+        self._answers.put(None)
+
+    def _listen(self) -> None:
+        with cast(IO[str], self._process.stderr) as pipe:
+            self._complaints.extend(pipe)

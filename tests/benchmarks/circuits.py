@@ -1,0 +1,57 @@
+"""Public benchmark circuits, read from a folder `shared/circuits` beside the checkout."""
+
+import csv
+from collections import defaultdict
+
+import npn
+from tests.benchmarks.measure import header, row, timed
+from tests.support import CIRCUITS
+
+
+def expected_classes():
+    with (CIRCUITS / "expected.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
+def found_class(entry, timeout=None):
+    """`threshold`, `npn`, `refused` or `undecided`."""
+    circuit = npn.load_circuit(CIRCUITS / entry["file"], entry["output"])
+    try:
+        units = npn.learn_exactly(circuit, timeout=timeout).network.units
+    except npn.NotRepresentable as refusal:
+        evidence = refusal.evidence
+        columns = dict(zip(evidence.names, zip(*evidence.rows, strict=True), strict=True))
+        rows = [
+            [columns.get(x, [0] * len(evidence.rows))[k] for x in circuit.names]
+            for k in range(len(evidence.rows))
+        ]
+        assert npn.check_evidence(evidence)
+        assert tuple(circuit.predict(rows)) == evidence.labels
+        return "refused"
+    except npn.Undecided:
+        return "undecided"
+    return "threshold" if len(units) <= 1 else "npn"
+
+
+def right_class(entry):
+    return {"constant": "threshold", "threshold": "threshold", "npn": "npn"}.get(
+        entry["class"], "refused"
+    )
+
+
+def circuits():
+    header("Outputs", "Count", "Right", "Undecided", "Slowest, s")
+    groups = defaultdict(list)
+    for entry in expected_classes():
+        is_small = int(entry["support"]) <= 33
+        name = f"`{entry['class']}`, support up to 33" if is_small else entry["file"]
+        found, seconds = timed(found_class, entry, timeout=120)
+        groups[not is_small, name].append(
+            (found == right_class(entry), found == "undecided", seconds)
+        )
+    for (_, name), results in sorted(groups.items()):
+        right, undecided, seconds = zip(*results, strict=True)
+        row(name, len(results), sum(right), sum(undecided), max(seconds))
+
+
+BENCHMARKS = {"circuits": circuits}
