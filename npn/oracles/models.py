@@ -84,4 +84,7 @@ class OnnxModel:
             feeds[each.name] = (part.ravel() if len(each.shape) == 1 else part).astype(
                 _ONNX_TYPES.get(kind, kind)
             )
-        return np.asarray(self._session.run(None, feeds)[0])
+        labels, *others = self._session.run(None, feeds)
+        # A classifier's probabilities come as one mapping to a row, and its keys are the classes.
+        classes = sorted(others[0][0]) if others and isinstance(others[0], list) else []
+        return np.asarray(labels) == classes[1] if len(classes) == 2 else np.asarray(labels)

@@ -40,6 +40,7 @@ def running(command: str, seconds_per_row: float) -> Iterator[BlackBox]:
         yield program.ask
     finally:
         program.end()
+    program.check_in_step()
 
 
 class _Program:
@@ -56,13 +57,17 @@ class _Program:
             thread.start()
 
     def ask(self, table: Table) -> Bits:
-        if not self._answers.empty() and self._answers.get() is not None:
-            self._fail("wrote more lines than it was asked about")
+        self.check_in_step()
         columns = [(c * 1).tolist() for c in table.columns.values()]  # * 1 turns True into 1
         self._questions.put(
             "".join(f"{','.join(map(str, r))}\n" for r in zip(*columns, strict=True))
         )
         return np.array([self._label(table, row) for row in range(table.height)], np.bool_)
+
+    def check_in_step(self) -> None:
+        while not self._answers.empty():
+            if (self._answers.get() or "").strip().lower() in _LABELS:
+                self._fail("wrote more lines than it was asked about")
 
     def end(self) -> None:
         self._questions.put("")

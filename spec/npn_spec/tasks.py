@@ -12,6 +12,7 @@ import numpy as np
 from npn.errors import NpnError, Undecided
 from npn.learner import recursion
 from npn.learner.events import Event, Invoked
+from npn.learner.frugal.loop import Frugal
 from npn.learner.problem import Problem
 from npn.learner.recursion import Method, find_consistent_npn
 from npn.learner.run import Result, learn_table
@@ -52,6 +53,11 @@ class Task:
     def trace(self) -> Trace:
         """The run of the repaired algorithm."""
         return self.run(recursion.repaired)
+
+    @cached_property
+    def frugal_trace(self) -> Trace:
+        """The run of the default learner."""
+        return self.run(Frugal())
 
     def run(self, method: Method) -> Trace:
         trace, invocations = Trace(), 0

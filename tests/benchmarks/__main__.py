@@ -2,9 +2,13 @@
 
 import sys
 
-from tests.benchmarks import audit, learner
+from tests.benchmarks import audit, circuits, learner, scikit_learn, tables
 
-BENCHMARKS = audit.BENCHMARKS | learner.BENCHMARKS
+BENCHMARKS = {
+    name: run
+    for module in (audit, learner, scikit_learn, circuits, tables)
+    for name, run in module.BENCHMARKS.items()
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

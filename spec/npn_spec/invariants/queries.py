@@ -1,13 +1,16 @@
 from collections.abc import Iterator
 
 from npn_spec.claims import Check, run_claim
-from npn_spec.tasks import Task
+from npn_spec.tasks import Task, Trace
 
 
 @run_claim("hgm.invariant.queries", over=Task, place="Section 1")
 def queries_stay_in_the_domain(task: Task) -> Iterator[Check]:
     """Queries use only values from the sample, are never repeated, and are all counted."""
-    trace = task.trace
+    return query_checks(task, task.trace)
+
+
+def query_checks(task: Task, trace: Trace) -> Iterator[Check]:
     for name, column in task.table.columns.items():
         asked = {value for batch in trace.asked for value in batch.columns[name].tolist()}
         yield Check(asked <= set(column.tolist()), f"every value asked for {name} is in the sample")

@@ -6,7 +6,7 @@ from npn.learner.decomposition import Decomposition
 from npn.learner.events import DecompositionAccepted, Invoked, UnitFitted
 from npn.learner.problem import Problem
 from npn_spec.claims import Check, run_claim
-from npn_spec.tasks import Task
+from npn_spec.tasks import Task, Trace
 
 
 def is_valid(task: Task, found: Decomposition) -> bool:
@@ -25,7 +25,11 @@ def _non_boolean(problem: Problem) -> list[bool]:
 @run_claim("hgm.invariant.decomposition", over=Task, place="Figure 5")
 def accepted_decompositions_are_good(task: Task) -> Iterator[Check]:
     """Every accepted decomposition is valid and non-trivial."""
-    for event in task.trace.of(DecompositionAccepted):
+    return decomposition_checks(task, task.trace)
+
+
+def decomposition_checks(task: Task, trace: Trace) -> Iterator[Check]:
+    for event in trace.of(DecompositionAccepted):
         found, variables = event.decomposition, event.problem.variables
         w = [variable.source for variable, has in zip(variables, found.members, strict=True) if has]
         shrinks = len(w) > 1 or _non_boolean(event.problem)[found.i]
@@ -54,7 +58,11 @@ def subproblems_are_labelled_by_their_target(task: Task) -> Iterator[Check]:
 @run_claim("hgm.invariant.unit", over=Task, place="Figure 4, step 2")
 def fitted_units_are_exact(task: Task) -> Iterator[Check]:
     """Each fitted unit gives every row of its sample the target's label, in exact arithmetic."""
-    for event in task.trace.of(UnitFitted):
+    return unit_checks(task, task.trace)
+
+
+def unit_checks(task: Task, trace: Trace) -> Iterator[Check]:
+    for event in trace.of(UnitFitted):
         problem = event.problem
         table = problem.values(problem.sample)
         outputs = [event.unit.fires(table.row(row)) for row in range(table.height)]

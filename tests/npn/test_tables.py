@@ -1,0 +1,115 @@
+"""A table as people save it reads like a clean one, or gets a message that names the cause."""
+
+import gzip
+import re
+
+import pandas as pd
+import polars as pl
+import pytest
+
+import npn
+from npn.formats.tables import read_table
+from tests.support import network, run_npn, write
+
+CLEAN = "heart rate,dose,smoker\n61,0.5,1\n120,1.25,0\n"
+NAMES = ["heart rate", "dose", "smoker"]
+VALUES = [[61, 120], [0.5, 1.25], [True, False]]
+
+
+def columns(path, **options):
+    table = read_table(path, **options).table(NAMES)
+    return [column.tolist() for column in table.columns.values()]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", ", "),
+        CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("\n", "\n\n,,\n"),
+        "Ward 3, March\n\n" + CLEAN,
+        "Ward 3,,\n" + CLEAN,
+        CLEAN.replace("heart rate,dose", " Heart_Rate ,DOSE"),
+        CLEAN.replace(",1\n", ",Yes\n").replace(",0\n", ",FALSE\n"),
+        CLEAN.replace("61", "6.1e1").replace("0.5", '"+.5"'),
+        'smoker,id,dose,heart rate\n1,"A, 1",0.5,61\n0,,1.25,120',
+    ],
+)
+def test_a_variant_reads_like_the_clean_file(tmp_path, text):
+    (tmp_path / "t.csv").write_bytes(text.encode())
+    assert columns(tmp_path / "t.csv") == VALUES
+
+
+def test_a_file_may_be_gzipped_or_have_no_header(tmp_path):
+    (tmp_path / "t.tsv.gz").write_bytes(gzip.compress(CLEAN.replace(",", "\t").encode()))
+    assert columns(tmp_path / "t.tsv.gz") == VALUES
+    assert columns(write(tmp_path / "t", CLEAN.partition("\n")[2]), has_header=False) == VALUES
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace("1.25", ""), "row 2 (line 3), column 'dose': the cell is empty"),
+        (CLEAN.replace("1.25", "n/a"), "row 2 (line 3), column 'dose': 'n/a' is not a finite"),
+        (CLEAN.replace("1.25", "5 mg"), "without separators or units"),
+        (CLEAN.replace("120", "1_20"), "'1_20' is not"),
+        (CLEAN.replace("120", '"1,200"'), "'1,200' may mark decimals or thousands"),
+        (CLEAN.replace(",", ";").replace("0.5", "0,5"), "'1.25' has a point"),
+        (CLEAN.replace("1.25,0", "1,25,0"), "row 2 (line 3) has 4 cells, not 3"),
+        (CLEAN.replace("smoker", "dose"), "2 columns are named 'dose'"),
+        (CLEAN.partition("\n")[2], "--no-header"),
+        (CLEAN + '"open', "line 4"),
+    ],
+)
+def test_a_fault_is_named(tmp_path, text, message):
+    with pytest.raises(npn.InvalidInput, match=re.escape(message)):
+        columns(write(tmp_path / "t.csv", text))
+
+
+def test_other_encodings_and_cut_archives_are_refused(tmp_path):
+    (tmp_path / "t.csv").write_text(CLEAN, encoding="utf-16")
+    (tmp_path / "t.gz").write_bytes(gzip.compress(CLEAN.encode())[:-9])
+    for name, message in ("t.csv", "save it as UTF-8"), ("t.gz", "not a whole gzip file"):
+        with pytest.raises(npn.InvalidInput, match=message):
+            columns(tmp_path / name)
+
+
+def test_integers_keep_every_digit(tmp_path):
+    table = read_table(write(tmp_path / "t", f"n\n{2**53}\n{2**53 + 1}\n")).table(["n"])
+    assert table.columns["n"].tolist() == [2**53, 2**53 + 1]
+
+
+def test_an_identifier_is_left_out_only_on_request(tmp_path):
+    rows = write(tmp_path / "t.csv", "id,a\nA1,0\nB2,1\n")
+    box = f"{write(tmp_path / 'box.py', 'def f(**row): return row[chr(97)]')}:f"
+    assert "column 'id': 'A1' is not" in run_npn("learn", rows, "--oracle", box).stderr
+    assert run_npn("learn", rows, "--oracle", box, "--ignore", "ID").exit_code == 0
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_a_frame_is_matched_by_name_and_the_oracle_gets_frames(frame):
+    rows = frame({"smoker": [True, False, True, False], "dose": [0.5, 0.5, 2.0, 2.0]})
+
+    def oracle(batch):
+        assert (type(batch), list(batch.dtypes)) == (type(rows), list(rows.dtypes))
+        return batch["smoker"] & (batch["dose"] > 1)
+
+    learned = npn.learn(rows, oracle).network
+    assert learned.predict(rows[["dose", "smoker"]]).tolist() == [0, 0, 1, 0]
+
+
+def test_explain_gives_each_units_margin(tmp_path):
+    units = ("old", {"age": 1}, 65), ("u", {"old": 1, "ill": "1.5"}, 2)
+    network(*units, age="real", ill="boolean").save(tmp_path / "net.json")
+    rows = write(tmp_path / "rows.csv", "ill,age\nyes,64.5\n")
+    assert run_npn("predict", tmp_path / "net.json", rows, "--explain").stdout.splitlines() == [
+        "row 1: 0",
+        "  off   -0.5  old = age >= 65",
+        "  off   -0.5  u = old + 1.5*ill >= 2",
+    ]
