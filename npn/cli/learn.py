@@ -79,6 +79,8 @@ def learn(
             taken(OracleOptions, options).opened(sample.names if sample else []) as oracle,
             progress.shown() as observer,
         ):
+            if sample is not None and (others := sample.others(oracle.names)):
+                warn(f"the oracle has no input for the column {', '.join(map(repr, others))}")
             result = plan.run(oracle, sample, labels, observer)
     except NotRepresentable as no:
         click.echo(outcomes.outcome_json(no, no.queries) if as_json else outcomes.refusal_text(no))

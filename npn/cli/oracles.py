@@ -120,17 +120,16 @@ def _parameters(function: Callable[..., Any], reference: str, columns: Sequence[
     named = [p.name for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
     spellings = {simple_name(name): name for name in named}
     keywords = [c if c in named else spellings.get(simple_name(c), c) for c in columns or named]
-    if all(name == f"x{name[1:]}" and name not in named for name in columns) and len(
-        columns
-    ) == len(named):
+    if len(columns) == len(named) and all(c[1:].isdigit() and c not in named for c in keywords):
         keywords = named  # a file without a header
+    elif len(named) == len(signature.parameters):
+        keywords = [keyword for keyword in keywords if keyword in named]
     try:
-        signature.bind_partial(**dict.fromkeys(keywords))
         signature.bind(**dict.fromkeys(keywords))
     except TypeError as error:
         raise InvalidInput(
             f"{reference} is called with one keyword argument to each column, and that fails: "
-            f"{error}. Leave a column out with --label or --ignore; if the function takes one "
-            "array of rows, add --batch"
+            f"{error}, given the columns {', '.join(map(repr, columns))}. "
+            "If the function takes one array of rows, add --batch"
         ) from None
     return keywords

@@ -39,20 +39,19 @@ class TableFile:
     def table(self, wanted: Collection[str]) -> Table:
         """The columns that match these names, under these names."""
         with located(self.path):
-            if (
-                not self.has_header
-                and len(wanted) == len(self.names)
-                and set(wanted) - {*self.names}
-            ):
-                positions = list(range(len(wanted)))
-            else:
-                positions = [self._position(name) for name in wanted]
+            positions = self._positions(wanted)
             for name, position in zip(wanted, positions, strict=True):
                 if positions.count(position) > 1:
                     own = self.names[position]
                     raise InvalidInput(f"the column {own!r} matches {name!r} and another input")
             columns = dict(zip(wanted, map(self._column, positions), strict=True))
         return Table(columns, len(self.lines))
+
+    def others(self, wanted: Collection[str]) -> list[str]:
+        """The columns that match none of these names."""
+        with located(self.path):
+            positions = set(self._positions(wanted))
+        return [name for position, name in enumerate(self.names) if position not in positions]
 
     def without(self, names: Iterable[str]) -> TableFile:
         with located(self.path):
@@ -73,15 +72,19 @@ class TableFile:
                 )
         return self.without([label]), column == 1
 
+    def _positions(self, wanted: Collection[str]) -> list[int]:
+        if not self.has_header and len(wanted) == len(self.names) and set(wanted) - {*self.names}:
+            return list(range(len(wanted)))
+        return [self._position(name) for name in wanted]
+
     def _position(self, name: str) -> int:
-        for same in (str, simple_name):
-            matches = [k for k, each in enumerate(self.names) if same(each) == same(name)]
-            if len(matches) > 1:
-                raise InvalidInput(f"{len(matches)} columns are named {name!r}")
-            if matches:
-                return matches[0]
-        require_columns(self.names, [name])
-        raise AssertionError
+        matches = [k for k, each in enumerate(self.names) if each == name] or [
+            k for k, each in enumerate(self.names) if simple_name(each) == simple_name(name)
+        ]
+        if len(matches) > 1:
+            raise InvalidInput(f"{len(matches)} columns are named {name!r}")
+        require_columns(self.names, [] if matches else [name])
+        return matches[0]
 
     def _column(self, position: int) -> Column:
         reader = self.columns[position]
@@ -148,9 +151,7 @@ def _head(records: list[Record], has_header: bool) -> tuple[list[int], list[str]
         return [], [f"x{k}" for k in range(max(_width(cells) for _, cells in records))], records
     usual = Counter(_width(cells) for _, cells in reversed(records)).most_common(1)[0][0]
     at = next(k for k, (_, cells) in enumerate(records) if _width(cells) >= usual)
-    if any(is_number(cell) for cell in records[at][1]) or any(
-        is_number(r[1][0]) for r in records[:at]
-    ):
+    if any(map(is_number, [*records[at][1], *(cells[0] for _, cells in records[:at])])):
         at = 0  # what looked like a title is a short header
     line, header = records[at]
     names = [name.strip() or f"column {k}" for k, name in enumerate(header[: _width(header)], 1)]

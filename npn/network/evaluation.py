@@ -56,6 +56,12 @@ class FastUnit:
         return result
 
     def _fires_exactly(self, columns: Sequence[Column], rows: Column) -> list[bool]:
+        if all(column.dtype.kind in "bi" for column in columns):
+            weights, threshold = self.unit._whole
+            sums = np.zeros(len(rows), object)
+            for weight, column in zip(weights.values(), columns, strict=True):
+                sums[column != 0] += weight * column[column != 0].astype(object)
+            return list(sums >= threshold)
         points = list(zip(*(column.tolist() for column in columns), strict=True))
         verdicts = {
             point: self.unit.fires(dict(zip(self.unit.weights, map(exact, point), strict=True)))

@@ -92,7 +92,11 @@ def test_a_logistic_regression_comes_back_as_one_unit_from_predict(cancer):
 @pytest.mark.parametrize("precision", [np.float32, np.float64])
 def test_a_logistic_regression_comes_back_as_one_unit_from_onnx(tmp_path, cancer, precision):
     rows, model = cancer
-    exported = to_onnx(model, rows.to_numpy(precision)[:1])
+    if precision is np.float64:  # ONNX cannot name the classes of doubles
+        model = clone(model).fit(rows, (model.predict(rows) == "benign") * 1)
+    exported = to_onnx(
+        model, rows.to_numpy(precision)[:1], options={"zipmap": precision is np.float32}
+    )
     (tmp_path / "model.onnx").write_bytes(exported.SerializeToString())
     rows.to_csv("rows.csv", index=False)
     result = run_npn("learn", "rows.csv", "--oracle", "model.onnx", "--json", "-o", "net.json")

@@ -92,6 +92,12 @@ def test_an_identifier_is_left_out_only_on_request(tmp_path):
     assert run_npn("learn", rows, "--oracle", box, "--ignore", "ID").exit_code == 0
 
 
+def test_a_column_that_the_oracle_lacks_is_reported(tmp_path):
+    rows = write(tmp_path / "t.csv", "note,A\nfirst,0\n,1\n")
+    result = run_npn("learn", rows, "--oracle", f"{write(tmp_path / 'b.py', 'f = lambda a: a')}:f")
+    assert (result.exit_code, "no input for the column 'note'" in result.stderr) == (0, True)
+
+
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
 def test_a_frame_is_matched_by_name_and_the_oracle_gets_frames(frame):
     rows = frame({"smoker": [True, False, True, False], "dose": [0.5, 0.5, 2.0, 2.0]})
