@@ -1,6 +1,15 @@
 """Threshold networks with exact weights, and a learner for the nonoverlapping ones."""
 
-from npn.errors import Evidence, InvalidInput, NotRepresentable, NpnError, OracleError, Undecided
+from npn import decide, reductions
+from npn.errors import (
+    Evidence,
+    InvalidInput,
+    NoFit,
+    NotRepresentable,
+    NpnError,
+    OracleError,
+    Undecided,
+)
 from npn.fitting.evidence import check_evidence
 from npn.formats.circuits import load_circuit
 from npn.formats.exports import export
@@ -8,30 +17,42 @@ from npn.learner.exact import learn_exactly
 from npn.learner.guarantee import HeldOut
 from npn.learner.pac import learn_pac, sample_size
 from npn.learner.run import Result, learn
+from npn.network.architecture import Architecture, OpenUnit, load_architecture
 from npn.network.model import Network, load
 from npn.network.normal_form import NormalForm, monotone_normal_form
 from npn.network.parts import Input, Unit
+from npn.training.fit import Fit, fit
+from npn.training.unions import occam_sample_size
 
 __all__ = [
+    "Architecture",
     "Evidence",
+    "Fit",
     "HeldOut",
     "Input",
     "InvalidInput",
     "Network",
+    "NoFit",
     "NormalForm",
     "NotRepresentable",
     "NpnError",
+    "OpenUnit",
     "OracleError",
     "Result",
     "Undecided",
     "Unit",
     "check_evidence",
+    "decide",
     "export",
+    "fit",
     "learn",
     "learn_exactly",
     "learn_pac",
     "load",
+    "load_architecture",
     "load_circuit",
     "monotone_normal_form",
+    "occam_sample_size",
+    "reductions",
     "sample_size",
 ]

@@ -41,3 +41,21 @@ class NotRepresentable(NpnError):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+class NoFit(NpnError):
+    """No net of the kind that was asked for gives every row its label.
+
+    `rows`, counted from 0, are enough to show that. For one unit, `multipliers` go with them: the
+    weighted mean of the positive rows equals that of the negative ones.
+    """
+
+    def __init__(
+        self, message: str, rows: tuple[int, ...], multipliers: tuple[Fraction, ...] = ()
+    ) -> None:
+        super().__init__(message, rows, multipliers)
+        self.rows = rows
+        self.multipliers = multipliers
+
+    def __str__(self) -> str:
+        return str(self.args[0])

@@ -19,6 +19,10 @@ from npn.network.parts import Input, Unit
 _DIAGRAM_NODES = 5000
 
 
+class Unfinished(Undecided):
+    """z3 has spent the effort that it was allowed. It can be asked again."""
+
+
 class Session:
     """One z3 solver that obeys the time limit and Ctrl-C, and never takes `unknown` for an answer.
 
@@ -50,7 +54,9 @@ class Session:
         finally:
             self.solver.pop()
 
-    def model(self, *assumptions: Any) -> Any | None:
+    def model(self, *assumptions: Any, effort: int = 0) -> Any | None:
+        """`effort` limits z3's own count of its steps, which unlike time is the same every run."""
+        self.solver.set("rlimit", min(effort, 2**32 - 1))
         self.solver.set("timeout", int(min(1000 * seconds_left() + 1, 2**32 - 1)))
         with ThreadPoolExecutor(1) as thread:  # this one stays free to hear a signal
             try:
@@ -59,6 +65,9 @@ class Session:
                 self.context.interrupt()
                 raise
         if answer == z3.unknown:
+            seconds_left()
+            if effort:
+                raise Unfinished("z3 has not finished")
             reason = self.solver.reason_unknown()
             is_late = reason in ("timeout", "canceled")
             raise OutOfTime if is_late else Undecided(f"z3 answered unknown: {reason}")
@@ -86,8 +95,10 @@ class Session:
             factor = weight if z3.is_expr(weight) else self.number(weight)
             if z3.is_bool(value):
                 products.append(z3.If(value, factor, zero))
-            elif z3.is_expr(value) or value:
-                products.append(factor * (value if z3.is_expr(value) else self.number(value)))
+            elif z3.is_expr(value):
+                products.append(factor * value)
+            elif value:
+                products.append(factor if value == 1 else factor * self.number(value))
         return z3.Sum(zero, *products)
 
     def _at_least(self, terms: list[tuple[Any, int]], threshold: int) -> Any:

@@ -8,8 +8,7 @@ from dataclasses import asdict
 
 from npn.errors import NotRepresentable, Undecided
 from npn.learner.run import Result
-from npn.network.document import to_document
-from npn.network.numbers import number_json
+from npn.network.document import evidence_document, to_document
 from npn.network.text import name_text, rows_text
 
 
@@ -67,8 +66,6 @@ def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -
     else:
         document["reason"] = str(outcome)
     if isinstance(outcome, NotRepresentable):
-        evidence = outcome.evidence
-        rows = [list(map(number_json, row)) for row in evidence.rows]
         document["verdict"] = "not-representable"
-        document["evidence"] = {"names": evidence.names, "rows": rows, "labels": evidence.labels}
+        document["evidence"] = evidence_document(outcome.evidence)
     return json.dumps(document)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -44,6 +45,18 @@ class LabelledRows:
         scaled = [weight * span for weight, span in zip(weights, self.spans, strict=True)]
         largest = max(map(abs, scaled)) or 1
         return np.asarray(self.points @ [float(weight / largest) for weight in scaled])
+
+    def whole_numbers(self, rows: Indices) -> tuple[NDArray[np.object_], NDArray[np.object_]]:
+        """These rows, each multiplied by the least number that makes it whole; and those."""
+        columns = self.table.take(rows).columns.values()
+        cells = [
+            [exact(v) for v in column] if column.dtype.kind in "fO" else (column * 1).tolist()
+            for column in columns
+        ]
+        by_row = [[column[k] for column in cells] for k in range(len(rows))]
+        multiples = [math.lcm(*(value.denominator for value in row)) for row in by_row]
+        values = [[int(v * m) for v in row] for row, m in zip(by_row, multiples, strict=True)]
+        return np.array(values, object), np.array(multiples, object)
 
     def unit(self, name: str, weights: Sequence[int], threshold: Fraction | int) -> Unit:
         named = zip(self.table.names, weights, strict=True)

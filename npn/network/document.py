@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from npn.errors import InvalidInput
+from npn.errors import Evidence, InvalidInput
 from npn.files import check_format, fields, located
 from npn.network.numbers import number_json
 from npn.network.parts import Input, Unit
@@ -31,6 +31,11 @@ def to_document(inputs: Sequence[Input], units: Sequence[Unit], output: str) -> 
         ],
         "output": output,
     }
+
+
+def evidence_document(evidence: Evidence) -> dict[str, Any]:
+    rows = [list(map(number_json, row)) for row in evidence.rows]
+    return {"names": evidence.names, "rows": rows, "labels": evidence.labels}
 
 
 def from_document(document: object) -> tuple[list[Input], list[Unit], str]:

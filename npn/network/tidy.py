@@ -14,7 +14,7 @@ def tidy(inputs: Sequence[Input], units: Sequence[Unit]) -> Network:
     copies: dict[str, str] = {}
     kept = []
     for unit in units:
-        unit = _renamed(unit, copies)
+        unit = renamed(unit, copies)
         source = next(iter(unit.weights), "")
         if len(unit.weights) == 1 and source in bits and 0 < unit.threshold <= unit.weights[source]:
             copies[unit.name] = source
@@ -25,9 +25,9 @@ def tidy(inputs: Sequence[Input], units: Sequence[Unit]) -> Network:
     used = used_units(network)
     numbered = {unit.name: f"{prefix}{number}" for number, unit in enumerate(used, 1)}
     output = numbered.get(network.output, network.output)
-    return Network(inputs, [_renamed(unit, numbered) for unit in used], output)
+    return Network(inputs, [renamed(unit, numbered) for unit in used], output)
 
 
-def _renamed(unit: Unit, names: dict[str, str]) -> Unit:
+def renamed(unit: Unit, names: dict[str, str]) -> Unit:
     weights = {names.get(source, source): weight for source, weight in unit.weights.items()}
     return Unit(names.get(unit.name, unit.name), weights, unit.threshold)

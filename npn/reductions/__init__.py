@@ -1,0 +1,38 @@
+"""Lin and Vitter's reductions, as repaired in docs/lin-vitter.md, each with its map back."""
+
+from npn.reductions.cascades import (
+    Examples,
+    cascade_examples,
+    cascade_from_quadrant,
+    quadrant_from_cascade,
+    restricted_cascade_from_slab,
+    slab_from_restricted_cascade,
+)
+from npn.reductions.disjunctions import smallest_disjunction
+from npn.reductions.gadgets import (
+    assignment_in,
+    formula_net,
+    membership_gadget,
+    noncontainment_gadget,
+    shrinking_gadget,
+    union_gadget,
+)
+from npn.reductions.rectangles import rectangle_architecture, rectangles_in
+
+__all__ = [
+    "Examples",
+    "assignment_in",
+    "cascade_examples",
+    "cascade_from_quadrant",
+    "formula_net",
+    "membership_gadget",
+    "noncontainment_gadget",
+    "quadrant_from_cascade",
+    "rectangle_architecture",
+    "rectangles_in",
+    "restricted_cascade_from_slab",
+    "shrinking_gadget",
+    "slab_from_restricted_cascade",
+    "smallest_disjunction",
+    "union_gadget",
+]

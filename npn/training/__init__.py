@@ -1,0 +1,1 @@
+"""Lin and Vitter's training problems: nets from labelled rows alone."""
