@@ -117,7 +117,7 @@ def _cascade(links: Sequence[numbers.Link], halves: Quadrant, inputs: int) -> Ne
 
 
 def _rising_links(cascade: Network, inputs: int) -> Iterator[tuple[Unit, Fraction]]:
-    """Each unit over the original inputs, and its chain weight, with negations to keep those >= 0."""
+    """Each unit over the original inputs, and its chain weight, made >= 0 by negating units."""
     units, links, is_negated = cascade.units, [], False
     for unit, before in reversed(list(zip(units, [None, *units], strict=False))):
         if unit.weights.keys() - {*cascade.names, before and before.name}:
@@ -126,8 +126,8 @@ def _rising_links(cascade: Network, inputs: int) -> Iterator[tuple[Unit, Fractio
         if is_negated:  # all sums of bits lie on one grid
             step = Fraction(1, math.lcm(*(n.denominator for n in [*weights.values(), threshold])))
             weights, threshold = {s: -w for s, w in weights.items()}, step - threshold
-        chain = weights.get(before.name, Fraction(0)) if before else Fraction(0)
+        chain = weights.get(before.name, Fraction(0)) if before is not None else Fraction(0)
         is_negated = chain < 0
         own = {x: weights.get(x, Fraction(0)) for x in _names(inputs)}
-        links.append((Unit(unit.name, own, threshold - min(chain, 0)), abs(chain)))
+        links.append((Unit(unit.name, own, threshold - chain * is_negated), abs(chain)))
     return reversed(links)

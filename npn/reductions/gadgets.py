@@ -21,7 +21,7 @@ def formula_net(clauses: Iterable[Iterable[int]], variables: int) -> Network:
 
     A row on which it gives 1 is a satisfying assignment.
     """
-    units = []
+    units: list[Unit] = []
     for literals in map(set, clauses):
         if unknown := [k for k in literals if abs(k) not in range(1, variables + 1)]:
             raise InvalidInput(f"the literal {unknown[0]} is none of 1 to {variables}, or minus it")
@@ -130,7 +130,7 @@ def _others(formula: Network, quantified: Collection[str]) -> list[Input]:
 
 
 def _constants(names: Iterable[str]) -> list[Unit | OpenUnit]:
-    """Fed a raw input, as the text might be read, they would be no constants (lv.theorem-9.4.raw)."""
+    """Fed a raw input, they would be no constants (lv.theorem-9.4.raw)."""
     return [OpenUnit(_CHOSEN + name, [_ONE.name]) for name in names]
 
 

@@ -37,7 +37,7 @@ class _SmoothUnit:
     """The sources that depend on some open unit."""
     known: LabelledRows
     features: Floats
-    """For an open unit, its other sources scaled, and 1. For a fixed one, the sum that they make."""
+    """For an open unit, its other sources scaled, and 1. For a fixed one, their sum."""
     numbers: slice
 
 

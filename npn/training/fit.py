@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from numbers import Integral
 from typing import Literal, TypeAlias
 
@@ -101,7 +102,9 @@ def check_options(model: str, units: object, architecture: object) -> None:
         raise InvalidInput(f"there is no model {model!r}; the models are {', '.join(_SEARCHES)}")
     if units is not None and model not in ("cascade", "smallest"):
         raise InvalidInput(f"a number of units goes with cascade or smallest, not with {model}")
-    if units is not None and not (isinstance(units, Integral) and 0 < units <= wirings.MAX_UNITS):
+    if units is not None and not (
+        isinstance(units, Integral) and 0 < int(units) <= wirings.MAX_UNITS
+    ):
         raise InvalidInput(f"the number of units must be from 1 to {wirings.MAX_UNITS}")
     if architecture is not None and model not in ("architecture", "union"):
         raise InvalidInput(f"an architecture goes with architecture or union, not with {model}")
@@ -154,7 +157,7 @@ class _Task:
         found = fit_perceptron(self.table, self.labels, f"{unit_prefix(self.table.names)}1")
         if isinstance(found, Unit):
             return found
-        rows, total = sorted(found.multipliers), sum(found.multipliers.values()) / 2
+        rows, total = sorted(found.multipliers), Fraction(sum(found.multipliers.values()), 2)
         raise NoFit(
             "no unit fits: a weighted mean of positive rows equals one of negative rows",
             self.given_rows(rows),

@@ -126,10 +126,15 @@ class _Search:
 @click.argument("patterns", metavar="[CLAIM]...", nargs=-1)
 @_search_options
 @click.option("--json", "json_file", metavar="FILE", help="Write the report here; - is stdout.")
-def check(patterns: tuple[str, ...], json_file: str | None, **options: Any) -> None:
+@click.option("--slow", is_flag=True, help="Include the claims that take minutes.")
+def check(patterns: tuple[str, ...], slow: bool, json_file: str | None, **options: Any) -> None:
     """Check claims: all of them, or those with these ids or prefixes."""
     search = _Search(**options)
     claims = catalog.select(catalog.built_in_claims(), patterns)
+    left_out = [each.id for each in claims if each.slow and not slow and each.id not in patterns]
+    claims = [each for each in claims if each.id not in left_out]
+    if left_out:
+        click.echo(f"Left out without --slow: {', '.join(left_out)}", err=True)
     if json_file not in (None, "-"):
         check_writable(str(json_file))
     with search.started() as run:

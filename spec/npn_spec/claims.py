@@ -28,6 +28,8 @@ class Claim:
     expect: Expectation
     """The weakest verdict that leaves the audit green."""
     uses: tuple[str, ...] = ()
+    slow: bool = False
+    """Checked only if it is named, or with `--slow`."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.id, str) or not re.fullmatch(r"\w[\w.-]*", self.id):
@@ -75,6 +77,7 @@ def claim(
     expect: Expectation = "bounded",
     uses: Sequence[str] = (),
     domains: Sequence[Domain] = ("boolean", "real"),
+    slow: bool = False,
 ) -> Callable[[Body], SymbolicClaim]:
     """Make a claim of a function of a `Case`. The docstring's first paragraph is its summary."""
     if not domains or not set(domains) <= set(get_args(Domain)):
@@ -85,6 +88,7 @@ def claim(
         summary=_summary(body),
         expect=expect,
         uses=tuple(uses),
+        slow=slow,
         body=body,
         domains=tuple(domains),
     )

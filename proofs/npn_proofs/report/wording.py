@@ -20,7 +20,8 @@ def scope_text(evidence: Evidence) -> str:
         case "bounded":
             return f"{counts.get('shapes', 0)} {domain}shapes"
         case "exhaustive":
-            return f"{counts.get('sizes', 0)} sizes up to {scope['largest']:,}"
+            sizes = counts.get("sizes", 0)
+            return f"{f'{sizes} sizes up to' if sizes > 1 else 'size'} {scope['largest']:,}"
     limits = {"boolean": scope.get("leaves"), "real": scope.get("real_leaves")}
     return f"up to {' or '.join(f'{n} {kind}' for kind, n in limits.items() if n)} leaves"
 

@@ -1,0 +1,157 @@
+"""The reductions of the appendix, on every formula of n variables. A formula is its truth table."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+
+import numpy as np
+
+from npn import decide, reductions
+from npn.fitting.perceptron import fit_perceptron
+from npn.network.architecture import Architecture, OpenUnit
+from npn.network.model import Network, evaluate
+from npn.network.parts import Input, Unit
+from npn.network.table import cube_table
+from npn_spec.claims import Check, Expectation, RunClaim, run_claim
+from npn_spec.lv.brute_force import Function, computable, function_of, functions, nets_of, rows
+
+_SIZES = range(1, 4)
+
+
+def _part(
+    name: str, *, over: range = _SIZES, expect: Expectation = "bounded", uses: Iterable[str] = ()
+) -> Callable[[Callable[[int], Iterable[Check]]], RunClaim]:
+    place, rests_on = f"Theorem 9, part {name[0]}", [f"lv.theorem-9.{each}" for each in uses]
+    return run_claim(f"lv.theorem-9.{name}", over=over, place=place, expect=expect, uses=rests_on)
+
+
+def _formulas(n: int) -> Iterator[tuple[Function, Network]]:
+    """With one clause for each row on which it is false."""
+    for f in functions(n):
+        false_rows = (row for row, label in zip(rows(n), f, strict=True) if not label)
+        clauses = [[-k if bit else k for k, bit in enumerate(row, 1)] for row in false_rows]
+        yield f, reductions.formula_net(clauses, n)
+
+
+@_part("1")
+def a_net_simulates_a_formula(n: int) -> Iterator[Check]:
+    """The net of a formula gives 1 on just its satisfying assignments."""
+    for f, net in _formulas(n):
+        yield Check(function_of(net) == f, f"the net of {f} computes it")
+
+
+@_part("2", over=range(1, 3), uses=["1"])
+def non_zero_is_inequivalence(n: int) -> Iterator[Check]:
+    """A net is non-zero just if it is not equivalent to the net that always gives 0."""
+    for f, net in _formulas(n):
+        differs = not decide.equivalent(net, reductions.formula_net([[]], n))
+        yield Check(differs == any(f), f"the answers agree for {f}")
+
+
+def _or_z_needs_no_unit(n: int) -> Iterator[Check]:
+    inputs = set(zip(*rows(n + 1), strict=True))
+    for f, net in _formulas(n):
+        z_or_f = Unit("or", {"z": 1, net.output: 1}, 1)
+        gadget = Network([*net.inputs, Input("z", "boolean")], [*net.units, z_or_f], "or")
+        is_yes = function_of(gadget) in inputs
+        yield Check(is_yes == any(f), f"(z OR f, 0) is a yes just if f = {f} is non-zero")
+
+
+def _one_unit_is_enough_for_zero(n: int) -> Iterator[Check]:
+    for f, net in _formulas(n):
+        table = cube_table((gadget := reductions.shrinking_gadget(net)).names)
+        is_yes = isinstance(fit_perceptron(table, evaluate(gadget, table), "unit"), Unit)
+        yield Check(is_yes != any(f), f"one unit computes the gadget just if f = {f} is zero")
+
+
+@_part("3", expect="refuted", uses=["1"])
+def or_z_maps_yes_to_yes(n: int) -> Iterator[Check]:
+    """(z OR f, 0) maps yes to yes. It does the opposite, and K = 0 is not allowed."""
+    return _or_z_needs_no_unit(n)
+
+
+@_part("3.repaired", uses=["1"])
+def xor_maps_yes_to_no(n: int) -> Iterator[Check]:
+    """(f AND (u XOR v), 1) is a yes just if f is zero: hard for coNP, and for NP by an oracle."""
+    return _one_unit_is_enough_for_zero(n)
+
+
+def _exists_for_all(f: Function, exists: int) -> bool:
+    return bool(np.reshape(f, (2**exists, -1)).all(axis=1).any())
+
+
+@_part("4")
+def open_constants_choose_an_assignment(n: int) -> Iterator[Check]:
+    """F_B can compute 1 just if some x makes B true for all y, and its constants are such an x."""
+    for (f, net), exists in product(_formulas(n), range(n)):
+        one, gadget = reductions.membership_gadget(net, net.names[:exists])
+        chosen = [
+            tuple(reductions.assignment_in(each).values())
+            for each in nets_of(gadget)
+            if function_of(each) == function_of(one)
+        ]
+        blocks = zip(rows(exists), np.reshape(f, (2**exists, -1)), strict=True)
+        is_right = set(chosen) == {x for x, block in blocks if block.all()}
+        yield Check(is_right, f"for {f}, the weights that give 1 are the right x of {exists} bits")
+
+
+@_part("4.raw", over=range(2, 3), expect="refuted")
+def open_units_may_read_an_input(n: int) -> Iterator[Check]:
+    """Figure 4 works with its open units fed y. (Our text lacks the figure; they are fed 1.)"""
+    for f, net in _formulas(n):
+        x, *y = net.inputs
+        gadget = Architecture(y, [OpenUnit(x.name, [y[0].name]), *net.units], net.output)
+        is_yes = any(map(all, computable(gadget)))
+        yield Check(is_yes == _exists_for_all(f, 1), f"1 is computable just if some x suits {f}")
+
+
+def _architectures(n: int) -> list[Architecture | Network]:
+    """Every fixed function, and an open unit over each set of inputs."""
+    nets = [net for _, net in _formulas(n)]
+    inputs, names = nets[0].inputs, np.array(nets[0].names)
+    units = [OpenUnit("u", names[np.array(row, np.bool_)].tolist()) for row in rows(n)]
+    return [*nets, *(Architecture(inputs, [unit], "u") for unit in units)]
+
+
+@_part("5", over=range(1, 3), expect="refuted", uses=["4"])
+def membership_is_noncontainment(n: int) -> Iterator[Check]:
+    """(f, F) maps a yes of membership to a yes of noncontainment. It does the opposite."""
+    for f, architecture in product(functions(n), _architectures(n)):
+        has = computable(architecture)
+        text = f"{f} is one of {sorted(has)} just if the set of it is not within them"
+        yield Check((f in has) == (not {f} <= has), text)
+
+
+@_part("5.repaired", over=range(3, 4))
+def noncontainment_has_three_quantifiers(n: int) -> Iterator[Check]:
+    """F_2 lacks a function of F_1 just if, for some x and all y, some z makes f true."""
+    for f, net in _formulas(n):
+        first, second = reductions.noncontainment_gadget(net, ["x1"], ["x2"])
+        is_true = _exists_for_all(tuple(map(max, f[::2], f[1::2])), 1)
+        is_yes = not computable(first) <= computable(second)
+        yield Check(is_yes == is_true, f"the answers agree for {f}")
+
+
+@_part("6", over=range(1, 3), uses=["5.repaired"])
+def a_union_adds_power_unless_contained(n: int) -> Iterator[Check]:
+    """Figure 5 computes the functions of F_1 and F_2, so it outdoes F_2 just if F_1 does."""
+    some = _architectures(n)[-(2**n) - 4 :]
+    for first, second in product(some, repeat=2):
+        both = computable(first) | computable(second)
+        is_right = computable(reductions.union_gadget(first, second)) == both
+        yield Check(is_right, f"the union computes {sorted(both)}")
+
+
+@_part("7", expect="refuted", uses=["3"])
+def part_3_carries_over(n: int) -> Iterator[Check]:
+    """A net is an architecture, so part 3's (z OR f, 0) maps yes to yes here too."""
+    return _or_z_needs_no_unit(n)
+
+
+@_part("7.repaired", over=range(1, 3), uses=["3.repaired"])
+def the_repair_carries_over(n: int) -> Iterator[Check]:
+    """One open unit computes all that f AND (u XOR v) does just if f is zero."""
+    for f, net in _formulas(n):
+        gadget = reductions.shrinking_gadget(net)
+        one_unit = Architecture(gadget.inputs, [OpenUnit("unit", gadget.names)], "unit")
+        is_yes = bool(decide.contains(one_unit, gadget))
+        yield Check(is_yes != any(f), f"the answers are opposite for {f}")
