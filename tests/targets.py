@@ -1,8 +1,11 @@
 """Random targets and samples for the learner's tests and benchmarks."""
 
+from itertools import permutations, product
+
 import numpy as np
 
 import npn
+from tests.support import cube
 
 KINDS = {"boolean": ["boolean"], "real": ["real"], "mixed": ["boolean", "integer", "real"]}
 
@@ -78,3 +81,23 @@ class Counted:
     def __call__(self, rows):
         self.calls += 1
         return self._predict(rows)
+
+
+def symmetry_classes(inputs):
+    """A function of each class under negating and reordering inputs, with the size of its class."""
+    rows, places = cube(inputs), 1 << np.arange(inputs)[::-1]
+    tables, digits = cube(2**inputs), 1 << np.arange(2**inputs)[::-1]
+    least = tables @ digits
+    for order, flips in product(permutations(range(inputs)), rows):
+        least = np.minimum(least, tables[:, (rows[:, order] ^ flips) @ places] @ digits)
+    numbers, sizes = np.unique(least, return_counts=True)
+    return {tuple(tables[n].tolist()): int(size) for n, size in zip(numbers, sizes, strict=True)}
+
+
+def planted_cascade(inputs, count, kind, random):
+    """Rows, and the labels of a 2-cascade whose units each fire on about half of them."""
+    shape = (count, inputs)
+    rows = random.integers(2, size=shape) if kind == "boolean" else random.random(shape).round(2)
+    first, second = random.integers(-9, 10, (2, inputs)) @ rows.T
+    total = second + 2 * second.std() * (first >= np.median(first))
+    return rows, (total >= np.median(total)).astype(int)

@@ -1,0 +1,122 @@
+"""Each reduction end to end: solve its result with the tools, and map the solution back."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import npn
+from npn import decide, reductions
+from npn.reductions import Examples
+from npn_proofs.sampled.samples import bit_samples, grid_samples
+from npn_spec.lv import brute_force, section_4, theorem_4
+from tests.support import cube
+
+NAMES = ["x0", "x1", "x2"]
+PARITY = Examples(cube(3), cube(3).sum(axis=1) % 2)
+weights = st.fixed_dictionaries(dict.fromkeys(NAMES, st.integers(-3, 3)))
+thresholds = st.integers(-2, 2) | st.sampled_from([-40, 40])
+halfspaces = st.builds(npn.Unit, st.just("n"), weights, thresholds)
+
+
+def table_of(quadrant):
+    rows = cube(3).tolist()
+    points = [dict(zip(NAMES, row, strict=True)) for row in rows]
+    return Examples(rows, [int(all(half.fires(p) for half in quadrant)) for p in points])
+
+
+def assert_fits(net, examples):
+    assert net.predict(examples.rows).tolist() == examples.labels
+
+
+@given(st.tuples(halfspaces, halfspaces), st.integers(2, 5))
+def test_a_quadrant_gives_a_cascade_and_comes_back(quadrant, units):
+    cascade = reductions.cascade_from_quadrant(quadrant, 3, units)
+    assert_fits(cascade, reductions.cascade_examples(examples := table_of(quadrant), units))
+    assert table_of(reductions.quadrant_from_cascade(cascade, examples)) == examples
+
+
+@settings(max_examples=20)
+@given(st.tuples(halfspaces, halfspaces), st.randoms())
+def test_any_cascade_gives_a_quadrant_whatever_the_sign_of_its_chain(quadrant, random):
+    examples = table_of(quadrant)
+    copies = reductions.cascade_examples(examples)
+    cascade = npn.fit(*copies, "cascade").network
+    first, second = cascade.units
+    if random.random() < 0.5:  # negate the hidden unit
+        whole, threshold = first._whole
+        chain = second.weights.get(first.name, 0)
+        first = npn.Unit(first.name, {x: -w for x, w in whole.items()}, 1 - threshold)
+        second = npn.Unit(
+            second.name, {**second.weights, first.name: -chain}, second.threshold - chain
+        )
+    assert_fits(cascade := npn.Network(cascade.inputs, [first, second], second.name), copies)
+    assert table_of(reductions.quadrant_from_cascade(cascade, examples)) == examples
+
+
+@pytest.mark.parametrize("units", [2, 3])
+def test_no_maps_to_no(units):
+    with pytest.raises(npn.NoFit):
+        npn.fit(*reductions.cascade_examples(PARITY, units), "cascade", units=units)
+
+
+@given(weights, thresholds, thresholds)
+def test_a_slab_gives_a_restricted_cascade_and_comes_back(a, low, high):
+    slab = npn.Unit("n1", a, low), npn.Unit("n2", {x: -w for x, w in a.items()}, high)
+    cascade = reductions.restricted_cascade_from_slab(slab, 3)
+    assert_fits(cascade, reductions.cascade_examples(examples := table_of(slab)))
+    first, second = reductions.slab_from_restricted_cascade(cascade, examples)
+    assert table_of((first, second)) == examples
+    assert all(first.weights[x] == -second.weights[x] for x in NAMES)
+
+
+@settings(max_examples=25)
+@given(bit_samples())
+def test_opt_mpd_with_the_real_solver_finds_a_smallest_disjunction(sample):
+    examples = Examples(sample.rows, sample.labels)
+    every = [tuple(k for k, bit in enumerate(d) if bit) for d in theorem_4._disjunctions(examples)]
+    found = reductions.smallest_disjunction(examples)
+    assert found in ([each for each in every if len(each) == min(map(len, every))] or [None])
+
+
+@settings(max_examples=15)
+@given(grid_samples(), st.integers(1, 3))
+def test_the_rectangle_architecture_trains_just_if_so_many_rectangles_cover(sample, count):
+    positives = section_4._positives(sample.labels)
+    least = brute_force.smallest_cover(positives, section_4._rectangles(sample))
+    architecture = reductions.rectangle_architecture(count)
+    try:
+        found = npn.fit(sample.rows, sample.labels, "architecture", architecture=architecture)
+    except npn.NoFit:
+        assert least > count
+        return
+    rectangles = [list(each.values()) for each in reductions.rectangles_in(found.network)]
+    assert least <= len(rectangles) <= count
+    inside = [
+        any(a <= x <= b and c <= y <= d for (a, b), (c, d) in rectangles) for x, y in sample.rows
+    ]
+    assert tuple(inside) == sample.labels
+
+
+literals = st.sampled_from([1, -1, 2, -2, 3, -3])
+
+
+@settings(max_examples=30)
+@given(st.lists(st.lists(literals, min_size=1, max_size=3), max_size=5))
+def test_the_gadgets_of_theorem_9_answer_quantified_formulas(clauses):
+    def holds(*bits):
+        return all(any(bits[abs(k) - 1] == (k > 0) for k in clause) for clause in clauses)
+
+    net, bits = reductions.formula_net(clauses, 3), (0, 1)
+    is_satisfiable = any(holds(*row) for row in cube(3))
+    assert decide.nonzero(net).holds == is_satisfiable
+    assert decide.shrinkable(reductions.shrinking_gadget(net), 1).holds != is_satisfiable
+
+    good = [{"x1": x} for x in bits if all(holds(x, *rest) for rest in cube(2))]
+    answer = decide.member(*reductions.membership_gadget(net, ["x1"]))
+    assert reductions.assignment_in(answer.network) in good if answer else not good
+
+    good = [{"x1": x} for x in bits if all(any(holds(x, y, z) for z in bits) for y in bits)]
+    first, second = reductions.noncontainment_gadget(net, ["x1"], ["x2"])
+    answer = decide.contains(second, first)
+    assert not good if answer else reductions.assignment_in(answer.network) in good
+    assert decide.same_power(reductions.union_gadget(first, second), second).holds == answer.holds
