@@ -40,18 +40,19 @@ def right_class(entry):
 
 
 def circuits():
-    header("Outputs", "Count", "Right", "Undecided", "Slowest, s")
+    header("Outputs", "Count", "Right", "Equal, but in several units", "Undecided", "Slowest, s")
     groups = defaultdict(list)
     for entry in expected_classes():
         is_small = int(entry["support"]) <= 33
         name = f"`{entry['class']}`, support up to 33" if is_small else entry["file"]
         found, seconds = timed(found_class, entry, timeout=120)
+        is_split = (found, right_class(entry)) == ("npn", "threshold")
         groups[not is_small, name].append(
-            (found == right_class(entry), found == "undecided", seconds)
+            (found == right_class(entry), is_split, found == "undecided", seconds)
         )
     for (_, name), results in sorted(groups.items()):
-        right, undecided, seconds = zip(*results, strict=True)
-        row(name, len(results), sum(right), sum(undecided), max(seconds))
+        *counts, seconds = zip(*results, strict=True)
+        row(name, len(results), *map(sum, counts), max(seconds))
 
 
 BENCHMARKS = {"circuits": circuits}
