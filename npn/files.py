@@ -42,7 +42,7 @@ def read_text(path: FilePath) -> str:
 
 
 def write_text(path: FilePath, text: str) -> None:
-    write_bytes(path, text.encode())
+    write_bytes(path, text.encode(errors="backslashreplace"))
 
 
 def write_bytes(path: FilePath, content: bytes) -> None:

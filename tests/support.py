@@ -1,9 +1,6 @@
 """What many tests need: the stored cases, small networks, and the two commands."""
 
-import csv
 import sys
-from concurrent.futures import Executor, Future
-from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
@@ -15,20 +12,12 @@ import npn.cli
 import npn_proofs.cli
 from npn_proofs.solver import Solver, SolverSettings
 from npn_spec import catalog
-from npn_spec.tasks import Task
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
 DATA = ROOT / "tests/data"
 EXAMPLES = ROOT / "docs/examples"
 CIRCUITS, TABLES = ROOT.parent / "shared/circuits", ROOT.parent / "shared/tables"
-CASES = sorted(path.stem for path in (DATA / "cases").glob("*.json"))
-
-
-def stored_task(name):
-    with (DATA / f"cases/{name}.csv").open() as file:
-        _, *rows = csv.reader(file)
-    return Task(npn.load(DATA / f"cases/{name}.json"), tuple(tuple(map(Fraction, r)) for r in rows))
 
 
 def network(*units, **types):
@@ -78,15 +67,6 @@ def claim_named(id):
 
 def solver(*, patterns_only=False, **settings):
     return Solver(SolverSettings(**settings), "test", patterns_only=patterns_only)
-
-
-class InProcess(Executor):
-    """Runs jobs here, where a test's patches apply."""
-
-    def submit(self, function, /, *args):
-        future = Future()
-        future.set_result(function(*args))
-        return future
 
 
 def run_npn(*args):

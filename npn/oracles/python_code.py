@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import sys
+import traceback
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
@@ -38,11 +39,18 @@ def load_module(place: str) -> ModuleType:
     try:
         return _import_file(Path(place)) if is_file else importlib.import_module(place)
     except (Exception, SystemExit) as error:
-        raise InvalidInput(f"importing {place} raised {type(error).__name__}: {error}") from error
+        raise InvalidInput(f"importing {place} raised {error_text(error, place)}") from error
+
+
+def error_text(error: BaseException, file: str) -> str:
+    """The error, with the last line of `file` that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [each.lineno for each in frames if Path(each.filename) == Path(file).absolute()]
+    return f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")
 
 
 def _import_file(path: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(f"_npn_user_{path.stem}", path)
+    spec = importlib.util.spec_from_file_location(f"_npn_user_{path.stem}", path.absolute())
     if spec is None or spec.loader is None:
         raise ImportError("it is not a Python file")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

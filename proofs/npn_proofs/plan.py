@@ -14,7 +14,7 @@ from npn_proofs.jobs import Inquiry, Job
 from npn_proofs.outcome import Outcome
 from npn_proofs.sampled import engine as sampled
 from npn_proofs.sampled import runs
-from npn_proofs.scope import Scope
+from npn_proofs.scope import MIN_CASES, Scope
 from npn_proofs.solver import Solver, SolverSettings
 from npn_proofs.witnesses.witness import Witness
 from npn_spec.claims import Claim, Domain, RunClaim, SymbolicClaim
@@ -44,7 +44,7 @@ def exhaustive_job(claim: RunClaim, sizes: Sequence[int]) -> Job:
 
 
 def runs_job(
-    claims: list[RunClaim], stored: Sequence[Witness], seed: int, cases: int = sampled.MIN_CASES
+    claims: list[RunClaim], stored: Sequence[Witness], seed: int, cases: int = MIN_CASES
 ) -> Job:
     """Every stored case of the right kind is a hard one, so all are tried first."""
     hard = [witness.case for witness in stored if type(witness.case) is claims[0].over]

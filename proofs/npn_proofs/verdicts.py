@@ -43,6 +43,26 @@ class Evidence:
         return _SHOWS.get(engine) == "proved" or (engine == "hunt" and "obligations" in self.counts)
 
     @property
+    def scope_text(self) -> str:
+        """What the engine covered."""
+        scope, counts = dict(self.inquiry.scope), self.counts
+        domain = f"{scope['domain']} " if "domain" in scope else ""
+        if self.is_unbounded:
+            return "all values" if self.inquiry.engine == "arithmetic" else "all networks"
+        match self.inquiry.engine:
+            case "replay":
+                return "stored witness"
+            case "sampled":
+                return f"{counts.get('cases', 0)} {domain}cases"
+            case "bounded":
+                return f"{counts.get('shapes', 0)} {domain}shapes up to {scope['leaves']} leaves"
+            case "exhaustive":
+                sizes = counts.get("sizes", 0)
+                return f"{f'{sizes} sizes up to' if sizes > 1 else 'size'} {scope['largest']:,}"
+        limits = {"boolean": scope.get("leaves"), "real": scope.get("real_leaves")}
+        return f"up to {' or '.join(f'{n} {kind}' for kind, n in limits.items() if n)} leaves"
+
+    @property
     def verdict(self) -> Verdict:
         if self.witness is not None:
             return "refuted"

@@ -12,7 +12,9 @@ from types import ModuleType
 
 import npn_spec
 from npn.errors import InvalidInput
-from npn_spec.claims import Claim
+from npn.files import FilePath, located
+from npn.oracles.python_code import load_module
+from npn_spec.claims import DEFINED, Claim
 
 
 def claims_in(module: ModuleType) -> list[Claim]:
@@ -25,6 +27,32 @@ def built_in_claims() -> tuple[Claim, ...]:
     modules = pkgutil.walk_packages(npn_spec.__path__, "npn_spec.")
     found = {c.id: c for each in modules for c in claims_in(importlib.import_module(each.name))}
     return tuple(found[id] for id in sorted(found, key=_natural_order))
+
+
+def claims_from(paths: Iterable[FilePath]) -> list[Claim]:
+    """The claims that these Python files define."""
+    known = {each.id: each for each in built_in_claims()}
+    own: list[Claim] = []
+    for path in dict.fromkeys(map(str, paths)):
+        token = DEFINED.set(defined := [])
+        try:
+            defined += claims_in(load_module(path))
+        finally:
+            DEFINED.reset(token)
+        with located(path):
+            new = [each for each in dict.fromkeys(defined) if known.get(each.id) is not each]
+            if not new:
+                raise InvalidInput("it defines no claim; mark a function with @npn_spec.claim")
+            for each in new:
+                if known.setdefault(each.id, each) is not each:
+                    raise InvalidInput(f"there are two claims with the id {each.id!r}")
+        own += new
+    for each in own:
+        each.premises  # noqa: B018  (runs the body, so that a fault in it is reported at once)
+        for id in each.uses:
+            with located(f"{each.location}: {each.id} uses another"):
+                find(list(known.values()), id)
+    return own
 
 
 def _natural_order(id: str) -> list[str]:

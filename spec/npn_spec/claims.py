@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import importlib
 import inspect
+import os
 import re
+import textwrap
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from npn.errors import InvalidInput
@@ -18,6 +22,9 @@ from npn_spec.language.statement import Case, Statement, recorded
 Expectation: TypeAlias = Literal["proved", "bounded", "tested", "refuted", "cited"]
 Domain: TypeAlias = Literal["boolean", "real"]
 Body: TypeAlias = Callable[[Case], Truth | Mapping[str, Truth]]
+
+DEFINED: ContextVar[list[Claim]] = ContextVar("defined")
+"""While set, it receives every new claim, even one whose name a later one takes over."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +43,20 @@ class Claim:
             raise InvalidInput(f"a claim's id is letters, digits, dots and dashes, not {self.id!r}")
         if self.expect not in get_args(Expectation):
             raise InvalidInput(f"{self.id}: expect one of {', '.join(get_args(Expectation))}")
+        DEFINED.get([]).append(self)
+
+    @property
+    def source(self) -> str:
+        """The text of the body, where there is one."""
+        try:
+            return textwrap.dedent(inspect.getsource(vars(self)["body"]))
+        except (KeyError, OSError, TypeError):
+            return ""
+
+    @property
+    def location(self) -> str:
+        code = getattr(vars(self).get("body"), "__code__", None)
+        return "" if code is None else _location(code.co_filename, code.co_firstlineno)
 
     @property
     def premises(self) -> tuple[str, ...]:
@@ -67,7 +88,13 @@ class SymbolicClaim(Claim):
         code = self.body.__code__
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == code.co_filename]
-        return f"{code.co_filename}, line {lines[-1] if lines else code.co_firstlineno}"
+        return _location(code.co_filename, lines[-1] if lines else code.co_firstlineno)
+
+
+def _location(file: str, line: int | None) -> str:
+    package = Path(__file__).parent
+    start = package.parent if Path(file).is_relative_to(package) else Path.cwd()
+    return f"{os.path.relpath(file, start)}, line {line}"
 
 
 def claim(
@@ -79,12 +106,18 @@ def claim(
     domains: Sequence[Domain] = ("boolean", "real"),
     slow: bool = False,
 ) -> Callable[[Body], SymbolicClaim]:
-    """Make a claim of a function of a `Case`. The docstring's first paragraph is its summary."""
+    """Make a claim of a function of a `Case`. The docstring's first paragraph is its summary.
+
+    `expect` is the weakest verdict that passes; only `proved` has induction tried. `uses` are the
+    ids of the claims that it rests on, and `place` says where it comes from.
+    """
+    if not isinstance(id, str):
+        raise InvalidInput('a claim needs an id, as in @claim("my.claim")')
     if not domains or not set(domains) <= set(get_args(Domain)):
         raise InvalidInput(f"{id}: domains is a list of 'boolean', 'real' or both")
     return lambda body: SymbolicClaim(
         id=id,
-        place=place,
+        place=str(place),
         summary=_summary(body),
         expect=expect,
         uses=tuple(uses),

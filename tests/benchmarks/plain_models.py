@@ -1,4 +1,4 @@
-"""What one would write first for z3, and for CBC with big-M. Each gives up after `LIMIT` seconds."""
+"""What one would write first for z3, and for CBC with big-M, with a time limit."""
 
 import time
 

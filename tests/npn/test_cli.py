@@ -4,9 +4,10 @@ import re
 import pytest
 
 import npn
-from tests.support import DATA, EXAMPLES, run_npn, write
+from npn_proofs.learners.hard_cases import FOLDER
+from tests.support import EXAMPLES, run_npn, write
 
-CASE = DATA / "cases/majority-of-pairs"
+CASE = FOLDER / "majority-of-pairs"
 SAMPLE, TARGET = CASE.with_suffix(".csv"), CASE.with_suffix(".json")
 SQUARE = "a,b\n0,0\n0,1\n1,0\n1,1\n"
 

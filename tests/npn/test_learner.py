@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import npn
+from npn_proofs.learners.hard_cases import CASES, stored_task
 from npn_proofs.strategies import networks, samples
-from tests.support import CASES, cube, is_learnable, lookup, monotone_functions, stored_task
+from tests.support import cube, is_learnable, lookup, monotone_functions
 
 
 def learned(target, rows, **options):

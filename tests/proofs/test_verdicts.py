@@ -7,6 +7,7 @@ import pytest
 from npn_proofs import audit, plan
 from npn_proofs.bounded import engine as bounded
 from npn_proofs.outcome import Outcome
+from npn_proofs.pool import InProcess
 from npn_proofs.scope import Scope
 from npn_proofs.solver import GaveUp, SolverSettings
 from npn_proofs.witnesses.witness import stored_witnesses
@@ -15,7 +16,7 @@ from npn_spec.claims import Check, run_claim
 from npn_spec.hgm import figures
 from npn_spec.language import loops
 from npn_spec.tasks import Task
-from tests.support import InProcess, claim_named, solver
+from tests.support import claim_named, solver
 
 
 def finding(claim, **settings):

@@ -10,11 +10,12 @@ from npn.learner import decomposition, problem, recursion, reductions, search
 from npn.learner import sibling_growth as growth
 from npn.learner import sibling_tests as tests
 from npn.oracles import domain, membership
+from npn_proofs.learners.hard_cases import CASES, stored_task
 from npn_proofs.sampled.networks import VALUES, build_network
 from npn_proofs.sampled.runs import failed_clauses
 from npn_proofs.witnesses.witness import stored_witnesses
 from npn_spec.tasks import Task
-from tests.support import CASES, claim_named, stored_task
+from tests.support import claim_named
 
 D = decomposition.Decomposition
 # name: (function, its text, the faulty text, the claim that must catch it)

@@ -1,4 +1,4 @@
-"""The `npn-audit-report` and `npn-audit-claims` JSON formats."""
+"""Writing the `npn-audit-report` and `npn-audit-claims` JSON formats."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 
 from npn_proofs.scope import Scope
 from npn_proofs.verdicts import Evidence, Finding
+from npn_proofs.witnesses.witness import Witness
 from npn_spec.claims import Claim
 
 
@@ -33,11 +34,13 @@ def _claim(claim: Claim) -> dict[str, Any]:
 
 def _finding(finding: Finding) -> dict[str, Any]:
     return _claim(finding.claim) | {
+        "location": finding.claim.location,
+        "source": finding.claim.source,
         "verdict": finding.verdict,
         "as_expected": finding.as_expected,
         "reason": finding.reason,
         "evidence": [_evidence(each) for each in finding.evidence],
-        "witness": None if finding.witness is None else finding.witness.to_json(),
+        **_witness(finding.witness),
         "necessity": {name: _necessity(each) for name, each in finding.necessity.items()},
     }
 
@@ -49,15 +52,21 @@ def _evidence(evidence: Evidence) -> dict[str, Any]:
         **dict(inquiry.scope),
         **evidence.counts,
         "verdict": evidence.verdict,
+        "text": evidence.scope_text,
     }
+
+
+def _witness(witness: Witness | None) -> dict[str, Any]:
+    """With its text, so that a report can be shown without the claims at hand."""
+    return {"witness": witness and witness.to_json(), "witness_text": witness and str(witness)}
 
 
 def _necessity(evidence: Evidence) -> dict[str, Any]:
     if evidence.witness is not None:
-        return {"needed": True, "witness": evidence.witness.to_json()}
+        return {"needed": True, "text": "needed", **_witness(evidence.witness)}
     if evidence.undecided is not None:
-        return {"needed": None, "reason": evidence.undecided}
-    return {
-        "needed": False,
-        "searched": None if evidence.is_unbounded else dict(evidence.inquiry.scope),
-    }
+        return {"needed": None, "text": "undecided", "reason": evidence.undecided}
+    if evidence.is_unbounded:
+        return {"needed": False, "text": "not needed", "searched": None}
+    searched = dict(evidence.inquiry.scope)
+    return {"needed": False, "text": f"not needed {evidence.scope_text}", "searched": searched}

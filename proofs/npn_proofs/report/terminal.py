@@ -9,11 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from npn_proofs.report.wording import evidence_text, necessity_text, scope_text, summary_text
-from npn_proofs.verdicts import Finding
+from npn_proofs.report.reading import Report
 from npn_spec.claims import Claim
-
-_ENGINES = {"sampled": "Hypothesis", "bounded": "z3 shapes", "induction": "Induction"}
 
 
 def _console() -> Console:
@@ -43,33 +40,15 @@ def print_claims(claims: Sequence[Claim]) -> None:
     _print_table(_console(), ["Claim", "Expected", "Statement"], rows)
 
 
-def print_findings(findings: Sequence[Finding]) -> None:
+def print_report(report: Report) -> None:
     console = _console()
     rows: list[list[str | Text]] = []
-    for finding in findings:
-        verdict = Text(finding.verdict, style="green" if finding.as_expected else "bold red")
-        rows.append([finding.claim.id, verdict, "\n".join(_evidence_lines(finding))])
+    for entry in report.entries:
+        verdict = Text(entry.verdict, style="green" if entry.as_expected else "bold red")
+        rows.append([entry.id, verdict, "\n".join(entry.lines)])
     _print_table(console, ["Claim", "Verdict", "Evidence"], rows)
-    for finding in findings:
-        if not finding.as_expected:
-            console.print(
-                f"\n{finding.claim.id} is {finding.verdict}; expected {finding.claim.expect}.",
-                style="bold red",
-            )
-            if finding.witness is not None:
-                console.print(f"\n{indent(str(finding.witness), '  ')}", soft_wrap=True)
-    console.print(f"\n{summary_text(findings)}", soft_wrap=True)
-
-
-def _evidence_lines(finding: Finding) -> list[str]:
-    if finding.verdict not in ("proved", "bounded", "tested"):
-        return [evidence_text(finding)]
-    by_engine: dict[str, list[str]] = {}
-    for each in finding.evidence:
-        by_engine.setdefault(_ENGINES.get(each.inquiry.engine, ""), []).append(scope_text(each))
-    lines = [f"{name}{': ' * bool(name)}{', '.join(scopes)}" for name, scopes in by_engine.items()]
-    return lines + [
-        f"Premise {name}: {necessity_text(each)}"
-        for name, each in finding.necessity.items()
-        if each.witness is None
-    ]
+    for entry in report.surprises:
+        console.print(f"\n{entry.headline}", style="bold red", soft_wrap=True)
+        if entry.witness is not None:
+            console.print(f"\n{indent(entry.witness.text, '  ')}", soft_wrap=True)
+    console.print(f"\n{report.summary}", soft_wrap=True)

@@ -12,13 +12,12 @@ from hypothesis.strategies import SearchStrategy
 
 from npn_proofs.outcome import Outcome
 from npn_proofs.sampled.instances import instances
+from npn_proofs.scope import MIN_CASES
 from npn_spec.claims import Domain
 from npn_spec.language.meaning import Instance
 from npn_spec.language.statement import Statement
 
 T = TypeVar("T")
-
-MIN_CASES = 200
 
 
 class _Failed(Exception):

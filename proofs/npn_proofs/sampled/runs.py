@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from npn_proofs.kinds import KINDS
 from npn_proofs.outcome import Outcome
-from npn_proofs.sampled.engine import MIN_CASES, first_failure, too_few
+from npn_proofs.sampled.engine import first_failure, too_few
+from npn_proofs.scope import MIN_CASES
 from npn_spec.claims import RunClaim
 
 T = TypeVar("T")

@@ -27,6 +27,16 @@ def tasks(draw: st.DrawFn) -> Task:
     return Task(target, tuple(tuple(map(exact, row)) for row in rows))
 
 
+def varied_tasks() -> st.SearchStrategy[Task]:
+    """Those that meet the paper's lemmas, and as many of any shape and size."""
+
+    def with_rows(target: Network) -> st.SearchStrategy[Task]:
+        rows = samples(target, max_rows=60)
+        return rows.map(lambda drawn: Task(target, tuple(tuple(map(exact, r)) for r in drawn)))
+
+    return tasks() | networks().flatmap(with_rows)
+
+
 def smaller_tasks(task: Task) -> Iterator[Task]:
     """Tasks one step simpler, the boldest first."""
     target, rows = task.target, task.rows

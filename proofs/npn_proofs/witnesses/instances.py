@@ -42,9 +42,7 @@ def from_json(document: object, statement: Statement) -> Instance:
     """Every value is checked to be one that the claim ranges over."""
     tree = None
     if statement.has_network:
-        network, strict, choices = fields(document, network=dict, strict=list, choices=dict)
-        with located("network"):
-            tree = _tree(Network(*from_document(network)), strict)
+        tree, choices = tree_and_choices(document)
     else:
         (choices,) = fields(document, choices=dict)
     with located("choices"):
@@ -54,6 +52,12 @@ def from_json(document: object, statement: Statement) -> Instance:
         with located(f"choice {symbol.name!r}"):
             values[symbol.name] = _choice(symbol, value, tree)
     return Instance(tree, values)
+
+
+def tree_and_choices(document: object) -> tuple[Tree, dict[str, Any]]:
+    network, strict, choices = fields(document, network=dict, strict=list, choices=dict)
+    with located("network"):
+        return _tree(Network(*from_document(network)), strict), choices
 
 
 def _tree(network: Network, strict: list[object]) -> Tree:
@@ -78,9 +82,9 @@ def _choice(symbol: Symbol, value: object, tree: Tree | None) -> object:
             case networks.InputsSymbol():
                 raise InvalidInput("expected a list of inputs")
             case networks.AssignmentSymbol():
-                return _point(value, tree)
+                return point(value, tree)
             case networks.FamilySymbol():
-                return {x: _point(point, tree) for x, point in _by_input(value, tree).items()}
+                return {x: point(each, tree) for x, each in _by_input(value, tree).items()}
     if isinstance(symbol, TruthSymbol) and not isinstance(value, bool):
         raise InvalidInput("expected true or false")
     return value if isinstance(symbol, TruthSymbol) else exact(value)
@@ -98,12 +102,12 @@ def _by_input(document: object, tree: Tree) -> dict[str, object]:
     )
 
 
-def _point(document: object, tree: Tree) -> Point:
-    point = {x: exact(value) for x, value in _by_input(document, tree).items()}
-    for x, value in point.items():
+def point(document: object, tree: Tree) -> Point:
+    values = {x: exact(value) for x, value in _by_input(document, tree).items()}
+    for x, value in values.items():
         if not (value in (0, 1) if x in tree.booleans else 0 <= value <= 1):
             raise InvalidInput(f"{x!r} is {value}, which is outside its domain")
-    return point
+    return values
 
 
 def text(instance: Instance) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from npn.errors import InvalidInput
-from npn.files import FilePath, check_format, fields, json_text, read_json, write_text
+from npn.files import FilePath, check_format, fields, read_json
 from npn.network.numbers import exact
 from npn_proofs.kinds import KINDS
 from npn_proofs.sampled.runs import failed_clauses
@@ -78,19 +78,19 @@ class Witness:
             "case": case,
         }
 
-    def save(self, path: FilePath) -> None:
-        write_text(path, json_text(self.to_json()) + "\n")
-
 
 def load_witness(path: FilePath, claims: Sequence[Claim]) -> Witness:
-    return read_json(path, lambda document: _from_json(document, claims))
+    return read_json(path, lambda document: from_json(document, claims))
 
 
-def _from_json(document: object, claims: Sequence[Claim]) -> Witness:
+def from_json(document: object, claims: Sequence[Claim]) -> Witness:
     check_format(document, FORMAT, VERSION)
     _, _, id, dropped, _, case = fields(
         document, format=str, version=object, claim=str, dropped=list, fails=list, case=dict
     )
+    if id not in [each.id for each in claims]:
+        option = "--learner FILE.py:FUNCTION" if id == "learner" else "--claims FILE.py"
+        raise InvalidInput(f"{catalog.unknown('claim', id, [c.id for c in claims])}. Add {option}")
     claim = catalog.find(claims, id)
     dropped = checked_premises(claim, map(str, dropped))
     if isinstance(claim, SymbolicClaim):

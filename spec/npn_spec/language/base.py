@@ -4,8 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
-from typing import Any, ClassVar, NoReturn, Self, TypeVar, cast, dataclass_transform
+from functools import cache, cached_property
+from typing import (
+    Any,
+    ClassVar,
+    NoReturn,
+    Self,
+    TypeVar,
+    cast,
+    dataclass_transform,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from npn.errors import InvalidInput
 
@@ -13,6 +24,7 @@ T = TypeVar("T", bound="Term")
 
 NUMBERS = "<numbers>"
 """Counts as a free symbol of every term that depends on more than the network's shape."""
+_KINDS = ("Input", "Inputs", "Unit", "Assignment", "Truth", "Number")
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
@@ -23,6 +35,14 @@ def node(cls: type[T]) -> type[T]:
 @node
 class Term:
     reads_numbers: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        """A part of the wrong kind is refused here, where the claim's own line is still known."""
+        for name, kind in _kinds_of_parts(type(self)).items():
+            for part in _as_tuple(getattr(self, name)):
+                if not isinstance(part, kind):
+                    wanted = " or ".join(each.__name__ for each in get_args(kind) or [kind])
+                    raise InvalidInput(f"expected {wanted}, but got {_kind_name(part)}")
 
     @property
     def binds(self) -> frozenset[str]:
@@ -63,6 +83,18 @@ class Symbol(Term):
     @cached_property
     def free(self) -> frozenset[str]:
         return frozenset([self.name])
+
+
+@cache
+def _kinds_of_parts(cls: type) -> dict[str, Any]:
+    hints = get_type_hints(cls)
+    kinds = {field.name: hints[field.name] for field in fields(cls)}
+    return {name: get_args(k)[0] if get_origin(k) is tuple else k for name, k in kinds.items()}
+
+
+def _kind_name(value: object) -> str:
+    kinds = [each for each in type(value).__mro__ if each.__name__ in _KINDS]
+    return (kinds[0] if kinds else type(value)).__name__
 
 
 def _as_tuple(value: object) -> tuple[object, ...]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from npn.errors import InvalidInput
-from npn_spec.language.base import Symbol
+from npn_spec.language.base import NUMBERS, Symbol
 from npn_spec.language.logic import NumberSymbol, Truth, TruthSymbol, all_of, as_truth
 from npn_spec.language.networks import (
     Assignment,
@@ -130,10 +130,14 @@ def recorded(case: Case, conclusion: object) -> Statement:
         raise InvalidInput(
             "a claim must return a truth built from its choices, or a dict of named ones"
         )
-    return Statement(
+    statement = Statement(
         has_network=case._network is not None,
         choices=tuple(case._choices.values()),
         premises=dict(case._premises),
         clauses=clauses,
         lively=all_of(case._lively),
     )
+    whole = statement.premise & statement.conclusion & statement.lively
+    if not whole.free <= {NUMBERS, *case._choices}:
+        raise InvalidInput("it uses a value from another claim, or from inside .all() or .where()")
+    return statement

@@ -1,0 +1,29 @@
+"""Targets and samples on which a careless learner fails."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from pathlib import Path
+
+from npn.formats.tables import read_table
+from npn.network.model import Network, load
+from npn.network.parts import Input
+from npn_proofs.witnesses.witness import stored_witnesses
+from npn_spec.tasks import Task
+
+FOLDER = Path(__file__).with_name("cases")
+CASES = sorted(path.stem for path in FOLDER.glob("*.json"))
+
+
+def stored_task(name: str) -> Task:
+    target = load(FOLDER / f"{name}.json")
+    table = read_table(FOLDER / f"{name}.csv").table(target.names)
+    return Task(target, tuple(tuple(table.row(k).values()) for k in range(table.height)))
+
+
+def hard_cases() -> list[Task]:
+    """Smallest first, from one input and two rows."""
+    copy = Task(Network([Input("x0", "boolean")], [], "x0"), ((Fraction(0),), (Fraction(1),)))
+    witnesses = [each.case for each in stored_witnesses() if isinstance(each.case, Task)]
+    found = [copy, *map(stored_task, CASES), *witnesses]
+    return sorted(found, key=lambda task: (len(task.target.inputs), len(task.rows)))
