@@ -38,7 +38,8 @@ class Term:
 
     def __post_init__(self) -> None:
         """A part of the wrong kind is refused here, where the claim's own line is still known."""
-        for name, kind in _kinds_of_parts(type(self)).items():
+        cls: type = type(self)
+        for name, kind in _kinds_of_parts(cls).items():
             for part in _as_tuple(getattr(self, name)):
                 if not isinstance(part, kind):
                     wanted = " or ".join(each.__name__ for each in get_args(kind) or [kind])
@@ -86,7 +87,7 @@ class Symbol(Term):
 
 
 @cache
-def _kinds_of_parts(cls: type) -> dict[str, Any]:
+def _kinds_of_parts(cls: type[Term]) -> dict[str, Any]:
     hints = get_type_hints(cls)
     kinds = {field.name: hints[field.name] for field in fields(cls)}
     return {name: get_args(k)[0] if get_origin(k) is tuple else k for name, k in kinds.items()}
