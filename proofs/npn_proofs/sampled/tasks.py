@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from npn.network.model import Network, used_inputs, used_units
 from npn.network.numbers import exact
 from npn.network.parts import Unit
+from npn.network.tidy import renamed
 from npn_proofs.sampled.networks import build_network, rarely
 from npn_proofs.strategies import networks, samples
 from npn_spec.tasks import Task
@@ -47,6 +48,7 @@ def smaller_tasks(task: Task) -> Iterator[Task]:
                 kept = [target.names.index(each.name) for each in inputs]
                 network = Network(inputs, used_units(projection), projection.output)
                 yield Task(network, tuple(tuple(row[k] for k in kept) for row in rows))
+    yield from (Task(network, rows) for network in _without_a_unit(target))
     size = len(rows) // 2
     while size:
         yield from (Task(target, rows[:at] + rows[at + size :]) for at in range(0, len(rows), size))
@@ -60,6 +62,16 @@ def smaller_tasks(task: Task) -> Iterator[Task]:
             for number in _smaller_numbers(value):
                 changed = (*row[:column], number, *row[column + 1 :])
                 yield Task(target, (*rows[:position], changed, *rows[position + 1 :]))
+
+
+def _without_a_unit(target: Network) -> Iterator[Network]:
+    """With a unit of one bit replaced by that bit."""
+    numbers = {each.name for each in target.inputs if each.type != "boolean"}
+    for unit in target.units:
+        if len(unit.weights) == 1 and numbers.isdisjoint(unit.weights):
+            names = {unit.name: next(iter(unit.weights))}
+            units = [renamed(each, names) for each in target.units if each is not unit]
+            yield Network(target.inputs, units, names.get(target.output, target.output))
 
 
 def _smaller_units(unit: Unit) -> Iterator[Unit]:

@@ -90,7 +90,7 @@ def from_json(document: object, claims: Sequence[Claim]) -> Witness:
     )
     if id not in [each.id for each in claims]:
         option = "--learner FILE.py:FUNCTION" if id == "learner" else "--claims FILE.py"
-        raise InvalidInput(f"{catalog.unknown('claim', id, [c.id for c in claims])}. Add {option}")
+        raise InvalidInput(f"its claim {id!r} is not among those loaded; add {option}")
     claim = catalog.find(claims, id)
     dropped = checked_premises(claim, map(str, dropped))
     if isinstance(claim, SymbolicClaim):

@@ -1,0 +1,75 @@
+"""Learners for `npn-audit learner`: a right one, and one for each way to be wrong."""
+
+import os
+import time
+
+import npn
+from npn.learner.printed import printed, printed_search
+from npn.learner.recursion import find_consistent_npn
+from npn.learner.run import learn_table
+from npn.learner.search import pairs
+from npn.network.native import as_table, container_like
+from npn.oracles.black_box import by_batch
+
+
+def right(rows, oracle):
+    print("what a learner prints is no result")  # noqa: T201
+    return npn.learn(rows, oracle).network
+
+
+def _by(method, rows, oracle):
+    black_box = by_batch(oracle, container_like(rows))
+    return learn_table(as_table(rows), black_box, method=method).network
+
+
+def as_printed(rows, oracle):
+    return _by(printed, rows, oracle)
+
+
+def pairs_only(rows, oracle):
+    def search(problem, justifying):
+        yield from printed_search(problem, justifying)
+        yield from pairs(problem, justifying)
+
+    return _by(lambda problem, inputs: find_consistent_npn(problem, inputs, search), rows, oracle)
+
+
+def always_zero(rows, oracle):
+    return npn.Network(right(rows, oracle).inputs, [npn.Unit("u", {}, 1)], "u")
+
+
+def overlapping(rows, oracle):
+    net = right(rows, oracle)
+    copies = [npn.Unit(name, {net.output: 1}, 1) for name in ("a", "b")]
+    both = npn.Unit("c", {"a": 1, "b": 1}, 2)
+    return npn.Network(net.inputs, [*net.units, *copies, both], "c")
+
+
+def asks_elsewhere(rows, oracle):
+    oracle(0 * rows)
+    return right(rows, oracle)
+
+
+def hides_its_spending(rows, oracle):
+    try:
+        for _ in range(1000):
+            oracle(rows)
+    except Exception:
+        pass
+    return always_zero(rows, lambda batch: [0] * len(batch))
+
+
+def raises(rows, oracle):
+    return right(rows, oracle) if len(rows) < 3 else 1 / 0
+
+
+def returns_nothing(rows, oracle):
+    right(rows, oracle)
+
+
+def hangs(rows, oracle):
+    time.sleep(1000)
+
+
+def dies(rows, oracle):
+    os._exit(0)

@@ -1,0 +1,43 @@
+import json
+import socket
+import subprocess
+import time
+
+from tests.cluster import loopback_cluster
+from tests.support import BIN, EXAMPLES, run_audit
+
+CHECK = ["check", "hgm.lemma-7", "hgm.lemma-9", "my", "--claims", EXAMPLES / "my_claims.py"]
+
+
+def check_while_killing(victim, cluster, *options):
+    command = [BIN / "npn-audit", *CHECK, *options, "--scheduler", cluster.address, "--json", "-"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
+        while not any("libz3" in each.path for each in cluster.workers[0].memory_maps()):
+            assert run.poll() is None
+            time.sleep(0.02)
+        victim.kill()
+        assert run.poll() is None
+        return json.loads(run.communicate()[0]), run.returncode
+
+
+def test_losing_a_worker_changes_nothing_in_the_report():
+    with loopback_cluster(2) as cluster:
+        report, code = check_while_killing(cluster.workers[0], cluster)
+    assert code == 0
+    assert report == json.loads(run_audit(*CHECK, "--json", "-").stdout)
+
+
+def test_losing_the_scheduler_leaves_claims_undecided():
+    with loopback_cluster(1) as cluster:
+        report, code = check_while_killing(cluster.scheduler, cluster, "--leaves", "8")
+    verdicts = {claim["id"]: claim["verdict"] for claim in report["claims"]}
+    assert (code, verdicts["hgm.lemma-7"], verdicts["my.raising"]) == (3, "undecided", "undecided")
+
+
+def test_an_address_without_a_scheduler_is_bad_input(monkeypatch):
+    monkeypatch.setattr("npn_proofs.pool._CONNECT_SECONDS", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        result = run_audit(*CHECK, "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+    assert result.exit_code == 2
+    assert "no Dask scheduler answers" in result.stderr

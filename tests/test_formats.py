@@ -1,0 +1,58 @@
+"""What a release stored must open in every later one. The files in data/frozen never change."""
+
+import json
+import shutil
+
+import pytest
+
+import npn
+from tests.support import DATA, cube, lookup, run_audit, run_npn
+
+FROZEN = DATA / "frozen"
+AND, XOR, NET = FROZEN / "and.csv", FROZEN / "xor.csv", FROZEN / "network-1.json"
+WRITERS = {
+    "report-1": (run_audit, "check", "hgm.lemma-7", "hgm.lemma-9", "--leaves", 4, "--json", "-"),
+    "claims-1": (run_audit, "list", "hgm.lemma-7", "--json"),
+    "learn-result-1": (run_npn, "learn", AND, "--oracle", NET, "--ignore", "y", "--json"),
+    "fit-result-1": (run_npn, "fit", AND, "--label", "y", "--model", "sparse", "--json"),
+    "fit-result-1.no-fit": (run_npn, "fit", XOR, "--label", "y", "--json"),
+    "decide-result-1": (run_npn, "decide", "nonzero", NET, "--json"),
+}
+_NAMED_BY_THE_USER = {"weights", "choices", "row"}
+
+
+def keys(document, path=()):
+    """The path and kind of every value."""
+    yield path, type(document)
+    if isinstance(document, list):
+        for item in document:
+            yield from keys(item, (*path, "[]"))
+    elif isinstance(document, dict) and _NAMED_BY_THE_USER.isdisjoint(path):
+        for key, value in document.items():
+            yield from keys(value, (*path, key))
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_todays_output_has_every_key_of_the_frozen_one(name):
+    run, *args = WRITERS[name]
+    today, frozen = json.loads(run(*args).stdout), json.loads((FROZEN / f"{name}.json").read_text())
+    assert (today["format"], today["version"]) == (frozen["format"], frozen["version"])
+    assert set(keys(frozen)) - set(keys(today)) == set()
+
+
+def test_a_frozen_report_opens():
+    result = run_audit("report", FROZEN / "report-1.json", "--html", "-")
+    assert result.exit_code == 0
+    assert "1 proved, 1 refuted: all as expected." in result.stdout
+
+
+@pytest.mark.parametrize("kind", ["network", "numbers", "task", "sample", "size"])
+def test_a_frozen_witness_still_refutes(kind):
+    result = run_audit("replay", FROZEN / f"witness-1.{kind}.json")
+    assert (result.exit_code, result.stdout[:7]) == (1, "Refutes")
+
+
+def test_a_frozen_cache_is_used(tmp_path):
+    cache = shutil.copy(FROZEN / "query-cache-1.sqlite", tmp_path)
+    majority = lookup(cube(5).sum(axis=1) >= 3)
+    assert npn.learn(cube(5), majority, cache=cache).queries == 8  # the spot checks
