@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: audit test lint benchmark
+.PHONY: audit test lint package benchmark
 
 audit: .venv/.installed
 	$(BIN)/npn-audit check
@@ -14,6 +14,9 @@ lint: .venv/.installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+package:
+	PYTHON=$(PYTHON) .ci/package
 
 benchmark: .venv/.installed-test
 	$(BIN)/python -m tests.benchmarks
