@@ -6,7 +6,7 @@ The way back names k quadrants, and so takes k examples: if none fits, each is w
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from npn.reductions.numbers import candidate_quadrants, parity_links
+from npn.reductions.numbers import Link, candidate_quadrants, parity_links
 from npn_spec import Case, Truth, claim
 from npn_spec.language.logic import Number, all_of, any_of
 from npn_spec.lv.cascades import any_cascade, fits_copies
@@ -43,7 +43,17 @@ def _back(case: Case, size: int) -> Truth:
         fits.append(fits_copies(links, sums, label))
         is_right.append(label == all_of(sums[k] >= threshold for k, threshold in quadrant))
     case.given("fits", all_of(fits))
+    # Only a hint for showing that the premises can hold: z3 is slow to find parity by itself.
+    case.mostly(_same_added_weights(links, parity_links(size, 0, 0, 1)))
     return any_of(is_right)
+
+
+def _same_added_weights(links: Sequence[Link], others: Sequence[Link]) -> Truth:
+    return all_of(
+        mine == theirs
+        for link, other in zip(links, others, strict=True)
+        for mine, theirs in zip(link.extra, other.extra, strict=True)
+    )
 
 
 def _both_ways(case: Case, size: int) -> Mapping[str, Truth]:
