@@ -54,7 +54,7 @@ def fit_perceptron(table: Table, labels: Bits, name: str) -> Unit | Conflict:
         if unit is not None:
             return unit
     direction, tight = _propose(rows, first_guess)
-    result = _simplest_unit(rows, name, direction) or decide_exactly(rows, name, tight)
+    result = _simplest_unit(rows, name, direction) or _decide_exactly(rows, name, tight)
     if isinstance(result, Conflict) and not result.holds(table, labels):
         raise Undecided("the certificate that no unit fits failed its exact check")
     return result
@@ -91,15 +91,14 @@ def _propose(
     return [], active
 
 
-def decide_exactly(rows: LabelledRows, name: str, suspects: Indices) -> Unit | Conflict:
+def _decide_exactly(rows: LabelledRows, name: str, suspects: Indices) -> Unit | Conflict:
     """The same constraint generation in integers, from the rows that CBC found hardest."""
     system = GordanSystem(len(rows.table.names) + 1)
     active: list[int] = []
     scales: list[int] = []
     suspects = suspects if len(suspects) else np.array([0])
     while True:
-        values, multiples = rows.whole_numbers(suspects)
-        vectors = np.column_stack([values, -multiples]) * rows.signs[suspects, None].astype(object)
+        vectors, multiples = rows.signed_vectors(suspects)
         system.add(vectors.tolist())
         active, scales = active + suspects.tolist(), scales + multiples.tolist()
         if (direction := system.direction()) is None:

@@ -46,17 +46,21 @@ class LabelledRows:
         largest = max(map(abs, scaled)) or 1
         return np.asarray(self.points @ [float(weight / largest) for weight in scaled])
 
-    def whole_numbers(self, rows: Indices) -> tuple[NDArray[np.object_], NDArray[np.object_]]:
-        """These rows, each multiplied by the least number that makes it whole; and those."""
-        columns = self.table.take(rows).columns.values()
-        cells = [
-            [exact(v) for v in column] if column.dtype.kind in "fO" else (column * 1).tolist()
-            for column in columns
-        ]
-        by_row = [[column[k] for column in cells] for k in range(len(rows))]
-        multiples = [math.lcm(*(value.denominator for value in row)) for row in by_row]
-        values = [[int(v * m) for v in row] for row, m in zip(by_row, multiples, strict=True)]
-        return np.array(values, object), np.array(multiples, object)
+    def signed_vectors(self, rows: Indices) -> tuple[NDArray[np.object_], NDArray[np.object_]]:
+        """(row, -1) times its sign and the least number that makes it whole; and those numbers.
+
+        A unit fits just if its weights and threshold have a positive product with each vector.
+        """
+        columns = [*self.table.take(rows).columns.values(), np.full(len(rows), -1)]
+        multiples = np.ones(len(rows), object)
+        if all(column.dtype.kind in "bi" for column in columns):
+            values = np.column_stack(columns).astype(object)
+        else:
+            cells = [list(map(exact, row)) for row in zip(*columns, strict=True)]
+            multiples[:] = [math.lcm(*(value.denominator for value in row)) for row in cells]
+            whole = [[int(v * m) for v in row] for row, m in zip(cells, multiples, strict=True)]
+            values = np.array(whole, object)
+        return values * self.signs[rows, None].astype(object), multiples
 
     def unit(self, name: str, weights: Sequence[int], threshold: Fraction | int) -> Unit:
         named = zip(self.table.names, weights, strict=True)

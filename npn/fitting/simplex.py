@@ -60,10 +60,10 @@ class GordanSystem:
         """Bring a vector into the basis, and say whether the solution moved."""
         column = self._inverse @ self._vectors[entering]
         values = self._inverse[:, -1]
-        leaving = min(
-            np.flatnonzero(column > 0),
-            key=lambda row: (Fraction(values[row], column[row]), self._basis[row]),
-        )
+        leaving, *others = sorted(np.flatnonzero(column > 0).tolist(), key=self._basis.__getitem__)
+        for row in others:  # the least ratio, and of several the first in the basis
+            if values[row] * column[leaving] < values[leaving] * column[row]:
+                leaving = row
         kept = self._inverse[leaving]
         # Bareiss's step: the division leaves no remainder.
         updated = (self._inverse * column[leaving] - np.outer(column, kept)) // self._denominator

@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 
 from npn.deadline import seconds_left
 from npn.errors import Undecided
-from npn.fitting.perceptron import Conflict, decide_exactly, fit_perceptron
+from npn.fitting.perceptron import Conflict, fit_perceptron
 from npn.fitting.rows import LabelledRows
+from npn.fitting.simplex import GordanSystem
 from npn.network.parts import Unit
 from npn.network.table import Bits
 from npn.smt import Session, value_in
@@ -33,11 +34,13 @@ def sparser_units(rows: LabelledRows, unit: Unit) -> Iterator[tuple[Unit, int]]:
     signs = [{sign: session.fresh() for sign in (1, -1)} for _ in names]
     used = [z3.Or(*each.values()) for each in signs]
     session.require(*(z3.Not(z3.And(*each.values())) for each in signs))
+    as_number = session.total([(each, 1 << k) for k, each in enumerate(used)])  # one call to read
     for size in range(1, len(unit.weights)):
         yield unit, size
         session.require(z3.Implies(within := session.fresh(), z3.AtMost(*used, size)))
         while (model := session.model(within)) is not None:
-            chosen = np.array([bool(value_in(model, each)) for each in used])
+            mask = int(value_in(model, as_number))
+            chosen = np.array([mask >> k & 1 for k in range(len(used))], np.bool_)
             found = _conflict_beyond(rows, hinge, chosen) or fit_perceptron(
                 rows.table.select(names[chosen]), rows.labels, unit.name
             )
@@ -57,24 +60,24 @@ def _conflict_beyond(rows: LabelledRows, hinge: _Hinge, chosen: Bits) -> Conflic
     suspects = np.argsort(-residuals)[: min(np.count_nonzero(residuals), 4 * len(columns))]
     if len(set(rows.labels[suspects])) < 2:
         return None
-    names = np.array(rows.table.names, object)[columns]
-    few = LabelledRows(rows.table.select(names).take(suspects), rows.labels[suspects])
-    found = decide_exactly(few, "unit", np.arange(len(suspects)))
-    if isinstance(found, Unit):
+    vectors, multiples = rows.signed_vectors(suspects)
+    system = GordanSystem(int(columns.sum()) + 1)
+    system.add(vectors[:, np.append(columns, True)].tolist())
+    if system.direction() is not None:
         return None
-    return Conflict({int(suspects[row]): m for row, m in found.multipliers.items()})
+    return Conflict({int(suspects[k]): m * multiples[k] for k, m in system.multipliers().items()})
 
 
 def _helpful_signs(rows: LabelledRows, conflict: Conflict) -> list[int]:
     """A unit's weights times the certificate's signed sum of rows must come out positive."""
-    signed = {row: m * int(rows.signs[row]) for row, m in conflict.multipliers.items()}
-    if sum(signed.values()) or min(conflict.multipliers.values()) <= 0:
-        raise Undecided("the certificate that no unit fits failed its exact check")
-    values, multiples = rows.whole_numbers(np.array(list(signed)))
-    factors = [m / multiple for m, multiple in zip(signed.values(), multiples, strict=True)]
+    vectors, multiples = rows.signed_vectors(np.array(list(conflict.multipliers)))
+    factors = [m / n for m, n in zip(conflict.multipliers.values(), multiples, strict=True)]
     scale = math.lcm(*(factor.denominator for factor in factors))
-    sums = np.array([int(factor * scale) for factor in factors], object) @ values
-    return [(total > 0) - (total < 0) for total in sums.tolist()]
+    whole = [factor.numerator * (scale // factor.denominator) for factor in factors]
+    *sums, balance = (np.array(whole, object) @ vectors).tolist()
+    if balance or min(whole) <= 0:
+        raise Undecided("the certificate that no unit fits failed its exact check")
+    return [(total > 0) - (total < 0) for total in sums]
 
 
 class _Hinge:
