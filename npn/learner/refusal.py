@@ -57,8 +57,10 @@ def rounding_note(problem: Problem) -> str:
     points = np.array(list(table.columns.values()), np.float64)
     if (points * 1024 % 1 == 0).all():  # floats hold these without rounding
         return ""
-    apart = points[:, labels].mean(axis=1) - points[:, ~labels].mean(axis=1)
-    nudged = points + _NUDGE * np.outer(apart, np.where(labels, 1, -1))
+    rises = [
+        1 if v.on == v.high or (v.on is None and v.low < v.high) else -1 for v in problem.variables
+    ]
+    nudged = points + _NUDGE * np.abs(points) * np.outer(rises, np.where(labels, 1, -1))
     moved = Table(dict(zip(table.names, nudged, strict=True)), table.height)
     if isinstance(fit_perceptron(moved, labels, "unit"), Conflict):
         return ""

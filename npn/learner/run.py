@@ -132,9 +132,10 @@ def learn_table(
     inputs = [Input(name, observed_type(column)) for name, column in table.columns.items()]
     with time_limit(limits.timeout), open_store(limits.cache, table.names) as store:
         budget = limits.max_queries or math.inf
-        domain, rows = encode(table, fill=isinstance(method, Frugal) and method.refine)
+        # Not even the values of the rows that are held out may guide the learner.
+        seen = table.take(np.flatnonzero(~is_held)) if holdout else table
+        domain, rows = encode(seen, fill=isinstance(method, Frugal) and method.refine)
         oracle = MembershipOracle(black_box, domain, store=store, max_queries=budget)
-        unseen, rows = rows[is_held], rows[~is_held] if holdout else rows
         if labels is not None:
             oracle.trust(rows, labels[~is_held], row_numbers=np.flatnonzero(~is_held) + 1)
         problem = first_problem(oracle, rows, observer)
@@ -144,11 +145,12 @@ def learn_table(
         wrong = disagreements(partial(evaluate, network), oracle, after_sample, math.inf)
         held_out = None
         if holdout:
-            truth = oracle(unseen) if labels is None else labels[is_held]
-            errors = int((evaluate(network, domain.decode(unseen)) != truth).sum())
-            bound = error_bound(len(unseen), errors, confidence)
+            unseen = table.take(np.flatnonzero(is_held))
+            truth = oracle.at_values(unseen) if labels is None else labels[is_held]
+            errors = int((evaluate(network, unseen) != truth).sum())
+            bound = error_bound(unseen.height, errors, confidence)
             held_out = HeldOut(
-                rows=len(unseen), errors=errors, confidence=confidence, error_bound=bound
+                rows=unseen.height, errors=errors, confidence=confidence, error_bound=bound
             )
     return Result(
         network=network,

@@ -106,7 +106,7 @@ def _array(rows: Any) -> NDArray[Any]:
             f"has {array.ndim}"
         )
     # One float among large integers would round them, and one word would turn all into text.
-    rounded = array.dtype.kind == "f" and (np.abs(array) >= 2.0**53).any()
+    rounded = array.dtype.kind == "f" and (np.abs(array) >= np.float64(2**53)).any()
     if not isinstance(rows, np.ndarray) and (rounded or array.dtype.kind in "US"):
         return np.array(rows, dtype=object)
     return array

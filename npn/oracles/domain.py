@@ -37,6 +37,12 @@ class Domain:
     def _is_binary(self) -> bool:
         return all(len(values) <= 2 for values in self.values.values())
 
+    def encode(self, table: Table) -> Codes:
+        columns = np.empty((len(self.values), table.height), self.dtype)
+        for codes, (name, values) in zip(columns, self.values.items(), strict=True):
+            codes[:] = np.searchsorted(values, table.columns[name])
+        return np.ascontiguousarray(columns.T)
+
     def decode(self, rows: Codes) -> Table:
         named = zip(self.values.items(), np.ascontiguousarray(rows.T), strict=True)
         return Table({name: values.take(codes) for (name, values), codes in named}, len(rows))
@@ -57,10 +63,7 @@ def encode(table: Table, *, fill: bool = False) -> tuple[Domain, Codes]:
     """With `fill`, the domain also has round values between those that were seen."""
     values = {name: np.unique(column) for name, column in table.columns.items()}
     domain = Domain({name: _filled(seen) for name, seen in values.items()} if fill else values)
-    columns = np.empty((len(values), table.height), domain.dtype)
-    for codes, (name, column) in zip(columns, table.columns.items(), strict=True):
-        codes[:] = np.searchsorted(domain.values[name], column)
-    return domain, np.ascontiguousarray(columns.T)
+    return domain, domain.encode(table)
 
 
 def _filled(seen: Column) -> Column:
@@ -68,7 +71,8 @@ def _filled(seen: Column) -> Column:
     if seen.dtype.kind not in "if" or len(seen) == 1:
         return seen
     low, high = exact(seen[0]), exact(seen[-1])
-    step = Fraction(10) ** math.ceil(math.log10(high - low) - math.log10(_STEPS))
+    width, scale = (high - low).as_integer_ratio()  # their quotient may be too large for a float
+    step = Fraction(10) ** math.ceil(math.log10(width) - math.log10(scale * _STEPS))
     step = step if observed_type(seen) == "real" else max(step, Fraction(1))
     counts = range(math.ceil(low / step), math.floor(high / step) + 1)
     if seen.dtype.kind == "i":

@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Iterator
+from copy import copy
 from itertools import islice
 
 import numpy as np
 
 from npn.deadline import seconds_left
 from npn.errors import InvalidInput, OracleError, Undecided
-from npn.network.table import Bits, Indices
+from npn.network.table import Bits, Indices, Table
 from npn.oracles.black_box import BlackBox
-from npn.oracles.domain import Codes, Domain, first_occurrences
+from npn.oracles.domain import Codes, Domain, encode, first_occurrences
 from npn.oracles.store import AnswerStore
 
 SPOT_CHECKS = 32
@@ -48,6 +49,22 @@ class MembershipOracle:
         if new := {key: row for row, key in enumerate(keys) if key not in known}:
             known.update(zip(new, self._find_out(rows[list(new.values())]).tolist(), strict=True))
         return np.fromiter(map(known.__getitem__, keys), np.bool_, len(keys))
+
+    def at_values(self, table: Table) -> Bits:
+        """For rows that may lie outside the domain. The answers to those are not remembered."""
+        values = self.domain.values
+        is_inside = np.all([np.isin(table.columns[name], values[name]) for name in values], axis=0)
+        labels = np.empty(table.height, np.bool_)
+        labels[is_inside] = self(self.domain.encode(table.take(np.flatnonzero(is_inside))))
+        if not is_inside.all():
+            domain, rows = encode(table.take(np.flatnonzero(~is_inside)))
+            other = copy(self)
+            other.domain, other._known, other._store_checks_left = domain, {}, 0
+            try:
+                labels[~is_inside] = other(rows)
+            finally:
+                self.queries, self.calls = other.queries, other.calls
+        return labels
 
     def answers(self, start: int) -> Iterator[tuple[Codes, Bits]]:
         """All that is known, from the answer numbered `start` on, in batches."""

@@ -256,3 +256,41 @@ def test_no_answers_of_a_network_pass_for_evidence(data):
 def test_exact_learning_needs_boolean_inputs():
     with pytest.raises(npn.InvalidInput, match="'a' is real"):
         npn.learn_exactly(network(("u", {"a": 1}, 1), a="real"))
+
+
+def test_rows_that_are_held_out_do_not_guide_the_learner():
+    def target(batch):
+        return (batch <= 0.5 ** (1 / 20)).all(axis=1)
+
+    rows = np.random.default_rng(0).random((400, 20))
+    asked = []
+    result = npn.learn(rows, lambda batch: asked.extend(batch) or target(batch), holdout=0.8)
+    new = np.random.default_rng(1).random((50_000, 20))
+    assert result.held_out.errors > 0
+    assert (result.network.predict(new) != target(new)).mean() < result.held_out.error_bound
+    assert result.queries == len(asked) == len(np.unique(asked, axis=0))
+
+
+@pytest.mark.parametrize(
+    ("column", "rule"),
+    [
+        (np.arange(7, 2_000_000, 20_011), "x0 >= 654321"),
+        (np.arange(7, 2_000_000, 20_011) * 1.0, "x0 <= 654321"),
+        ([3, 40, 63, 69, 90, 99_999_999], "x0 >= 65"),
+        ([3.5, 40.1, 63.3, 69.2, 90.7, 1e12], "x0 <= 65.25"),
+        ([-1.7e308, 1, 2, 3, 5, 500, 1.7e308], "x0 >= 100"),
+    ],
+)
+def test_refining_pins_a_cut_off_however_wide_its_column(column, rule):
+    compare = np.greater_equal if ">" in rule else np.less_equal
+    rows, cut_off = np.array(column)[:, None], float(rule.split()[-1])
+    result = npn.learn(rows, lambda batch: compare(batch[:, 0], cut_off), refine=True)
+    assert str(result.network) == f"u1 = {rule}\noutput: u1"
+
+
+def test_an_outlier_does_not_pass_for_rounding():
+    rows = np.random.default_rng(0).lognormal(size=(100, 2)).round(2)
+    rows[0] = 1e9
+    with pytest.raises(npn.NotRepresentable) as refusal:
+        npn.learn(rows, lambda batch: batch.prod(axis=1) >= 1.00005)
+    assert "rounds" not in str(refusal.value)

@@ -11,6 +11,7 @@ import numpy as np
 
 from npn.fitting.simplify import simplified
 from npn.learner.frugal import probes
+from npn.learner.frugal.cut_offs import sharpen_cut_offs
 from npn.learner.frugal.hypothesis import Hypothesis
 from npn.learner.frugal.stuck import split_or_refuse
 from npn.learner.problem import Problem
@@ -66,6 +67,8 @@ class Frugal:
                     rounds_left -= 1
                     continue
             if not len(wrong):
+                if self.refine:
+                    sharpen_cut_offs(hypothesis, table)
                 network = tidy(inputs, hypothesis.units())
                 if self.teacher is None or not len(wrong := self.teacher(network)):
                     return simplified(network)
