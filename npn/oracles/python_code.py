@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from npn.deadline import OutOfTime
 from npn.errors import InvalidInput
 
 
@@ -38,6 +39,8 @@ def load_module(place: str) -> ModuleType:
         sys.path.append(folder)  # last, so that a user's random.py cannot replace the real one
     try:
         return _import_file(Path(place)) if is_file else importlib.import_module(place)
+    except OutOfTime:
+        raise
     except (Exception, SystemExit) as error:
         raise InvalidInput(f"importing {place} raised {error_text(error, place)}") from error
 

@@ -78,9 +78,10 @@ def _hunt_rounds(claim: Claim, dropped: tuple[str, ...], scope: Scope) -> Iterat
     statement = claim.statement.without(dropped)
     if not statement.has_network:
         inquiry = Inquiry(claim.id, "arithmetic", dropped=dropped)
-        yield [solver_job(inquiry, partial(arithmetic.refute, statement))]
+        yield [solver_job(inquiry, partial(arithmetic.prove, statement))]
         return
     inquiry = Inquiry(claim.id, "hunt", scope.described(claim), dropped)
     for leaves, domain in scope.sizes(claim):
         batches = bounded.batched(shapes(leaves, domain))
         yield [solver_job(inquiry, partial(bounded.refute, statement, b, domain)) for b in batches]
+    yield [solver_job(inquiry, partial(bounded.check_premises, statement, scope.sizes(claim)))]

@@ -76,7 +76,7 @@ def proof_goals(statement: Statement, *, by_clause: bool = False) -> list[Goal]:
         goals.append(Goal(choices, truth))
     for loop in _loops(statement.premise & statement.conclusion, statement):
         p, done = AssignmentSymbol(fresh_name()), InputsSymbol(fresh_name())
-        kept = loop.stop | _invariant(loop, loop.step, loop.done | {loop.k})
+        kept = loop.stop | _invariant(loop, loop.step, loop.done | [loop.k])
         broken = _invariant(loop, p, done) & ~_for_each_turn(loop, p, done, kept)
         loop_free = [t for t in statement.premises.values() if not has_loop(t)]
         goals.append(Goal((*statement.choices, p, done), logic.all_of([*loop_free, broken])))

@@ -122,6 +122,7 @@ def _necessity_job(claim: SymbolicClaim, premise: str, scope: Scope) -> Job:
                 )
             except Undecided:
                 pass
-        return bounded.hunt(statement, sizes, Solver(settings, label))
+        found = bounded.hunt(statement, sizes, Solver(settings, label))
+        return replace(found, vacuous=None)  # it is the claim's own jobs that judge that
 
     return Job([Inquiry(claim.id, "hunt", small.described(claim), (premise,))], work, weight=1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from types import ModuleType
 
@@ -16,9 +16,9 @@ from npn_proofs.learners.audit import Learner
 from npn_proofs.pool import InProcess
 from npn_proofs.report.document import report_document
 from npn_proofs.report.reading import read_report
-from npn_proofs.scope import CASE_SECONDS, LEAVES, Scope
+from npn_proofs.scope import LEAVES, Scope
 from npn_proofs.solver import SolverSettings
-from npn_proofs.witnesses.witness import from_json
+from npn_proofs.witnesses.witness import from_json, stored_limits
 from npn_spec import catalog
 from npn_spec.claims import Claim
 
@@ -35,6 +35,7 @@ def claim_tests(
     """A test with one item to a claim: `test_claims = claim_tests(my_claims, "hgm.lemma-4")`.
 
     A source is a claim, a module or `.py` file of claims, or an id or prefix of the built-in ones.
+    A slow claim must be given by itself.
     An item fails unless the verdict is as expected. `timeout` bounds the solvers in each.
     """
     scope = Scope.of(leaves, real_leaves, seed)
@@ -55,16 +56,15 @@ def claim_tests(
     return test
 
 
-def _claims_of(source: Claim | ModuleType | FilePath) -> Iterator[Claim]:
+def _claims_of(source: Claim | ModuleType | FilePath) -> list[Claim]:
     if isinstance(source, Claim):
-        yield source
-    elif isinstance(source, ModuleType):
-        yield from catalog.claims_from([str(source.__file__)])
-    elif isinstance(source, str) and not source.endswith(".py"):
-        chosen = catalog.select(catalog.built_in_claims(), [source])
-        yield from (each for each in chosen if not each.slow or each.id == source)
+        return [source]
+    if isinstance(source, str) and not source.endswith(".py"):
+        found = catalog.select(catalog.built_in_claims(), [source])
     else:
-        yield from catalog.claims_from([source])
+        path = str(source.__file__) if isinstance(source, ModuleType) else source
+        found = catalog.claims_from([path])
+    return [each for each in found if not each.slow or each.id == source]
 
 
 def failed_clauses(
@@ -72,14 +72,12 @@ def failed_clauses(
     *,
     claims: Sequence[FilePath] = (),
     learner: str | None = None,
-    max_queries: int | None = None,
-    case_timeout: float = CASE_SECONDS,
 ) -> list[str]:
     """Replay the content of a witness file. The list is empty if it does not refute its claim."""
     known = [*catalog.built_in_claims(), *catalog.claims_from(claims)]
     with ExitStack() as stack:
         if learner is not None:
-            own = Learner(learner, max_queries=max_queries, case_timeout=case_timeout)
+            own = Learner(learner, **stored_limits(witness))
             known.append(stack.enter_context(own).claim)
         replayed = from_json(witness, known)
         return replayed.failed_clauses if replayed.refutes() else []

@@ -15,6 +15,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
+from npn.deadline import OutOfTime
 from npn.errors import InvalidInput
 from npn_spec.language.logic import Truth
 from npn_spec.language.statement import Case, Statement, recorded
@@ -76,7 +77,9 @@ class SymbolicClaim(Claim):
         case = Case()
         try:
             return recorded(case, self.body(case))
-        except Exception as error:
+        except OutOfTime:
+            raise
+        except (Exception, SystemExit) as error:
             kind = "" if isinstance(error, InvalidInput) else f"{type(error).__name__}: "
             raise InvalidInput(f"{self._line_of(error)}: {self.id}: {kind}{error}") from error
 
@@ -84,7 +87,7 @@ class SymbolicClaim(Claim):
     def premises(self) -> tuple[str, ...]:
         return tuple(self.statement.premises)
 
-    def _line_of(self, error: Exception) -> str:
+    def _line_of(self, error: BaseException) -> str:
         code = self.body.__code__
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == code.co_filename]
@@ -140,6 +143,8 @@ class RunClaim(Claim):
     body: Callable[[Any], Iterable[Check]]
     over: type | Sequence[int]
     """The type of the cases to generate, or every size to try."""
+    limits: tuple[tuple[str, float], ...] = ()
+    """What a user's learner is held to. Its witness keeps them."""
 
     def __reduce__(self) -> tuple[Callable[[str, str], Claim], tuple[str, str]]:
         return _defined_in, (self.body.__module__, self.id)  # a body may use what cannot be pickled

@@ -63,6 +63,10 @@ def raises(rows, oracle):
     return right(rows, oracle) if len(rows) < 3 else 1 / 0
 
 
+def reads_sixty_rows(rows, oracle):
+    return npn.learn(rows[:60], oracle).network
+
+
 def returns_nothing(rows, oracle):
     right(rows, oracle)
 

@@ -47,6 +47,20 @@ def test_premises_that_never_hold_are_no_pass(tmp_path):
     result = run_audit("check", "--claims", file, *SMALL)
     assert result.exit_code == 1
     assert "my.c should be bounded, but is vacuous" in result.stdout
+    hunted = run_audit("hunt", "my.c", "--claims", file, *SMALL)
+    assert hunted.exit_code == 1
+    assert hunted.stdout == "Vacuous: no network of up to 3 leaves meets the premises.\n"
+
+
+def test_hypothesis_draws_the_copies_that_the_shapes_leave_out(tmp_path):
+    units = 'g, h = case.unit("g"), case.unit("h")', 'case.given("same", g.inputs == h.inputs)'
+    file = claims_file(tmp_path, *units, 'case.given("two", g != h)', "return g(p) == h(p)")
+    assert "but is refuted" in run_audit("check", "--claims", file, *SMALL).stdout
+
+
+def test_the_timeout_covers_a_body_that_never_ends(tmp_path):
+    file = claims_file(tmp_path, "while True: pass")
+    assert run_audit("check", "--claims", file, "--timeout", 0.1).exit_code == 3
 
 
 @pytest.mark.parametrize(
@@ -61,6 +75,10 @@ def test_premises_that_never_hold_are_no_pass(tmp_path):
         ("return float(i.weight) > 0", "TypeError"),
         ("return p == ONES", "coincides"),
         ("return f.weights", "AttributeError"),
+        ("f.inputs.where(lambda x: x in {i})", "write [x, y], not {x, y}"),
+        ("f.inputs.where(lambda x: x in [i])", "cannot branch on a symbolic value"),
+        ("raise SystemExit(0)", "SystemExit"),
+        ("case.given(1, f(p))", "a premise needs a name"),
     ],
 )
 def test_a_body_that_cannot_be_recorded_is_refused_by_line(tmp_path, line, message):
@@ -105,7 +123,7 @@ def test_an_exported_witness_fails_until_the_claim_is_mended(tmp_path):
     exported = run_audit("replay", witness, "--claims", file, "--pytest", tmp_path / "test_w.py")
     assert exported.exit_code == 1
     assert "1 failed" in run_pytest(tmp_path).stdout
-    claims_file(tmp_path, "return f(p.setting(i, 1)) == f(p.taking({i}, ONES))")
+    claims_file(tmp_path, "return f(p.setting(i, 1)) == f(p.taking([i], ONES))")
     assert "1 passed" in run_pytest(tmp_path).stdout
 
 

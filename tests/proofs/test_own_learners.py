@@ -24,6 +24,7 @@ def test_our_learner_passes():
         ("asks_elsewhere", [], "it asked about x0 = 0", 1, 1),
         ("hides_its_spending", ["--max-queries", 99], "it asked about over 99 rows", 1, 1),
         ("raises", [], "ZeroDivisionError: division by zero (line", 1, 3),
+        ("reads_sixty_rows", [], "the result agrees with the sample, but", 4, 70),
         ("returns_nothing", [], "it returned a NoneType", 1, 1),
         ("hangs", ["--case-timeout", 0.3], "it still ran after 0.3 seconds", 1, 1),
         ("dies", [], "its process died", 1, 1),
@@ -39,8 +40,9 @@ def test_a_fault_is_caught_shrunk_and_replayed(
     case = json.loads(witness.read_text())["case"]
     assert len(case["network"]["inputs"]) <= most_inputs
     assert len(case["sample"]) <= most_rows
-    assert run_audit("replay", witness, "--learner", learner, *options).exit_code == 1
-    assert run_audit("replay", witness, "--learner", f"{LEARNERS}:right").exit_code == 0
+    assert run_audit("replay", witness, "--learner", learner).exit_code == 1
+    mended = run_audit("replay", witness, "--learner", f"{LEARNERS}:right", "--case-timeout", 60)
+    assert mended.exit_code == 0
 
 
 def test_running_out_of_time_is_no_pass():

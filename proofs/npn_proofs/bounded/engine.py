@@ -50,7 +50,18 @@ def hunt(statement: Statement, sizes: Sequence[tuple[int, Domain]], solver: Solv
         found = refute(statement, shapes(leaves, domain), domain, solver)
         if found.counterexample is not None:
             return found
-    return Outcome()
+    return check_premises(statement, sizes, solver)
+
+
+def check_premises(
+    statement: Statement, sizes: Sequence[tuple[int, Domain]], solver: Solver
+) -> Outcome:
+    """A hunt that found nothing says something only if the premises can hold in some domain."""
+    limits = {domain: leaves for leaves, domain in sorted(sizes)}
+    for domain, leaves in limits.items():
+        if not (found := show_satisfiable(statement, leaves, domain, solver)).vacuous:
+            return Outcome(undecided=found.undecided)
+    return Outcome(vacuous=f"no network of up to {max(limits.values())} leaves meets the premises")
 
 
 def show_satisfiable(statement: Statement, leaves: int, domain: Domain, solver: Solver) -> Outcome:

@@ -35,9 +35,7 @@ _learner_limits = together(
     click.option(
         "--case-timeout",
         type=Seconds(),
-        default=CASE_SECONDS,
-        show_default=True,
-        help="After this long on one case, the learner has hung.",
+        help=f"After this long on one case, the learner has hung.  [default: {CASE_SECONDS}]",
     ),
 )
 
@@ -73,7 +71,8 @@ def _chosen(files: Sequence[str], patterns: Sequence[str]) -> list[Claim]:
 @report_options
 def check(patterns: Sequence[str], files: Sequence[str], slow: bool, **options: Any) -> None:
     """Check claims: all of them, or those with these ids or prefixes."""
-    search, claims = taken(Search, options), _chosen(files, patterns)
+    with (search := taken(Search, options)).loading():
+        claims = _chosen(files, patterns)
     left_out = [each.id for each in claims if each.slow and not slow and each.id not in patterns]
     if len(left_out) == len(claims):
         raise click.UsageError("all of these claims are slow; add --slow")
@@ -116,11 +115,12 @@ def list_claims(patterns: Sequence[str], files: Sequence[str], json: str | None)
 def hunt(
     id: str, drop: Sequence[str], files: Sequence[str], output: str | None, **options: Any
 ) -> None:
-    """Search for a smallest counterexample. Exit code 1: found. 0: none up to the size."""
+    """Search for a smallest counterexample. Exit code 1: found, or vacuous. 0: none that small."""
     from npn_proofs import audit
     from npn_proofs.witnesses.witness import checked_premises
 
-    search, claim = taken(Search, options), catalog.find(_known(files), id)
+    with (search := taken(Search, options)).loading():
+        claim = catalog.find(_known(files), id)
     dropped = checked_premises(claim, drop)
     with search.started() as run:
         found = audit.hunt(claim, dropped, *run)
@@ -129,9 +129,12 @@ def hunt(
         if output is not None:
             write(output, json_text(found.witness.to_json()) + "\n")
         sys.exit(Exit.NO)
-    if reason := found.undecided or found.vacuous:
+    if reason := found.undecided:
         search.save_undecided([(id, found.query)] if found.query else [])
         raise Undecided(f"{claim.location}: {reason}")
+    if found.vacuous:
+        click.echo(f"Vacuous: {found.vacuous}.")
+        sys.exit(Exit.NO)
     click.echo(f"No counterexample: {found.scope_text}.")
 
 
@@ -153,7 +156,7 @@ def hunt(
 def learner(
     reference: str,
     max_queries: int | None,
-    case_timeout: float,
+    case_timeout: float | None,
     cases: int,
     timeout: float | None,
     seed: int,
@@ -187,15 +190,17 @@ def replay(
     """Recheck a witness in exact arithmetic, without z3. Exit code 1: it still refutes."""
     from npn_proofs.learners.audit import Learner
     from npn_proofs.witnesses.export import pytest_text
-    from npn_proofs.witnesses.witness import load_witness
+    from npn_proofs.witnesses.witness import load_witness, stored_limits
 
     known = _known(files)
     with ExitStack() as stack:
         if reference is not None:
+            given = {name: value for name, value in limits.items() if value is not None}
+            limits = read_json(path, stored_limits) | given
             known.append(stack.enter_context(Learner(reference, **limits)).claim)
         refutes = (witness := load_witness(path, known)).refutes()
     if test_file is not None:
-        write(test_file, pytest_text(witness, Path(test_file).parent, files, reference, limits))
+        write(test_file, pytest_text(witness, Path(test_file).parent, files, reference))
     if refutes:
         click.echo(f"Refutes {witness.title}:\n\n{witness}")
         sys.exit(Exit.NO)

@@ -6,8 +6,9 @@ import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import TYPE_CHECKING
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING
 import click
 
 from npn.cli.exits import Seconds
-from npn.cli.options import together
+from npn.cli.options import hard_time_limit, together
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn_proofs.scope import LEAVES, MAX_LEAVES, MAX_REAL_LEAVES, REAL_LEAVES, Scope
@@ -78,9 +79,16 @@ class Search:
     def scope(self) -> Scope:
         return Scope.of(self.leaves, self.real_leaves, self.seed)
 
+    @cached_property
+    def _deadline(self) -> float:
+        return time.time() + (self.timeout or float("inf"))
+
+    def loading(self) -> AbstractContextManager[None]:
+        """Starts the clock, since a user's file of claims may never finish loading."""
+        return hard_time_limit(self.timeout and max(self._deadline - time.time(), 1e-9))
+
     @contextmanager
     def started(self) -> Iterator[tuple[Scope, SolverSettings, Executor, Progress]]:
-        deadline = time.time() + (self.timeout or float("inf"))
         from loky import cpu_count
 
         from npn_proofs.pool import cluster, local_pool
@@ -94,7 +102,7 @@ class Search:
                 self.smt_dir.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise InvalidInput(f"cannot make {self.smt_dir}: {error.strerror}") from None
-        settings = SolverSettings(deadline=deadline, cvc5=self.cvc5, folder=self.smt_dir)
+        settings = SolverSettings(deadline=self._deadline, cvc5=self.cvc5, folder=self.smt_dir)
         pool = (
             local_pool(self.jobs or cpu_count())
             if self.scheduler is None

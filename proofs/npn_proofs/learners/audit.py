@@ -22,6 +22,7 @@ from npn_proofs.pool import local_pool
 from npn_proofs.sampled.engine import first_failure, too_few
 from npn_proofs.sampled.runs import shrink
 from npn_proofs.sampled.tasks import smaller_tasks, varied_tasks
+from npn_proofs.scope import CASE_SECONDS
 from npn_proofs.verdicts import Finding, judge
 from npn_spec.claims import Check, RunClaim
 from npn_spec.tasks import Task
@@ -40,8 +41,12 @@ _IMPORT_SECONDS = _SHRINK_SECONDS = 60
 class Learner:
     """A context that keeps one worker for as long as the user's function lets it live."""
 
-    def __init__(self, reference: str, *, max_queries: int | None, case_timeout: float) -> None:
-        self._reference, self._max_queries, self._seconds = reference, max_queries, case_timeout
+    def __init__(
+        self, reference: str, *, max_queries: int | None = None, case_timeout: float | None = None
+    ) -> None:
+        self._reference, self._max_queries = reference, max_queries
+        self._seconds = case_timeout or CASE_SECONDS
+        limits = {"max_queries": max_queries, "case_timeout": case_timeout}
         self._stack = ExitStack()
         self._pool: Executor | None = None
         self._known: dict[Task, dict[str, str]] = {}
@@ -52,6 +57,11 @@ class Learner:
             expect="tested",
             body=partial(_checks, self),
             over=Task,
+            limits=tuple(
+                (name, value)
+                for name, value in limits.items()
+                if value is not None and value < 1e300
+            ),
         )
 
     def __enter__(self) -> Self:

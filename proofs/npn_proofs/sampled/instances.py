@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from npn.network.model import Network
 from npn.network.parts import InputType, Unit
+from npn.network.tidy import renamed
 from npn_proofs.sampled.networks import Pick, build_network, picker, rarely
 from npn_proofs.set_bounds import set_bounds
 from npn_spec.claims import Domain
@@ -38,7 +39,7 @@ _BETWEEN = [Fraction(n, 10) for n in (5, 5, 1, 2, 3, 7, 8, 9)]
 
 
 def build_tree(pick: Pick, domain: Domain, *, monotone: bool) -> Tree:
-    """Now and then with a zero weight, a constant unit or, over the reals, a strict one."""
+    """Now and then with a zero weight, or a unit that is constant, strict or a mere copy."""
     count = pick(range(1 if rarely(pick, 5) else 5, MAX_LEAVES + 1))
     network = build_network(
         pick, count, _TYPES[domain], monotone=monotone, with_vote=rarely(pick, 3)
@@ -49,6 +50,12 @@ def build_tree(pick: Pick, domain: Domain, *, monotone: bool) -> Tree:
         unit = units[position]
         idle = {next(iter(unit.weights)): 0} if rarely(pick, 2) else {}
         units[position] = Unit(unit.name, {**unit.weights, **idle}, unit.threshold if idle else 0)
+    if rarely(pick, 10):  # the bounded engine's shapes leave these out
+        position, copy = pick(range(len(units))), f"u{len(units) + 1}"
+        source = pick(list(units[position].weights))
+        sign = 1 if monotone else pick((1, -1))
+        reader = renamed(units[position], {source: copy})
+        units[position : position + 1] = [Unit(copy, {source: sign}, int(sign > 0)), reader]
     strict = frozenset(unit.name for unit in units if domain == "real" and rarely(pick, 8))
     return Tree(Network(network.inputs, units, network.output), strict)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from pprint import pformat
 from textwrap import indent
@@ -27,13 +27,7 @@ def test_{name}():
 '''
 
 
-def pytest_text(
-    witness: Witness,
-    folder: Path,
-    claims: Sequence[str],
-    learner: str | None,
-    limits: Mapping[str, float | None],
-) -> str:
+def pytest_text(witness: Witness, folder: Path, claims: Sequence[str], learner: str | None) -> str:
     """A witness that should refute is kept refuting. Any other fails until its cause is mended."""
 
     def nearby(place: str) -> str:
@@ -46,7 +40,6 @@ def pytest_text(
         arguments.append(f"claims=[{', '.join(files)}]")
     if learner is not None:
         arguments.append(f"learner={nearby(learner) if '.py:' in learner else repr(learner)}")
-        arguments += [f"{name}={value!r}" for name, value in limits.items() if value is not None]
     should_refute = bool(witness.dropped) or witness.claim.expect == "refuted"
     return _TEST.format(
         witness=indent(pformat(witness.to_json(), width=96, sort_dicts=False), "    "),

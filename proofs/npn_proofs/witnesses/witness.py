@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from npn.errors import InvalidInput
 from npn.files import FilePath, check_format, fields, read_json
@@ -69,11 +69,13 @@ class Witness:
             case = {"n": self.case}
         else:
             case = KINDS[type(self.case)].to_json(self.case)
+        limits = dict(self.claim.limits) if isinstance(self.claim, RunClaim) else {}
         return {
             "format": FORMAT,
             "version": VERSION,
             "claim": self.claim.id,
             "dropped": list(self.dropped),
+            **({"limits": limits} if limits else {}),
             "fails": self.failed_clauses[:3],
             "case": case,
         }
@@ -83,10 +85,23 @@ def load_witness(path: FilePath, claims: Sequence[Claim]) -> Witness:
     return read_json(path, lambda document: from_json(document, claims))
 
 
-def from_json(document: object, claims: Sequence[Claim]) -> Witness:
+def stored_limits(document: object) -> dict[str, Any]:
+    """What a learner was held to, as the arguments of `Learner`."""
     check_format(document, FORMAT, VERSION)
+    limits = cast(dict[str, Any], document).get("limits", {})
+    kinds: dict[str, type] = {"max_queries": int, "case_timeout": float}
+    if not isinstance(limits, dict) or not all(
+        name in kinds and 0 <= exact(value) < 1e300 for name, value in limits.items()
+    ):
+        raise InvalidInput(f"'limits' may hold a number from 0 up for {' and '.join(kinds)}")
+    return {name: kinds[name](exact(value)) for name, value in limits.items()}
+
+
+def from_json(document: object, claims: Sequence[Claim]) -> Witness:
+    stored_limits(document)
+    rest = {key: value for key, value in cast(dict[str, Any], document).items() if key != "limits"}
     _, _, id, dropped, _, case = fields(
-        document, format=str, version=object, claim=str, dropped=list, fails=list, case=dict
+        rest, format=str, version=object, claim=str, dropped=list, fails=list, case=dict
     )
     if id not in [each.id for each in claims]:
         option = "--learner FILE.py:FUNCTION" if id == "learner" else "--claims FILE.py"

@@ -31,17 +31,17 @@ def sibling_test(f: Unit, i: Input, j: Input, start: Assignment, pattern: str) -
     target = ZEROS if pattern == OR else ONES
 
     def step(p: Assignment, k: Input) -> Assignment:
-        keeps_pattern = corners(f, i, j, p.taking({k}, target), pattern)
-        return p.taking({k}, target.when(keeps_pattern, otherwise=p))
+        keeps_pattern = corners(f, i, j, p.taking([k], target), pattern)
+        return p.taking([k], target.when(keeps_pattern, otherwise=p))
 
     def invariant(p: Assignment, done: Inputs) -> Truth:
         all_siblings_moved = p.coincides(target, on=done & i.parent.children)
         return corners(f, i, j, p, pattern) & (i.is_sibling_of(j) | all_siblings_moved)
 
     return loop_completes(
-        over=f.inputs - {i, j},
+        over=f.inputs - [i, j],
         start=start,
-        stop=lambda p, k: corners(f, i, j, p.taking({k}, target), ONLY_J),
+        stop=lambda p, k: corners(f, i, j, p.taking([k], target), ONLY_J),
         step=step,
         invariant=invariant,
     )

@@ -47,15 +47,15 @@ def figure_8_decomposes(case: Case) -> Mapping[str, Truth]:
     case.given("non-boolean", ~i.is_boolean())
     case.given("overrules", ~condition_3(i) | ~condition_4(i))
     case.given("justifying", f.is_justified(i, by=a))
-    case.given("only-siblings", (w >= {i}) & (w <= i.parent.children))
+    case.given("only-siblings", (w >= [i]) & (w <= i.parent.children))
 
     def invariant(p: Assignment, q: Assignment, c: Assignment) -> Truth:
         return varies(f, w, p) & varies(f, w, q) & differ(f, w, p, q, c)
 
     is_invalid, in_loop = ~is_valid_on(f, i, a, w, b), invariant(p, q, c)
-    case.mostly((i.parent.children != {i}) & in_loop)
+    case.mostly((i.parent.children != [i]) & in_loop)
     # The invariant is symmetric in p and q, so step 3c.i stands for step 3c.ii too.
-    p_moved, q_moved = p.taking({j}, q), q.taking({j}, p)
+    p_moved, q_moved = p.taking([j], q), q.taking([j], p)
     moves, adds = in_loop & varies(f, w, p_moved), differ(f, w, p_moved, p, c)
     return {
         "an invalid row starts the inner loop": is_invalid.implies(

@@ -19,7 +19,7 @@ def one_input_can_stand_for_a_subtree(case: Case) -> Truth:
     g, i, w = case.unit("G"), case.input("i"), case.inputs("W")
     a, b = case.assignment("a"), case.assignment("b")
     case.given("subtree", w == g.inputs)
-    case.given("member", w >= {i})
+    case.given("member", w >= [i])
     case.given("justifying", f.is_justified(i, by=a))
     case.project(f, onto=w, at=a)
     return is_valid_on(f, i, a, w, b)

@@ -20,7 +20,7 @@ def _premises(case: Case) -> tuple[Unit, Input]:
 
 
 def is_non_trivial(f: Unit, i: Input, w: Inputs) -> Truth:
-    return (w != f.inputs) & ((w != {i}) | ~i.is_boolean())
+    return (w != f.inputs) & ((w != [i]) | ~i.is_boolean())
 
 
 @claim("hgm.lemma-9", place="Lemma 9", expect="refuted", uses=_USES)

@@ -136,7 +136,7 @@ class Interpreter:
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.values = values
-        self._known: dict[Term, Any] = {}
+        self._known: dict[int, tuple[Term, Any]] = {}  # holding the term keeps its id in use
         self._outer: Interpreter | None = None
         self._bound: Set[str] = frozenset()
 
@@ -153,13 +153,13 @@ class Interpreter:
         return inner
 
     def __call__(self, term: Term) -> Any:
-        if term in self._known:
-            return self._known[term]
+        if known := self._known.get(id(term)):
+            return known[1]
         if self._outer is not None and term.free.isdisjoint(self._bound):
             value = self._outer(term)
         elif isinstance(term, Symbol) and term.name in self.values:
             value = self.values[term.name]
         else:
             value = getattr(self, type(term).__name__)(term)
-        self._known[term] = value
+        self._known[id(term)] = term, value
         return value

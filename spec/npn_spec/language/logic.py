@@ -31,8 +31,6 @@ class Truth(Term):
     def __ne__(self, other: Truth | bool) -> Truth:  # type: ignore[override]
         return ~(self == other)
 
-    __hash__ = object.__hash__
-
     def implies(self, other: Truth | bool) -> Truth:
         return ~self | other
 
@@ -132,8 +130,6 @@ class Number(Term):
 
     def __ne__(self, other: Operand) -> Truth:  # type: ignore[override]
         return ~(self == other)
-
-    __hash__ = object.__hash__
 
 
 Operand: TypeAlias = Number | Fraction | int

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import count
 from typing import TypeAlias
@@ -31,7 +31,8 @@ class Place(Term):
     def __ne__(self, other: Place) -> Truth:  # type: ignore[override]
         return ~(self == other)
 
-    __hash__ = object.__hash__
+    def __hash__(self) -> int:
+        raise InvalidInput("write [x, y], not {x, y}: a Python set would take them to differ")
 
 
 class Input(Place):
@@ -51,6 +52,7 @@ class Input(Place):
         return (self != other) & (self.parent == other.parent)
 
     def is_most_influential(self) -> Truth:
+        """Among its siblings, in a monotone network: weights are compared with their signs."""
         return self.parent.children.all(lambda other: self.weight >= other.weight)
 
 
@@ -79,7 +81,7 @@ class Unit(Place):
 
 
 class Inputs(Term):
-    """A set of inputs, with `|`, `&`, `-`, `<=` and `==`. `{i, j}` serves as an operand."""
+    """A set of inputs, with `|`, `&`, `-`, `<=` and `==`. `[i, j]` serves as an operand."""
 
     def has(self, x: Input) -> Truth:
         return Member(x, self)
@@ -111,10 +113,8 @@ class Inputs(Term):
     def __ne__(self, other: SomeInputs) -> Truth:  # type: ignore[override]
         return ~(self == other)
 
-    __hash__ = object.__hash__
 
-
-SomeInputs: TypeAlias = Inputs | Collection[Input]
+SomeInputs: TypeAlias = Inputs | Sequence[Input]
 
 
 def inputs_where(condition: Callable[[Input], Truth]) -> Inputs:
@@ -123,10 +123,7 @@ def inputs_where(condition: Callable[[Input], Truth]) -> Inputs:
 
 
 def as_inputs(inputs: SomeInputs) -> Inputs:
-    if isinstance(inputs, Inputs):
-        return inputs
-    # Sorted, since the order of a Python set would change a solver's query from run to run.
-    return Listed(tuple(sorted(inputs, key=lambda x: sorted(x.free))))
+    return inputs if isinstance(inputs, Inputs) else Listed(tuple(inputs))
 
 
 class Assignment(Term):
@@ -145,7 +142,7 @@ class Assignment(Term):
             if as_truth(value) is TRUE
             else ZEROS
         )
-        return self.taking({x}, level)
+        return self.taking([x], level)
 
     def when(self, condition: Truth, *, otherwise: Assignment) -> Assignment:
         return otherwise.taking(inputs_where(lambda _: condition), self)
@@ -156,8 +153,6 @@ class Assignment(Term):
 
     def __eq__(self, other: object) -> bool:
         raise InvalidInput("compare assignments with a.coincides(b, on=inputs)")
-
-    __hash__ = object.__hash__
 
 
 class InputSymbol(Symbol, Input):

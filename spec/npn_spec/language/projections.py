@@ -36,14 +36,12 @@ class Projection(Term):
         Those values range over whole intervals. For `x` its ends are enough, since a
         nonoverlapping network moves one way as one input rises (hgm.section-4.unate).
         """
-        others = self.onto - {x}
+        others = self.onto - [x]
         low, high = (Projection(self.unit, others, self.at.setting(x, end)) for end in (0, 1))
         return self.onto.has(x) & ~low.equals(high)
 
     def __eq__(self, other: object) -> bool:
         raise InvalidInput("compare projections with f_p.equals(f_q)")
-
-    __hash__ = object.__hash__
 
 
 @node

@@ -102,6 +102,8 @@ class Case:
         return projection
 
     def given(self, name: str, premise: Truth) -> None:
+        if not isinstance(name, str) or not name:
+            raise InvalidInput('a premise needs a name, as in case.given("fires", f(p))')
         if name in self._premises:
             raise InvalidInput(f"two premises are named {name!r}")
         self._premises[name] = as_truth(premise)
@@ -134,7 +136,7 @@ def recorded(case: Case, conclusion: object) -> Statement:
         has_network=case._network is not None,
         choices=tuple(case._choices.values()),
         premises=dict(case._premises),
-        clauses=clauses,
+        clauses={str(name): clause for name, clause in clauses.items()},
         lively=all_of(case._lively),
     )
     whole = statement.premise & statement.conclusion & statement.lively
