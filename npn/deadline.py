@@ -30,8 +30,8 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         _DEADLINE.reset(token)
 
 
-def seconds_left() -> float:
-    """Raises `OutOfTime` if there are none."""
-    if (left := _DEADLINE.get() - time.monotonic()) <= 0:
+def seconds_left(*, grace: float = 0) -> float:
+    """Raises `OutOfTime` if there are none. `grace` is for finishing what is worth showing."""
+    if (left := _DEADLINE.get() + grace - time.monotonic()) <= 0:
         raise OutOfTime
     return left

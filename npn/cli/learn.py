@@ -65,6 +65,8 @@ def learn(
     """Find a nonoverlapping network that agrees with an oracle."""
     plan, progress = taken(_Plan, options), _Progress()
     plan.check(has_sample=sample_file is not None)
+    if plan.exact and label is not None:
+        warn("--exact asks the oracle itself, and does not read the labels")
     sample, labels = None, None
     if sample_file is not None:
         sample = taken(TableOptions, options).read(sample_file)

@@ -55,7 +55,11 @@ table_options = together(
     click.option(
         "--no-header", is_flag=True, help="The file has none; its columns are x0, x1, ..."
     ),
-    click.option("--decimal-comma", is_flag=True, help="Read 1,234 as a number a little above 1."),
+    click.option(
+        "--decimal-comma/--decimal-point",
+        default=None,
+        help="Which of 1,234 and 1.234 is a little above 1, where the file leaves that open.",
+    ),
 )
 
 
@@ -63,7 +67,7 @@ table_options = together(
 class TableOptions:
     ignore: tuple[str, ...]
     no_header: bool
-    decimal_comma: bool
+    decimal_comma: bool | None
 
     def read(self, path: str) -> TableFile:
         file = read_table(path, has_header=not self.no_header, decimal_comma=self.decimal_comma)

@@ -18,9 +18,8 @@ from npn.cli.options import together
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.formats.circuits import READERS, load_circuit
-from npn.formats.tables import simple_name
 from npn.network.model import Network, load
-from npn.network.table import Table
+from npn.network.table import Table, simple_name
 from npn.oracles.black_box import BlackBox, by_batch, by_row
 from npn.oracles.models import OnnxModel, predictor
 from npn.oracles.program import running
@@ -85,6 +84,8 @@ class OracleOptions:
         if reference.lower().endswith(".onnx"):
             model = OnnxModel(reference)
             return NamedOracle(model.black_box, model.names(columns))
+        if reference.lower().endswith((".pkl", ".pickle", ".joblib")):
+            raise InvalidInput(f"{reference}: load it in a Python file, and pass FILE.py:model")
         if not reference.endswith(".py") and (":" not in reference or Path(reference).exists()):
             network = load_network(reference, self.signal)
             return NamedOracle(lambda rows: network.predict(rows) == 1, network.names, network)

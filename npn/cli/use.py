@@ -23,6 +23,8 @@ def predict(network_file: str, rows_file: str, explain: bool, **options: Any) ->
     """Print the label of each row, one to a line. Columns are matched by name."""
     network, file = load(network_file), TableOptions(**options).read(rows_file)
     table = file.table([x.name for x in used_inputs(network)] if file.has_header else network.names)
+    if not file.has_header and (others := file.others(network.names)):
+        warn(f"the columns are x0, x1, ..., and the network does not read {', '.join(others)}")
     with located(rows_file):
         labels = network.predict(table).tolist()
     if not explain:

@@ -16,6 +16,7 @@ from npn.network.model import Network, evaluate
 from npn.network.native import as_table
 from npn.network.parts import Unit, unit_prefix
 from npn.network.table import Table, cube_table
+from npn.network.tidy import renamed
 
 MAX_OPEN_WEIGHTS = 100_000
 _WHOLE_TABLE = 12
@@ -66,7 +67,7 @@ def _member(net: Network, architecture: Architecture) -> Answer:
     numbers = [each for each in net.inputs if each.type != "boolean"]
     table = _first_rows(net, is_boolean=not numbers)
     comparison, trainer = Comparison(net), Trainer(architecture, table, evaluate(net, table))
-    candidate: Network | None = architecture.filled({unit.name: unit for unit in net.units})
+    candidate: Network | None = _with_own_numbers(net, architecture)
     for rounds in count():
         if candidate is None:
             break
@@ -86,10 +87,23 @@ def _member(net: Network, architecture: Architecture) -> Answer:
     return Answer(False, "z3 shows that no weights give these rows their labels", evidence=evidence)
 
 
+def _with_own_numbers(net: Network, architecture: Architecture) -> Network:
+    """The first guess. Units are matched by name, or if none is shared, from the last down."""
+    ours, theirs = ([unit.name for unit in each.units][::-1] for each in (net, architecture))
+    names = {} if set(ours) & set(theirs) else dict(zip(ours, theirs, strict=False))
+    units = [renamed(unit, names) for unit in net.units]
+    return architecture.filled({unit.name: unit for unit in units})
+
+
 def _first_rows(net: Network, *, is_boolean: bool) -> Table:
     if is_boolean and len(net.inputs) <= _WHOLE_TABLE:
         return cube_table(net.names)
-    return as_table(np.random.default_rng(0).integers(2, size=(256, len(net.inputs))), net.names)
+    random = np.random.default_rng(0)
+    rows = random.integers(2, size=(256, len(net.inputs)))
+    # Counterexamples creep along a boundary, and would never get far from it.
+    far = random.choice([-1, 1], rows.shape) * (10 ** random.uniform(0, 3, rows.shape)).astype(int)
+    is_number = np.array([each.type != "boolean" for each in net.inputs], np.bool_)
+    return as_table(np.where(is_number & (random.random(rows.shape) < 0.5), far, rows), net.names)
 
 
 def _as_table(row: Mapping[str, Fraction]) -> Table:

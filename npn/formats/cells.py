@@ -12,16 +12,19 @@ import numpy as np
 
 from npn.errors import InvalidInput
 from npn.network.numbers import exact
-from npn.network.table import Column, exact_column, observed_type
+from npn.network.table import WORDS, Column, exact_column, observed_type
 
 _TYPES = {"boolean": "bool", "integer": "int64", "real": "float64"}
-_WORDS = {"true": 1, "yes": 1, "false": 0, "no": 0}
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 _MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def is_value(cell: str) -> bool:
+    return is_number(cell) or cell.strip().lower() in WORDS
 
 
 @dataclass
@@ -34,12 +37,17 @@ class ColumnReader:
     with_point: tuple[int, str] | None = None
     has_decimal_comma: bool = False
     """Whether some comma cannot be a thousands separator."""
+    has_decimal_point: bool = False
 
     def add(self, cells: Sequence[str], first_row: int) -> None:
         if self.fault is not None:
             return
-        if self.with_point is None and "." in "".join(cells):
-            self.with_point = next((r, c) for r, c in enumerate(cells, first_row) if "." in c)
+        if not self.has_decimal_point and "." in "".join(cells):
+            pointed = [(row, cell) for row, cell in enumerate(cells, first_row) if "." in cell]
+            self.with_point = self.with_point or pointed[0]
+            self.has_decimal_point = not all(
+                _MAY_BE_THOUSANDS.fullmatch(cell.strip()) for _, cell in pointed
+            )
         try:
             numbers = np.array(cells, np.float64)
         except ValueError:
@@ -68,8 +76,8 @@ class ColumnReader:
         return np.array([numbers[cell] for cell in cells], np.float64 if is_small else object)
 
     def _number(self, cell: str, row: int) -> int | float:
-        if cell.lower() in _WORDS:
-            return _WORDS[cell.lower()]
+        if cell.lower() in WORDS:
+            return WORDS[cell.lower()]
         if not cell:
             raise InvalidInput("the cell is empty")
         cell = cell.replace("\N{MINUS SIGN}", "-")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from io import BytesIO
 from pathlib import Path
 
@@ -43,5 +44,10 @@ def _png(layout: Layout) -> bytes:
         axes.text(
             box.x + box.width / 2, box.y, box.text, ha="center", va="center", bbox=frame, **font
         )
-    figure.savefig(content := BytesIO(), format="png", dpi=72 * _ZOOM)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Glyph")
+        try:
+            figure.savefig(content := BytesIO(), format="png", dpi=72 * _ZOOM)
+        except UserWarning:
+            raise InvalidInput("the PNG's font lacks a letter of some name; write .svg") from None
     return content.getvalue()

@@ -5,22 +5,24 @@ from __future__ import annotations
 import csv
 import gzip
 import re
+import reprlib
 import zlib
 from array import array
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import TypeAlias
 
 from npn.errors import InvalidInput
 from npn.files import FilePath, located, reading
-from npn.formats.cells import ColumnReader, is_number
-from npn.network.table import Bits, Column, Table, require_columns
+from npn.formats.cells import ColumnReader, is_number, is_value
+from npn.network.table import Bits, Column, Table, column_positions
 
 Record: TypeAlias = tuple[int, list[str]]
 """A line's number and cells."""
 
+_DELIMITERS = "\t;|,"
 _FIRST_LINES = 50
 _BATCH = 512
 
@@ -34,17 +36,14 @@ class TableFile:
     """The line of each row."""
     titles: list[int]
     has_header: bool
-    has_decimal_comma: bool
+    delimiter: str
+    decimal_comma: bool | None
+    """`None` leaves it to the columns that are read."""
 
     def table(self, wanted: Collection[str]) -> Table:
         """The columns that match these names, under these names."""
         with located(self.path):
-            positions = self._positions(wanted)
-            for name, position in zip(wanted, positions, strict=True):
-                if positions.count(position) > 1:
-                    own = self.names[position]
-                    raise InvalidInput(f"the column {own!r} matches {name!r} and another input")
-            columns = dict(zip(wanted, map(self._column, positions), strict=True))
+            columns = dict(zip(wanted, self._columns(self._positions(wanted)), strict=True))
         return Table(columns, len(self.lines))
 
     def others(self, wanted: Collection[str]) -> list[str]:
@@ -55,7 +54,7 @@ class TableFile:
 
     def without(self, names: Iterable[str]) -> TableFile:
         with located(self.path):
-            gone = set(map(self._position, names))
+            gone = {k for name in names for k in column_positions(self.names, [name])}
         kept = [position for position in range(len(self.names)) if position not in gone]
         return replace(
             self, names=[self.names[k] for k in kept], columns=[self.columns[k] for k in kept]
@@ -64,7 +63,8 @@ class TableFile:
     def labelled(self, label: str) -> tuple[TableFile, Bits]:
         """The other columns, and the labels in this one."""
         with located(self.path):
-            column = self._column(position := self._position(label))
+            (position,) = column_positions(self.names, [label])
+            (column,) = self._columns([position])
             for row in ((column != 0) & (column != 1)).nonzero()[0][:1].tolist():
                 raise InvalidInput(
                     f"{self._place(row, position)}: {column[row]} is no label; "
@@ -75,72 +75,84 @@ class TableFile:
     def _positions(self, wanted: Collection[str]) -> list[int]:
         if not self.has_header and len(wanted) == len(self.names) and set(wanted) - {*self.names}:
             return list(range(len(wanted)))
-        return [self._position(name) for name in wanted]
+        return column_positions(self.names, wanted)
 
-    def _position(self, name: str) -> int:
-        matches = [k for k, each in enumerate(self.names) if each == name] or [
-            k for k, each in enumerate(self.names) if simple_name(each) == simple_name(name)
-        ]
-        if len(matches) > 1:
-            raise InvalidInput(f"{len(matches)} columns are named {name!r}")
-        require_columns(self.names, [] if matches else [name])
-        return matches[0]
-
-    def _column(self, position: int) -> Column:
-        reader = self.columns[position]
-        fault = reader.fault
-        if self.has_decimal_comma and reader.with_point:
-            row, cell = reader.with_point
-            fault = fault or (row, f"{cell!r} has a point, but this file has decimal commas")
-        if not self.has_decimal_comma and reader.with_comma:
-            row, cell = reader.with_comma
-            advice = "pass --decimal-comma, or remove the separators"
-            fault = fault or (
-                row,
-                f"the comma in {cell!r} may mark decimals or thousands; {advice}",
-            )
-        if fault is not None:
-            raise InvalidInput(f"{self._place(fault[0], position)}: {fault[1]}")
-        return reader.column(self.names[position])
+    def _columns(self, positions: Sequence[int]) -> Iterator[Column]:
+        readers = [self.columns[position] for position in positions]
+        has_commas = self.decimal_comma
+        if has_commas is None and any(reader.has_decimal_comma for reader in readers):
+            has_commas = True
+        # Semicolons come from the countries in which a point may mark thousands.
+        elif has_commas is None and (
+            self.delimiter != ";" or any(reader.has_decimal_point for reader in readers)
+        ):
+            has_commas = False
+        for position, reader in zip(positions, readers, strict=True):
+            if (fault := reader.fault or _separator_fault(reader, has_commas)) is not None:
+                raise InvalidInput(f"{self._place(fault[0], position)}: {fault[1]}")
+            yield reader.column(self.names[position])
 
     def _place(self, row: int, position: int) -> str:
         return f"row {row + 1} (line {self.lines[row]}), column {self.names[position]!r}"
 
 
-def simple_name(name: str) -> str:
-    """What is left of a name without letter case, spaces and underscores."""
-    return re.sub(r"[\s_]+", "", name.casefold())
+def _separator_fault(reader: ColumnReader, has_commas: bool | None) -> tuple[int, str] | None:
+    if reader.with_point and has_commas:
+        row, cell = reader.with_point
+        return row, f"{cell!r} has a point, but this file has decimal commas"
+    for mark, found, is_decimal in (
+        ("comma", reader.with_comma, has_commas),
+        ("point", reader.with_point, has_commas is False),
+    ):
+        if found and not is_decimal:
+            advice = f"pass --decimal-{mark}, or remove the separators"
+            return found[0], f"the {mark} in {found[1]!r} may mark decimals or thousands; {advice}"
+    return None
 
 
 def read_table(
-    path: FilePath, *, has_header: bool = True, decimal_comma: bool = False
+    path: FilePath, *, has_header: bool = True, decimal_comma: bool | None = None
 ) -> TableFile:
     opener = gzip.open if str(path).endswith(".gz") else open
     with reading(path), located(path), opener(path, "rt", encoding="utf-8-sig", newline="") as file:
         try:
-            records = _records(file)
+            start = list(islice(file, _FIRST_LINES))
+            records = _records(chain(start, file), delimiter := _delimiter(start, decimal_comma))
             titles, names, first = _head(list(islice(records, _FIRST_LINES)), has_header)
-            columns, lines = _body(chain(first, records), len(names))
+            columns, lines = _body(chain(first, records), names)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise InvalidInput(f"this is not a whole gzip file ({error})") from None
-    decimal_comma |= any(column.has_decimal_comma for column in columns)
-    return TableFile(path, names, columns, lines, titles, has_header, decimal_comma)
+    return TableFile(path, names, columns, lines, titles, has_header, delimiter, decimal_comma)
 
 
-def _records(file: Iterator[str]) -> Iterator[Record]:
-    first = list(islice(file, _FIRST_LINES))
-    bare = [re.sub(r'"[^"]*"', "", line) for line in first if line.strip()]
-    # Commas come last, since they may also stand inside the numbers of the other kinds.
-    delimiter = next((d for d in "\t;|" if 2 * sum(d in line for line in bare) > len(bare)), ",")
-    reader = csv.reader(chain(first, file), delimiter=delimiter, skipinitialspace=True, strict=True)
+def _delimiter(start: Sequence[str], decimal_comma: bool | None) -> str:
+    """The one in the most lines on end. Commas lose a tie, since numbers may hold them."""
+    lines = re.sub(r'"[^"]*"', "q", "".join(start)).splitlines()
+    marked = [line for line in lines if any(mark in line for mark in _DELIMITERS)]
+    if decimal_comma and all(map(is_number, marked)):
+        return ";"  # there is one column
+
+    def longest_run(mark: str) -> int:
+        runs = groupby(marked, lambda line: mark in line)
+        return max((len(list(run)) for has_mark, run in runs if has_mark), default=0)
+
+    return max(_DELIMITERS, key=longest_run) if marked else ","
+
+
+def _records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
+    """Without blank rows. A lone "" is none: so pandas writes an empty cell of its only column."""
+    lines = ("" if line.isspace() else line for line in lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        yield from ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
+        for cells in reader:
+            if any(map(str.strip, cells)) or cells == [""]:
+                yield reader.line_num, cells
     except csv.Error as error:
         raise InvalidInput(f"line {reader.line_num}: {error}") from None
 
 
 def _width(cells: Sequence[str]) -> int:
-    return max(position for position, cell in enumerate(cells, 1) if cell.strip())
+    return max((position for position, cell in enumerate(cells, 1) if cell.strip()), default=1)
 
 
 def _head(records: list[Record], has_header: bool) -> tuple[list[int], list[str], list[Record]]:
@@ -151,23 +163,28 @@ def _head(records: list[Record], has_header: bool) -> tuple[list[int], list[str]
         return [], [f"x{k}" for k in range(max(_width(cells) for _, cells in records))], records
     usual = Counter(_width(cells) for _, cells in reversed(records)).most_common(1)[0][0]
     at = next(k for k, (_, cells) in enumerate(records) if _width(cells) >= usual)
-    if any(map(is_number, [*records[at][1], *(cells[0] for _, cells in records[:at])])):
+    if is_number(records[at][1][0]) or any(is_number(cells[0]) for _, cells in records[1:at]):
         at = 0  # what looked like a title is a short header
     line, header = records[at]
     names = [name.strip() or f"column {k}" for k, name in enumerate(header[: _width(header)], 1)]
-    if all(map(is_number, names)):
+    if all(map(is_value, names)):
         raise InvalidInput(
-            f"line {line} holds numbers; if the file has no header, pass --no-header"
+            f"line {line} holds values, not names; if the file has no header, pass --no-header"
         )
     return [line for line, _ in records[:at]], names, records[at + 1 :]
 
 
-def _body(records: Iterator[Record], width: int) -> tuple[list[ColumnReader], Sequence[int]]:
-    columns, lines = [ColumnReader() for _ in range(width)], array("q")
+def _body(
+    records: Iterator[Record], names: Sequence[str]
+) -> tuple[list[ColumnReader], Sequence[int]]:
+    columns, lines, width = [ColumnReader() for _ in names], array("q"), len(names)
     while batch := list(islice(records, _BATCH)):
         for row, (line, cells) in enumerate(batch, len(lines) + 1):
             if len(cells) != width and (len(cells) < width or _width(cells) > width):
-                raise InvalidInput(f"row {row} (line {line}) has {len(cells)} cells, not {width}")
+                raise InvalidInput(
+                    f"row {row} (line {line}) has {len(cells)} cells, not {width}; "
+                    f"the columns are {reprlib.repr(names)}"
+                )
         for column, texts in zip(columns, zip(*(c for _, c in batch), strict=False), strict=False):
             column.add(texts, len(lines))
         lines.extend(line for line, _ in batch)

@@ -27,7 +27,7 @@ from npn.oracles.black_box import BlackBox, by_batch
 from npn.oracles.domain import Codes, encode, first_occurrences
 from npn.oracles.labels import as_labels
 from npn.oracles.membership import MembershipOracle
-from npn.oracles.models import predictor
+from npn.oracles.models import as_bits, model_classes, predictor
 from npn.oracles.store import open_store
 
 MAX_COLUMNS = 10_000
@@ -103,7 +103,10 @@ def learn(
     table = as_table(rows, None if names is None else list(names))
     if names is not None and tuple(names) != table.names:
         raise InvalidInput("a data frame names its own columns; rename them, and leave out names")
-    known = None if labels is None else as_labels(labels, table.height, lambda r: f"row {r + 1}")
+    known = None
+    if labels is not None:
+        bits = as_bits(labels, model_classes(oracle))
+        known = as_labels(bits, table.height, lambda row: f"row {row + 1}")
     return learn_table(
         table,
         by_batch(predictor(oracle), container_like(rows)),

@@ -62,12 +62,16 @@ class FastUnit:
             for weight, column in zip(weights.values(), columns, strict=True):
                 sums[column != 0] += weight * column[column != 0].astype(object)
             return list(sums >= threshold)
-        points = list(zip(*(column.tolist() for column in columns), strict=True))
+        # Solvers propose units with mostly zero weights, on which many rows tie.
+        named = zip(self.unit.weights.items(), columns, strict=True)
+        read = {source: column.tolist() for (source, weight), column in named if weight}
+        unit = Unit(self.unit.name, {s: self.unit.weights[s] for s in read}, self.unit.threshold)
+        points = list(zip(*read.values(), strict=True)) or [()] * len(rows)
         verdicts = {
-            point: self.unit.fires(dict(zip(self.unit.weights, map(exact, point), strict=True)))
-            for point in {*points} or {()}
+            point: unit.fires(dict(zip(read, map(exact, point), strict=True)))
+            for point in {*points}
         }
-        return [verdicts[point] for point in points or [()] * len(rows)]
+        return [verdicts[point] for point in points]
 
 
 def as_floats(columns: Sequence[Column], height: int) -> NDArray[np.float64]:

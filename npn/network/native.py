@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from npn.errors import InvalidInput
-from npn.network.table import Table, check_names, exact_column, require_columns
+from npn.network.table import WORDS, Table, check_names, column_positions, exact_column
 
 
 def as_table(
@@ -38,7 +38,10 @@ def as_table(
         check_names(names)
         cells = dict(zip(names, columns, strict=True))
     wanted = list(cells if only is None else only)
-    require_columns(list(cells), wanted)
+    if not cells.keys() >= set(wanted):
+        present = list(cells.values())
+        positions = column_positions(list(cells), wanted)
+        cells = {name: present[k] for name, k in zip(wanted, positions, strict=True)}
     return Table({name: exact_column(cells[name], name) for name in wanted}, height)
 
 
@@ -48,9 +51,14 @@ def container_like(rows: object) -> Callable[[Table], Any]:
         return lambda table: table
     if (frame := _frame(rows)) is not None:
         schema, backend = frame.schema, frame.implementation
+        spellings = {series.name: _spellings(series) for series in frame.iter_columns()}
 
         def as_frame(table: Table) -> Any:
             cells = dict(zip(schema, table.columns.values(), strict=True))
+            for name, words in spellings.items():
+                if words:
+                    word_for = {bit: word for word, bit in words.items()}
+                    cells[name] = np.array([word_for[bit] for bit in cells[name].tolist()])
             return nw.from_dict(cells, schema, backend=backend).to_native()
 
         return as_frame
@@ -79,7 +87,18 @@ def _is_unnamed(frame: nw.DataFrame[Any]) -> bool:
 
 
 def _series_cells(series: nw.Series[Any]) -> NDArray[Any]:
-    return np.asarray(series.to_numpy())
+    cells = np.asarray(series.to_numpy())
+    return np.array([words[cell] for cell in cells]) if (words := _spellings(series)) else cells
+
+
+def _spellings(series: nw.Series[Any]) -> dict[str, bool]:
+    """For a column of words such as yes and no, the bit that each stands for."""
+    if series.dtype not in (nw.String, nw.Categorical, nw.Enum):
+        return {}
+    found = dict.fromkeys(series.to_list())
+    if not all(isinstance(cell, str) and cell.strip().lower() in WORDS for cell in found):
+        return {}
+    return {cell: bool(WORDS[cell.strip().lower()]) for cell in found}
 
 
 def _positional_columns(

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -21,6 +22,9 @@ Column: TypeAlias = NDArray[Any]
 
 Bits: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
+
+
+WORDS = {"true": 1, "yes": 1, "false": 0, "no": 0}
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,30 @@ def check_names(names: Sequence[str]) -> None:
             raise InvalidInput(f"{count} columns are named {name!r}")
 
 
+def simple_name(name: str) -> str:
+    """What is left of a name without letter case, spaces and underscores."""
+    return re.sub(r"[\s_]+", "", name.casefold())
+
+
+def column_positions(present: Sequence[str], wanted: Collection[str]) -> list[int]:
+    """The column for each name: one that is spelled alike, or else the same in `simple_name`."""
+    exactly, simply = defaultdict(list), defaultdict(list)
+    for position, name in enumerate(present):
+        exactly[name].append(position)
+        simply[simple_name(name)].append(position)
+    taken: dict[int, str] = {}
+    for name in wanted:
+        matches = exactly[name] or simply[simple_name(name)]
+        if not matches:
+            require_columns(present, [name])
+        if len(matches) > 1:
+            raise InvalidInput(f"{len(matches)} columns are named {name!r}")
+        if taken.setdefault(matches[0], name) != name:
+            own, other = present[matches[0]], taken[matches[0]]
+            raise InvalidInput(f"the column {own!r} matches both {other!r} and {name!r}")
+    return list(taken)
+
+
 def require_columns(present: Sequence[str], wanted: Iterable[str]) -> None:
     known = set(present)
     for name in wanted:
@@ -81,7 +109,7 @@ def exact_column(cells: NDArray[Any], name: str) -> Column:
     if kind == "f" and cells.itemsize <= 8 and np.isfinite(cells).all():
         # Widening a float32 directly would turn its 0.3 into 0.30000001192092896.
         return cells if cells.itemsize == 8 else cells.astype(str).astype(np.float64)
-    if kind == "O":
+    if kind == "O" and len(cells):
         plain = np.array(cells.tolist()) if len(set(map(type, cells))) == 1 else cells
         if plain.ndim == 1 and np.result_type(type(cells[0])).kind == plain.dtype.kind in "bif":
             return exact_column(plain, name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -18,22 +18,54 @@ _ONNX_TYPES = {"float": "float32", "double": "float64"}
 
 def predictor(model: Any) -> Callable[[Any], object]:
     """A function, or an estimator's `predict`. The second of a classifier's classes counts as 1."""
-    owner = (
-        getattr(model, "__self__", None) if getattr(model, "__name__", "") == "predict" else model
-    )
-    function: Callable[[Any], object] = getattr(owner, "predict", model)
+    function: Callable[[Any], object] = getattr(_owner(model), "predict", model)
     if not callable(function):
         raise InvalidInput(
             "the oracle must be a function of a batch of rows, or have a predict method"
         )
-    if (classes := getattr(owner, "classes_", None)) is None or set(classes) <= {0, 1}:
+    if not (classes := model_classes(model)):
         return function
+    return lambda rows: as_bits(function(rows), classes)
+
+
+def model_classes(model: Any) -> list[Any]:
+    """A classifier's two classes, unless they are 0 and 1."""
+    return _two(list(getattr(_owner(model), "classes_", [])))
+
+
+def as_bits(labels: object, classes: Sequence[Any]) -> object:
+    """Anything but labels of these classes is left as it is, for the usual checks."""
+    if not classes or not set(np.ravel(cast(Any, labels)).tolist()) <= set(classes):
+        return labels
+    return np.asarray(labels) == classes[1]
+
+
+def _owner(model: Any) -> Any:
+    is_method = getattr(model, "__name__", "") == "predict"
+    return getattr(model, "__self__", None) if is_method else model
+
+
+def _two(classes: list[Any]) -> list[Any]:
+    if set(classes) <= {0, 1}:
+        return []
     if len(classes) != 2:
         raise InvalidInput(
             f"the model has {len(classes)} classes, and a network has two; "
             "pass a function such as lambda rows: model.predict(rows) == one_class"
         )
-    return lambda rows: np.asarray(function(rows)) == classes[1]
+    return classes
+
+
+def _onnx_classes(path: str) -> list[Any]:
+    """Those that the last of its classifier nodes lists."""
+    graph = optional("onnx").load(path, load_external_data=False).graph
+    lists = [
+        [*each.ints, *(text.decode() for text in each.strings)]
+        for node in graph.node
+        for each in node.attribute
+        if each.name.startswith("classlabels_")
+    ]
+    return _two(sorted(lists[-1])) if lists else []
 
 
 class OnnxModel:
@@ -48,6 +80,7 @@ class OnnxModel:
         except Exception as error:
             raise InvalidInput(f"{path}: onnxruntime cannot load this: {error}") from None
         self._path, self._inputs = path, self._session.get_inputs()
+        self._classes = _onnx_classes(path)
 
     def names(self, columns: Sequence[str]) -> list[str]:
         """The columns that the model reads, in its order."""
@@ -81,10 +114,8 @@ class OnnxModel:
             self._inputs, np.split(matrix, len(self._inputs), axis=1), strict=True
         ):
             kind = each.type.removeprefix("tensor(").removesuffix(")")
-            feeds[each.name] = (part.ravel() if len(each.shape) == 1 else part).astype(
-                _ONNX_TYPES.get(kind, kind)
-            )
-        labels, *others = self._session.run(None, feeds)
-        # A classifier's probabilities come as one mapping to a row, and its keys are the classes.
-        classes = sorted(others[0][0]) if others and isinstance(others[0], list) else []
-        return np.asarray(labels) == classes[1] if len(classes) == 2 else np.asarray(labels)
+            feed = part.astype(_ONNX_TYPES.get(kind, kind))
+            if feed.dtype.kind in "biu" and (feed != part).any():
+                raise InvalidInput(f"the model's input {each.name!r} holds only {kind} values")
+            feeds[each.name] = feed.ravel() if len(each.shape) == 1 else feed
+        return np.asarray(as_bits(self._session.run(None, feeds)[0], self._classes))

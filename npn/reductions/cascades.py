@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
+from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from npn.errors import InvalidInput
 from npn.network.model import Network
 from npn.network.parts import Input, Unit
+from npn.network.table import require_columns
 from npn.reductions import numbers
 
 MAX_UNITS = 8
@@ -93,7 +95,7 @@ def slab_from_restricted_cascade(cascade: Network, examples: Examples) -> Quadra
 
 
 def _checked_size(units: int) -> int:
-    if units not in range(2, MAX_UNITS + 1):
+    if not isinstance(units, Integral) or units not in range(2, MAX_UNITS + 1):
         raise InvalidInput(f"the number of units must be from 2 to {MAX_UNITS}")
     return units
 
@@ -107,6 +109,7 @@ def _size(unit: Unit) -> Fraction:
 
 
 def _cascade(links: Sequence[numbers.Link], halves: Quadrant, inputs: int) -> Network:
+    require_columns(_names(inputs), [x for half in halves for x in half.weights])
     names, units = _names(inputs + len(links[0].extra)), list[Unit]()
     for link in links:
         weights = {x: link.own * w for x, w in halves[link.half].weights.items()}
@@ -118,6 +121,7 @@ def _cascade(links: Sequence[numbers.Link], halves: Quadrant, inputs: int) -> Ne
 
 def _rising_links(cascade: Network, inputs: int) -> Iterator[tuple[Unit, Fraction]]:
     """Each unit over the original inputs, and its chain weight, made >= 0 by negating units."""
+    require_columns(cascade.names, _names(inputs))
     units, links, is_negated = cascade.units, [], False
     for unit, before in reversed(list(zip(units, [None, *units], strict=False))):
         if unit.weights.keys() - {*cascade.names, before and before.name}:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from numbers import Integral
 
 from npn.errors import InvalidInput
 from npn.network.architecture import Architecture, OpenUnit
@@ -16,7 +17,7 @@ _SIDES = ("x0", "x0", "x1", "x1")
 
 def rectangle_architecture(count: int) -> Architecture:
     """Figure 3, over the real inputs x0 and x1: an OR of ANDs of four open units."""
-    if count not in range(1, MAX_RECTANGLES + 1):
+    if not isinstance(count, Integral) or count not in range(1, MAX_RECTANGLES + 1):
         raise InvalidInput(f"the number of rectangles must be from 1 to {MAX_RECTANGLES:,}")
     units: list[Unit | OpenUnit] = []
     for k in range(count):
@@ -29,7 +30,7 @@ def rectangle_architecture(count: int) -> Architecture:
 def rectangles_in(net: Network) -> list[dict[str, tuple[Fraction | float, Fraction | float]]]:
     """The closed intervals of each rectangle of a trained `rectangle_architecture`."""
     units, rectangles = {unit.name: unit for unit in net.units}, []
-    if "union" not in units:
+    if not isinstance(net, Network) or "union" not in units:
         raise InvalidInput("expected a trained rectangle_architecture")
     for name in units["union"].weights:
         intervals: dict[str, tuple[Fraction | float, Fraction | float]]

@@ -74,6 +74,7 @@ class BoxCover:
     def add_any_boxes(self) -> None:
         """Finish quickly, without Theorem 7's bound."""
         while self._uncovered.size:
+            seconds_left(grace=2)
             self._add(self._uncovered[:, 0])
 
     def _add(self, faces: Faces) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import z3
 
+from npn.deadline import seconds_left
 from npn.network.architecture import Architecture, OpenUnit, open_units, sources_of
 from npn.network.model import Network
 from npn.network.parts import Unit
@@ -31,6 +32,7 @@ class OpenNet:
                 session.require(self._weight[edge] >= 0)
 
     def output(self, row: Mapping[str, Fraction | int]) -> Any:
+        seconds_left()
         values: dict[str, Any] = dict(row)
         for unit in self._architecture.units:
             is_open = isinstance(unit, OpenUnit)

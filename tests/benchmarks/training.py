@@ -42,8 +42,10 @@ def problems():
     yield "non-zero, 3-SAT, 200 inputs, 852 clauses", [partial(way, net) for way in ways]
     net = npn.fit(*targets.planted_cascade(10, 500, "boolean", random), "cascade").network
     table = cube(10), net.predict(cube(10))
-    names = {"u1": "a", "u2": "b"}  # under the architecture's names, its weights would be a hint
-    net = npn.Network(net.inputs, [renamed(unit, names) for unit in net.units], "b")
+    # With a copy as its output, the net's own weights are no hint for the architecture's units.
+    names = {"u1": "a", "u2": "b"}
+    units = [*(renamed(unit, names) for unit in net.units), npn.Unit("c", {"b": 1}, 1)]
+    net = npn.Network(net.inputs, units, "c")
     yield (
         "membership in a 2-cascade, 10 inputs",
         [

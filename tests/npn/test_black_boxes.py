@@ -104,6 +104,19 @@ def test_a_logistic_regression_comes_back_as_one_unit_from_onnx(tmp_path, cancer
     assert (model.classes_[npn.load("net.json").predict(rows)] == model.predict(rows)).all()
 
 
+@pytest.mark.parametrize("classes", [["no", "yes"], [-1, 1], [1, 2]])
+def test_a_models_own_classes_serve_as_labels(tmp_path, classes):
+    rows = np.arange(20).reshape(-1, 1)
+    model = LogisticRegression().fit(rows, np.array(classes)[(rows[:, 0] >= 7) * 1])
+    assert "x0 >= 7" in str(npn.learn(rows, model, model.predict(rows)).network)
+    exported = to_onnx(model, rows[:1], options={"zipmap": False})
+    (tmp_path / "model.onnx").write_bytes(exported.SerializeToString())
+    write(tmp_path / "rows.csv", "n\n0\n6\n7\n19\n")
+    assert "n >= 7" in run_npn("learn", "rows.csv", "--oracle", "model.onnx").stdout
+    write(tmp_path / "rows.csv", "n\n0\n6.9\n")
+    assert "only int64 values" in run_npn("learn", "rows.csv", "--oracle", "model.onnx").stderr
+
+
 def test_the_estimator_keeps_names_and_classes_and_can_be_cloned(cancer):
     rows, model = cancer
     fitted = clone(NetworkClassifier(model)).fit(rows)

@@ -102,6 +102,10 @@ def test_open_weights_over_real_inputs_are_answered_or_said_to_be_unsupported():
     positive = network(("u", {"x": -1}, 0), ("v", {"u": -1}, 0), x="real")
     one_unit = wirings.cascade(band.inputs, 1)
     assert not decide.member(band, one_unit)
+    plane = network(("own", {"x": 3, "y": -7}, "1/3"), x="real", y="real")
+    units = ("u", {"x": 1}, 1), ("v", {"y": 1}, 1), ("w", {"u": 1, "v": 1}, 2)
+    assert decide.member(plane, wirings.cascade(plane.inputs, 1))
+    assert not decide.shrinkable(network(*units, x="real", y="real"), 1)
     with pytest.raises(npn.Undecided, match="supported only"):
         decide.member(positive, one_unit)  # no unit computes x > 0
     with pytest.raises(npn.InvalidInput, match="unsupported over real inputs"):

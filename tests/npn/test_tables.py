@@ -35,6 +35,10 @@ def columns(path, **options):
         CLEAN.replace("\n", "\n\n,,\n"),
         "Ward 3, March\n\n" + CLEAN,
         "Ward 3,,\n" + CLEAN,
+        "2024\n" + CLEAN,
+        "Ward 3\nMarch\nDraft\n" + CLEAN.replace(",", ";").replace(".", ","),
+        "Ward 3\nheart rate,dose,smoker,2024\n61,0.5,1,7\n120,1.25,0,7\n",
+        "heart rate,dose,smoker,note\n61,0.5,1,a; b|c\n120,1.25,0,d; e|f\n",
         CLEAN.replace("heart rate,dose", " Heart_Rate ,DOSE"),
         CLEAN.replace(",1\n", ",Yes\n").replace(",0\n", ",FALSE\n"),
         CLEAN.replace("61", "6.1e1").replace("0.5", '"+.5"'),
@@ -64,12 +68,26 @@ def test_a_file_may_be_gzipped_or_have_no_header(tmp_path):
         (CLEAN.replace("1.25,0", "1,25,0"), "row 2 (line 3) has 4 cells, not 3"),
         (CLEAN.replace("smoker", "dose"), "2 columns are named 'dose'"),
         (CLEAN.partition("\n")[2], "--no-header"),
+        ("61,0.5,true\n120,1.25,false\n", "--no-header"),
+        ('heart rate,dose,smoker,lots\n"1,200",1,1,"1,2"\n', "'1,200' may mark decimals"),
+        ("heart rate;dose;smoker\n1.200;1;1\n950;2;0\n", "pass --decimal-point"),
         (CLEAN + '"open', "line 4"),
     ],
 )
 def test_a_fault_is_named(tmp_path, text, message):
     with pytest.raises(npn.InvalidInput, match=re.escape(message)):
         columns(write(tmp_path / "t.csv", text))
+
+
+def test_an_option_settles_what_the_file_leaves_open(tmp_path):
+    def column(text, **options):
+        return read_table(write(tmp_path / "t", text), **options).table(["x0"]).columns["x0"][0]
+
+    assert column("x0;b\n1.200;1\n", decimal_comma=False) == 1.2
+    assert column("x0\n1,200\n", decimal_comma=True) == 1.2
+    assert column("1,7\n1,2\n", decimal_comma=True, has_header=False) == 1.7
+    with pytest.raises(npn.InvalidInput, match=r"row 2 .* the cell is empty"):
+        column('x0\n1\n""\n \n2\n')
 
 
 def test_other_encodings_and_cut_archives_are_refused(tmp_path):
@@ -108,6 +126,15 @@ def test_a_frame_is_matched_by_name_and_the_oracle_gets_frames(frame):
 
     learned = npn.learn(rows, oracle).network
     assert learned.predict(rows[["dose", "smoker"]]).tolist() == [0, 0, 1, 0]
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_a_frame_may_spell_names_and_bits_as_a_file_may(frame):
+    rows = frame({"Is Smoker": ["Yes", "no", "Yes", "no"], "dose": [0.5, 0.5, 2.0, 2.0]})
+    learned = npn.learn(rows, lambda batch: (batch["Is Smoker"] == "Yes") & (batch["dose"] > 1))
+    other = frame({"DOSE": [2.0, 2.0], "is_smoker": [True, False]})
+    assert learned.network.predict(other).tolist() == [1, 0]
+    assert learned.network.predict(pd.DataFrame(columns=list(rows.columns))).tolist() == []
 
 
 def test_explain_gives_each_units_margin(tmp_path):

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.network.model import Network, used_units
 from npn.network.numbers import exact
@@ -18,6 +19,8 @@ from npn.network.parts import Unit
 
 def onnx_bytes(network: Network) -> tuple[bytes, list[str]]:
     """The file, and a warning if some unit's sum may be rounded."""
+    if not network.inputs:
+        raise InvalidInput("an ONNX model needs at least one input")
     onnx = optional("onnx")
     helper, types = onnx.helper, onnx.TensorProto
     nodes: list[Any] = []
@@ -65,7 +68,8 @@ def onnx_bytes(network: Network) -> tuple[bytes, list[str]]:
 def _in_doubles(unit: Unit, numbers: set[str]) -> tuple[list[float], float, bool]:
     weights, threshold = unit._whole
     if len(weights) == 1 and (weight := next(iter(weights.values()))):
-        return [weight // abs(weight)], _least_reaching(Fraction(threshold, abs(weight))), True
+        bound = Fraction(threshold, abs(weight))
+        return [weight // abs(weight)], _least_reaching(bound), abs(bound) < 2**53
     mass = sum(map(abs, [*weights.values(), threshold]))
     scale = 1 if mass < 2**53 else mass
     is_exact = scale == 1 and numbers.isdisjoint(weights)

@@ -7,6 +7,42 @@ quadrant_is_hard = cited(
     reason='Blum and Rivest, "Training a 3-Node Neural Network is NP-Complete"',
 )
 
+slab_is_hard = cited(
+    "lv.theorem-3.source",
+    place="Theorem 3, proof",
+    summary="Whether two parallel planes isolate the positive examples is NP-complete.",
+    reason='Blum and Rivest, "Training a 3-Node Neural Network is NP-Complete"',
+)
+
+smallest_disjunction_is_hard = cited(
+    "lv.theorem-4.source",
+    place="Theorem 4, proof",
+    summary="Finding a smallest consistent monotone monomial, and so disjunction, is NP-hard.",
+    reason='Haussler, "Quantifying Inductive Bias"',
+)
+
+rectangle_cover_is_hard = cited(
+    "lv.theorem-5.source",
+    place="Theorem 5, proof",
+    summary="Whether s rectangles cover just the positive points of the plane is NP-hard.",
+    reason='Masek, "Some NP-Complete Set Cover Problems"',
+)
+
+training_is_in_np = cited(
+    "lv.section-3.memberships",
+    place="Section 3",
+    summary="The training problems are in NP: a net that fits has numbers of polynomial length.",
+    reason="class memberships",
+)
+
+greedy_unions_are_occam = cited(
+    "lv.theorem-8.source",
+    place="Theorem 8, proof",
+    summary="A finder of consistent nets for a class of finite dimension gives one for its unions.",
+    reason='Blumer, Ehrenfeucht, Haussler and Warmuth, "Learnability and the '
+    'Vapnik-Chervonenkis Dimension", Theorem 3.2.4',
+)
+
 vc_dimension_of_an_architecture = cited(
     "lv.corollary-2",
     place="Corollary 2",

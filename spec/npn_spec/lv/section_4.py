@@ -68,7 +68,7 @@ def the_reduction_keeps_the_promise(sample: GridSample) -> Iterator[Check]:
     yield Check(needed <= 1, f"with s = 1 it is an instance, but it needs {needed} rectangles")
 
 
-@claim("lv.theorem-5.repaired", place="Theorem 5", expect="proved")
+@claim("lv.theorem-5.repaired", place="Theorem 5", expect="proved", uses=["lv.theorem-5.source"])
 def four_open_units_make_a_rectangle(case: Case) -> Mapping[str, Truth]:
     """Without the promise the reduction holds: on each axis, two open units give an interval."""
     low, x, high = map(case.number, ["low", "x", "high"])
@@ -125,7 +125,13 @@ def greedy_rectangles_are_few(sample: GridSample) -> Iterator[Check]:
     yield Check(len(net.units) <= 5 * len(members) + 1, "the net is small")
 
 
-@run_claim("lv.theorem-8", over=range(1, 4), place="Theorem 8", expect="bounded")
+@run_claim(
+    "lv.theorem-8",
+    over=range(1, 4),
+    place="Theorem 8",
+    expect="bounded",
+    uses=["lv.theorem-8.source"],
+)
 def greedy_unions_are_small(n: int) -> Iterator[Check]:
     """With halfspaces as the base class, the greedy union meets that bound on each truth table."""
     inputs, halfspaces = _bits(n), set(map(_positives, brute_force.threshold_functions(n)))

@@ -17,7 +17,12 @@ def _larger(first: Number, second: Number) -> Number:
     return (first >= second).pick(first, second)
 
 
-@claim("lv.theorem-3", place="Theorem 3", expect="proved", uses=["lv.theorem-3.wlog.repaired"])
+@claim(
+    "lv.theorem-3",
+    place="Theorem 3",
+    expect="proved",
+    uses=["lv.theorem-3.source", "lv.theorem-3.wlog.repaired"],
+)
 def a_restricted_cascade_fits_just_if_a_slab_does(case: Case) -> Mapping[str, Truth]:
     """A slab for S gives a restricted 2-cascade for T, and back. The paper has only one way."""
     a_x, theta_1, theta_2, big_a = map(case.number, ["a_x", "theta1", "theta2", "A"])

@@ -37,7 +37,9 @@ def _counts_are_right(s: Examples, asked: Examples, *, loop: bool = True) -> Ite
             yield Check(sum(map(abs, signs)) == least, text)
 
 
-@run_claim("lv.theorem-4", over=BitSample, place="Theorem 4", uses=["lv.lemma-1"])
+@run_claim(
+    "lv.theorem-4", over=BitSample, place="Theorem 4", uses=["lv.theorem-4.source", "lv.lemma-1"]
+)
 def opt_mpd_is_right(sample: BitSample) -> Iterator[Check]:
     """OptMPD's last unit has as many non-zero weights as a smallest OR has inputs."""
     s = Examples(sample.rows, sample.labels)

@@ -47,32 +47,37 @@ def non_zero_is_inequivalence(n: int) -> Iterator[Check]:
         yield Check(differs == any(f), f"the answers agree for {f}")
 
 
-def _or_z_needs_no_unit(n: int) -> Iterator[Check]:
-    inputs = set(zip(*rows(n + 1), strict=True))
-    for f, net in _formulas(n):
-        z_or_f = Unit("or", {"z": 1, net.output: 1}, 1)
-        gadget = Network([*net.inputs, Input("z", "boolean")], [*net.units, z_or_f], "or")
-        is_yes = function_of(gadget) in inputs
-        yield Check(is_yes == any(f), f"(z OR f, 0) is a yes just if f = {f} is non-zero")
+def _or_z(net: Network) -> Network:
+    z_or_f = Unit("or", {"z": 1, net.output: 1}, 1)
+    return Network([*net.inputs, Input("z", "boolean")], [*net.units, z_or_f], "or")
 
 
-def _one_unit_is_enough_for_zero(n: int) -> Iterator[Check]:
+def _one_unit_is_enough_for_zero(n: int, gadget: Callable[[Network], Network]) -> Iterator[Check]:
     for f, net in _formulas(n):
-        table = cube_table((gadget := reductions.shrinking_gadget(net)).names)
-        is_yes = isinstance(fit_perceptron(table, evaluate(gadget, table), "unit"), Unit)
+        table = cube_table((built := gadget(net)).names)
+        is_yes = isinstance(fit_perceptron(table, evaluate(built, table), "unit"), Unit)
         yield Check(is_yes != any(f), f"one unit computes the gadget just if f = {f} is zero")
 
 
-@_part("3", expect="refuted", uses=["1"])
-def or_z_maps_yes_to_yes(n: int) -> Iterator[Check]:
-    """(z OR f, 0) maps yes to yes. It does the opposite, and K = 0 is not allowed."""
-    return _or_z_needs_no_unit(n)
+@_part("3", expect="refuted", uses=["3.no-unit"])
+def or_z_works_with_a_positive_bound(n: int) -> Iterator[Check]:
+    """The gadget z OR f works with K = 1, the least that is allowed. The proof has K = 0."""
+    return _one_unit_is_enough_for_zero(n, _or_z)
+
+
+@_part("3.no-unit", uses=["1"])
+def or_z_needs_no_unit_for_zero(n: int) -> Iterator[Check]:
+    """If K = 0 is allowed, the proof is right: z OR f needs no unit just if f is zero."""
+    inputs = set(zip(*rows(n + 1), strict=True))
+    for f, net in _formulas(n):
+        is_yes = function_of(_or_z(net)) in inputs
+        yield Check(is_yes != any(f), f"z OR f is an input just if f = {f} is zero")
 
 
 @_part("3.repaired", uses=["1"])
-def xor_maps_yes_to_no(n: int) -> Iterator[Check]:
-    """(f AND (u XOR v), 1) is a yes just if f is zero: hard for coNP, and for NP by an oracle."""
-    return _one_unit_is_enough_for_zero(n)
+def xor_works_with_a_positive_bound(n: int) -> Iterator[Check]:
+    """One unit computes f AND (u XOR v) just if f is zero. As in the paper, yes maps to no."""
+    return _one_unit_is_enough_for_zero(n, reductions.shrinking_gadget)
 
 
 def _exists_for_all(f: Function, exists: int) -> bool:
@@ -112,13 +117,23 @@ def _architectures(n: int) -> list[Architecture | Network]:
     return [*nets, *(Architecture(inputs, [unit], "u") for unit in units)]
 
 
-@_part("5", over=range(1, 3), expect="refuted", uses=["4"])
-def membership_is_noncontainment(n: int) -> Iterator[Check]:
-    """(f, F) maps a yes of membership to a yes of noncontainment. It does the opposite."""
-    for f, architecture in product(functions(n), _architectures(n)):
+def _membership_and_noncontainment(n: int, *, are_equal: bool) -> Iterator[Check]:
+    for (f, net), architecture in product(_formulas(n), _architectures(n)):
         has = computable(architecture)
-        text = f"{f} is one of {sorted(has)} just if the set of it is not within them"
-        yield Check((f in has) == (not {f} <= has), text)
+        text = f"for {f} and {sorted(has)}, the answers are {'equal' if are_equal else 'opposite'}"
+        yield Check(((f in has) == (not computable(net) <= has)) == are_equal, text)
+
+
+@_part("5", over=range(1, 3), uses=["4"])
+def membership_is_containment(n: int) -> Iterator[Check]:
+    """(f, F) is a yes of membership just if it is a no of noncontainment: a Turing reduction."""
+    return _membership_and_noncontainment(n, are_equal=False)
+
+
+@_part("5.many-one", over=range(1, 3), expect="refuted")
+def membership_is_noncontainment(n: int) -> Iterator[Check]:
+    """That reduction is also many-one. (The paper does not say so; the repair is one.)"""
+    return _membership_and_noncontainment(n, are_equal=True)
 
 
 @_part("5.repaired", over=range(3, 4))
@@ -143,8 +158,8 @@ def a_union_adds_power_unless_contained(n: int) -> Iterator[Check]:
 
 @_part("7", expect="refuted", uses=["3"])
 def part_3_carries_over(n: int) -> Iterator[Check]:
-    """A net is an architecture, so part 3's (z OR f, 0) maps yes to yes here too."""
-    return _or_z_needs_no_unit(n)
+    """A net is an architecture, so part 3's gadget works here too, with K = 1."""
+    return _one_unit_is_enough_for_zero(n, _or_z)
 
 
 @_part("7.repaired", over=range(1, 3), uses=["3.repaired"])
