@@ -24,7 +24,8 @@ def prove(statement: Statement, solver: Solver) -> Outcome:
 
 
 def refute(statement: Statement, solver: Solver) -> Outcome:
-    return Outcome(counterexample=_meet(goals.counterexample(statement), solver))
+    found = (_meet(goal, solver) for goal in goals.proof_goals(statement, by_clause=True))
+    return Outcome(counterexample=next(filter(None, found), None))
 
 
 def _meet(goal: Goal, solver: Solver) -> Instance | None:

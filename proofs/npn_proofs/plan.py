@@ -58,12 +58,9 @@ def _replay_job(witness: Witness) -> Job:
 
 
 def solver_job(inquiry: Inquiry, work: Callable[[Solver], Outcome], weight: int = 0) -> Job:
-    label, is_induction = f"{inquiry.claim}.{inquiry.engine}", inquiry.engine == "induction"
-    return Job(
-        [inquiry],
-        lambda settings: work(Solver(settings, label, patterns_only=is_induction)),
-        weight,
-    )
+    label, engine = f"{inquiry.claim}.{inquiry.engine}", inquiry.engine
+    options = {"patterns_only": engine == "induction", "preprocess": engine == "arithmetic"}
+    return Job([inquiry], lambda settings: work(Solver(settings, label, **options)), weight)
 
 
 def _symbolic_jobs(

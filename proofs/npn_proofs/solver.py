@@ -37,14 +37,23 @@ class GaveUp(Undecided):
 
 class Solver:
     def __init__(
-        self, settings: SolverSettings, label: str, *, patterns_only: bool = False
+        self,
+        settings: SolverSettings,
+        label: str,
+        *,
+        patterns_only: bool = False,
+        preprocess: bool = False,
     ) -> None:
-        """With `patterns_only`, a query with quantifiers and a model soon ends in `unknown`."""
+        """With `patterns_only`, a query with quantifiers and a model soon ends in `unknown`.
+
+        `preprocess` costs a little on each query, and saves much on a large one.
+        """
         import z3
 
         z3.set_param("ctrl_c", False)  # or z3 would swallow Ctrl-C, and answer `unknown`
         self._z3, self._context = z3, z3.Context()
         self._settings, self._label = settings, label
+        self._check = "(check-sat-using default)" if preprocess else "(check-sat)"
         if patterns_only:
             self._run("(set-option :smt.mbqi false)(set-option :produce-unsat-cores true)")
         else:
@@ -88,7 +97,7 @@ class Solver:
         if (limit := self._milliseconds(seconds)) <= 0:
             raise GaveUp("the time ran out", query)
         try:
-            answer = self._run(f"(push)\n{query}\n(set-option :timeout {limit})(check-sat)")
+            answer = self._run(f"(push)\n{query}\n(set-option :timeout {limit}){self._check}")
             if answer not in ("sat", "unsat"):
                 reason = re.search(r'"(.*)"', self._run("(get-info :reason-unknown)"))
                 raise GaveUp(f"z3 answered unknown: {reason[1] if reason else answer}", query)
