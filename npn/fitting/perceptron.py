@@ -23,6 +23,7 @@ from npn.network.table import Bits, Indices, Table
 
 WIDE = 32
 """With more columns, CBC is asked only if Newton's method finds no unit."""
+_EXACT_IS_QUICK = 12
 _NO_MARGIN = 1e-7  # CBC's tolerance
 _SMALL_WEIGHTS = 32
 
@@ -54,7 +55,10 @@ def fit_perceptron(table: Table, labels: Bits, name: str) -> Unit | Conflict:
         if unit is not None:
             return unit
     direction, tight = _propose(rows, first_guess)
-    result = _simplest_unit(rows, name, direction) or _decide_exactly(rows, name, tight)
+    unit = _simplest_unit(rows, name, direction)
+    if unit is None and _EXACT_IS_QUICK < len(first_guess) <= WIDE:
+        unit = _by_newton(rows, name)[1]  # it resolves margins below CBC's tolerance
+    result = unit or _decide_exactly(rows, name, tight)
     if isinstance(result, Conflict) and not result.holds(table, labels):
         raise Undecided("the certificate that no unit fits failed its exact check")
     return result

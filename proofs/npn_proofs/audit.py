@@ -37,7 +37,7 @@ def check(
     executor: Executor,
     progress: Progress = _silent,
 ) -> list[Finding]:
-    jobs = plan(claims, stored_witnesses(), scope)
+    jobs = plan(claims, stored_witnesses(claims), scope)
     outcomes: dict[Inquiry, list[Outcome]] = {}
     for job, results in zip(
         jobs, run_jobs(jobs, executor, settings, progress(len(jobs))), strict=True

@@ -151,6 +151,14 @@ def test_refining_recovers_a_logistic_regression_as_one_unit():
     assert (result.network.predict(shuffled) != model.predict(shuffled)).mean() < 0.001
 
 
+def test_margins_below_cbcs_tolerance_do_not_need_the_exact_simplex(monkeypatch):
+    monkeypatch.delattr("npn.fitting.perceptron._decide_exactly")
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(500, 30)) + random.normal(size=(500, 1))
+    weights = random.normal(size=30)
+    assert len(npn.learn(rows, lambda batch: batch @ weights > 0.3, refine=True).network.units) == 1
+
+
 def test_refining_asks_whole_numbers_of_an_integer_column():
     def oracle(rows):
         assert (rows[:, 0] % 1 == 0).all()

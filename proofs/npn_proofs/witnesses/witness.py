@@ -127,6 +127,9 @@ def checked_premises(claim: Claim, names: Iterable[str]) -> tuple[str, ...]:
     return names
 
 
-def stored_witnesses() -> list[Witness]:
-    """Those that ship with the package."""
-    return [load_witness(path, catalog.built_in_claims()) for path in sorted(STORED.glob("*.json"))]
+def stored_witnesses(chosen: Sequence[Claim] = ()) -> list[Witness]:
+    """Those that ship with the package; of the slow claims, only for those that are chosen."""
+    claims = catalog.built_in_claims()
+    left_out = tuple(f"{each.id}." for each in claims if each.slow and each not in chosen)
+    paths = (path for path in sorted(STORED.glob("*.json")) if not path.name.startswith(left_out))
+    return [load_witness(path, claims) for path in paths]
