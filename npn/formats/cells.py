@@ -56,6 +56,15 @@ class ColumnReader:
             numbers = self._one_by_one(cells, first_row)
         self.parts.append(numbers)
 
+    @property
+    def plain_type(self) -> str:
+        """What its cells may be read as, with nothing to note about their text."""
+        return "U1" if self.fault else "float64" if self.has_decimal_point else "int64"
+
+    def add_numbers(self, numbers: Column) -> None:
+        if self.fault is None:
+            self.parts.append(numbers.astype(np.float64))
+
     def column(self, name: str) -> Column:
         """Whole numbers come out as booleans or integers, however they were written."""
         column = np.concatenate([np.empty(0), *self.parts])

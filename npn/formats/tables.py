@@ -2,29 +2,19 @@
 
 from __future__ import annotations
 
-import csv
 import gzip
-import re
 import reprlib
 import zlib
 from array import array
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby, islice
-from typing import TypeAlias
 
 from npn.errors import InvalidInput
 from npn.files import FilePath, located, reading
 from npn.formats.cells import ColumnReader, is_number, is_value
+from npn.formats.records import FIRST_LINES, Lines, Record
 from npn.network.table import Bits, Column, Table, column_positions
-
-Record: TypeAlias = tuple[int, list[str]]
-"""A line's number and cells."""
-
-_DELIMITERS = "\t;|,"
-_FIRST_LINES = 50
-_BATCH = 512
 
 
 @dataclass(frozen=True)
@@ -116,51 +106,28 @@ def read_table(
     opener = gzip.open if str(path).endswith(".gz") else open
     with reading(path), located(path), opener(path, "rt", encoding="utf-8-sig", newline="") as file:
         try:
-            start = list(islice(file, _FIRST_LINES))
-            records = _records(chain(start, file), delimiter := _delimiter(start, decimal_comma))
-            titles, names, first = _head(list(islice(records, _FIRST_LINES)), has_header)
-            columns, lines = _body(chain(first, records), names)
+            source, first = Lines(file, decimal_comma), list[Record]()
+            while len(first) < FIRST_LINES and (batch := source.batch()):
+                first += source.records(batch)
+            titles, names, start = _head(first[:FIRST_LINES], has_header)
+            columns, lines = _body(source, first[start:], names)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise InvalidInput(f"this is not a whole gzip file ({error})") from None
-    return TableFile(path, names, columns, lines, titles, has_header, delimiter, decimal_comma)
-
-
-def _delimiter(start: Sequence[str], decimal_comma: bool | None) -> str:
-    """The one in the most lines on end. Commas lose a tie, since numbers may hold them."""
-    lines = re.sub(r'"[^"]*"', "q", "".join(start)).splitlines()
-    marked = [line for line in lines if any(mark in line for mark in _DELIMITERS)]
-    if decimal_comma and all(map(is_number, marked)):
-        return ";"  # there is one column
-
-    def longest_run(mark: str) -> int:
-        runs = groupby(marked, lambda line: mark in line)
-        return max((len(list(run)) for has_mark, run in runs if has_mark), default=0)
-
-    return max(_DELIMITERS, key=longest_run) if marked else ","
-
-
-def _records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
-    """Without blank rows. A lone "" is none: so pandas writes an empty cell of its only column."""
-    lines = ("" if line.isspace() else line for line in lines)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)) or cells == [""]:
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise InvalidInput(f"line {reader.line_num}: {error}") from None
+    return TableFile(
+        path, names, columns, lines, titles, has_header, source.delimiter, decimal_comma
+    )
 
 
 def _width(cells: Sequence[str]) -> int:
     return max((position for position, cell in enumerate(cells, 1) if cell.strip()), default=1)
 
 
-def _head(records: list[Record], has_header: bool) -> tuple[list[int], list[str], list[Record]]:
-    """The lines of titles, the names of the columns, and the records that follow."""
+def _head(records: list[Record], has_header: bool) -> tuple[list[int], list[str], int]:
+    """The lines of titles, the names of the columns, and the position of the first row."""
     if not records:
         raise InvalidInput("the file is empty")
     if not has_header:
-        return [], [f"x{k}" for k in range(max(_width(cells) for _, cells in records))], records
+        return [], [f"x{k}" for k in range(max(_width(cells) for _, cells in records))], 0
     usual = Counter(_width(cells) for _, cells in reversed(records)).most_common(1)[0][0]
     at = next(k for k, (_, cells) in enumerate(records) if _width(cells) >= usual)
     if is_number(records[at][1][0]) or any(is_number(cells[0]) for _, cells in records[1:at]):
@@ -171,21 +138,32 @@ def _head(records: list[Record], has_header: bool) -> tuple[list[int], list[str]
         raise InvalidInput(
             f"line {line} holds values, not names; if the file has no header, pass --no-header"
         )
-    return [line for line, _ in records[:at]], names, records[at + 1 :]
+    return [line for line, _ in records[:at]], names, at + 1
 
 
 def _body(
-    records: Iterator[Record], names: Sequence[str]
+    source: Lines, first: list[Record], names: Sequence[str]
 ) -> tuple[list[ColumnReader], Sequence[int]]:
     columns, lines, width = [ColumnReader() for _ in names], array("q"), len(names)
-    while batch := list(islice(records, _BATCH)):
-        for row, (line, cells) in enumerate(batch, len(lines) + 1):
+
+    def add(records: list[Record]) -> None:
+        for row, (line, cells) in enumerate(records, len(lines) + 1):
             if len(cells) != width and (len(cells) < width or _width(cells) > width):
                 raise InvalidInput(
                     f"row {row} (line {line}) has {len(cells)} cells, not {width}; "
                     f"the columns are {reprlib.repr(names)}"
                 )
-        for column, texts in zip(columns, zip(*(c for _, c in batch), strict=False), strict=False):
+        by_column = zip(*(cells for _, cells in records), strict=False)
+        for column, texts in zip(columns, by_column, strict=False):
             column.add(texts, len(lines))
-        lines.extend(line for line, _ in batch)
+        lines.extend(line for line, _ in records)
+
+    add(first)
+    while batch := source.batch():
+        if (found := source.numbers(batch, [column.plain_type for column in columns])) is None:
+            add(list(source.records(batch)))
+            continue
+        for column, numbers in zip(columns, found, strict=True):
+            column.add_numbers(numbers)
+        lines.extend(range(source.count - len(batch) + 1, source.count + 1))
     return columns, lines

@@ -90,6 +90,29 @@ def test_an_option_settles_what_the_file_leaves_open(tmp_path):
         column('x0\n1\n""\n \n2\n')
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["7,x,1.5", "", " ", ",,", '7,"x\ny",1', "yes,,1", "7.5,x,1", f"{2**53 + 1},x,1", "7,x,1,",
+     "7,x", "7,x,1,1", "7,x,nan", "7,x,1e999", "1_0,x,1", "7,x,", "#7,x,1", '7,x,"1,5"'],
+)  # fmt: skip
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_the_quick_path_reads_what_the_slow_one_does(tmp_path, monkeypatch, line, ending):
+    lines = ["n,id,x", *(f"{k},A{k},{k / 8}" for k in range(1600))]
+    lines[1023] = line
+    (tmp_path / "t").write_bytes(ending.join(lines).encode())
+
+    def outcome():
+        try:
+            file = read_table(tmp_path / "t")
+            return list(file.lines), [c.tolist() for c in file.table("nx").columns.values()]
+        except npn.InvalidInput as error:
+            return str(error)
+
+    quick = outcome()
+    monkeypatch.setattr("npn.formats.records.Lines.numbers", lambda *_: None)
+    assert quick == outcome()
+
+
 def test_other_encodings_and_cut_archives_are_refused(tmp_path):
     (tmp_path / "t.csv").write_text(CLEAN, encoding="utf-16")
     (tmp_path / "t.gz").write_bytes(gzip.compress(CLEAN.encode())[:-9])

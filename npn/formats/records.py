@@ -1,0 +1,76 @@
+"""The lines of a table as rows of cells."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, islice
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from npn.errors import InvalidInput
+from npn.formats.cells import is_number
+
+Record: TypeAlias = tuple[int, list[str]]
+"""A line's number and cells."""
+
+FIRST_LINES = 50
+_DELIMITERS = "\t;|,"
+_BATCH = 512
+
+
+class Lines:
+    """Each batch is to be handed back, as `numbers` or failing that as `records`."""
+
+    def __init__(self, file: Iterator[str], decimal_comma: bool | None) -> None:
+        start = list(islice(file, FIRST_LINES))
+        self.delimiter = _delimiter(start, decimal_comma)
+        self.count = 0
+        self._lines = chain(start, file)
+
+    def batch(self) -> list[str]:
+        return list(islice(self._lines, _BATCH))
+
+    def records(self, batch: list[str]) -> Iterator[Record]:
+        """Without blank rows. A lone "" is none: so pandas writes a gap in its only column."""
+        lines = ("" if line.isspace() else line for line in chain(batch, self._lines))
+        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        try:
+            while reader.line_num < len(batch):  # a quoted cell may run on past the batch
+                if any(map(str.strip, cells := next(reader))) or cells == [""]:
+                    yield self.count + reader.line_num, cells
+        except csv.Error as error:
+            raise InvalidInput(f"line {self.count + reader.line_num}: {error}") from None
+        self.count += reader.line_num
+
+    def numbers(self, batch: list[str], types: Sequence[str]) -> list[NDArray[Any]] | None:
+        """The columns, if each line is a row of plain cells of these types. This is far quicker."""
+        if any('"' in line or line.isspace() for line in batch):
+            return None
+        try:
+            dtype = np.dtype([("", each) for each in types])
+            rows = np.loadtxt(batch, dtype, delimiter=self.delimiter, comments=None, ndmin=1)
+        except ValueError:
+            return None
+        columns = [rows[name] for name in dtype.names or ()]
+        if not all(c.dtype.kind == "U" or -(2**53) < c.min() <= c.max() < 2**53 for c in columns):
+            return None
+        self.count += len(batch)
+        return columns
+
+
+def _delimiter(start: Sequence[str], decimal_comma: bool | None) -> str:
+    """The one in the most lines on end. Commas lose a tie, since numbers may hold them."""
+    lines = re.sub(r'"[^"]*"', "q", "".join(start)).splitlines()
+    marked = [line for line in lines if any(mark in line for mark in _DELIMITERS)]
+    if decimal_comma and all(map(is_number, marked)):
+        return ";"  # there is one column
+
+    def longest_run(mark: str) -> int:
+        runs = groupby(marked, lambda line: mark in line)
+        return max((len(list(run)) for has_mark, run in runs if has_mark), default=0)
+
+    return max(_DELIMITERS, key=longest_run) if marked else ","
