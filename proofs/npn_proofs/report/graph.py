@@ -1,4 +1,4 @@
-"""What rests on what: a claim to a row, and an arc from each to the claims that it uses."""
+"""What rests on what: a claim to a row, and below it a lane that those who use it join."""
 
 from __future__ import annotations
 
@@ -7,16 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
-_ROW, _LETTER, _WIDEST_ARC = 24, 7.9, 70
+_ROW, _LANE, _DOT, _LETTER = 24, 14, 5, 7.9
 
 
 @dataclass(frozen=True)
 class Graph:
-    rows: Mapping[str, float]
-    """The height of each claim."""
-    arcs: Sequence[str]
+    places: Mapping[str, tuple[int, int]]
+    arrows: Sequence[str]
     """As SVG paths."""
-    left: float
     width: float
     height: float
 
@@ -34,14 +32,17 @@ def graphs(uses: Mapping[str, Sequence[str]]) -> list[Graph]:
 def _graph(group: set[str], uses: Mapping[str, Sequence[str]]) -> Graph:
     edges = {id: used for id, used in uses.items() if id in group}
     order = sorted(group)
-    with suppress(CycleError):  # the arrows still show it
+    with suppress(CycleError):  # a user's claims may rest on each other
         order = list(TopologicalSorter(edges).static_order())
-    rows = {id: _ROW * (k + 0.5) for k, id in enumerate(order)}
-    spans = [(rows[id], rows[other]) for id, used in edges.items() for other in used]
-    bulges = [min(14 + abs(start - end) / 5, _WIDEST_ARC) for start, end in spans]
-    left = max(bulges) + 8
-    arcs = [
-        f"M{left - 7:.0f},{start} C{x:.0f},{start} {x:.0f},{end} {left - 7:.0f},{end}"
-        for (start, end), x in zip(spans, (left - 7 - 4 / 3 * b for b in bulges), strict=True)
+    used = {other for others in edges.values() for other in others}
+    places, x = {}, _LANE // 2
+    for row, id in enumerate(order):
+        places[id] = x, _ROW * row + _ROW // 2
+        x += _LANE if id in used else 0
+    arrows = [
+        f"M{places[id][0] - _DOT},{places[id][1]} H{places[other][0]} V{places[other][1] + _DOT}"
+        for id, others in edges.items()
+        for other in others
     ]
-    return Graph(rows, arcs, left, left + 16 + _LETTER * max(map(len, order)), _ROW * len(order))
+    width = max(places[id][0] + _LANE + _LETTER * len(id) for id in order)
+    return Graph(places, arrows, width, _ROW * len(order))

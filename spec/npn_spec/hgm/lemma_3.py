@@ -95,7 +95,7 @@ def first_count_covers_all_graphs(n: int) -> Iterator[Check]:
     uses=["hgm.lemma-1", "hgm.lemma-3"],
 )
 def sample_size_is_lemma_1_at_lemma_3(n: int) -> Iterator[Check]:
-    """`npn.sample_size` is Lemma 1's size at Lemma 3's bound, for three pairs of error and risk."""
+    """npn.sample_size is Lemma 1's size at Lemma 3's bound, for three pairs of error and risk."""
     for epsilon, delta in (("0.5", "1e-200"), ("0.1", "0.05"), ("0.001", "0.001")):
         e, d = iv.mpf(epsilon), iv.mpf(delta)
         terms = [4 / e * log(2 / d), 8 * vc_bound(n) / e * log(13 / e)]
