@@ -27,6 +27,11 @@ def is_value(cell: str) -> bool:
     return is_number(cell) or cell.strip().lower() in WORDS
 
 
+def fits_floats(numbers: Column) -> bool:
+    """Whether all are finite, and so small that a float rounds no whole one."""
+    return bool(numbers.min() > -(2**53) and numbers.max() < 2**53)
+
+
 @dataclass
 class ColumnReader:
     """Keeps its first fault for later: it matters only if the column is asked for."""
@@ -52,7 +57,7 @@ class ColumnReader:
             numbers = np.array(cells, np.float64)
         except ValueError:
             numbers = np.array([math.nan])
-        if not (np.abs(numbers) < 2.0**53).all() or "_" in "".join(cells):
+        if not fits_floats(numbers) or "_" in "".join(cells):
             numbers = self._one_by_one(cells, first_row)
         self.parts.append(numbers)
 

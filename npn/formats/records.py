@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from npn.errors import InvalidInput
-from npn.formats.cells import is_number
+from npn.formats.cells import fits_floats, is_number
 
 Record: TypeAlias = tuple[int, list[str]]
 """A line's number and cells."""
@@ -56,7 +56,8 @@ class Lines:
         except ValueError:
             return None
         columns = [rows[name] for name in dtype.names or ()]
-        if not all(c.dtype.kind == "U" or -(2**53) < c.min() <= c.max() < 2**53 for c in columns):
+        numeric = [column for column in columns if column.dtype.kind != "U"]
+        if not all(map(fits_floats, numeric)):
             return None
         self.count += len(batch)
         return columns
