@@ -57,7 +57,7 @@ class Lines:
             return None
         columns = [rows[name] for name in dtype.names or ()]
         numeric = [column for column in columns if column.dtype.kind != "U"]
-        if not all(map(fits_floats, numeric)):
+        if not numeric or not all(map(fits_floats, numeric)):  # text alone may hide a blank row
             return None
         self.count += len(batch)
         return columns

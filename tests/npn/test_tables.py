@@ -113,6 +113,11 @@ def test_the_quick_path_reads_what_the_slow_one_does(tmp_path, monkeypatch, line
     assert quick == outcome()
 
 
+def test_a_blank_row_far_down_a_table_of_text_is_no_row(tmp_path):
+    (tmp_path / "t").write_text("a,b\n" + "x,y\n" * 1000 + ",\n")
+    assert len(read_table(tmp_path / "t").lines) == 1000
+
+
 def test_other_encodings_and_cut_archives_are_refused(tmp_path):
     (tmp_path / "t.csv").write_text(CLEAN, encoding="utf-16")
     (tmp_path / "t.gz").write_bytes(gzip.compress(CLEAN.encode())[:-9])
