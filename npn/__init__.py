@@ -10,9 +10,9 @@ from npn.errors import (
     OracleError,
     Undecided,
 )
-from npn.fitting.evidence import check_evidence
 from npn.formats.circuits import load_circuit
 from npn.formats.exports import export
+from npn.learner.evidence import check_evidence
 from npn.learner.exact import learn_exactly
 from npn.learner.guarantee import HeldOut
 from npn.learner.pac import learn_pac, sample_size

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Real
+from typing import NoReturn
 
 from npn.errors import InvalidInput, Undecided
 
 _DEADLINE = ContextVar("deadline", default=math.inf)
+_GRACE_SECONDS = 1
 
 
 class OutOfTime(Undecided):
@@ -30,8 +33,39 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         _DEADLINE.reset(token)
 
 
-def seconds_left(*, grace: float = 0) -> float:
-    """Raises `OutOfTime` if there are none. `grace` is for finishing what is worth showing."""
-    if (left := _DEADLINE.get() + grace - time.monotonic()) <= 0:
+def check_time(*, grace: float = 0) -> None:
+    """Raise `OutOfTime` if the limit passed more than `grace` seconds ago."""
+    if seconds_left() + grace <= 0:
         raise OutOfTime
-    return left
+
+
+def seconds_left() -> float:
+    """The time until the limit: infinite without one, and negative once it has passed."""
+    return _DEADLINE.get() - time.monotonic()
+
+
+def seconds_to_wait(at_most: float) -> float:
+    """How long a call that blocks may take. Raises `OutOfTime` if no time is left."""
+    if (left := seconds_left()) <= 0:
+        raise OutOfTime
+    return min(left, at_most)
+
+
+@contextmanager
+def hard_time_limit(seconds: float | None) -> Iterator[None]:
+    """`time_limit`, and soon after it an alarm, for a user's function that never returns."""
+
+    def ring(*_: object) -> NoReturn:
+        raise OutOfTime
+
+    with time_limit(seconds):
+        if seconds is None or seconds > 1e8 or not hasattr(signal, "setitimer"):
+            yield
+            return
+        previous = signal.signal(signal.SIGALRM, ring)
+        signal.setitimer(signal.ITIMER_REAL, seconds + _GRACE_SECONDS, _GRACE_SECONDS)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, previous)

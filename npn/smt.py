@@ -11,12 +11,13 @@ from typing import Any
 
 import z3
 
-from npn.deadline import OutOfTime, seconds_left
+from npn.deadline import OutOfTime, check_time, seconds_to_wait
 from npn.errors import Undecided
 from npn.network.model import Network, signals, used_units
-from npn.network.parts import Input, Unit
+from npn.network.parts import Input, Unit, in_whole_numbers
 
 _DIAGRAM_NODES = 5000
+_LONGEST_SECONDS = 4_000_000  # z3 counts milliseconds in 32 bits
 
 
 class Unfinished(Undecided):
@@ -57,7 +58,7 @@ class Session:
     def model(self, *assumptions: Any, effort: int = 0) -> Any | None:
         """`effort` limits z3's own count of its steps, which unlike time is the same every run."""
         self.solver.set("rlimit", min(effort, 2**32 - 1))
-        self.solver.set("timeout", int(min(1000 * seconds_left() + 1, 2**32 - 1)))
+        self.solver.set("timeout", int(1000 * seconds_to_wait(_LONGEST_SECONDS)) + 1)
         with ThreadPoolExecutor(1) as thread:  # this one stays free to hear a signal
             try:
                 answer = thread.submit(self.solver.check, *assumptions).result()
@@ -65,7 +66,7 @@ class Session:
                 self.context.interrupt()
                 raise
         if answer == z3.unknown:
-            seconds_left()
+            check_time()
             if effort:
                 raise Unfinished("z3 has not finished")
             reason = self.solver.reason_unknown()
@@ -81,7 +82,7 @@ class Session:
 
     def fires(self, unit: Unit, values: Mapping[str, Any]) -> Any:
         """`values` are truths for boolean inputs and units, and numbers for other inputs."""
-        weights, threshold = unit._whole
+        weights, threshold = in_whole_numbers(unit)
         terms = [(values[source], weight) for source, weight in weights.items() if weight]
         if all(z3.is_bool(value) for value, _ in terms):
             rising = [(bit if w > 0 else z3.Not(bit), abs(w)) for bit, w in terms]

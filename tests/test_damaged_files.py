@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import npn
+from npn.data.table_file import read_table
 from npn.files import read_json
-from npn.formats.tables import read_table
 from npn_proofs.report.html import html_text
 from npn_proofs.report.junit import junit_text
 from npn_proofs.report.markdown import markdown_text

@@ -14,13 +14,13 @@ from npn import decide as problems
 from npn.cli.exits import Exit
 from npn.cli.options import file_option, timeout_option, together
 from npn.cli.oracles import load_network
+from npn.data.numbers import number_json, number_text
 from npn.errors import Undecided
 from npn.files import located
 from npn.formats.circuits import READERS
 from npn.network.architecture import Architecture, load_architecture
 from npn.network.document import evidence_document, to_document
 from npn.network.model import Network
-from npn.network.numbers import number_json, number_text
 from npn.network.text import name_text, rows_text
 
 

@@ -10,12 +10,12 @@ import click
 
 from npn.cli.exits import Exit
 from npn.cli.options import TableOptions, file_option, table_options, timeout_option
+from npn.data.numbers import number_json, number_text
+from npn.data.table import Bits, Table
 from npn.errors import NoFit, Undecided
 from npn.files import located
 from npn.network.architecture import load_architecture
 from npn.network.document import to_document
-from npn.network.numbers import number_json, number_text
-from npn.network.table import Bits, Table
 from npn.network.text import rows_text
 from npn.training import fit as training
 

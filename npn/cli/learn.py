@@ -15,25 +15,25 @@ from npn.cli.exits import Exit
 from npn.cli.options import (
     TableOptions,
     file_option,
-    hard_time_limit,
     table_options,
     taken,
     timeout_option,
     warn,
 )
 from npn.cli.oracles import NamedOracle, OracleOptions, oracle_options
+from npn.data.table import Bits, Table, observed_type
+from npn.data.table_file import TableFile
+from npn.deadline import hard_time_limit
 from npn.errors import InvalidInput, NotRepresentable, Undecided
 from npn.files import located
-from npn.formats.tables import TableFile
 from npn.learner.events import Event, Observer, UnitFitted
 from npn.learner.exact import learn_by_enumeration, learn_network
 from npn.learner.frugal.loop import Frugal
-from npn.learner.known_tree import on_known_tree
-from npn.learner.printed import printed
-from npn.learner.recursion import Method
+from npn.learner.paper.known_tree import on_known_tree
+from npn.learner.paper.printed import printed
+from npn.learner.paper.recursion import Method
 from npn.learner.run import Limits, Result, learn_table
 from npn.network.architecture import load_architecture
-from npn.network.table import Bits, Table, observed_type
 
 _SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 

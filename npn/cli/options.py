@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 import inspect
-import signal
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from npn.cli.exits import Seconds
-from npn.deadline import OutOfTime, time_limit
+from npn.data.table_file import TableFile, read_table
 from npn.files import check_writable
-from npn.formats.tables import TableFile, read_table
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
-
-_GRACE_SECONDS = 1
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -78,23 +73,3 @@ class TableOptions:
 
 def warn(message: str) -> None:
     click.echo(f"Warning: {message}.", err=True)
-
-
-@contextmanager
-def hard_time_limit(seconds: float | None) -> Iterator[None]:
-    """`time_limit`, and soon after it an alarm, for a user's function that never returns."""
-
-    def ring(*_: object) -> NoReturn:
-        raise OutOfTime
-
-    with time_limit(seconds):
-        if seconds is None or seconds > 1e8 or not hasattr(signal, "setitimer"):
-            yield
-            return
-        previous = signal.signal(signal.SIGALRM, ring)
-        signal.setitimer(signal.ITIMER_REAL, seconds + _GRACE_SECONDS, _GRACE_SECONDS)
-        try:
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, previous)

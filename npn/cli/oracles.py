@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from npn.cli.exits import Seconds
 from npn.cli.options import together
+from npn.data.table import Table, simple_name
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.formats.circuits import READERS, load_circuit
 from npn.network.model import Network, load
-from npn.network.table import Table, simple_name
 from npn.oracles.black_box import BlackBox, by_batch, by_row
 from npn.oracles.models import OnnxModel, predictor
 from npn.oracles.program import running

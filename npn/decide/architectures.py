@@ -9,14 +9,14 @@ from numbers import Integral
 
 import numpy as np
 
-from npn.deadline import seconds_left, time_limit
+from npn.data.table import Bits, Indices, cube, cube_table
+from npn.deadline import check_time, time_limit
 from npn.decide.answer import Answer, check_same_inputs
 from npn.decide.nets import equivalent, member
 from npn.errors import InvalidInput, Undecided
 from npn.network.architecture import Architecture, as_architecture, open_units, sources_of
 from npn.network.model import Network, evaluate, used_inputs, used_units
 from npn.network.parts import Unit
-from npn.network.table import Bits, Indices, cube, cube_table
 from npn.training import wirings
 
 MAX_INPUTS = 12
@@ -146,7 +146,7 @@ def _symmetries(architecture: Architecture) -> Iterator[Indices]:
 def _orbit(function: Bits, moves: list[Indices]) -> list[Bits]:
     found, seen = [function], {function.tobytes()}
     for each in found:
-        seconds_left()
+        check_time()
         for moved in (each[move] for move in moves):
             if moved.tobytes() not in seen and len(found) < _MAX_ORBIT:
                 seen.add(moved.tobytes())

@@ -8,14 +8,14 @@ from itertools import count
 
 import numpy as np
 
+from npn.data.containers import as_table
+from npn.data.table import Table, cube_table
 from npn.deadline import time_limit
 from npn.decide.answer import Answer, check_same_inputs
 from npn.errors import Evidence, InvalidInput, Undecided
 from npn.network.architecture import Architecture, as_architecture, open_units
 from npn.network.model import Network, evaluate
-from npn.network.native import as_table
 from npn.network.parts import Unit, unit_prefix
-from npn.network.table import Table, cube_table
 from npn.network.tidy import renamed
 
 MAX_OPEN_WEIGHTS = 100_000

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from npn.data.codes import Codes
+from npn.data.table import Bits
 from npn.learner.problem import Problem, setting
-from npn.network.table import Bits
-from npn.oracles.domain import Codes
 
 
 @dataclass(frozen=True)

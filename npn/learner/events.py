@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
+    from npn.data.codes import Codes
     from npn.learner.decomposition import Decomposition
     from npn.learner.problem import Problem
     from npn.network.parts import Unit
-    from npn.oracles.domain import Codes
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Started(Event):
 
 @dataclass(frozen=True)
 class Invoked(Event):
-    """Figure 4 starts on a problem; `parent` is the reduced problem that it was split from."""
+    """Figure 4 starts on a problem; `parent` is the prepared problem that it was split from."""
 
     parent: Problem | None
 
@@ -40,7 +40,7 @@ class EliminationDone(Event):
 
 
 @dataclass(frozen=True)
-class Reduced(Event):
+class Prepared(Event):
     """Section 4 is done: `justifying[i]` is a justifying assignment for variable i."""
 
     justifying: Codes

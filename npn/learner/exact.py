@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from npn.data.codes import Codes
+from npn.data.table import Table, cube_table
 from npn.deadline import time_limit
 from npn.errors import InvalidInput, Undecided
 from npn.learner.events import Observer, ignore
 from npn.learner.frugal.loop import Frugal
 from npn.learner.run import NO_LIMITS, Limits, Result, check_size, learn_table
 from npn.network.model import Network, evaluate, used_inputs, used_units
-from npn.network.table import Table, cube_table
 from npn.oracles.black_box import BlackBox
-from npn.oracles.domain import Codes
 
 MAX_ENUMERATED = 20
 _FIRST_ROWS = 512

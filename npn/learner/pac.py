@@ -8,9 +8,9 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
+from npn.data.containers import as_table
 from npn.errors import InvalidInput
 from npn.learner.run import Result, check_size, learn
-from npn.network.native import as_table
 
 
 def vc_dimension_bound(inputs: int) -> float:

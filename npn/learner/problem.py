@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from npn.data.codes import Codes, first_occurrences
+from npn.data.table import Bits, Indices, Table
 from npn.errors import Evidence, NotRepresentable
-from npn.network.table import Bits, Indices, Table
-from npn.oracles.domain import Codes, first_occurrences
 from npn.oracles.membership import MembershipOracle
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class Problem:
 
     def values(self, rows: Codes) -> Table:
         """The rows as the unit over these variables will see them."""
-        domain = list(self.oracle.domain.values.values())
+        domain = list(self.oracle.codebook.values.values())
         columns = {
             variable.source: domain[variable.column][codes]
             if variable.on is None
@@ -112,7 +112,7 @@ class Problem:
         return Table(columns, len(rows))
 
     def refusal(self, reason: str, rows: Codes) -> NotRepresentable:
-        table = self.oracle.domain.decode(self.widen(rows))
+        table = self.oracle.codebook.decode(self.widen(rows))
         evidence = Evidence(
             names=table.names,
             rows=tuple(tuple(table.row(row).values()) for row in range(len(rows))),

@@ -6,20 +6,20 @@ from typing import NoReturn
 
 import numpy as np
 
+from npn.data.codes import Codes, first_occurrences
+from npn.data.table import Table
 from npn.errors import Evidence, NotRepresentable, Undecided
-from npn.fitting.evidence import Answers, pushes_both_ways, rules_out, varying_columns
-from npn.fitting.perceptron import Conflict, fit_perceptron
+from npn.learner.evidence import Answers, pushes_both_ways, rules_out, varying_columns
 from npn.learner.problem import Problem
-from npn.network.table import Table
-from npn.oracles.domain import Codes, first_occurrences
 from npn.oracles.membership import MembershipOracle
+from npn.separability.perceptron import Conflict, fit_perceptron
 
 _NUDGE = 1e-6
 
 
 def refuse(oracle: MembershipOracle, rows: Codes, note: str = "") -> NoReturn:
     rows = rows[first_occurrences(rows)]
-    table = oracle.domain.decode(rows)
+    table = oracle.codebook.decode(rows)
     answers = [(tuple(table.row(k).values()), int(label)) for k, label in enumerate(oracle(rows))]
     if not rules_out(answers):
         raise Undecided("the evidence against every network failed its check; this is a bug in npn")

@@ -11,21 +11,21 @@ from typing import Any, Literal
 
 import numpy as np
 
+from npn.data.codes import Codes, encode, first_occurrences
+from npn.data.containers import as_table, container_like
+from npn.data.labels import as_labels
+from npn.data.table import Bits, Table, observed_type
 from npn.deadline import time_limit
 from npn.errors import InvalidInput, Undecided
 from npn.files import FilePath
 from npn.learner.events import Observer, Started, ignore
 from npn.learner.frugal.loop import Frugal, disagreements
 from npn.learner.guarantee import HeldOut, error_bound
+from npn.learner.paper.recursion import Method
 from npn.learner.problem import Problem, Variable
-from npn.learner.recursion import Method
 from npn.network.model import Network, evaluate, used_inputs
-from npn.network.native import as_table, container_like
 from npn.network.parts import Input
-from npn.network.table import Bits, Table, observed_type
 from npn.oracles.black_box import BlackBox, by_batch
-from npn.oracles.domain import Codes, encode, first_occurrences
-from npn.oracles.labels import as_labels
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.models import as_bits, model_classes, predictor
 from npn.oracles.store import open_store
@@ -137,8 +137,8 @@ def learn_table(
         budget = limits.max_queries or math.inf
         # Not even the values of the rows that are held out may guide the learner.
         seen = table.take(np.flatnonzero(~is_held)) if holdout else table
-        domain, rows = encode(seen, fill=isinstance(method, Frugal) and method.refine)
-        oracle = MembershipOracle(black_box, domain, store=store, max_queries=budget)
+        codebook, rows = encode(seen, fill=isinstance(method, Frugal) and method.refine)
+        oracle = MembershipOracle(black_box, codebook, store=store, max_queries=budget)
         if labels is not None:
             oracle.trust(rows, labels[~is_held], row_numbers=np.flatnonzero(~is_held) + 1)
         problem = first_problem(oracle, rows, observer)
@@ -179,7 +179,7 @@ def first_problem(oracle: MembershipOracle, rows: Codes, observer: Observer) -> 
     sample = rows[first_occurrences(rows)]
     variables = tuple(
         Variable(name, column, low=0, high=len(values) - 1)
-        for column, (name, values) in enumerate(oracle.domain.values.items())
+        for column, (name, values) in enumerate(oracle.codebook.values.items())
     )
     empty = Problem(
         oracle, observer, np.zeros_like(rows[0]), variables, sample[:0], np.empty(0, bool)

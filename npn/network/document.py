@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from npn.data.numbers import number_json
 from npn.errors import Evidence, InvalidInput
 from npn.files import check_format, fields, located
-from npn.network.numbers import number_json
 from npn.network.parts import Input, Unit
 
 U = TypeVar("U")

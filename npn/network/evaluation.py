@@ -9,9 +9,9 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.network.numbers import exact
-from npn.network.parts import Unit
-from npn.network.table import Bits, Column
+from npn.data.numbers import exact
+from npn.data.table import Bits, Column
+from npn.network.parts import Unit, in_whole_numbers
 
 _ROUNDING = 2.0**-52  # twice the relative error of one rounding
 _UNDERFLOW = 2.0**-1000  # far above the absolute error of one underflow
@@ -22,7 +22,7 @@ class FastUnit:
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        weighted, threshold = unit._whole
+        weighted, threshold = in_whole_numbers(unit)
         whole = [*weighted.values(), -threshold]
         largest = max(map(abs, whole))
         self._is_whole = largest < 2**53
@@ -57,7 +57,7 @@ class FastUnit:
 
     def _fires_exactly(self, columns: Sequence[Column], rows: Column) -> list[bool]:
         if all(column.dtype.kind in "bi" for column in columns):
-            weights, threshold = self.unit._whole
+            weights, threshold = in_whole_numbers(self.unit)
             sums = np.zeros(len(rows), object)
             for weight, column in zip(weights.values(), columns, strict=True):
                 sums[column != 0] += weight * column[column != 0].astype(object)

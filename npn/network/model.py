@@ -11,15 +11,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.containers import as_table
+from npn.data.numbers import Number, exact
+from npn.data.table import Bits, Table
 from npn.errors import InvalidInput
 from npn.files import FilePath, json_text, located, read_json, write_text
 from npn.network.document import from_document, to_document
 from npn.network.evaluation import FastUnit
-from npn.network.native import as_table
-from npn.network.numbers import Number, exact
 from npn.network.parts import Input, Unit, check_wiring
 from npn.network.picture import lay_out, svg_text
-from npn.network.table import Bits, Table
 from npn.network.text import rules_text
 
 

@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from npn.data.numbers import Number, exact
 from npn.errors import InvalidInput
 from npn.network.model import Network, used_units
-from npn.network.numbers import Number, exact
 from npn.network.parts import Input, Unit
 
 

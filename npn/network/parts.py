@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from types import MappingProxyType
-from typing import Literal, TypeAlias, get_args
+from typing import get_args
 
+from npn.data.numbers import Number, exact
+from npn.data.table import InputType
 from npn.errors import InvalidInput
 from npn.files import located
-from npn.network.numbers import Number, exact
-
-InputType: TypeAlias = Literal["boolean", "integer", "real"]
 
 
 @dataclass(frozen=True)
@@ -68,6 +67,11 @@ class Unit:
     def __repr__(self) -> str:
         weights = {source: str(weight) for source, weight in self.weights.items()}
         return f"Unit({self.name!r}, {weights!r}, {str(self.threshold)!r})"
+
+
+def in_whole_numbers(unit: Unit) -> tuple[Mapping[str, int], int]:
+    """The unit's weights and threshold, all scaled by the least factor that makes them whole."""
+    return unit._whole
 
 
 def _check_name(name: object) -> None:

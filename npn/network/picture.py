@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple
 
-from npn.network.numbers import number_text
+from npn.data.numbers import number_text
 from npn.network.parts import Unit
 from npn.network.text import name_text
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from npn.network.numbers import number_text
+from npn.data.numbers import number_text
 from npn.network.parts import Unit
 
 

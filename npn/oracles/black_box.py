@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-from npn.deadline import OutOfTime, seconds_left
+from npn.data.labels import as_labels
+from npn.data.table import Bits, Table
+from npn.deadline import OutOfTime, check_time
 from npn.errors import InvalidInput, OracleError
-from npn.network.table import Bits, Table
-from npn.oracles.labels import as_labels
 
 BlackBox: TypeAlias = Callable[[Table], Bits]
 
@@ -34,7 +34,7 @@ def by_row(function: Callable[..., object]) -> BlackBox:
         names, columns = table.names, [column.tolist() for column in table.columns.values()]
         with _blamed(lambda: f"the row {table.row_text(len(answers))}"):
             for row in zip(*columns, strict=True):
-                seconds_left()
+                check_time()
                 answers.append(function(**dict(zip(names, row, strict=True))))
         return _checked(answers, table)
 

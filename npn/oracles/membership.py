@@ -10,11 +10,11 @@ from itertools import islice
 
 import numpy as np
 
-from npn.deadline import seconds_left
+from npn.data.codes import Codebook, Codes, encode, first_occurrences
+from npn.data.table import Bits, Indices, Table
+from npn.deadline import check_time
 from npn.errors import InvalidInput, OracleError, Undecided
-from npn.network.table import Bits, Indices, Table
 from npn.oracles.black_box import BlackBox
-from npn.oracles.domain import Codes, Domain, encode, first_occurrences
 from npn.oracles.store import AnswerStore
 
 SPOT_CHECKS = 32
@@ -28,12 +28,12 @@ class MembershipOracle:
     def __init__(
         self,
         black_box: BlackBox,
-        domain: Domain,
+        codebook: Codebook,
         *,
         store: AnswerStore | None = None,
         max_queries: float = math.inf,
     ) -> None:
-        self.domain = domain
+        self.codebook = codebook
         self.queries = 0
         self.calls = 0
         self._black_box, self._store, self._max_queries = black_box, store, max_queries
@@ -45,21 +45,21 @@ class MembershipOracle:
         return len(self._known)
 
     def __call__(self, rows: Codes) -> Bits:
-        known, keys = self._known, self.domain.keys(rows)
+        known, keys = self._known, self.codebook.keys(rows)
         if new := {key: row for row, key in enumerate(keys) if key not in known}:
             known.update(zip(new, self._find_out(rows[list(new.values())]).tolist(), strict=True))
         return np.fromiter(map(known.__getitem__, keys), np.bool_, len(keys))
 
     def at_values(self, table: Table) -> Bits:
         """For rows that may lie outside the domain. The answers to those are not remembered."""
-        values = self.domain.values
+        values = self.codebook.values
         is_inside = np.all([np.isin(table.columns[name], values[name]) for name in values], axis=0)
         labels = np.empty(table.height, np.bool_)
-        labels[is_inside] = self(self.domain.encode(table.take(np.flatnonzero(is_inside))))
+        labels[is_inside] = self(self.codebook.encode(table.take(np.flatnonzero(is_inside))))
         if not is_inside.all():
-            domain, rows = encode(table.take(np.flatnonzero(~is_inside)))
+            codebook, rows = encode(table.take(np.flatnonzero(~is_inside)))
             other = copy(self)
-            other.domain, other._known, other._store_checks_left = domain, {}, 0
+            other.codebook, other._known, other._store_checks_left = codebook, {}, 0
             try:
                 labels[~is_inside] = other(rows)
             finally:
@@ -70,11 +70,11 @@ class MembershipOracle:
         """All that is known, from the answer numbered `start` on, in batches."""
         items, size = islice(self._known.items(), start, None), self._rows_at_once
         while batch := dict(islice(items, size)):
-            yield self.domain.rows(batch), np.fromiter(batch.values(), np.bool_, len(batch))
+            yield self.codebook.rows(batch), np.fromiter(batch.values(), np.bool_, len(batch))
 
     def trust(self, rows: Codes, labels: Bits, row_numbers: Indices) -> None:
         """Take supplied labels for answers, once they agree with each other and a spot check."""
-        keys = self.domain.keys(rows)
+        keys = self.codebook.keys(rows)
         for row, (key, label) in enumerate(zip(keys, labels.tolist(), strict=True)):
             if self._known.setdefault(key, label) != label:
                 raise InvalidInput(
@@ -116,7 +116,7 @@ class MembershipOracle:
         if self._store is None:
             parts = np.split(rows, range(self._rows_at_once, len(rows), self._rows_at_once))
             return np.concatenate([self._ask(part) for part in parts])
-        keys = np.array(self._store.keys(self.domain.decode(rows)), object)
+        keys = np.array(self._store.keys(self.codebook.decode(rows)), object)
         stored = [self._store.get(key) for key in keys]
         labels, is_new = np.array(stored, np.bool_), np.array([s is None for s in stored])
         checked = np.flatnonzero(~is_new)[: self._store_checks_left]
@@ -138,16 +138,16 @@ class MembershipOracle:
         return labels
 
     def _ask(self, rows: Codes) -> Bits:
-        seconds_left()
+        check_time()
         if self.queries + len(rows) > self._max_queries:
             raise Undecided(f"the budget of {self._max_queries:,} queries is not enough")
         self.queries += len(rows)
         self.calls += 1
-        return self._black_box(self.domain.decode(rows))
+        return self._black_box(self.codebook.decode(rows))
 
     @property
     def _rows_at_once(self) -> int:
-        return _CELLS_AT_ONCE // len(self.domain.values)
+        return _CELLS_AT_ONCE // len(self.codebook.values)
 
     def _text(self, row: Codes) -> str:
-        return self.domain.decode(row[None]).row_text(0)
+        return self.codebook.decode(row[None]).row_text(0)

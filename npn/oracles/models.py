@@ -8,9 +8,9 @@ from typing import Any, cast
 
 import numpy as np
 
+from npn.data.table import Table
 from npn.errors import InvalidInput
 from npn.extras import optional
-from npn.network.table import Table
 from npn.oracles.black_box import BlackBox, by_batch
 
 _ONNX_TYPES = {"float": "float32", "double": "float64"}

@@ -13,9 +13,9 @@ from typing import IO, NoReturn, cast
 
 import numpy as np
 
-from npn.deadline import seconds_left
+from npn.data.table import Bits, Table
+from npn.deadline import check_time, seconds_to_wait
 from npn.errors import InvalidInput, OracleError
-from npn.network.table import Bits, Table
 from npn.oracles.black_box import BlackBox
 
 _LABELS = {"0": False, "1": True, "false": False, "true": True}
@@ -81,11 +81,9 @@ class _Program:
     def _label(self, table: Table, row: int) -> bool:
         try:
             has_ended = not self._threads[1].is_alive() and self._answers.empty()
-            line = (
-                None if has_ended else self._answers.get(timeout=min(self._seconds, seconds_left()))
-            )
+            line = None if has_ended else self._answers.get(timeout=seconds_to_wait(self._seconds))
         except Empty:
-            seconds_left()
+            check_time()
             self._fail(
                 f"gave no answer in {self._seconds:g} seconds for the row {table.row_text(row)}; "
                 "it must flush its output after each line"

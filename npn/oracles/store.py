@@ -9,10 +9,10 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
+from npn.data.numbers import exact, number_text
+from npn.data.table import Table
 from npn.errors import InvalidInput
 from npn.files import FilePath, check_format, located
-from npn.network.numbers import exact, number_text
-from npn.network.table import Table
 
 FORMAT = "npn-query-cache"
 VERSION = 1

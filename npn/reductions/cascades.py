@@ -11,10 +11,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from npn.data.table import require_columns
 from npn.errors import InvalidInput
 from npn.network.model import Network
 from npn.network.parts import Input, Unit
-from npn.network.table import require_columns
 from npn.reductions import numbers
 
 MAX_UNITS = 8

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 
+from npn.data.table import require_columns
 from npn.errors import InvalidInput
 from npn.network.architecture import Architecture, OpenUnit, as_architecture
 from npn.network.model import Network
 from npn.network.parts import Input, Unit
-from npn.network.table import require_columns
 from npn.network.tidy import renamed
 
 # A gadget's own names start with "@". Its other units are prefixed, to keep them apart.

@@ -13,12 +13,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.deadline import seconds_left
+from npn.data.numbers import exact, roundest_between
+from npn.data.table import Bits, Table
+from npn.deadline import check_time
 from npn.errors import Undecided
 from npn.network.model import Network
-from npn.network.numbers import exact, roundest_between
 from npn.network.parts import Input, Unit, unit_prefix
-from npn.network.table import Bits, Table
 
 MAX_WAITING_CELLS = 100_000_000
 
@@ -53,7 +53,7 @@ class BoxCover:
         waiting = [(-self._uncovered.shape[1], everything.tobytes())]
         split: set[bytes] = set()
         while self._uncovered.size:
-            seconds_left()
+            check_time()
             if (len(waiting) + len(split)) * (len(everything) + 30) > MAX_WAITING_CELLS:
                 raise Undecided("there are too many boxes to compare")
             promised, key = heapq.heappop(waiting)
@@ -74,7 +74,7 @@ class BoxCover:
     def add_any_boxes(self) -> None:
         """Finish quickly, without Theorem 7's bound."""
         while self._uncovered.size:
-            seconds_left(grace=2)
+            check_time(grace=2)
             self._add(self._uncovered[:, 0])
 
     def _add(self, faces: Faces) -> None:

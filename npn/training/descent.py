@@ -14,13 +14,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.deadline import seconds_left
-from npn.fitting.rows import LabelledRows
+from npn.data.table import Bits, Table
+from npn.deadline import check_time
 from npn.network.architecture import Architecture, OpenUnit, sources_of
 from npn.network.evaluation import FastUnit, as_floats
 from npn.network.model import Network
-from npn.network.parts import Unit
-from npn.network.table import Bits, Table
+from npn.network.parts import Unit, in_whole_numbers
+from npn.separability.rows import LabelledRows
 
 Floats: TypeAlias = NDArray[np.float64]
 """The first axis, where there are several, runs over the starts."""
@@ -54,7 +54,7 @@ class Descent:
                 features = np.column_stack([rows.points, np.ones(table.height)])
                 self._size += features.shape[1] + len(hidden)
             elif hidden:
-                weights, threshold = unit._whole
+                weights, threshold = in_whole_numbers(unit)
                 sums = as_floats([np.array([weights[s] for s in columns], object)], len(columns))
                 sums = sums @ as_floats(list(columns.values()), table.height)
                 features = sums[0] + 0.5 - as_floats([np.array([threshold], object)], 1)[0]
@@ -84,7 +84,7 @@ class Descent:
         damping = np.ones((len(numbers), 1, 1))
         margins, slopes = self._margins(numbers)
         for step in range(_STEPS):
-            seconds_left()
+            check_time()
             decay = 0.1 * 0.8**step  # keeps the units soft while they still have far to move
             wrong = _sigmoid(-margins)
             curved = slopes * (wrong * (1 - wrong))[..., None]
@@ -107,7 +107,9 @@ class Descent:
         if isinstance(each.unit, OpenUnit):
             own, count = numbers[:, each.numbers], each.features.shape[1]
             return own[:, :count] @ each.features.T, own[:, count:].T[..., None]
-        weights = np.array([each.unit._whole[0][source] for source in each.hidden], object)
+        weights = np.array(
+            [in_whole_numbers(each.unit)[0][source] for source in each.hidden], object
+        )
         sums = np.tile(each.features, (len(numbers), 1))
         return 4 * sums, 4 * as_floats([weights], len(weights)).T[..., None]
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import z3
 
-from npn.deadline import seconds_left
+from npn.deadline import check_time
 from npn.network.architecture import Architecture, OpenUnit, open_units, sources_of
 from npn.network.model import Network
-from npn.network.parts import Unit
+from npn.network.parts import Unit, in_whole_numbers
 from npn.smt import Session, value_in
 
 
@@ -32,7 +32,7 @@ class OpenNet:
                 session.require(self._weight[edge] >= 0)
 
     def output(self, row: Mapping[str, Fraction | int]) -> Any:
-        seconds_left()
+        check_time()
         values: dict[str, Any] = dict(row)
         for unit in self._architecture.units:
             is_open = isinstance(unit, OpenUnit)
@@ -44,7 +44,7 @@ class OpenNet:
         def unit(open: OpenUnit) -> Unit:
             weights = {s: value_in(model, self._weight[open.name, s]) for s in open.sources}
             exact = Unit(open.name, weights, -value_in(model, self._bias[open.name]))
-            return Unit(open.name, *exact._whole)
+            return Unit(open.name, *in_whole_numbers(exact))
 
         return self._architecture.filled({u.name: unit(u) for u in open_units(self._architecture)})
 

@@ -10,17 +10,17 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from npn.data.codes import encode, first_occurrences, row_keys
+from npn.data.containers import as_table
+from npn.data.labels import as_labels
+from npn.data.table import Bits, Indices, Table, observed_type
 from npn.deadline import time_limit
 from npn.errors import InvalidInput, NoFit, Undecided
-from npn.fitting.perceptron import fit_perceptron
-from npn.fitting.rows import LabelledRows
 from npn.network.architecture import Architecture, as_architecture
 from npn.network.model import Network, evaluate
-from npn.network.native import as_table
 from npn.network.parts import Input, Unit, unit_prefix
-from npn.network.table import Bits, Indices, Table, observed_type
-from npn.oracles.domain import encode, first_occurrences, row_keys
-from npn.oracles.labels import as_labels
+from npn.separability.perceptron import fit_perceptron
+from npn.separability.rows import LabelledRows
 from npn.training import wirings
 from npn.training.boxes import BoxCover, boxes_network
 from npn.training.unions import best_members, union_network

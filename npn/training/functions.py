@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 import z3
 
+from npn.data.table import Bits, Table
 from npn.errors import Undecided
 from npn.network.architecture import Architecture
 from npn.network.model import Network, evaluate
-from npn.network.table import Bits, Table
 from npn.smt import Session
 from npn.training.encoding import OpenNet
 from npn.training.trainer import polished

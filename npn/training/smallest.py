@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import count
 
-from npn.fitting.perceptron import fit_perceptron
+from npn.data.table import Bits, Table
 from npn.network.model import Network
 from npn.network.parts import Input, Unit, unit_prefix
-from npn.network.table import Bits, Table
+from npn.separability.perceptron import fit_perceptron
 from npn.training.boxes import BoxCover, boxes_network
 from npn.training.trainer import Trainer, polished
 from npn.training.wirings import fully_connected

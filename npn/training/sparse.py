@@ -14,13 +14,13 @@ import numpy as np
 import z3
 from numpy.typing import NDArray
 
-from npn.deadline import seconds_left
+from npn.data.table import Bits
+from npn.deadline import check_time
 from npn.errors import Undecided
-from npn.fitting.perceptron import Conflict, fit_perceptron
-from npn.fitting.rows import LabelledRows
-from npn.fitting.simplex import GordanSystem
 from npn.network.parts import Unit
-from npn.network.table import Bits
+from npn.separability.perceptron import Conflict, fit_perceptron
+from npn.separability.rows import LabelledRows
+from npn.separability.simplex import GordanSystem
 from npn.smt import Session, value_in
 
 
@@ -116,7 +116,7 @@ class _Hinge:
     def _minimum(
         self, columns: Bits, start: NDArray[np.float64]
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        seconds_left()
+        check_time()
         free = np.append(columns, True)
         vectors, weights = self._vectors[:, free], start[free]
         ridge, gaps = 1e-9 * np.eye(len(weights)), 1 - vectors @ weights

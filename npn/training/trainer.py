@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from npn.data.table import Bits, Indices, Table
 from npn.errors import Undecided
-from npn.fitting.perceptron import Conflict, fit_perceptron
 from npn.network.architecture import Architecture, open_units
 from npn.network.evaluation import FastUnit
 from npn.network.model import Network, evaluate
 from npn.network.parts import Unit
-from npn.network.table import Bits, Indices, Table
+from npn.separability.perceptron import Conflict, fit_perceptron
 from npn.smt import Session, Unfinished
 from npn.training.descent import Descent
 from npn.training.encoding import OpenNet

@@ -8,11 +8,11 @@ from numbers import Real
 
 import numpy as np
 
+from npn.data.table import Bits, Table
 from npn.errors import InvalidInput, NoFit, Undecided
 from npn.network.architecture import Architecture
 from npn.network.model import Network, evaluate
 from npn.network.parts import Input, Unit, unit_prefix
-from npn.network.table import Bits, Table
 from npn.network.tidy import renamed
 
 

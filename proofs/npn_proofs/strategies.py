@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from hypothesis import strategies as st
 
+from npn.data.table import InputType
 from npn.network.model import Network
-from npn.network.parts import InputType
 from npn_proofs.sampled.networks import VALUES, build_network, picker
 
 __all__ = ["networks", "samples"]

@@ -9,18 +9,18 @@ from typing import TypeVar
 
 import numpy as np
 
+from npn.data.codes import Codes
+from npn.data.containers import as_table
+from npn.data.table import Bits, Table
 from npn.errors import NpnError, Undecided
-from npn.learner import recursion
 from npn.learner.events import Event, Invoked
 from npn.learner.frugal.loop import Frugal
+from npn.learner.paper import recursion
+from npn.learner.paper.candidates import Candidates
+from npn.learner.paper.recursion import Method, find_consistent_npn
 from npn.learner.problem import Problem
-from npn.learner.recursion import Method, find_consistent_npn
 from npn.learner.run import Result, learn_table
-from npn.learner.search import Search
 from npn.network.model import Network, evaluate
-from npn.network.native import as_table
-from npn.network.table import Bits, Table
-from npn.oracles.domain import Codes
 from npn_spec.claims import Check
 
 E = TypeVar("E", bound=Event)
@@ -79,13 +79,13 @@ class Task:
             trace.error = error
         return trace
 
-    def run_with(self, search: Search) -> Trace:
-        """Figure 4 with another search for decompositions."""
-        return self.run(lambda problem, inputs: find_consistent_npn(problem, inputs, search))
+    def run_with(self, candidates: Candidates) -> Trace:
+        """Figure 4 with other candidates for a decomposition."""
+        return self.run(lambda problem, inputs: find_consistent_npn(problem, inputs, candidates))
 
     def truth(self, problem: Problem, rows: Codes) -> Bits:
         """The target's own labels for a problem's rows, past the learner's cache."""
-        return evaluate(self.target, problem.oracle.domain.decode(problem.widen(rows)))
+        return evaluate(self.target, problem.oracle.codebook.decode(problem.widen(rows)))
 
     def is_learned_in(self, trace: Trace) -> Check:
         if trace.result is None:

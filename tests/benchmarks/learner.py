@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npn.learner.recursion import repaired
+from npn.data.containers import as_table, container_like
+from npn.learner.paper.recursion import repaired
 from npn.learner.run import learn_table
-from npn.network.native import as_table, container_like
 from npn.oracles.black_box import by_batch
 from tests import targets
 from tests.benchmarks.measure import header, row, timed

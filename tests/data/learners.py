@@ -4,11 +4,11 @@ import os
 import time
 
 import npn
-from npn.learner.printed import printed, printed_search
-from npn.learner.recursion import find_consistent_npn
+from npn.data.containers import as_table, container_like
+from npn.learner.paper.candidates import pairs
+from npn.learner.paper.printed import printed, printed_candidates
+from npn.learner.paper.recursion import find_consistent_npn
 from npn.learner.run import learn_table
-from npn.learner.search import pairs
-from npn.network.native import as_table, container_like
 from npn.oracles.black_box import by_batch
 
 
@@ -27,11 +27,13 @@ def as_printed(rows, oracle):
 
 
 def pairs_only(rows, oracle):
-    def search(problem, justifying):
-        yield from printed_search(problem, justifying)
+    def candidates(problem, justifying):
+        yield from printed_candidates(problem, justifying)
         yield from pairs(problem, justifying)
 
-    return _by(lambda problem, inputs: find_consistent_npn(problem, inputs, search), rows, oracle)
+    return _by(
+        lambda problem, inputs: find_consistent_npn(problem, inputs, candidates), rows, oracle
+    )
 
 
 def always_zero(rows, oracle):

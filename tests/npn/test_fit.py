@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import npn
-from npn.network.native import as_table
+from npn.data.containers import as_table
 from npn.training.boxes import BoxCover
 from npn_proofs.sampled.samples import bit_samples
 from npn_spec.lv import brute_force

@@ -14,8 +14,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import npn
-from npn.fitting.simplify import simplified
-from npn.learner.frugal import hypothesis, loop
+from npn.learner.frugal import draft, loop
+from npn.learner.frugal.simplify import simplified
 from npn.learner.guarantee import error_bound
 from npn_proofs.strategies import networks, samples
 from tests import targets
@@ -46,9 +46,9 @@ def test_the_guarantee_does_not_rest_on_the_shortcuts(sabotage, data):
     rows = data.draw(samples(target, min_rows=150, max_rows=150))
     with pytest.MonkeyPatch.context() as patch:
         if sabotage == "no guesses":
-            patch.setattr(hypothesis, "guess_decomposition", lambda *_: None)
+            patch.setattr(draft, "guess_decomposition", lambda *_: None)
         else:
-            patch.setattr(hypothesis, "_RELAPSES", 0)
+            patch.setattr(draft, "_RELAPSES", 0)
         learned = npn.learn(rows, target.predict).network
     assert (learned.predict(rows) == target.predict(rows)).all()
 
@@ -152,7 +152,7 @@ def test_refining_recovers_a_logistic_regression_as_one_unit():
 
 
 def test_margins_below_cbcs_tolerance_do_not_need_the_exact_simplex(monkeypatch):
-    monkeypatch.delattr("npn.fitting.perceptron._decide_exactly")
+    monkeypatch.delattr("npn.separability.perceptron._decide_exactly")
     random = np.random.default_rng(0)
     rows = random.normal(size=(500, 30)) + random.normal(size=(500, 1))
     weights = random.normal(size=30)

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import npn
+from npn.data.numbers import exact, roundest_between
 from npn.network.model import signals
-from npn.network.numbers import exact, roundest_between
 from npn_proofs.strategies import networks, samples
 from tests.support import network
 

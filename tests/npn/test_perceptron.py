@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import npn
-from npn.fitting import cbc, perceptron
-from npn.fitting.perceptron import Conflict, fit_perceptron
-from npn.network.native import as_table
+from npn.data.containers import as_table
+from npn.separability import cbc, perceptron
+from npn.separability.perceptron import Conflict, fit_perceptron
 from tests.support import cube, write
 
 AND = [0, 0, 0, 1]

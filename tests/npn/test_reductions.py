@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import npn
 from npn import decide, reductions
+from npn.network.parts import in_whole_numbers
 from npn.reductions import Examples
 from npn_proofs.sampled.samples import bit_samples, grid_samples
 from npn_spec.lv import brute_force, section_4, theorem_4
@@ -43,7 +44,7 @@ def test_any_cascade_gives_a_quadrant_whatever_the_sign_of_its_chain(quadrant, r
     cascade = npn.fit(*copies, "cascade").network
     first, second = cascade.units
     if random.random() < 0.5:  # negate the hidden unit
-        whole, threshold = first._whole
+        whole, threshold = in_whole_numbers(first)
         chain = second.weights.get(first.name, 0)
         first = npn.Unit(first.name, {x: -w for x, w in whole.items()}, 1 - threshold)
         second = npn.Unit(

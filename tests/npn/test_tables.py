@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import npn
-from npn.formats.tables import read_table
+from npn.data.table_file import read_table
 from tests.support import network, run_npn, write
 
 CLEAN = "heart rate,dose,smoker\n61,0.5,1\n120,1.25,0\n"
@@ -109,7 +109,7 @@ def test_the_quick_path_reads_what_the_slow_one_does(tmp_path, monkeypatch, line
             return str(error)
 
     quick = outcome()
-    monkeypatch.setattr("npn.formats.records.Lines.numbers", lambda *_: None)
+    monkeypatch.setattr("npn.data.records.Lines.numbers", lambda *_: None)
     assert quick == outcome()
 
 

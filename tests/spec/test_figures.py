@@ -5,15 +5,15 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from npn.data.codes import encode
+from npn.data.containers import as_table
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import ignore
-from npn.learner.printed import printed_decomp_1
+from npn.learner.paper.printed import printed_decomp_1
+from npn.learner.paper.sibling_growth import new_sibling
+from npn.learner.paper.sibling_tests import find_decomp_1
 from npn.learner.run import first_problem
-from npn.learner.sibling_growth import new_sibling
-from npn.learner.sibling_tests import find_decomp_1
 from npn.network.model import evaluate
-from npn.network.native import as_table
-from npn.oracles.domain import encode
 from npn.oracles.membership import MembershipOracle
 from npn_proofs.sampled.networks import VALUES, build_network
 from npn_spec import claim

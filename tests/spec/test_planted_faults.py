@@ -6,10 +6,12 @@ from random import Random
 
 import pytest
 
-from npn.learner import decomposition, problem, recursion, reductions, search
-from npn.learner import sibling_growth as growth
-from npn.learner import sibling_tests as tests
-from npn.oracles import domain, membership
+from npn.data import codes
+from npn.learner import decomposition, problem
+from npn.learner.paper import candidates, preparation, recursion
+from npn.learner.paper import sibling_growth as growth
+from npn.learner.paper import sibling_tests as tests
+from npn.oracles import membership
 from npn_proofs.learners.hard_cases import CASES, stored_task
 from npn_proofs.sampled.networks import VALUES, build_network
 from npn_proofs.sampled.runs import failed_clauses
@@ -23,7 +25,7 @@ FAULTS = {
     "repair 1 removed": (
         tests.find_decomp_1, "members |= corners == ONLY_I", "pass", "invariant.figure-7"),
     "repair 2 removed": (
-        search.repaired_search, "yield from pairs(problem, justifying)", "pass",
+        candidates.repaired_candidates, "yield from pairs(problem, justifying)", "pass",
         "theorem-1.repaired"),
     "AND and OR swapped": (
         tests.tested_siblings, "(OR, or_sibling_test), (AND, and_sibling_test)",
@@ -38,20 +40,20 @@ FAULTS = {
         tests._sibling_test, "points[tests[corners == pattern], k] = towards[k]", "pass",
         "invariant.figure-7"),
     "fixpoint skipped": (
-        reductions.eliminate, "problem = smaller", "return smaller", "invariant.elimination"),
+        preparation.eliminate, "problem = smaller", "return smaller", "invariant.elimination"),
     "elimination looks at one class": (
-        reductions._first_row_that_needs, "!= labels", "> labels", "invariant.elimination"),
+        preparation._first_row_that_needs, "!= labels", "> labels", "invariant.elimination"),
     "any row justifies": (
-        reductions._justifies, "at_low != at_high", "at_low == at_low", "invariant.justifying"),
+        preparation._justifies, "at_low != at_high", "at_low == at_low", "invariant.justifying"),
     "falling inputs not turned": (
-        reductions.reduce, "problem = oriented(problem, i, justifying[i])", "pass",
+        preparation.prepare, "problem = oriented(problem, i, justifying[i])", "pass",
         "invariant.justifying"),
     "Figure 8 takes a constant projection": (
         growth.new_sibling, "at_low or not at_high", "False", "invariant.figure-8"),
     "Figure 8 gives up": (
         growth.new_sibling, "return int(j)", "return None", "invariant.figure-8"),
     "validity unchecked": (
-        search.find_decomposition, " and found.is_valid()", "", "invariant.decomposition"),
+        candidates.find_decomposition, " and found.is_valid()", "", "invariant.decomposition"),
     "only the first rows checked": (
         problem.Problem.first_row, "while start < len(self.sample)", "while start < 1",
         "invariant.elimination"),
@@ -72,7 +74,7 @@ FAULTS = {
     "answers forgotten": (
         membership.MembershipOracle.__call__, " if key not in known", "", "invariant.queries"),
     "values invented": (
-        domain.encode, "np.unique(column)", "np.unique([*column, column.min() - 1])",
+        codes.encode, "np.unique(column)", "np.unique([*column, column.min() - 1])",
         "invariant.queries"),
 }  # fmt: skip
 
@@ -106,6 +108,6 @@ def test_the_fault_is_caught(fault, monkeypatch):
 
 
 def test_a_crash_is_not_a_catch(monkeypatch):
-    plant(monkeypatch, reductions.reduce, "problem = eliminate(problem)", "1 / 0")
+    plant(monkeypatch, preparation.prepare, "problem = eliminate(problem)", "1 / 0")
     with pytest.raises(RuntimeError, match="the learner crashed"):
         failed_clauses(claim_named("hgm.theorem-1.repaired"), stored_task(CASES[0]))

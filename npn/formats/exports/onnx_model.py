@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from npn.data.numbers import exact
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.network.model import Network, used_units
-from npn.network.numbers import exact
-from npn.network.parts import Unit
+from npn.network.parts import Unit, in_whole_numbers
 
 
 def onnx_bytes(network: Network) -> tuple[bytes, list[str]]:
@@ -66,7 +66,7 @@ def onnx_bytes(network: Network) -> tuple[bytes, list[str]]:
 
 
 def _in_doubles(unit: Unit, numbers: set[str]) -> tuple[list[float], float, bool]:
-    weights, threshold = unit._whole
+    weights, threshold = in_whole_numbers(unit)
     if len(weights) == 1 and (weight := next(iter(weights.values()))):
         bound = Fraction(threshold, abs(weight))
         return [weight // abs(weight)], _least_reaching(bound), abs(bound) < 2**53

@@ -6,8 +6,9 @@ import json
 import re
 from fractions import Fraction
 
+from npn.data.numbers import number_text
 from npn.network.model import Network, used_inputs, used_units
-from npn.network.numbers import number_text
+from npn.network.parts import in_whole_numbers
 from npn.network.text import name_text
 
 _PYTHON = '''"""A threshold network, exported by npn. It needs nothing but Python, and is exact."""
@@ -43,7 +44,9 @@ _RESERVED = re.compile(
 
 
 def python_text(network: Network) -> str:
-    units = "".join(f"    {(unit.name, *unit._whole)!r},\n" for unit in used_units(network))
+    units = "".join(
+        f"    {(unit.name, *in_whole_numbers(unit))!r},\n" for unit in used_units(network)
+    )
     used = [each.name for each in used_inputs(network)]
     return _PYTHON.format(
         inputs=list(network.names),

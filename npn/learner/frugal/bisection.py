@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from npn.data.codes import Codes
+from npn.data.table import Bits
 from npn.learner.problem import Problem
-from npn.network.table import Bits
-from npn.oracles.domain import Codes
 
 Ask = Callable[[Codes], Bits]
 

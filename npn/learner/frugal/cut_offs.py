@@ -7,19 +7,19 @@ from fractions import Fraction
 
 import numpy as np
 
-from npn.learner.frugal.hypothesis import Hypothesis
+from npn.data.numbers import exact, roundest_between
+from npn.data.table import Column, Table, observed_type
+from npn.learner.frugal.draft import Draft
 from npn.learner.frugal.node import Node
 from npn.network.evaluation import FastUnit
-from npn.network.numbers import exact, roundest_between
 from npn.network.parts import Unit
-from npn.network.table import Column, Table, observed_type
 
 _STEPS = 10_000  # across the middle half of a real column, which no outlier can widen
 
 
-def sharpen_cut_offs(hypothesis: Hypothesis, sample: Table) -> None:
+def sharpen_cut_offs(draft: Draft, sample: Table) -> None:
     """No row of the domain changes its label."""
-    for node in hypothesis.root.bottom_up():
+    for node in draft.root.bottom_up():
         name, *others = node.fast.unit.weights or [""]
         if not others and name in sample.columns and sample.columns[name].dtype.kind in "if":
             node.fast = FastUnit(_sharpened(node, name, _resolution(sample.columns[name])))
@@ -34,8 +34,8 @@ def _resolution(column: Column) -> Fraction:
 
 def _sharpened(node: Node, name: str, resolution: Fraction) -> Unit:
     unit, oracle = node.fast.unit, node.problem.oracle
-    sign, values = 1 if unit.weights[name] > 0 else -1, oracle.domain.values[name]
-    context = oracle.domain.decode(node.problem.context[None]).columns
+    sign, values = 1 if unit.weights[name] > 0 else -1, oracle.codebook.values[name]
+    context = oracle.codebook.decode(node.problem.context[None]).columns
 
     def fires(signed: Fraction) -> bool:
         cell = np.array([sign * signed], object).astype(values.dtype)

@@ -13,10 +13,10 @@ from itertools import cycle, islice
 
 import numpy as np
 
+from npn.data.codes import Codes
+from npn.data.table import Bits
 from npn.learner.decomposition import Decomposition
 from npn.learner.problem import Problem, at_ends
-from npn.network.table import Bits
-from npn.oracles.domain import Codes
 
 _FIRST_LOOK = 48
 

@@ -1,4 +1,4 @@
-"""The rounds of the default learner: find rows that the hypothesis gets wrong, and mend it."""
+"""The rounds of the default learner: find rows that the draft gets wrong, and mend it."""
 
 from __future__ import annotations
 
@@ -9,17 +9,17 @@ from typing import TypeAlias
 
 import numpy as np
 
-from npn.fitting.simplify import simplified
+from npn.data.codes import Codes
+from npn.data.table import Bits, Table
 from npn.learner.frugal import probes
 from npn.learner.frugal.cut_offs import sharpen_cut_offs
-from npn.learner.frugal.hypothesis import Hypothesis
+from npn.learner.frugal.draft import Draft
+from npn.learner.frugal.simplify import simplified
 from npn.learner.frugal.stuck import split_or_refuse
 from npn.learner.problem import Problem
 from npn.network.model import Network
 from npn.network.parts import Input
-from npn.network.table import Bits, Table
 from npn.network.tidy import tidy
-from npn.oracles.domain import Codes
 from npn.oracles.membership import MembershipOracle
 
 ROUNDS_BEYOND_THE_SAMPLE = 24
@@ -45,7 +45,7 @@ class Frugal:
 
         classes = [some(first.sample[first.labels == label])[: batch // 2] for label in (0, 1)]
         last_resort = partial(split_or_refuse, first, random)
-        hypothesis = Hypothesis(
+        draft = Draft(
             first, np.concatenate(classes), random, last_resort, splits_early=bool(self.teacher)
         )
         if self.refine and not all(map(len, classes)):
@@ -54,35 +54,33 @@ class Frugal:
         pinned: set[frozenset[str]] = set()
         probed = None
         while True:
-            wrong = first.sample[hypothesis.predict(table) != first.labels]
+            wrong = first.sample[draft.predict(table) != first.labels]
             if not len(wrong) and rounds_left:
-                if probed != (read := hypothesis.root.leaves.tobytes()):
-                    probes.ask_about_unread_inputs(
-                        hypothesis, first, random, one_by_one=self.refine
-                    )
+                if probed != (read := draft.root.leaves.tobytes()):
+                    probes.ask_about_unread_inputs(draft, first, random, one_by_one=self.refine)
                     probed = read
-                wrong = disagreements(hypothesis.predict, oracle, after_sample, at_most=4 * batch)
+                wrong = disagreements(draft.predict, oracle, after_sample, at_most=4 * batch)
                 rounds_left -= bool(len(wrong))
-                if not len(wrong) and probes.pin_boundaries(hypothesis, pinned, random):
+                if not len(wrong) and probes.pin_boundaries(draft, pinned, random):
                     rounds_left -= 1
                     continue
             if not len(wrong):
                 if self.refine:
-                    sharpen_cut_offs(hypothesis, table)
-                network = tidy(inputs, hypothesis.units())
+                    sharpen_cut_offs(draft, table)
+                network = tidy(inputs, draft.units())
                 if self.teacher is None or not len(wrong := self.teacher(network)):
                     return simplified(network)
                 rounds_left = ROUNDS_BEYOND_THE_SAMPLE
-            hypothesis.mend(some(wrong))
+            draft.mend(some(wrong))
 
 
 def disagreements(
     predict: Callable[[Table], Bits], oracle: MembershipOracle, start: int, at_most: float
 ) -> Codes:
     """Rows on which the oracle has answered otherwise, from its answer numbered `start` on."""
-    found = [oracle.domain.rows([])]
+    found = [oracle.codebook.rows([])]
     for rows, labels in oracle.answers(start):
-        found.append(rows[predict(oracle.domain.decode(rows)) != labels])
+        found.append(rows[predict(oracle.codebook.decode(rows)) != labels])
         if sum(map(len, found)) >= at_most:
             break
     return np.concatenate(found)

@@ -1,4 +1,4 @@
-"""One unit of the hypothesis, with the projection of the target that it has to learn."""
+"""One unit of the draft, with the projection of the target that it has to learn."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from npn.data.codes import Codes
+from npn.data.table import Bits
 from npn.learner.decomposition import Decomposition
 from npn.learner.problem import Problem, Variable, at_ends, wide_ends
 from npn.network.evaluation import FastUnit
-from npn.network.table import Bits
-from npn.oracles.domain import Codes
 
 
 @dataclass(eq=False)

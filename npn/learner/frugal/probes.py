@@ -1,28 +1,28 @@
-"""Questions that the sample does not raise, asked where the hypothesis is most likely wrong."""
+"""Questions that the sample does not raise, asked where the draft is most likely wrong."""
 
 from __future__ import annotations
 
 import numpy as np
 
+from npn.data.codes import Codes
 from npn.learner.frugal.bisection import to_neighbours
-from npn.learner.frugal.hypothesis import Hypothesis
+from npn.learner.frugal.draft import Draft
 from npn.learner.frugal.node import Node
 from npn.learner.problem import Problem, at_ends
-from npn.oracles.domain import Codes
 
 _CORNERS = 128
 
 
 def ask_about_unread_inputs(
-    hypothesis: Hypothesis, first: Problem, random: np.random.Generator, *, one_by_one: bool
+    draft: Draft, first: Problem, random: np.random.Generator, *, one_by_one: bool
 ) -> None:
     """Move them to their ends on rows next to a unit's boundary, where a little is enough."""
-    unread = ~hypothesis.root.leaves & (first.high > 0)
+    unread = ~draft.root.leaves & (first.high > 0)
     if not unread.any():
         return
     ends = [
         node.problem.widen(rows)
-        for node in hypothesis.root.bottom_up()
+        for node in draft.root.bottom_up()
         for rows in at_ends(node.problem, node.justifying)
     ]
     rows = np.concatenate(ends)
@@ -42,13 +42,11 @@ def ask_about_corners(first: Problem, random: np.random.Generator) -> None:
     first.oracle(np.where(is_high, first.high, first.low))
 
 
-def pin_boundaries(
-    hypothesis: Hypothesis, pinned: set[frozenset[str]], random: np.random.Generator
-) -> bool:
+def pin_boundaries(draft: Draft, pinned: set[frozenset[str]], random: np.random.Generator) -> bool:
     """Give each unit over numbers examples that are one step apart. False if all had them."""
     nodes = [
         node
-        for node in hypothesis.root.bottom_up()
+        for node in draft.root.bottom_up()
         if _key(node) not in pinned and not node.problem.has_only_bits
     ]
     for node in nodes:
@@ -56,7 +54,7 @@ def pin_boundaries(
         problem = node.problem
         left, right = _opposite_rows(problem, random)
         node.problem = problem.extended(np.concatenate(to_neighbours(problem, left, right)))
-    hypothesis.settle(nodes, cut_offs_first=True)
+    draft.settle(nodes, cut_offs_first=True)
     return bool(nodes)
 
 

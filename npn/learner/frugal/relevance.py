@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from npn.data.codes import Codes
+from npn.data.table import Bits
 from npn.learner.frugal.bisection import to_one_column
 from npn.learner.problem import Variable, wide_ends
 from npn.learner.refusal import refuse
-from npn.network.table import Bits
-from npn.oracles.domain import Codes
 from npn.oracles.membership import MembershipOracle
 
 
@@ -42,7 +42,7 @@ def new_inputs(
 def _oriented(
     oracle: MembershipOracle, columns: list[int], left: Codes, right: Codes
 ) -> list[Variable]:
-    domain = list(oracle.domain.values.items())
+    domain = list(oracle.codebook.values.items())
     rising = [Variable(domain[k][0], k, low=0, high=len(domain[k][1]) - 1) for k in columns]
     ends = wide_ends(rising, left)
     at_least, at_most = oracle(ends).reshape(2, -1)

@@ -7,16 +7,16 @@ from itertools import combinations
 
 import numpy as np
 
+from npn.data.codes import Codes
 from npn.errors import Undecided
-from npn.fitting.evidence import MAX_BLOCK, needs_two_bits
-from npn.fitting.perceptron import Conflict, fit_perceptron
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import ignore
-from npn.learner.frugal.hypothesis import Hypothesis
+from npn.learner.evidence import MAX_BLOCK, needs_two_bits
+from npn.learner.frugal.draft import Draft
+from npn.learner.paper.candidates import find_decomposition, repaired_candidates
 from npn.learner.problem import Problem, at_ends, setting
 from npn.learner.refusal import refuse, rounding_note
-from npn.learner.search import find_decomposition, repaired_search
-from npn.oracles.domain import Codes
+from npn.separability.perceptron import Conflict, fit_perceptron
 
 _SMALL = 7
 _ROWS = 128
@@ -33,14 +33,14 @@ def split_or_refuse(
 ) -> Decomposition:
     found = None
     if len(problem) <= _SMALL:
-        found = find_decomposition(problem, justifying, repaired_search)
+        found = find_decomposition(problem, justifying, repaired_candidates)
     if found is None:
         _refuse_if_an_input_turns(problem, justifying)
         for _ in range(_TRIES):
             block = _smallest_block(replace(first, observer=ignore), random, problem, justifying)
             if len(block.problem) <= MAX_BLOCK and (rows := _case_against(block)) is not None:
                 refuse(problem.oracle, rows, note=rounding_note(problem))
-        found = find_decomposition(problem, justifying, repaired_search)
+        found = find_decomposition(problem, justifying, repaired_candidates)
     if found is None:
         raise Undecided(
             f"{len(problem)} inputs neither split into smaller groups nor fit one unit, so the "
@@ -72,7 +72,7 @@ def _smallest_block(
         is_fixed = random.permutation(size) < max(size // (2 + failures), 1)
         rows = problem.widen(np.where(is_fixed, random.choice(block.justifying), rows))
         try:
-            Hypothesis(first, rows, random, _give_up)
+            Draft(first, rows, random, _give_up)
             failures += 1
         except _Stuck as smaller:
             block, failures = smaller, 0
@@ -82,7 +82,10 @@ def _smallest_block(
 def _give_up(problem: Problem, justifying: Codes) -> Decomposition:
     _refuse_if_an_input_turns(problem, justifying)
     is_small = len(problem) <= _SMALL
-    if not is_small or (found := find_decomposition(problem, justifying, repaired_search)) is None:
+    if (
+        not is_small
+        or (found := find_decomposition(problem, justifying, repaired_candidates)) is None
+    ):
         raise _Stuck(problem, justifying)
     return found
 

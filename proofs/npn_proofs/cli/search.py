@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING
 import click
 
 from npn.cli.exits import Seconds
-from npn.cli.options import hard_time_limit, together
+from npn.cli.options import together
+from npn.deadline import hard_time_limit
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn_proofs.scope import LEAVES, MAX_LEAVES, MAX_REAL_LEAVES, REAL_LEAVES, Scope

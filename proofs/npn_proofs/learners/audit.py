@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Self
 
-from npn.deadline import OutOfTime, seconds_left, time_limit
+from npn.deadline import OutOfTime, check_time, seconds_to_wait, time_limit
 from npn.errors import InvalidInput
 from npn.network.model import Network
 from npn.network.parts import Input
@@ -106,7 +106,7 @@ class Learner:
             first_failure(varied_tasks(), try_on, is_enough, seed, draws=20 * cases)
         if failures:
             return Outcome(counterexample=self._shrunk(failures[0]))
-        seconds_left()
+        check_time()
         count = len(self._known)
         return Outcome(counts={"cases": count}, vacuous=too_few(count) if count < cases else None)
 
@@ -132,7 +132,7 @@ class Learner:
         future = self._worker().submit(trial.faults, self._reference, task, self._max_queries)
         start = time.monotonic()
         try:
-            return future.result(min(seconds, seconds_left(), 1e6))
+            return future.result(seconds_to_wait(min(seconds, 1e6)))
         except TimeoutError:
             self._stop()
             if time.monotonic() - start < seconds:
@@ -147,10 +147,10 @@ class Learner:
             self._pool = self._stack.enter_context(local_pool(1))
             loading = self._pool.submit(trial.load, self._reference)
             try:
-                loading.result(min(_IMPORT_SECONDS, seconds_left()))
+                loading.result(seconds_to_wait(_IMPORT_SECONDS))
             except (TimeoutError, BrokenExecutor):
                 self._stop()
-                seconds_left()
+                check_time()
                 raise InvalidInput(f"importing {self._reference} hangs, or ends Python") from None
         return self._pool
 

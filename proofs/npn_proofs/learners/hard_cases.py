@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from random import Random
 
-from npn.formats.tables import read_table
+from npn.data.table_file import read_table
 from npn.network.model import Network, load
 from npn.network.parts import Input, Unit
 from npn_proofs.witnesses.witness import stored_witnesses

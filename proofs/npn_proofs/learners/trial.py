@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.containers import as_table
+from npn.data.numbers import number_text
 from npn.errors import InvalidInput
 from npn.network.model import Network, evaluate
-from npn.network.native import as_table
-from npn.network.numbers import number_text
 from npn.oracles.python_code import error_text, load_object
 from npn_spec.tasks import Task
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from npn.network.numbers import number_text
+from npn.data.numbers import number_text
 from npn.network.picture import lay_out, svg_text
 from npn.network.text import name_text
 from npn.network.tidy import renamed

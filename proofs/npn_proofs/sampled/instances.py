@@ -14,8 +14,9 @@ from typing import Any, TypeAlias
 from hypothesis import reject
 from hypothesis import strategies as st
 
+from npn.data.table import InputType
 from npn.network.model import Network
-from npn.network.parts import InputType, Unit
+from npn.network.parts import Unit
 from npn.network.tidy import renamed
 from npn_proofs.sampled.networks import Pick, build_network, picker, rarely
 from npn_proofs.set_bounds import set_bounds

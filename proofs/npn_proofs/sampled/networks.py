@@ -10,8 +10,9 @@ from typing import Protocol, TypeVar
 
 from hypothesis import strategies as st
 
+from npn.data.table import InputType
 from npn.network.model import Network
-from npn.network.parts import Input, InputType, Unit
+from npn.network.parts import Input, Unit
 
 T = TypeVar("T")
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
+from npn.data.numbers import exact
 from npn.network.model import Network, used_inputs, used_units
-from npn.network.numbers import exact
 from npn.network.parts import Unit
 from npn.network.tidy import renamed
 from npn_proofs.sampled.networks import build_network, rarely

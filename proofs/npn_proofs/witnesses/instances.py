@@ -6,11 +6,11 @@ from collections.abc import Collection, Mapping
 from fractions import Fraction
 from typing import Any
 
+from npn.data.numbers import exact, number_json, number_text
 from npn.errors import InvalidInput
 from npn.files import fields, located
 from npn.network.document import from_document, to_document
 from npn.network.model import Network
-from npn.network.numbers import exact, number_json, number_text
 from npn.network.text import condition_text, name_text, rows_text
 from npn_spec.language import networks
 from npn_spec.language.base import Symbol

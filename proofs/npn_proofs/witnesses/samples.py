@@ -5,9 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from npn.data.numbers import exact
 from npn.errors import InvalidInput
 from npn.files import fields
-from npn.network.numbers import exact
 from npn.network.text import rows_text
 from npn_spec.samples import Sample
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from npn.data.numbers import exact, number_json
 from npn.errors import InvalidInput
 from npn.files import fields, located
 from npn.network.document import from_document, to_document
 from npn.network.model import Network
-from npn.network.numbers import exact, number_json
 from npn.network.text import rows_text
 from npn_spec.tasks import Task
 

@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
+from npn.data.numbers import exact
 from npn.errors import InvalidInput
 from npn.files import FilePath, check_format, fields, read_json
-from npn.network.numbers import exact
 from npn_proofs.kinds import KINDS
 from npn_proofs.sampled.runs import failed_clauses
 from npn_proofs.witnesses import instances

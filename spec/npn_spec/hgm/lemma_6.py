@@ -4,10 +4,10 @@ from itertools import combinations
 
 import numpy as np
 
+from npn.data.codes import Codes
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import DecompositionAccepted, Invoked
 from npn.learner.problem import Problem
-from npn.oracles.domain import Codes
 from npn_spec.claims import Check, run_claim
 from npn_spec.tasks import Task
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from npn.learner.events import Invoked
-from npn.learner.reductions import drop_irrelevant
+from npn.learner.paper.preparation import drop_irrelevant
 from npn.network.model import signals
 from npn.network.normal_form import monotone_normal_form
 from npn_spec import Case, Truth, claim
 from npn_spec.claims import Check, run_claim
-from npn_spec.invariants.reductions import is_needed
+from npn_spec.invariants.preparation import is_needed
 from npn_spec.tasks import Task
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from npn.learner.known_tree import on_known_tree
+from npn.learner.paper.known_tree import on_known_tree
 from npn.network.architecture import opened
 from npn_spec.claims import Check, run_claim
 from npn_spec.tasks import Task

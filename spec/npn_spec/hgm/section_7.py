@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from npn.data.codes import Codes
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import SiblingsJudged
+from npn.learner.paper.candidates import pairs
+from npn.learner.paper.sibling_growth import find_decomp_2
+from npn.learner.paper.sibling_tests import find_decomp_1
 from npn.learner.problem import Problem
-from npn.learner.search import pairs
-from npn.learner.sibling_growth import find_decomp_2
-from npn.learner.sibling_tests import find_decomp_1
-from npn.oracles.domain import Codes
 from npn_spec.claims import Check, run_claim
 from npn_spec.hgm.lemma_9 import repaired_figure_7_is_right
 from npn_spec.invariants.siblings import meets_premises, with_trees
@@ -25,7 +25,7 @@ def each_variable_is_searched_once(task: Task) -> Iterator[Check]:
     """
     found: dict[str, list[set[int]]] = {}
 
-    def search(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
+    def candidates(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
         for i, variable in enumerate(problem.variables):
             if variable.source not in found:
                 both = [find(problem, justifying, i) for find in (find_decomp_1, find_decomp_2)]
@@ -36,7 +36,7 @@ def each_variable_is_searched_once(task: Task) -> Iterator[Check]:
                 yield Decomposition(problem, i, justifying[i], members)
         yield from pairs(problem, justifying)
 
-    yield task.is_learned_in(task.run_with(search))
+    yield task.is_learned_in(task.run_with(candidates))
 
 
 @run_claim("hgm.section-7.any-parent", over=Task, place="Section 7")

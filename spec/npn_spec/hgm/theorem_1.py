@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from npn.data.codes import Codes
 from npn.learner.decomposition import Decomposition
-from npn.learner.printed import printed_search
+from npn.learner.paper.candidates import pairs
+from npn.learner.paper.printed import printed_candidates
+from npn.learner.paper.sibling_growth import find_decomp_2
+from npn.learner.paper.sibling_tests import find_decomp_1
 from npn.learner.problem import Problem
-from npn.learner.search import pairs
-from npn.learner.sibling_growth import find_decomp_2
-from npn.learner.sibling_tests import find_decomp_1
-from npn.oracles.domain import Codes
 from npn_spec.claims import Check, cited, run_claim
 from npn_spec.tasks import Task
 
@@ -16,30 +16,30 @@ from npn_spec.tasks import Task
 @run_claim("hgm.theorem-1", over=Task, place="Theorem 1", expect="refuted", uses=["hgm.lemma-9"])
 def printed_algorithm_learns(task: Task) -> Iterator[Check]:
     """Figures 4 to 8, as printed, fit every sample of a nonoverlapping network."""
-    yield task.is_learned_in(task.run_with(printed_search))
+    yield task.is_learned_in(task.run_with(printed_candidates))
 
 
 @run_claim("hgm.theorem-1.without-pairs", over=Task, place="before Lemma 9", expect="refuted")
 def pair_tests_can_be_left_out(task: Task) -> Iterator[Check]:
     """With Figure 7 repaired, Figure 8 makes tests of pairs unnecessary."""
 
-    def search(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
+    def candidates(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
         for i in range(len(problem)):
             yield find_decomp_1(problem, justifying, i)
             yield find_decomp_2(problem, justifying, i)
 
-    yield task.is_learned_in(task.run_with(search))
+    yield task.is_learned_in(task.run_with(candidates))
 
 
 @run_claim("hgm.theorem-1.pairs-only", over=Task, place="Theorem 1", expect="refuted")
 def pair_tests_are_enough(task: Task) -> Iterator[Check]:
     """Adding tests of pairs mends the algorithm, with Figure 7 left as printed."""
 
-    def search(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
-        yield from printed_search(problem, justifying)
+    def candidates(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
+        yield from printed_candidates(problem, justifying)
         yield from pairs(problem, justifying)
 
-    yield task.is_learned_in(task.run_with(search))
+    yield task.is_learned_in(task.run_with(candidates))
 
 
 @run_claim(

@@ -24,11 +24,11 @@ from npn_spec.tasks import Task
 @lru_cache(maxsize=64)  # several claims look at the same run
 def target_of(target: Network, problem: Problem) -> Tree | None:
     """The problem's projection of the target, in monotone normal form, if it reads every input."""
-    domain = problem.oracle.domain
+    codebook = problem.oracle.codebook
     free = [target.names[column] for column in problem.columns]
-    context = domain.decode(problem.context[None]).row(0)
+    context = codebook.decode(problem.context[None]).row(0)
     projection = target.project({x: value for x, value in context.items() if x not in free})
-    seen = domain.decode(problem.widen(problem.sample)).columns
+    seen = codebook.decode(problem.widen(problem.sample)).columns
     normal = monotone_normal_form(
         projection, {x: np.unique(seen[x]).tolist() for x in free}
     ).network

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import TypeAlias
 
+from npn.data.numbers import exact
 from npn.errors import InvalidInput
-from npn.network.numbers import exact
 from npn_spec.language.base import Symbol, Term, node
 
 

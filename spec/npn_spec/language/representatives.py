@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import TypeAlias
 
+from npn.network.parts import in_whole_numbers
 from npn_spec.language.tree import Point, Tree
 
 # What a subtree hands to its parent in each view, and what the watched units inside it gave.
@@ -29,7 +30,7 @@ def representatives(
         elif name in tree.booleans:
             found[name] = {((end,) * len(views), ()): {name: end} for end in (0, 1)}
     for unit in tree.network.units:
-        weights, threshold = unit._whole
+        weights, threshold = in_whole_numbers(unit)
         reals = {source: weight for source, weight in weights.items() if source not in found}
         found[unit.name] = {}
         for (sums, watched), point in _sums(weights, found, len(views)).items():

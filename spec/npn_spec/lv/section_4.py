@@ -6,10 +6,10 @@ from itertools import combinations, combinations_with_replacement, product
 import numpy as np
 from mpmath import iv
 
+from npn.data.containers import as_table
+from npn.data.table import cube_table
 from npn.network.architecture import sources_of
-from npn.network.native import as_table
 from npn.network.parts import Input
-from npn.network.table import cube_table
 from npn.training import wirings
 from npn.training.boxes import BoxCover, boxes_network
 from npn.training.unions import best_members, occam_sample_size, union_network

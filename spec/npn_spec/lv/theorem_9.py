@@ -6,11 +6,11 @@ from itertools import product
 import numpy as np
 
 from npn import decide, reductions
-from npn.fitting.perceptron import fit_perceptron
+from npn.data.table import cube_table
 from npn.network.architecture import Architecture, OpenUnit
 from npn.network.model import Network, evaluate
 from npn.network.parts import Input, Unit
-from npn.network.table import cube_table
+from npn.separability.perceptron import fit_perceptron
 from npn_spec.claims import Check, Expectation, RunClaim, run_claim
 from npn_spec.lv.brute_force import Function, computable, function_of, functions, nets_of, rows
 

@@ -8,8 +8,8 @@ from numbers import Number
 
 import numpy as np
 
+from npn.data.table import Bits
 from npn.errors import InvalidInput
-from npn.network.table import Bits
 
 
 def as_labels(values: object, count: int, row_name: Callable[[int], str]) -> Bits:

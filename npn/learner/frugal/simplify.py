@@ -8,12 +8,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from npn.fitting.cbc import smallest_whole_weights
-from npn.fitting.perceptron import Conflict, fit_perceptron
+from npn.data.table import Bits, cube, cube_table
 from npn.network.model import Network, evaluate
-from npn.network.parts import Input, Unit
-from npn.network.table import Bits, cube, cube_table
+from npn.network.parts import Input, Unit, in_whole_numbers
 from npn.network.tidy import tidy
+from npn.separability.cbc import smallest_whole_weights
+from npn.separability.perceptron import Conflict, fit_perceptron
 
 SMALL = 10
 """Up to this fan-in, weights are minimal and every possible merge is found."""
@@ -52,7 +52,7 @@ def _span(weights: Collection[int]) -> tuple[int, int]:
 
 def _as_gate(unit: Unit) -> Unit | None:
     """An AND or an OR, with weights 1 and -1."""
-    weights, threshold = unit._whole
+    weights, threshold = in_whole_numbers(unit)
     least, most = _span(weights.values())
     step = min(map(abs, weights.values()), default=0)
     signs = {source: 1 if weight > 0 else -1 for source, weight in weights.items()}
@@ -70,8 +70,8 @@ def _into_same_gate(parent: Unit, child: Unit) -> Unit | None:
 
 def _as_lowest_digit(parent: Unit, child: Unit) -> Unit | None:
     """A child of weight 1 matters at one sum of the others only, as a carry does in an adder."""
-    others, level = dict(parent._whole[0]), parent._whole[1] - 1
-    weights, threshold = child._whole
+    others, level = dict(in_whole_numbers(parent)[0]), in_whole_numbers(parent)[1] - 1
+    weights, threshold = in_whole_numbers(child)
     if abs(sign := others.pop(child.name)) != 1:
         return None
     if sign < 0:
@@ -81,7 +81,7 @@ def _as_lowest_digit(parent: Unit, child: Unit) -> Unit | None:
         (threshold - least) * (highest > level), (most - threshold + 1) * (lowest < level), 1
     )
     scaled = {source: base * weight for source, weight in others.items()}
-    return Unit(parent.name, weights | scaled, base * level + threshold)
+    return Unit(parent.name, {**weights, **scaled}, base * level + threshold)
 
 
 def _by_truth_table(parent: Unit, child: Unit) -> Unit | None:

@@ -10,10 +10,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.numbers import exact, roundest_between
+from npn.data.table import Bits, Column, Indices, Table
 from npn.network.evaluation import FastUnit, as_floats
-from npn.network.numbers import exact, roundest_between
 from npn.network.parts import Unit
-from npn.network.table import Bits, Column, Indices, Table
 
 
 class LabelledRows:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.deadline import seconds_left
+from npn.deadline import check_time
 
 _STEPS = 60
 _SEPARATED = 0.05
@@ -20,7 +20,7 @@ def logistic_direction(
     weights, margins = np.zeros(vectors.shape[1]), np.zeros(len(points))
     loss = _loss(margins)
     for _ in range(_STEPS):
-        seconds_left()
+        check_time()
         near = margins < 12  # the others add next to nothing to the gradient
         rows, wrong = vectors[near], np.exp(-np.logaddexp(0, margins[near]))
         scaled = rows * np.sqrt(wrong * (1 - wrong))[:, None]

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from npn.data.containers import as_table
 from npn.errors import Evidence
-from npn.fitting.perceptron import Conflict, fit_perceptron
-from npn.network.native import as_table
+from npn.separability.perceptron import Conflict, fit_perceptron
 
 MAX_BLOCK = 10
 

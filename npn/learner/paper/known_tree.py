@@ -9,17 +9,17 @@ from functools import partial
 
 import numpy as np
 
+from npn.data.table import require_columns
 from npn.errors import InvalidInput
-from npn.fitting.perceptron import Conflict, fit_perceptron
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import UnitFitted
+from npn.learner.paper.preparation import prepare
+from npn.learner.paper.recursion import Method
 from npn.learner.problem import Problem
-from npn.learner.recursion import Method
-from npn.learner.reductions import reduce
 from npn.network.architecture import Architecture, OpenUnit, sources_of
 from npn.network.model import Network
 from npn.network.parts import Input, Unit
-from npn.network.table import require_columns
+from npn.separability.perceptron import Conflict, fit_perceptron
 
 
 def on_known_tree(tree: Architecture) -> Method:
@@ -43,7 +43,7 @@ def _learn(tree: Architecture, problem: Problem, inputs: Sequence[Input]) -> Net
         raise InvalidInput(f"{min(clash)!r} names both a column and a unit")
     fitted = {}
     for unit in tree.units:
-        problem, justifying = reduce(problem)
+        problem, justifying = prepare(problem)
         members = np.array([v.source in sources_of(unit) for v in problem.variables], np.bool_)
         if unit.name == tree.output:
             fitted[unit.name] = _fit(problem, unit)

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from npn.deadline import seconds_left
+from npn.deadline import check_time
 
 _PIVOTS_BEFORE_BLAND = 20
 
@@ -35,7 +35,7 @@ class GordanSystem:
         """A y with y.v > 0 for every vector so far, or `None` if there is none."""
         stalled = 0
         while any(self._inverse[self._basis < 0, -1]):
-            seconds_left()
+            check_time()
             prices = self._inverse[self._basis < 0].sum(axis=0)
             gains = self._vectors @ prices
             if not (gains > 0).any():

@@ -7,15 +7,16 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.numbers import exact, number_text
 from npn.errors import InvalidInput
 from npn.files import located
-from npn.network.numbers import exact, number_text
-from npn.network.parts import InputType
+
+InputType: TypeAlias = Literal["boolean", "integer", "real"]
 
 Column: TypeAlias = NDArray[Any]
 """Finite numbers: bool, int64 or float64, or Python's int and Fraction where those won't do."""

@@ -12,8 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.network.numbers import exact
-from npn.network.table import Column, Indices, Table, observed_type
+from npn.data.numbers import exact
+from npn.data.table import Column, Indices, Table, observed_type
 
 _STEPS = 100_000
 
@@ -25,7 +25,7 @@ The learner handles nothing else, so it cannot ask about a value outside the dom
 
 
 @dataclass(frozen=True)
-class Domain:
+class Codebook:
     values: dict[str, Column]
     """For each column, its distinct values in ascending order."""
 
@@ -59,10 +59,10 @@ class Domain:
         return cells.reshape(-1, width)
 
 
-def encode(table: Table, *, fill: bool = False) -> tuple[Domain, Codes]:
+def encode(table: Table, *, fill: bool = False) -> tuple[Codebook, Codes]:
     """With `fill`, the domain also has round values between those that were seen."""
     values = {name: np.unique(column) for name, column in table.columns.items()}
-    domain = Domain({name: _filled(seen) for name, seen in values.items()} if fill else values)
+    domain = Codebook({name: _filled(seen) for name, seen in values.items()} if fill else values)
     return domain, domain.encode(table)
 
 

@@ -9,11 +9,11 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.codes import Codes
+from npn.data.table import Bits, Indices
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import SiblingsJudged
 from npn.learner.problem import Problem
-from npn.network.table import Bits, Indices
-from npn.oracles.domain import Codes
 
 # The labels at (x_i, x_j) = (0, 0), (0, 1), (1, 0), (1, 1).
 OR, AND, ONLY_I, ONLY_J = 0b0111, 0b0001, 0b0011, 0b0101

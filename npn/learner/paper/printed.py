@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from npn.data.codes import Codes
 from npn.errors import NotRepresentable, Undecided
 from npn.learner.decomposition import Decomposition
+from npn.learner.paper.recursion import find_consistent_npn
+from npn.learner.paper.sibling_growth import find_decomp_2
+from npn.learner.paper.sibling_tests import tested_siblings
 from npn.learner.problem import Problem
-from npn.learner.recursion import find_consistent_npn
-from npn.learner.sibling_growth import find_decomp_2
-from npn.learner.sibling_tests import tested_siblings
 from npn.network.model import Network
 from npn.network.parts import Input
-from npn.oracles.domain import Codes
 
 
 def printed_decomp_1(problem: Problem, justifying: Codes, i: int) -> Decomposition:
@@ -20,7 +20,7 @@ def printed_decomp_1(problem: Problem, justifying: Codes, i: int) -> Decompositi
     return Decomposition(problem, i, justifying[i], members)
 
 
-def printed_search(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
+def printed_candidates(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
     for i in range(len(problem)):
         yield printed_decomp_1(problem, justifying, i)
         yield find_decomp_2(problem, justifying, i)
@@ -28,7 +28,7 @@ def printed_search(problem: Problem, justifying: Codes) -> Iterator[Decompositio
 
 def printed(problem: Problem, inputs: Sequence[Input]) -> Network:
     try:
-        return find_consistent_npn(problem, inputs, printed_search)
+        return find_consistent_npn(problem, inputs, printed_candidates)
     except NotRepresentable as refusal:
         raise Undecided(
             f"the algorithm as printed is stuck: it finds that {refusal}. "

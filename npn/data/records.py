@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.cells import fits_floats, is_number
 from npn.errors import InvalidInput
-from npn.formats.cells import fits_floats, is_number
 
 Record: TypeAlias = tuple[int, list[str]]
 """A line's number and cells."""

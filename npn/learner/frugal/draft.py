@@ -9,7 +9,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from npn.fitting.perceptron import WIDE, Conflict, fit_perceptron, quick_unit
+from npn.data.codes import Codes, first_occurrences
+from npn.data.table import Bits, Table, cube
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import DecompositionAccepted, UnitFitted
 from npn.learner.frugal.groups import guess_decomposition, lone_cut_off
@@ -19,8 +20,7 @@ from npn.learner.problem import Problem, at_ends, wide_ends
 from npn.learner.refusal import refuse
 from npn.network.evaluation import FastUnit
 from npn.network.parts import Unit, unit_prefix
-from npn.network.table import Bits, Table, cube
-from npn.oracles.domain import Codes, first_occurrences
+from npn.separability.perceptron import WIDE, Conflict, fit_perceptron, quick_unit
 
 LastResort: TypeAlias = Callable[[Problem, Codes], Decomposition]
 """Given a problem that no unit fits and no guess splits, finds a decomposition or raises."""
@@ -31,7 +31,7 @@ _REFITS_BEFORE_SPLITTING = (3, 8, 20)
 _RELAPSES = 4
 
 
-class Hypothesis:
+class Draft:
     def __init__(
         self,
         first: Problem,
@@ -48,7 +48,7 @@ class Hypothesis:
         """
         self._first, self._random, self._last_resort = first, random, last_resort
         self._splits_early = splits_early
-        self._names = map(f"{unit_prefix(first.oracle.domain.values)}{{}}".format, count(1))
+        self._names = map(f"{unit_prefix(first.oracle.codebook.values)}{{}}".format, count(1))
         self._rising: dict[int, Codes] = {}
         """For each column that is read, two rows that show which way it pushes."""
         self._rows = rows
@@ -70,9 +70,9 @@ class Hypothesis:
         return self.outputs(table)[self.root.name]
 
     def mend(self, rows: Codes) -> None:
-        """Learn from rows that the hypothesis gets wrong."""
+        """Learn from rows that the draft gets wrong."""
         self._rows = np.concatenate([self._rows, rows])
-        keys = self._first.oracle.domain.keys(rows)
+        keys = self._first.oracle.codebook.keys(rows)
         self._mistakes |= {key: self._mistakes.get(key, 0) + 1 for key in keys}
         # Mending may undo earlier mending. A rebuild is right on every row so far, so this ends.
         if max(map(self._mistakes.__getitem__, keys)) > _RELAPSES:
@@ -136,7 +136,7 @@ class Hypothesis:
     def _faults(self, rows: Codes) -> dict[Node, Codes]:
         """For each row, the nodes that are wrong though their children are right; parents first."""
         oracle = self._first.oracle
-        outputs = self.outputs(oracle.domain.decode(rows))
+        outputs = self.outputs(oracle.codebook.decode(rows))
         needs_input = oracle(self.root.in_context(rows)) != oracle(rows)
         faults, waiting = {}, [(self.root, np.flatnonzero(~needs_input))]
         while waiting:

@@ -10,9 +10,9 @@ from decimal import Decimal
 
 import numpy as np
 
+from npn.data.numbers import exact
+from npn.data.table import WORDS, Column, exact_column, observed_type
 from npn.errors import InvalidInput
-from npn.network.numbers import exact
-from npn.network.table import WORDS, Column, exact_column, observed_type
 
 _TYPES = {"boolean": "bool", "integer": "int64", "real": "float64"}
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")

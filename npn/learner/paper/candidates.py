@@ -8,16 +8,16 @@ from typing import TypeAlias
 
 import numpy as np
 
+from npn.data.codes import Codes
 from npn.learner.decomposition import Decomposition
+from npn.learner.paper.sibling_growth import find_decomp_2
+from npn.learner.paper.sibling_tests import find_decomp_1
 from npn.learner.problem import Problem
-from npn.learner.sibling_growth import find_decomp_2
-from npn.learner.sibling_tests import find_decomp_1
-from npn.oracles.domain import Codes
 
-Search: TypeAlias = Callable[[Problem, Codes], Iterator[Decomposition]]
+Candidates: TypeAlias = Callable[[Problem, Codes], Iterator[Decomposition]]
 
 
-def repaired_search(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
+def repaired_candidates(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
     for i in range(len(problem)):
         yield find_decomp_1(problem, justifying, i)
         yield find_decomp_2(problem, justifying, i)
@@ -31,8 +31,10 @@ def pairs(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
         yield Decomposition(problem, i, justifying[i], (positions == i) | (positions == j))
 
 
-def find_decomposition(problem: Problem, justifying: Codes, search: Search) -> Decomposition | None:
-    candidates = search(problem, justifying)
-    return next(
-        (found for found in candidates if not found.is_trivial() and found.is_valid()), None
-    )
+def find_decomposition(
+    problem: Problem, justifying: Codes, candidates: Candidates
+) -> Decomposition | None:
+    for found in candidates(problem, justifying):
+        if not found.is_trivial() and found.is_valid():
+            return found
+    return None

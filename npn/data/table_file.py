@@ -10,11 +10,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from npn.data.cells import ColumnReader, is_number, is_value
+from npn.data.records import FIRST_LINES, Lines, Record
+from npn.data.table import Bits, Column, Table, column_positions
 from npn.errors import InvalidInput
 from npn.files import FilePath, located, reading
-from npn.formats.cells import ColumnReader, is_number, is_value
-from npn.formats.records import FIRST_LINES, Lines, Record
-from npn.network.table import Bits, Column, Table, column_positions
 
 
 @dataclass(frozen=True)

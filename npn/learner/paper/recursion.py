@@ -5,24 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from npn.fitting.perceptron import Conflict, fit_perceptron
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import DecompositionAccepted, Invoked, UnitFitted
+from npn.learner.paper.candidates import Candidates, find_decomposition, repaired_candidates
+from npn.learner.paper.preparation import prepare
 from npn.learner.problem import Problem
-from npn.learner.reductions import reduce
-from npn.learner.search import Search, find_decomposition, repaired_search
 from npn.network.model import Network
 from npn.network.parts import Input, Unit, unit_prefix
 from npn.network.tidy import tidy
+from npn.separability.perceptron import Conflict, fit_perceptron
 
 Method: TypeAlias = Callable[[Problem, Sequence[Input]], Network]
 
 
 def repaired(problem: Problem, inputs: Sequence[Input]) -> Network:
-    return find_consistent_npn(problem, inputs, repaired_search)
+    return find_consistent_npn(problem, inputs, repaired_candidates)
 
 
-def find_consistent_npn(problem: Problem, inputs: Sequence[Input], search: Search) -> Network:
+def find_consistent_npn(
+    problem: Problem, inputs: Sequence[Input], candidates: Candidates
+) -> Network:
     """A network that gives every row of the sample its label."""
     prefix = unit_prefix([each.name for each in inputs])
     units: list[Unit] = []
@@ -30,8 +32,8 @@ def find_consistent_npn(problem: Problem, inputs: Sequence[Input], search: Searc
     parent = None
     while True:
         problem.observer(Invoked(problem, parent))
-        problem, justifying = reduce(problem)
-        if (found := find_decomposition(problem, justifying, search)) is not None:
+        problem, justifying = prepare(problem)
+        if (found := find_decomposition(problem, justifying, candidates)) is not None:
             problem.observer(DecompositionAccepted(problem, found))
             waiting.append(found)
             parent, problem = problem, found.inner()
@@ -46,7 +48,7 @@ def find_consistent_npn(problem: Problem, inputs: Sequence[Input], search: Searc
 def fit_unit(problem: Problem, name: str) -> Unit:
     fitted = fit_perceptron(problem.values(problem.sample), problem.labels, name)
     if isinstance(fitted, Conflict):
-        columns = list(problem.oracle.domain.values)
+        columns = list(problem.oracle.codebook.values)
         block = ", ".join(repr(columns[variable.column]) for variable in problem.variables)
         raise problem.refusal(
             f"{block} neither split into smaller groups nor fit one threshold unit",

@@ -6,21 +6,21 @@ from functools import partial
 
 import numpy as np
 
-from npn.learner.events import EliminationDone, Reduced, VariableDropped
+from npn.data.codes import Codes
+from npn.data.table import Bits
+from npn.learner.events import EliminationDone, Prepared, VariableDropped
 from npn.learner.problem import Problem, setting
-from npn.network.table import Bits
-from npn.oracles.domain import Codes
 
 
-def reduce(problem: Problem) -> tuple[Problem, Codes]:
-    """The reduced problem, and a justifying assignment for each of its variables."""
+def prepare(problem: Problem) -> tuple[Problem, Codes]:
+    """The prepared problem, and a justifying assignment for each of its variables."""
     problem = eliminate(problem)
     problem.observer(EliminationDone(problem))
     justifying = np.empty((len(problem), len(problem)), problem.sample.dtype)
     for i in range(len(problem)):
         justifying[i] = justifying_assignment(problem, i)
         problem = oriented(problem, i, justifying[i])
-    problem.observer(Reduced(problem, justifying))
+    problem.observer(Prepared(problem, justifying))
     return problem, justifying
 
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from npn.learner.events import EliminationDone, Reduced, VariableDropped
+from npn.learner.events import EliminationDone, Prepared, VariableDropped
 from npn.learner.problem import Problem
 from npn_spec.claims import Check, run_claim
 from npn_spec.tasks import Task
@@ -30,7 +30,7 @@ def exactly_the_irrelevant_are_dropped(task: Task) -> Iterator[Check]:
 @run_claim("hgm.invariant.justifying", over=Task, place="Section 4")
 def justifying_assignments_justify(task: Task) -> Iterator[Check]:
     """Each justifying assignment is a row of the sample whose label rises with its variable."""
-    for event in task.trace.of(Reduced):
+    for event in task.trace.of(Prepared):
         problem = event.problem
         for i, (variable, a) in enumerate(zip(problem.variables, event.justifying, strict=True)):
             ends = np.stack([a, a])

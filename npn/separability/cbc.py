@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.deadline import seconds_left
+from npn.deadline import check_time, seconds_to_wait
 from npn.errors import InvalidInput
 
 SECONDS = 600
@@ -84,7 +84,7 @@ def _solve(problem: Any, program: str | None) -> tuple[dict[str, float], dict[st
     import pulp
 
     program = program or pulp.PULP_CBC_CMD.pulp_cbc_path
-    seconds = min(SECONDS, seconds_left())
+    seconds = seconds_to_wait(SECONDS)
     action = "-solve" if problem.isMIP() else "-initialSolve"
     command = [program, "in.mps", action, "-printingOptions", "all", "-solution", "out"]
     with TemporaryDirectory() as folder:
@@ -94,7 +94,7 @@ def _solve(problem: Any, program: str | None) -> tuple[dict[str, float], dict[st
                 command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
             )
         except subprocess.TimeoutExpired:
-            seconds_left()
+            check_time()
             return None
         except OSError as error:
             raise InvalidInput(

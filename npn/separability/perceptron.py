@@ -13,13 +13,13 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.table import Bits, Indices, Table
 from npn.errors import Undecided
-from npn.fitting.cbc import widest_margin
-from npn.fitting.newton import logistic_direction
-from npn.fitting.rows import LabelledRows
-from npn.fitting.simplex import GordanSystem
 from npn.network.parts import Unit
-from npn.network.table import Bits, Indices, Table
+from npn.separability.cbc import widest_margin
+from npn.separability.newton import logistic_direction
+from npn.separability.rows import LabelledRows
+from npn.separability.simplex import GordanSystem
 
 WIDE = 32
 """With more columns, CBC is asked only if Newton's method finds no unit."""

@@ -9,8 +9,8 @@ import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.table import WORDS, Table, check_names, column_positions, exact_column
 from npn.errors import InvalidInput
-from npn.network.table import WORDS, Table, check_names, column_positions, exact_column
 
 
 def as_table(

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from npn.data.codes import Codes
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import SiblingsGrown
 from npn.learner.problem import Problem, setting
-from npn.oracles.domain import Codes
 
 
 def find_decomp_2(problem: Problem, justifying: Codes, i: int) -> Decomposition:

@@ -1,1 +1,0 @@
-"""Fitting threshold units to labelled rows."""

@@ -1,0 +1,1 @@
+"""One unit for labelled rows, or a certificate that there is none."""
