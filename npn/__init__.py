@@ -1,4 +1,12 @@
-"""Threshold networks with exact weights, and a learner for the nonoverlapping ones."""
+"""Threshold networks with exact weights, and a learner for the nonoverlapping ones.
+
+- `Network` is the model. `load` and `load_circuit` read one, and `export` writes one out.
+- `learn` finds a nonoverlapping network from a sample and a black box that can be asked.
+- `fit` finds a net from labelled rows alone.
+- `decide` compares nets and architectures, and `reductions` has Lin and Vitter's reductions.
+
+Only the names in `__all__` are public.
+"""
 
 from npn import decide, reductions
 from npn.errors import (
@@ -21,7 +29,8 @@ from npn.network.architecture import Architecture, OpenUnit, load_architecture
 from npn.network.model import Network, load
 from npn.network.normal_form import NormalForm, monotone_normal_form
 from npn.network.parts import Input, Unit
-from npn.training.fit import Fit, fit
+from npn.training.fit import fit
+from npn.training.searches import Fit
 from npn.training.unions import occam_sample_size
 
 __all__ = [

@@ -14,19 +14,27 @@ from typing import NoReturn
 from npn.errors import InvalidInput, Undecided
 
 _DEADLINE = ContextVar("deadline", default=math.inf)
-_GRACE_SECONDS = 1
+_GRACE_SECONDS = 1  # between the limit and the first alarm, and between alarms
+_LONGEST_ALARM = 1e8  # seconds; the system's timer may refuse more
 
 
 class OutOfTime(Undecided):
+    """The time limit has passed."""
+
     def __init__(self, message: str = "the time limit was reached") -> None:
         super().__init__(message)
 
 
 @contextmanager
 def time_limit(seconds: float | None) -> Iterator[None]:
+    """Limit the work inside to so many seconds, or to an outer limit if that comes sooner.
+
+    Nothing is interrupted: long loops call `check_time`, and solvers are told `seconds_to_wait`.
+    """
     if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
         raise InvalidInput(f"the timeout must be a positive number of seconds, not {seconds!r}")
-    token = _DEADLINE.set(min(_DEADLINE.get(), time.monotonic() + (seconds or math.inf)))
+    own_deadline = math.inf if seconds is None else time.monotonic() + seconds
+    token = _DEADLINE.set(min(_DEADLINE.get(), own_deadline))
     try:
         yield
     finally:
@@ -46,7 +54,8 @@ def seconds_left() -> float:
 
 def seconds_to_wait(at_most: float) -> float:
     """How long a call that blocks may take. Raises `OutOfTime` if no time is left."""
-    if (left := seconds_left()) <= 0:
+    left = seconds_left()
+    if left <= 0:
         raise OutOfTime
     return min(left, at_most)
 
@@ -59,7 +68,7 @@ def hard_time_limit(seconds: float | None) -> Iterator[None]:
         raise OutOfTime
 
     with time_limit(seconds):
-        if seconds is None or seconds > 1e8 or not hasattr(signal, "setitimer"):
+        if seconds is None or seconds > _LONGEST_ALARM or not hasattr(signal, "setitimer"):
             yield
             return
         previous = signal.signal(signal.SIGALRM, ring)

@@ -19,12 +19,18 @@ class OracleError(NpnError):
 
 
 class Undecided(NpnError):
-    """The work stopped before it had an answer."""
+    """The work stopped before it had an answer, as when time runs out. It is never a no."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
-    """Rows, with the label that the oracle or the sample gave each."""
+    """Labelled rows that rule something out. `npn.check_evidence` rechecks those of a refusal.
+
+    Attributes:
+        names: The name of each column.
+        rows: Exact values, one to each name.
+        labels: The label, 0 or 1, that the oracle or the net gave each row.
+    """
 
     names: tuple[str, ...]
     rows: tuple[tuple[Fraction, ...], ...]
@@ -32,10 +38,16 @@ class Evidence:
 
 
 class NotRepresentable(NpnError):
-    """The target is no nonoverlapping network. `evidence` holds the answers that show it."""
+    """The target is no nonoverlapping network.
+
+    Args:
+        message: Why not, in words.
+        evidence: The oracle's answers that show it. It is kept as an attribute.
+        queries: The number of rows that the oracle was asked about. It is kept too.
+    """
 
     def __init__(self, message: str, evidence: Evidence, queries: int) -> None:
-        super().__init__(message, evidence, queries)
+        super().__init__(message, evidence, queries)  # all of them, so that it can be pickled
         self.evidence = evidence
         self.queries = queries
 
@@ -46,14 +58,17 @@ class NotRepresentable(NpnError):
 class NoFit(NpnError):
     """No net of the kind that was asked for gives every row its label.
 
-    `rows`, counted from 0, are enough to show that. For one unit, `multipliers` go with them: the
-    weighted mean of the positive rows equals that of the negative ones.
+    Args:
+        message: Why not, in words.
+        rows: The positions, from 0, of rows that are enough to show it. It is kept as an attribute.
+        multipliers: For one unit, a weight to each of those rows, under which the mean of the
+            positive rows equals that of the negative ones; else none. It is kept too.
     """
 
     def __init__(
         self, message: str, rows: tuple[int, ...], multipliers: tuple[Fraction, ...] = ()
     ) -> None:
-        super().__init__(message, rows, multipliers)
+        super().__init__(message, rows, multipliers)  # all of them, so that it can be pickled
         self.rows = rows
         self.multipliers = multipliers
 

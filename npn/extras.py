@@ -9,10 +9,11 @@ from npn.errors import InvalidInput
 
 
 class MissingExtra(InvalidInput, ImportError):
-    pass
+    """A package that is needed for this, but not for everything, is not installed."""
 
 
 def optional(module: str, package: str | None = None) -> Any:
+    """Import a module, or say how to install it. `package` is its name for pip, if that differs."""
     try:
         return importlib.import_module(module)
     except ImportError:

@@ -16,6 +16,8 @@ from npn.errors import InvalidInput
 FilePath: TypeAlias = str | os.PathLike[str]
 T = TypeVar("T")
 
+_JSON_KINDS: Mapping[type, str] = {str: "a string", list: "a list", dict: "an object"}
+
 
 @contextmanager
 def located(place: object) -> Iterator[None]:
@@ -28,6 +30,7 @@ def located(place: object) -> Iterator[None]:
 
 @contextmanager
 def reading(path: FilePath) -> Iterator[None]:
+    """Turn a failure to open or decode the file into an `InvalidInput` that names it."""
     try:
         yield
     except OSError as error:
@@ -52,12 +55,12 @@ def write_bytes(path: FilePath, content: bytes) -> None:
             Path(path).write_bytes(content)
             return
         target = Path(path).resolve()
-        draft = target.with_name(f".{uuid4().hex}.tmp")
+        temporary = target.with_name(f".{uuid4().hex}.tmp")
         try:
-            draft.write_bytes(content)
-            draft.replace(target)
+            temporary.write_bytes(content)
+            temporary.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
     except OSError as error:
         raise InvalidInput(f"cannot write {path}: {error.strerror}") from None
 
@@ -100,7 +103,10 @@ def check_format(document: object, name: str, version: int) -> None:
 
 
 def fields(document: object, /, **kinds: type) -> list[Any]:
-    """The values of an object that has exactly these keys, each of its kind."""
+    """The values of a JSON object that has exactly these keys, each of its kind.
+
+    For example, `name, units = fields(document, name=str, units=list)`.
+    """
     if not isinstance(document, dict):
         raise InvalidInput(f"expected an object with the keys {', '.join(kinds)}")
     for key in document:
@@ -110,14 +116,12 @@ def fields(document: object, /, **kinds: type) -> list[Any]:
         if key not in document:
             raise InvalidInput(f"{key!r} is missing")
         if not isinstance(document[key], kind):
-            raise InvalidInput(f"{key!r} must be {_KINDS[kind]}")
+            raise InvalidInput(f"{key!r} must be {_JSON_KINDS[kind]}")
     return [document[key] for key in kinds]
 
 
-_KINDS: Mapping[type, str] = {str: "a string", list: "a list", dict: "an object"}
-
-
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """`dict`, but a repeated key is an error, where JSON's reader would keep the last."""
     result: dict[str, object] = {}
     for key, value in pairs:
         if key in result:
@@ -131,12 +135,14 @@ def json_text(document: object, indent: str = "") -> str:
     inner = indent + "  "
     if isinstance(document, dict) and any(isinstance(v, dict | list) for v in document.values()):
         lines = [f"{_one_line(key)}: {json_text(value, inner)}" for key, value in document.items()]
-        brackets = "{}"
+        opening, closing = "{", "}"
     elif isinstance(document, list) and any(isinstance(item, dict) for item in document):
-        lines, brackets = [_one_line(item) for item in document], "[]"
+        lines = [_one_line(item) for item in document]
+        opening, closing = "[", "]"
     else:
         return _one_line(document)
-    return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{brackets[1]}"
+    body = ",\n".join(inner + line for line in lines)
+    return f"{opening}\n{body}\n{indent}{closing}"
 
 
 def _one_line(document: object) -> str:

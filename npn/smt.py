@@ -1,4 +1,8 @@
-"""Networks as z3 formulas, and the search for a row on which two of them differ."""
+"""Networks as z3 formulas, and the search for a row on which two of them differ.
+
+z3 is slow to load, and most commands never need it. So this module, and those built on it, are
+imported inside the functions that use them.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from fractions import Fraction
-from itertools import accumulate
 from typing import Any
 
 import z3
@@ -14,10 +17,14 @@ import z3
 from npn.deadline import OutOfTime, check_time, seconds_to_wait
 from npn.errors import Undecided
 from npn.network.model import Network, signals, used_units
-from npn.network.parts import Input, Unit, in_whole_numbers
+from npn.network.parts import Unit, in_whole_numbers
 
-_DIAGRAM_NODES = 5000
-_LONGEST_SECONDS = 4_000_000  # z3 counts milliseconds in 32 bits
+_MAX_DIAGRAM_NODES = 5000
+
+# z3 keeps each of these in 32 bits.
+_LONGEST_SECONDS = 4_000_000  # as milliseconds
+_LARGEST_EFFORT = 2**32 - 1
+_PSEUDO_BOOLEAN_LIMIT = 2**31
 
 
 class Unfinished(Undecided):
@@ -43,11 +50,15 @@ class Session:
     def number(self, value: Fraction | int) -> Any:
         return z3.RealVal(str(value), self.context)
 
+    def truth(self, value: bool) -> Any:
+        return z3.BoolVal(value, self.context)
+
     def require(self, *formulas: Any) -> None:
         self.solver.add(*formulas)
 
     @contextmanager
     def supposing(self, *formulas: Any) -> Iterator[None]:
+        """Require the formulas for as long as the context lasts."""
         self.solver.push()
         try:
             self.require(*formulas)
@@ -55,9 +66,22 @@ class Session:
         finally:
             self.solver.pop()
 
+    def switch_for(self, formula: Any) -> Any:
+        """An unknown that, as an assumption of `model`, requires the formula for that one call.
+
+        Unlike `supposing`, this lets z3 keep what it learns meanwhile.
+        """
+        switch = self.fresh()
+        self.require(z3.Implies(switch, formula))
+        return switch
+
     def model(self, *assumptions: Any, effort: int = 0) -> Any | None:
-        """`effort` limits z3's own count of its steps, which unlike time is the same every run."""
-        self.solver.set("rlimit", min(effort, 2**32 - 1))
+        """Values that meet all requirements and these assumptions, or `None` if there are none.
+
+        An `effort` limits z3's own count of its steps, which unlike time is the same in every run.
+        Once it is spent, this raises `Unfinished`.
+        """
+        self.solver.set("rlimit", min(effort, _LARGEST_EFFORT))
         self.solver.set("timeout", int(1000 * seconds_to_wait(_LONGEST_SECONDS)) + 1)
         with ThreadPoolExecutor(1) as thread:  # this one stays free to hear a signal
             try:
@@ -65,32 +89,37 @@ class Session:
             except BaseException:
                 self.context.interrupt()
                 raise
-        if answer == z3.unknown:
-            check_time()
-            if effort:
-                raise Unfinished("z3 has not finished")
-            reason = self.solver.reason_unknown()
-            is_late = reason in ("timeout", "canceled")
-            raise OutOfTime if is_late else Undecided(f"z3 answered unknown: {reason}")
-        return self.solver.model() if answer == z3.sat else None
+        if answer == z3.sat:
+            return self.solver.model()
+        if answer == z3.unsat:
+            return None
+        check_time()
+        if effort:
+            raise Unfinished("z3 has not finished")
+        reason = self.solver.reason_unknown()
+        if reason in ("timeout", "canceled"):
+            raise OutOfTime
+        raise Undecided(f"z3 answered unknown: {reason}")
 
     def output(self, network: Network, inputs: Mapping[str, Any]) -> Any:
+        """The formula that the network gives 1, over an unknown for each input."""
         values = dict(inputs)
         for unit in used_units(network):
             values[unit.name] = self.fires(unit, values)
         return values[network.output]
 
     def fires(self, unit: Unit, values: Mapping[str, Any]) -> Any:
-        """`values` are truths for boolean inputs and units, and numbers for other inputs."""
+        """The formula that the unit fires. Its sources' `values` are truths for bits."""
         weights, threshold = in_whole_numbers(unit)
         terms = [(values[source], weight) for source, weight in weights.items() if weight]
-        if all(z3.is_bool(value) for value, _ in terms):
-            rising = [(bit if w > 0 else z3.Not(bit), abs(w)) for bit, w in terms]
-            return self._at_least(rising, threshold - sum(w for _, w in terms if w < 0))
-        return self.total(terms) >= self.number(threshold)
+        if not all(z3.is_bool(value) for value, _ in terms):
+            return self.total(terms) >= self.number(threshold)
+        # A weight of -w on a bit is a weight of w on its negation, less w.
+        positive = [(bit if weight > 0 else z3.Not(bit), abs(weight)) for bit, weight in terms]
+        return self._at_least(positive, threshold - sum(w for _, w in terms if w < 0))
 
     def total(self, terms: Sequence[tuple[Any, Any]]) -> Any:
-        """The sum of values times weights. One of each pair may be an unknown."""
+        """The sum of values times weights. Of each pair, at most one is an unknown number."""
         zero, products = self.number(0), []
         for value, weight in terms:
             factor = weight if z3.is_expr(weight) else self.number(weight)
@@ -98,41 +127,64 @@ class Session:
                 products.append(z3.If(value, factor, zero))
             elif z3.is_expr(value):
                 products.append(factor * value)
-            elif value:
-                products.append(factor if value == 1 else factor * self.number(value))
+            elif value == 1:
+                products.append(factor)
+            elif value != 0:
+                products.append(factor * self.number(value))
         return z3.Sum(zero, *products)
 
-    def _at_least(self, terms: list[tuple[Any, int]], threshold: int) -> Any:
-        """As a gate or a decision diagram if that is small: z3 is far quicker on those."""
-        terms.sort(key=lambda term: -term[1])
+    def _at_least(self, terms: Sequence[tuple[Any, int]], threshold: int) -> Any:
+        """The formula that truths with these positive weights reach the threshold.
+
+        It is a gate, or a decision diagram if that is small, since z3 is far quicker on those.
+        """
+        terms = sorted(terms, key=lambda term: -term[1])
         bits, weights = [bit for bit, _ in terms], [weight for _, weight in terms]
-        remaining = [*accumulate(reversed(weights), initial=0)][::-1]
-        if not 0 < threshold <= remaining[0]:
-            return z3.BoolVal(threshold <= 0, self.context)
-        if threshold <= weights[-1]:
+        if not 0 < threshold <= sum(weights):
+            return self.truth(threshold <= 0)
+        if threshold <= min(weights):
             return z3.Or(bits)
-        if threshold > remaining[0] - weights[-1]:
+        if threshold > sum(weights) - min(weights):
             return z3.And(bits)
-        levels = [{threshold}]  # at each bit, the sums that may still be needed
-        for weight, rest in zip(weights, remaining[1:], strict=True):
-            levels.append(
-                {n for need in levels[-1] for n in (need, need - weight) if 0 < n <= rest}
-            )
-            if sum(map(len, levels)) > _DIAGRAM_NODES:
-                if remaining[0] < 2**31:
-                    return z3.PbGe(terms, threshold)
-                return self.total(terms) >= self.number(threshold)
-        true, false = z3.BoolVal(True, self.context), z3.BoolVal(False, self.context)
-        nodes: dict[int, Any] = {}
-        for bit, weight, needs in reversed(list(zip(bits, weights, levels, strict=False))):
-            nodes = {
-                need: z3.If(bit, nodes.get(need - weight, true), nodes.get(need, false))
-                for need in sorted(needs)
+        needs = _needs_at_each_bit(weights, threshold)
+        if needs is not None:
+            return self._diagram(terms, needs)[threshold]
+        if sum(weights) < _PSEUDO_BOOLEAN_LIMIT:
+            return z3.PbGe(terms, threshold)
+        return self.total(terms) >= self.number(threshold)
+
+    def _diagram(
+        self, terms: Sequence[tuple[Any, int]], needs: Sequence[set[int]]
+    ) -> dict[int, Any]:
+        """From the last bit back: for each sum that may be needed, whether the rest reach it."""
+        true, false = self.truth(True), self.truth(False)
+        reaches: dict[int, Any] = {}
+        for (bit, weight), needed in reversed(list(zip(terms, needs, strict=True))):
+            # A need that the next bit lacks was met by this one, or is out of reach without it.
+            reaches = {
+                need: z3.If(bit, reaches.get(need - weight, true), reaches.get(need, false))
+                for need in sorted(needed)
             }
-        return nodes[threshold]
+        return reaches
+
+
+def _needs_at_each_bit(weights: Sequence[int], threshold: int) -> list[set[int]] | None:
+    """The nodes of a decision diagram, or `None` if there are too many.
+
+    A node is a sum that is still needed when a bit's turn comes, and can still be reached.
+    """
+    needs, weight_left = [{threshold}], sum(weights)
+    for weight in weights[:-1]:
+        weight_left -= weight
+        after_this_bit = needs[-1] | {need - weight for need in needs[-1]}
+        needs.append({need for need in after_this_bit if 0 < need <= weight_left})
+        if sum(map(len, needs)) > _MAX_DIAGRAM_NODES:
+            return None
+    return needs
 
 
 def value_in(model: Any, unknown: Any) -> Fraction:
+    """The exact value that a model gives an unknown. A truth is 0 or 1."""
     value = model.eval(unknown, model_completion=True)
     return Fraction(z3.is_true(value)) if z3.is_bool(value) else Fraction(value.as_string())
 
@@ -140,9 +192,10 @@ def value_in(model: Any, unknown: Any) -> Fraction:
 class Comparison:
     """Compares one network with others over the same inputs. It is encoded only once."""
 
-    def __init__(self, network: Network, inputs: Sequence[Input] | None = None) -> None:
-        self._network, self._session = network, Session()
-        self._inputs = {x.name: self._session.fresh(x.type) for x in inputs or network.inputs}
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._session = Session()
+        self._inputs = {each.name: self._session.fresh(each.type) for each in network.inputs}
         self._output = self._session.fresh()
         self._session.require(self._output == self._session.output(network, self._inputs))
 
@@ -150,9 +203,10 @@ class Comparison:
         """A row on which the two differ, rechecked; or `None` if z3 shows that there is none."""
         session = self._session
         with session.supposing(self._output != session.output(other, self._inputs)):
-            if (model := session.model()) is None:
-                return None
+            model = session.model()
+        if model is None:
+            return None
         row = {name: value_in(model, unknown) for name, unknown in self._inputs.items()}
-        if len({signals(each, row)[each.output] for each in (self._network, other)}) == 1:
+        if signals(self._network, row)[self._network.output] == signals(other, row)[other.output]:
             raise Undecided("z3's counterexample failed its exact check")
         return row

@@ -4,24 +4,32 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import click
 
-from npn import decide as problems
+from npn import decide as questions
 from npn.cli.exits import Exit
 from npn.cli.options import file_option, timeout_option, together
-from npn.cli.oracles import load_network
 from npn.data.numbers import number_json, number_text
+from npn.decide import Answer
 from npn.errors import Undecided
 from npn.files import located
-from npn.formats.circuits import READERS
+from npn.formats.circuits import is_circuit, load_circuit, load_network
 from npn.network.architecture import Architecture, load_architecture
 from npn.network.document import evidence_document, to_document
 from npn.network.model import Network
 from npn.network.text import name_text, rows_text
+
+_common_options = together(
+    click.option("--signal", metavar="NAME", help="The output of a circuit."),
+    timeout_option,
+    file_option("-o", "--output", metavar="NET.json", help="Save a net that is the witness."),
+    click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
+)
 
 
 @click.group()
@@ -32,71 +40,117 @@ def decide() -> None:
     """
 
 
-def _add(question: Callable[..., problems.Answer], help: str, *kinds: str, **extra: Any) -> None:
-    @together(
-        decide.command(question.__name__.replace("_", "-"), help=help),
-        *(click.argument(f"file_{k}", metavar=kind) for k, kind in enumerate(kinds)),
-        *(click.option(f"--{name}", **settings) for name, settings in extra.items()),
-        click.option("--signal", metavar="NAME", help="The output of a circuit."),
-        timeout_option,
-        file_option("-o", "--output", metavar="NET.json", help="Save a net that is the witness."),
-        click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
-    )
-    def command(signal: str | None, output: str | None, as_json: bool, **options: Any) -> None:
-        paths = [options.pop(f"file_{k}") for k in range(len(kinds))]
-        nets = [_load(path, kind, signal) for path, kind in zip(paths, kinds, strict=True)]
+@decide.command()
+@click.argument("net", metavar="NET")
+@_common_options
+def nonzero(net: str, **options: Any) -> None:
+    """Does the net give 1 on some input?"""
+    _Options(**options).answer(questions.nonzero, nets=[net])
+
+
+@decide.command()
+@click.argument("first", metavar="NET")
+@click.argument("second", metavar="NET")
+@_common_options
+def equivalent(first: str, second: str, **options: Any) -> None:
+    """Do the nets agree on every input?"""
+    _Options(**options).answer(questions.equivalent, nets=[first, second])
+
+
+@decide.command()
+@click.argument("net", metavar="NET")
+@click.argument("architecture", metavar="ARCH")
+@_common_options
+def member(net: str, architecture: str, **options: Any) -> None:
+    """Can the architecture compute the net?"""
+    _Options(**options).answer(questions.member, nets=[net], architectures=[architecture])
+
+
+@decide.command()
+@click.argument("first", metavar="ARCH")
+@click.argument("second", metavar="ARCH")
+@_common_options
+def contains(first: str, second: str, **options: Any) -> None:
+    """Can the first compute all that the second can?"""
+    _Options(**options).answer(questions.contains, architectures=[first, second])
+
+
+@decide.command()
+@click.argument("first", metavar="ARCH")
+@click.argument("second", metavar="ARCH")
+@_common_options
+def same_power(first: str, second: str, **options: Any) -> None:
+    """Do both compute the same functions?"""
+    _Options(**options).answer(questions.same_power, architectures=[first, second])
+
+
+@decide.command()
+@click.argument("net", metavar="NET_OR_ARCH")
+@click.option("--units", type=click.IntRange(0), required=True, metavar="K", help="The most units.")
+@_common_options
+def shrinkable(net: str, units: int, **options: Any) -> None:
+    """Can K units do all that this does?"""
+    _Options(**options).answer(partial(questions.shrinkable, units=units), architectures=[net])
+
+
+@dataclass(frozen=True)
+class _Options:
+    """The values of `_common_options`."""
+
+    signal: str | None
+    timeout: float | None
+    output: str | None
+    as_json: bool
+
+    def answer(
+        self,
+        question: Callable[..., Answer],
+        nets: Sequence[str] = (),
+        architectures: Sequence[str] = (),
+    ) -> None:
+        """Ask the question about these files, nets first; print the answer, and exit."""
+        arguments = [
+            *(load_network(path, self.signal) for path in nets),
+            *(self._load_architecture(path) for path in architectures),
+        ]
         try:
-            with located(" and ".join(paths)):
-                answer = question(*nets, **options)
+            with located(" and ".join([*nets, *architectures])):
+                answer = question(*arguments, timeout=self.timeout)
         except Undecided as error:
-            if as_json:
+            if self.as_json:
                 click.echo(_json({"verdict": "undecided", "reason": str(error)}))
             raise
-        if output is not None and answer.network is not None:
-            answer.network.save(output)
-        click.echo(_json(_fields(answer)) if as_json else _text(answer))
+        if self.output is not None and answer.network is not None:
+            answer.network.save(self.output)
+        click.echo(_json(_fields(answer)) if self.as_json else _text(answer))
         sys.exit(Exit.YES if answer else Exit.NO)
 
-
-def _load(path: str, kind: str, signal: str | None) -> Network | Architecture:
-    is_fixed = kind == "NET" or Path(path).suffix.lower() in READERS
-    return load_network(path, signal) if is_fixed else load_architecture(path)
+    def _load_architecture(self, path: str) -> Architecture | Network:
+        return load_circuit(path, self.signal) if is_circuit(path) else load_architecture(path)
 
 
-def _text(answer: problems.Answer) -> str:
+def _text(answer: Answer) -> str:
     parts = [f"{'Yes' if answer else 'No'}: {answer.reason}."]
     if answer.row:
-        parts.append(", ".join(f"{name_text(x)}={number_text(v)}" for x, v in answer.row.items()))
+        cells = [f"{name_text(name)}={number_text(value)}" for name, value in answer.row.items()]
+        parts.append(", ".join(cells))
     if answer.network is not None:
         parts.append(str(answer.network))
-    if (evidence := answer.evidence) is not None:
-        parts.append(rows_text(evidence.names, evidence.rows, evidence.labels))
+    if answer.evidence is not None:
+        parts.append(rows_text(answer.evidence.names, answer.evidence.rows, answer.evidence.labels))
     return "\n\n".join(parts)
 
 
-def _fields(answer: problems.Answer) -> dict[str, object]:
-    row, net = answer.row, answer.network
+def _fields(answer: Answer) -> dict[str, object]:
+    row, net, evidence = answer.row, answer.network, answer.evidence
     return {
         "verdict": "yes" if answer else "no",
         "reason": answer.reason,
-        "row": row and {name: number_json(value) for name, value in row.items()},
-        "network": net and to_document(net.inputs, net.units, net.output),
-        "evidence": answer.evidence and evidence_document(answer.evidence),
+        "row": None if row is None else {name: number_json(value) for name, value in row.items()},
+        "network": None if net is None else to_document(net.inputs, net.units, net.output),
+        "evidence": None if evidence is None else evidence_document(evidence),
     }
 
 
 def _json(fields: dict[str, object]) -> str:
     return json.dumps({"format": "npn-decide-result", "version": 1, **fields})
-
-
-_add(problems.nonzero, "Does the net give 1 on some input?", "NET")
-_add(problems.equivalent, "Do the nets agree on every input?", "NET", "NET")
-_add(problems.member, "Can the architecture compute the net?", "NET", "ARCH")
-_add(problems.contains, "Can the first compute all that the second can?", "ARCH", "ARCH")
-_add(problems.same_power, "Do both compute the same functions?", "ARCH", "ARCH")
-_add(
-    problems.shrinkable,
-    "Can K units do all that this does?",
-    "NET_OR_ARCH",
-    units={"type": click.IntRange(0), "required": True, "metavar": "K", "help": "The most units."},
-)

@@ -11,21 +11,25 @@ from npn.errors import NpnError, Undecided
 
 
 class Exit(IntEnum):
+    """`NO` is a checked answer. Whatever only failed to find one is `UNDECIDED`."""
+
     YES = 0
     NO = 1
     BAD_INPUT = 2
     UNDECIDED = 3
-    INTERRUPTED = 130
+    INTERRUPTED = 130  # as a shell reports Ctrl-C
 
 
 class Seconds(click.ParamType[float]):
+    """The type of an option that is a time limit."""
+
     name = "seconds"
 
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
         seconds = float(click.FLOAT.convert(value, param, ctx))
-        if not seconds > 0:
+        if not seconds > 0:  # nan too
             self.fail(f"{value} is not a positive number of seconds", param, ctx)
         return seconds
 

@@ -18,9 +18,15 @@ from npn.network.architecture import load_architecture
 from npn.network.document import to_document
 from npn.network.text import rows_text
 from npn.training import fit as training
+from npn.training.searches import Fit
 
-_MEASURES = {"sparse": "non-zero weight", "boxes": "box", "union": "member"}
-_SHOWN_ROWS = 64
+_MEASURES = {
+    "sparse": ("non-zero weight", "non-zero weights"),
+    "boxes": ("box", "boxes"),
+    "union": ("member", "members"),
+}
+"""What a fit's size counts, in the singular and the plural, where that is not units."""
+_MOST_ROWS_SHOWN = 64
 
 
 @click.command()
@@ -59,14 +65,13 @@ def fit(
             found = training.fit(
                 table, labels, model, units=units, architecture=given, timeout=timeout
             )
-    except (NoFit, Undecided) as error:
+    except NoFit as no:
+        click.echo(_json(no) if as_json else _refusal_text(no, table, labels))
+        sys.exit(Exit.NO)
+    except Undecided as error:
         if as_json:
             click.echo(_json(error))
-        if not isinstance(error, NoFit):
-            raise
-        if not as_json:
-            click.echo(_refusal_text(error, table, labels))
-        sys.exit(Exit.NO)
+        raise
     if output is not None:
         found.network.save(output)
     click.echo(_json(found) if as_json else _text(found, model, table.height))
@@ -74,9 +79,9 @@ def fit(
         raise Undecided(found.stopped)
 
 
-def _text(found: training.Fit, model: str, rows: int) -> str:
-    measure = _MEASURES.get(model, "unit")
-    size = f"{found.size:,} {measure}{('es' if measure == 'box' else 's') * (found.size != 1)}"
+def _text(found: Fit, model: str, rows: int) -> str:
+    singular, plural = _MEASURES.get(model, ("unit", "units"))
+    size = f"{found.size:,} {singular if found.size == 1 else plural}"
     if found.lower_bound == found.size:
         size += ", which is the least possible"
     elif found.lower_bound is not None:
@@ -85,19 +90,24 @@ def _text(found: training.Fit, model: str, rows: int) -> str:
 
 
 def _refusal_text(error: NoFit, table: Table, labels: Bits) -> str:
-    if len(error.rows) > _SHOWN_ROWS and not error.multipliers:
+    """The reason, and the rows in conflict if a reader could check them."""
+    if len(error.rows) > _MOST_ROWS_SHOWN and not error.multipliers:
         return f"No: {error}."
     places = [f"row {row + 1}" for row in error.rows]
     if error.multipliers:
-        places = [f"{number_text(m)} x {p}" for m, p in zip(error.multipliers, places, strict=True)]
-    rows = [list(table.row(row).values()) for row in error.rows]
+        places = [
+            f"{number_text(multiplier)} x {place}"
+            for multiplier, place in zip(error.multipliers, places, strict=True)
+        ]
+    rows = [table.row_values(row) for row in error.rows]
     shown = rows_text(table.names, rows, [int(labels[row]) for row in error.rows], places)
     return f"No: {error}.\n\n{shown}"
 
 
-def _json(outcome: training.Fit | NoFit | Undecided) -> str:
+def _json(outcome: Fit | NoFit | Undecided) -> str:
+    """The `npn-fit-result` format."""
     document: dict[str, object] = {"format": "npn-fit-result", "version": 1}
-    if isinstance(outcome, training.Fit):
+    if isinstance(outcome, Fit):
         net = outcome.network
         document |= {
             "verdict": "undecided" if outcome.stopped else "fitted",

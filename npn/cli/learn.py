@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
@@ -20,20 +20,23 @@ from npn.cli.options import (
     timeout_option,
     warn,
 )
-from npn.cli.oracles import NamedOracle, OracleOptions, oracle_options
-from npn.data.table import Bits, Table, observed_type
+from npn.cli.oracles import OracleOptions, oracle_options
+from npn.data.table import Bits, Table
 from npn.data.table_file import TableFile
 from npn.deadline import hard_time_limit
 from npn.errors import InvalidInput, NotRepresentable, Undecided
 from npn.files import located
-from npn.learner.events import Event, Observer, UnitFitted
-from npn.learner.exact import learn_by_enumeration, learn_network
+from npn.learner.events import UnitFitted
+from npn.learner.exact import check_boolean, learn_by_enumeration, learn_network
 from npn.learner.frugal.loop import Frugal
+from npn.learner.method import Method
 from npn.learner.paper.known_tree import on_known_tree
 from npn.learner.paper.printed import printed
-from npn.learner.paper.recursion import Method
+from npn.learner.problem import Event, Observer
 from npn.learner.run import Limits, Result, learn_table
 from npn.network.architecture import load_architecture
+from npn.network.parts import observed_inputs
+from npn.oracles.choice import NamedOracle
 
 _SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 
@@ -63,17 +66,14 @@ def learn(
     **options: Any,
 ) -> None:
     """Find a nonoverlapping network that agrees with an oracle."""
-    plan, progress = taken(_Plan, options), _Progress()
+    plan = taken(_Plan, options)
     plan.check(has_sample=sample_file is not None)
     if plan.exact and label is not None:
         warn("--exact asks the oracle itself, and does not read the labels")
     sample, labels = None, None
     if sample_file is not None:
-        sample = taken(TableOptions, options).read(sample_file)
-        if not sample.lines:
-            raise InvalidInput(f"{sample_file}: the sample has no rows")
-        if label is not None:
-            sample, labels = sample.labelled(label)
+        sample, labels = _read_sample(sample_file, taken(TableOptions, options), label)
+    progress = _Progress()
     try:
         with (
             redirect_stdout(sys.stderr),  # what the user's function prints is no result
@@ -81,8 +81,8 @@ def learn(
             taken(OracleOptions, options).opened(sample.names if sample else []) as oracle,
             progress.shown() as observer,
         ):
-            if sample is not None and (others := sample.others(oracle.names)):
-                warn(f"the oracle has no input for the column {', '.join(map(repr, others))}")
+            if sample is not None:
+                _warn_of_unread_columns(sample, oracle)
             result = plan.run(oracle, sample, labels, observer)
     except NotRepresentable as no:
         click.echo(outcomes.outcome_json(no, no.queries) if as_json else outcomes.refusal_text(no))
@@ -99,8 +99,25 @@ def learn(
     click.echo(outcomes.outcome_json(result, result.queries) if as_json else text)
 
 
+def _read_sample(
+    path: str, options: TableOptions, label: str | None
+) -> tuple[TableFile, Bits | None]:
+    sample = options.read(path)
+    if not sample.lines:
+        raise InvalidInput(f"{path}: the sample has no rows")
+    return (sample, None) if label is None else sample.labelled(label)
+
+
+def _warn_of_unread_columns(sample: TableFile, oracle: NamedOracle) -> None:
+    unread = sample.others(oracle.names)
+    if unread:
+        warn(f"the oracle has no input for the column {', '.join(map(repr, unread))}")
+
+
 @dataclass(frozen=True)
 class _Plan:
+    """The options that say how to learn."""
+
     refine: bool
     exact: bool
     holdout: float | None
@@ -111,12 +128,16 @@ class _Plan:
     cache: str | None
 
     def check(self, *, has_sample: bool) -> None:
-        ways = ["exact", "refine", "architecture", "as_printed"]
-        for rivals in (ways, ["exact", "holdout"]):
-            if len(chosen := [f"--{way}" for way in rivals if getattr(self, way)]) > 1:
-                raise click.UsageError(
-                    f"{' and '.join(chosen).replace('_', '-')} exclude each other"
-                )
+        """Refuse options that do not go together, before any work is done."""
+        _at_most_one(
+            {
+                "--exact": self.exact,
+                "--refine": self.refine,
+                "--architecture": self.architecture,
+                "--as-printed": self.as_printed,
+            }
+        )
+        _at_most_one({"--exact": self.exact, "--holdout": self.holdout})
         if not has_sample and not self.exact:
             raise click.UsageError("give a sample, or --exact for a boolean target")
 
@@ -128,7 +149,9 @@ class _Plan:
             return learn_network(oracle.network, limits, observer)
         table = Table({}, 0) if sample is None else sample.table(oracle.names)
         if self.exact:
-            _check_enumerable(oracle, table)
+            if not oracle.names:
+                raise InvalidInput("this oracle does not name its inputs; give a sample that does")
+            check_boolean(observed_inputs(table))
             return learn_by_enumeration(oracle.names, oracle.black_box, limits, observer)
         if sample is not None and oracle.network is not None:
             with located(sample.path):
@@ -152,15 +175,15 @@ class _Plan:
             return on_known_tree(tree)
 
 
-def _check_enumerable(oracle: NamedOracle, table: Table) -> None:
-    if not oracle.names:
-        raise InvalidInput("this oracle does not name its inputs; give a sample that does")
-    for name, column in table.columns.items():
-        if (type := observed_type(column)) != "boolean":
-            raise InvalidInput(f"exact learning needs boolean inputs, but {name!r} is {type}")
+def _at_most_one(options: Mapping[str, object]) -> None:
+    given = [option for option, value in options.items() if value]
+    if len(given) > 1:
+        raise click.UsageError(f"{' and '.join(given)} exclude each other")
 
 
 class _Progress:
+    """What the learner's events have said so far. A run that gives up still has its count here."""
+
     def __init__(self) -> None:
         self._last: Event | None = None
         self._fits = 0
@@ -170,16 +193,19 @@ class _Progress:
         return 0 if self._last is None else self._last.problem.oracle.queries
 
     def __rich__(self) -> str:
+        """The text beside the bar, which rich asks for at each refresh."""
         return f"{self.queries:,} queries, {self._fits:,} units fitted"
 
     @contextmanager
     def shown(self) -> Iterator[Observer]:
+        """An observer that feeds a progress bar, which shows if standard error is a terminal."""
         from rich.console import Console
         from rich.progress import BarColumn, Progress, RenderableColumn, TimeElapsedColumn
 
         def observe(event: Event) -> None:
             self._last = event
-            self._fits += isinstance(event, UnitFitted)
+            if isinstance(event, UnitFitted):
+                self._fits += 1
 
         console = Console(stderr=True)
         columns = BarColumn(), RenderableColumn(self), TimeElapsedColumn()

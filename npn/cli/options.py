@@ -18,6 +18,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    """Several decorators as one, as if they stood above a function in this order."""
+
     def decorate(command: F) -> F:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -32,8 +34,8 @@ def taken(kind: type[T], options: Mapping[str, Any]) -> T:
 
 
 def _writable(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
-    if path not in (None, "-"):
-        check_writable(str(path))
+    if path is not None and path != "-":
+        check_writable(path)
     return path
 
 
@@ -60,6 +62,8 @@ table_options = together(
 
 @dataclass(frozen=True)
 class TableOptions:
+    """The values of `table_options`."""
+
     ignore: tuple[str, ...]
     no_header: bool
     decimal_comma: bool | None
@@ -72,4 +76,5 @@ class TableOptions:
 
 
 def warn(message: str) -> None:
+    """On standard error, since standard output holds only the result."""
     click.echo(f"Warning: {message}.", err=True)

@@ -13,24 +13,29 @@ from npn.network.text import name_text, rows_text
 
 
 def result_text(result: Result, rows: int) -> str:
-    if result.guarantee == "exact":
-        promise = "Equal to the oracle on every row of bits"
-    elif (held := result.held_out) is None:
-        promise = f"Right on all {rows:,} rows of the sample"
-    else:
-        percent = math.ceil(held.error_bound * 100_000) / 1000
-        promise = (
-            f"Right on all {rows - held.rows:,} rows learned from, and wrong on {held.errors:,} of "
-            f"{held.rows:,} held out.\nIf rows are drawn independently, the error is at most "
-            f"{percent:g}% with {held.confidence * 100:g}% confidence"
-        )
-    lines = [str(result.network), "", f"{promise}; {result.queries:,} queries."]
-    if dropped := result.dropped:
-        lines.append(f"Not read: {', '.join(map(name_text, dropped))}.")
+    """The network, and what is promised of it after a sample of so many rows."""
+    lines = [str(result.network), "", f"{_promise(result, rows)}; {result.queries:,} queries."]
+    if result.dropped:
+        lines.append(f"Not read: {', '.join(map(name_text, result.dropped))}.")
     return "\n".join(lines)
 
 
+def _promise(result: Result, rows: int) -> str:
+    held = result.held_out
+    if result.guarantee == "exact":
+        return "Equal to the oracle on every row of bits"
+    if held is None:
+        return f"Right on all {rows:,} rows of the sample"
+    percent = math.ceil(held.error_bound * 100_000) / 1000  # to three places, and rounded up
+    return (
+        f"Right on all {rows - held.rows:,} rows learned from, and wrong on {held.errors:,} of "
+        f"{held.rows:,} held out.\nIf rows are drawn independently, the error is at most "
+        f"{percent:g}% with {held.confidence * 100:g}% confidence"
+    )
+
+
 def warnings(result: Result) -> list[str]:
+    """Reasons to trust the network less than its promise suggests."""
     found = []
     if result.is_one_class and result.guarantee != "exact":
         found.append("all rows of the sample have the same label, so it shows little of the oracle")
@@ -49,8 +54,15 @@ def refusal_text(refusal: NotRepresentable) -> str:
 
 
 def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -> str:
-    document: dict[str, object] = {"format": "npn-learn-result", "version": 1}
-    document |= {"verdict": "undecided", "guarantee": None, "queries": queries, "units": None}
+    """Every outcome has the first six keys, so that a script can read them without a test."""
+    document: dict[str, object] = {
+        "format": "npn-learn-result",
+        "version": 1,
+        "verdict": "undecided",
+        "guarantee": None,
+        "queries": queries,
+        "units": None,
+    }
     if isinstance(outcome, Result):
         network = outcome.network
         document |= {
@@ -60,12 +72,15 @@ def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -
             "dropped": outcome.dropped,
             "one_class": outcome.is_one_class,
             "disagreements": outcome.disagreements,
-            "held_out": outcome.held_out and asdict(outcome.held_out),
+            "held_out": None if outcome.held_out is None else asdict(outcome.held_out),
             "network": to_document(network.inputs, network.units, network.output),
+        }
+    elif isinstance(outcome, NotRepresentable):
+        document |= {
+            "verdict": "not-representable",
+            "reason": str(outcome),
+            "evidence": evidence_document(outcome.evidence),
         }
     else:
         document["reason"] = str(outcome)
-    if isinstance(outcome, NotRepresentable):
-        document["verdict"] = "not-representable"
-        document["evidence"] = evidence_document(outcome.evidence)
     return json.dumps(document)

@@ -10,7 +10,7 @@ from npn.cli.options import TableOptions, file_option, table_options, warn
 from npn.files import located
 from npn.formats import exports
 from npn.formats.pictures import save_picture
-from npn.network.model import load, signals, used_inputs, used_units
+from npn.network.model import Network, load, signals, used_inputs, used_units
 from npn.network.text import explanation_text
 
 
@@ -21,19 +21,24 @@ from npn.network.text import explanation_text
 @click.option("--explain", is_flag=True, help="Show which units fired, and by what margin.")
 def predict(network_file: str, rows_file: str, explain: bool, **options: Any) -> None:
     """Print the label of each row, one to a line. Columns are matched by name."""
-    network, file = load(network_file), TableOptions(**options).read(rows_file)
-    table = file.table([x.name for x in used_inputs(network)] if file.has_header else network.names)
-    if not file.has_header and (others := file.others(network.names)):
-        warn(f"the columns are x0, x1, ..., and the network does not read {', '.join(others)}")
+    network = load(network_file)
+    file = TableOptions(**options).read(rows_file)
+    if file.has_header:
+        table = file.table([each.name for each in used_inputs(network)])
+    else:  # the columns may go to the inputs in order, so every input needs one
+        table = file.table(network.names)
+        unread = file.others(network.names)
+        if unread:
+            warn(f"the columns are x0, x1, ..., and the network does not read {', '.join(unread)}")
     with located(rows_file):
         labels = network.predict(table).tolist()
     if not explain:
         click.echo("".join(f"{label}\n" for label in labels), nl=False)
         return
-    network = type(network)(network.inputs, used_units(network), network.output)
+    used = Network(network.inputs, used_units(network), network.output)
     for row, label in enumerate(labels):
         click.echo(f"row {row + 1}: {label}")
-        click.echo(explanation_text(network.units, signals(network, table.row(row))))
+        click.echo(explanation_text(used.units, signals(used, table.row(row))))
 
 
 @click.command()
@@ -41,10 +46,11 @@ def predict(network_file: str, rows_file: str, explain: bool, **options: Any) ->
 @file_option("-o", "--output", metavar="PICTURE", help="Draw it to an .svg or .png file instead.")
 def show(network_file: str, output: str | None) -> None:
     """Print a network as rules, one unit to a line."""
+    network = load(network_file)
     if output is None:
-        click.echo(str(load(network_file)))
+        click.echo(str(network))
     else:
-        save_picture(load(network_file), output)
+        save_picture(network, output)
 
 
 @click.command()

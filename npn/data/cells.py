@@ -10,7 +10,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from npn.data.numbers import exact
+from npn.data.numbers import WHOLE_FLOAT_LIMIT, exact
 from npn.data.table import WORDS, Column, exact_column, observed_type
 from npn.errors import InvalidInput
 
@@ -29,12 +29,16 @@ def is_value(cell: str) -> bool:
 
 def fits_floats(numbers: Column) -> bool:
     """Whether all are finite, and so small that a float rounds no whole one."""
-    return bool(numbers.min() > -(2**53) and numbers.max() < 2**53)
+    return bool(numbers.min() > -WHOLE_FLOAT_LIMIT and numbers.max() < WHOLE_FLOAT_LIMIT)
 
 
 @dataclass
 class ColumnReader:
-    """Keeps its first fault for later: it matters only if the column is asked for."""
+    """Collects the cells of one column.
+
+    Its first fault is kept for later, since it matters only if the column is asked for. A fault, a
+    comma and a point are each noted as a row and a text.
+    """
 
     parts: list[Column] = field(default_factory=list)
     fault: tuple[int, str] | None = None
@@ -64,7 +68,9 @@ class ColumnReader:
     @property
     def plain_type(self) -> str:
         """What its cells may be read as, with nothing to note about their text."""
-        return "U1" if self.fault else "float64" if self.has_decimal_point else "int64"
+        if self.fault:
+            return "U1"  # the cells no longer matter
+        return "float64" if self.has_decimal_point else "int64"
 
     def add_numbers(self, numbers: Column) -> None:
         if self.fault is None:
@@ -86,7 +92,7 @@ class ColumnReader:
                 except InvalidInput as error:
                     self.fault, self.has_decimal_comma = (row, str(error)), False
                     return np.empty(0)
-        is_small = all(abs(number) < 2**53 for number in numbers.values())
+        is_small = all(abs(number) < WHOLE_FLOAT_LIMIT for number in numbers.values())
         return np.array([numbers[cell] for cell in cells], np.float64 if is_small else object)
 
     def _number(self, cell: str, row: int) -> int | float:

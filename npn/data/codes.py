@@ -1,4 +1,8 @@
-"""The induced domain: the values that each column of a sample takes."""
+"""Values replaced by their ranks, which are small whole numbers whatever the values are.
+
+A *code* is the rank of a value among the distinct values of its column. The learner builds its
+queries from codes, so it cannot ask about a value that the codebook lacks.
+"""
 
 from __future__ import annotations
 
@@ -7,89 +11,120 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NewType, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from npn.data.numbers import exact
 from npn.data.table import Column, Indices, Table, observed_type
 
-_STEPS = 100_000
+CodeType: TypeAlias = np.dtype[np.unsignedinteger[Any]]
+Codes: TypeAlias = np.ndarray[tuple[Any, ...], CodeType]
+"""An array of codes, of any shape."""
 
-Codes: TypeAlias = NDArray[np.unsignedinteger[Any]]
-"""Rows in which each value is replaced by its rank in its column's domain.
+_EachColumn = NewType("_EachColumn", int)
+WideRow: TypeAlias = np.ndarray[tuple[_EachColumn], CodeType]
+"""A code to each column of a codebook. `npn.learner.problem` sets it against a narrow row."""
+WideRows: TypeAlias = np.ndarray[tuple[int, _EachColumn], CodeType]
 
-The learner handles nothing else, so it cannot ask about a value outside the domain.
-"""
+_MAX_GRID_STEPS = 100_000
 
 
 @dataclass(frozen=True)
 class Codebook:
+    """The value that each code stands for."""
+
     values: dict[str, Column]
     """For each column, its distinct values in ascending order."""
 
+    @property
+    def names(self) -> list[str]:
+        return list(self.values)
+
     @cached_property
     def dtype(self) -> np.dtype[Any]:
+        """The smallest type of integer that holds every code."""
         return np.min_scalar_type(max(map(len, self.values.values())) - 1)
 
-    @cached_property
-    def _is_binary(self) -> bool:
-        return all(len(values) <= 2 for values in self.values.values())
+    def encode(self, table: Table) -> WideRows:
+        """The codes of a table whose values are all in the codebook."""
+        by_column = np.empty((len(self.values), table.height), self.dtype)
+        for position, (name, values) in enumerate(self.values.items()):
+            by_column[position] = np.searchsorted(values, table.columns[name])
+        return np.ascontiguousarray(by_column.T)
 
-    def encode(self, table: Table) -> Codes:
-        columns = np.empty((len(self.values), table.height), self.dtype)
-        for codes, (name, values) in zip(columns, self.values.items(), strict=True):
-            codes[:] = np.searchsorted(values, table.columns[name])
-        return np.ascontiguousarray(columns.T)
+    def decode(self, rows: WideRows) -> Table:
+        by_column = zip(self.values, np.ascontiguousarray(rows.T), strict=True)
+        return Table({name: self.values[name].take(codes) for name, codes in by_column}, len(rows))
 
-    def decode(self, rows: Codes) -> Table:
-        named = zip(self.values.items(), np.ascontiguousarray(rows.T), strict=True)
-        return Table({name: values.take(codes) for (name, values), codes in named}, len(rows))
+    def keys(self, rows: WideRows) -> list[bytes]:
+        """A short hashable value for each row. Codes that are all bits go eight to a byte."""
+        return row_keys(np.packbits(rows, axis=1) if self._has_only_bits else rows)
 
-    def keys(self, rows: Codes) -> list[bytes]:
-        """A short hashable value for each row."""
-        return row_keys(np.packbits(rows, axis=1) if self._is_binary else rows)
-
-    def rows(self, keys: Collection[bytes]) -> Codes:
+    def from_keys(self, keys: Collection[bytes]) -> WideRows:
+        """The inverse of `keys`."""
         width = len(self.values)
         cells = np.frombuffer(b"".join(keys), self.dtype)
-        if self._is_binary:
-            return np.unpackbits(cells.reshape(-1, -(-width // 8)), axis=1, count=width)
-        return cells.reshape(-1, width)
+        if self._has_only_bits:
+            packed = cells.reshape(-1, math.ceil(width / 8))
+            return np.unpackbits(packed, axis=1, count=width)
+        rows: Codes = cells.reshape(-1, width)
+        return rows
+
+    @cached_property
+    def _has_only_bits(self) -> bool:
+        return all(len(values) <= 2 for values in self.values.values())
 
 
-def encode(table: Table, *, fill: bool = False) -> tuple[Codebook, Codes]:
-    """With `fill`, the domain also has round values between those that were seen."""
+def encode(table: Table, *, with_grid: bool = False) -> tuple[Codebook, WideRows]:
+    """A codebook of the table's values, and the table in its codes.
+
+    With `with_grid`, the codebook also has round values between those that were seen.
+    """
     values = {name: np.unique(column) for name, column in table.columns.items()}
-    domain = Codebook({name: _filled(seen) for name, seen in values.items()} if fill else values)
-    return domain, domain.encode(table)
+    if with_grid:
+        values = {name: _with_grid(seen) for name, seen in values.items()}
+    codebook = Codebook(values)
+    return codebook, codebook.encode(table)
 
 
-def _filled(seen: Column) -> Column:
-    """Add the multiples of a power of ten: as fine as `_STEPS` allows, and whole if all are."""
+def _with_grid(seen: Column) -> Column:
+    """The sorted values `seen`, and every multiple of `_grid_step` between their ends."""
     if seen.dtype.kind not in "if" or len(seen) == 1:
         return seen
     low, high = exact(seen[0]), exact(seen[-1])
-    width, scale = (high - low).as_integer_ratio()  # their quotient may be too large for a float
-    step = Fraction(10) ** math.ceil(math.log10(width) - math.log10(scale * _STEPS))
-    step = step if observed_type(seen) == "real" else max(step, Fraction(1))
-    counts = range(math.ceil(low / step), math.floor(high / step) + 1)
+    step = _grid_step(high - low)
+    if observed_type(seen) != "real":
+        step = max(step, Fraction(1))
+    multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
     if seen.dtype.kind == "i":
-        return np.union1d(seen, np.array([n * step.numerator for n in counts], seen.dtype))
-    return np.union1d(seen, [n * step.numerator / step.denominator for n in counts])
+        return np.union1d(seen, np.array([n * step.numerator for n in multiples], seen.dtype))
+    return np.union1d(seen, [n * step.numerator / step.denominator for n in multiples])
+
+
+def _grid_step(width: Fraction) -> Fraction:
+    """The least power of ten that crosses `width` in at most `_MAX_GRID_STEPS` steps."""
+    # Two logarithms, since the width itself may be too large for a float.
+    exponent = math.log10(width.numerator) - math.log10(width.denominator * _MAX_GRID_STEPS)
+    return Fraction(10) ** math.ceil(exponent)
 
 
 def row_keys(rows: Codes) -> list[bytes]:
-    """A hashable value for each row."""
-    if not rows.shape[1]:
+    """The bytes of each row, by which it can be looked up in a dict."""
+    if rows.shape[1] == 0:
         return [b""] * len(rows)
-    width = rows.itemsize * rows.shape[1]
-    keys: list[bytes] = np.ascontiguousarray(rows).view(f"V{width}").ravel().tolist()
+    whole_row = f"V{rows.itemsize * rows.shape[1]}"  # numpy's type for so many raw bytes
+    keys: list[bytes] = np.ascontiguousarray(rows).view(whole_row).ravel().tolist()
     return keys
 
 
 def first_occurrences(rows: Codes) -> Indices:
     """Where each distinct row first stands, in order."""
+    # Going backwards, the earliest position of a key is the last that is written.
     first = dict(zip(reversed(row_keys(rows)), reversed(range(len(rows))), strict=True))
     return np.sort(np.fromiter(first.values(), np.intp, len(first)))
+
+
+def distinct(rows: Codes) -> Codes:
+    """The rows without repeats, in their order."""
+    return rows[first_occurrences(rows)]

@@ -9,6 +9,7 @@ import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.numbers import WHOLE_FLOAT_LIMIT
 from npn.data.table import WORDS, Table, check_names, column_positions, exact_column
 from npn.errors import InvalidInput
 
@@ -20,9 +21,10 @@ def as_table(
 
     With `only`, other columns are not looked at.
     """
+    frame = None if isinstance(rows, Table) else _frame(rows)
     if isinstance(rows, Table):
         cells, height = rows.columns, rows.height
-    elif (frame := _frame(rows)) is not None and not _is_unnamed(frame):
+    elif frame is not None and not _is_unnamed(frame):
         cells = {str(series.name): _series_cells(series) for series in frame.iter_columns()}
         height = len(frame)
     else:
@@ -88,7 +90,8 @@ def _is_unnamed(frame: nw.DataFrame[Any]) -> bool:
 
 def _series_cells(series: nw.Series[Any]) -> NDArray[Any]:
     cells = np.asarray(series.to_numpy())
-    return np.array([words[cell] for cell in cells]) if (words := _spellings(series)) else cells
+    words = _spellings(series)
+    return np.array([words[cell] for cell in cells]) if words else cells
 
 
 def _spellings(series: nw.Series[Any]) -> dict[str, bool]:
@@ -125,7 +128,7 @@ def _array(rows: Any) -> NDArray[Any]:
             f"has {array.ndim}"
         )
     # One float among large integers would round them, and one word would turn all into text.
-    rounded = array.dtype.kind == "f" and (np.abs(array) >= np.float64(2**53)).any()
+    rounded = array.dtype.kind == "f" and (np.abs(array) >= np.float64(WHOLE_FLOAT_LIMIT)).any()
     if not isinstance(rows, np.ndarray) and (rounded or array.dtype.kind in "US"):
         return np.array(rows, dtype=object)
     return array

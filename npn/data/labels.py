@@ -8,15 +8,22 @@ from numbers import Number
 
 import numpy as np
 
-from npn.data.table import Bits
+from npn.data.table import Bits, first_true
 from npn.errors import InvalidInput
 
 
-def as_labels(values: object, count: int, row_name: Callable[[int], str]) -> Bits:
-    """One label to each of `count` rows, each 0 or 1, false or true."""
+def _numbered(row: int) -> str:
+    return f"row {row + 1}"
+
+
+def as_labels(values: object, count: int, row_name: Callable[[int], str] = _numbered) -> Bits:
+    """One label to each of `count` rows, each 0 or 1, false or true.
+
+    `row_name` says what an error calls the row at a position.
+    """
     try:
         array = np.asarray(values)
-    except ValueError:
+    except ValueError:  # lists of unequal lengths
         array = np.asarray(values, dtype=object)
     if array.ndim == 0:
         raise InvalidInput(f"expected {count} labels, one to a row, but got {reprlib.repr(values)}")
@@ -25,14 +32,24 @@ def as_labels(values: object, count: int, row_name: Callable[[int], str]) -> Bit
         raise InvalidInput(f"expected {count} labels, one to a row, but got {got}")
     array = array.reshape(count)
     if array.dtype.kind in "biuf":
-        valid = (array == 0) | (array == 1)
+        is_label = (array == 0) | (array == 1)
     else:
+        # Read them again, since one word among numbers has made numpy turn all into text.
         array = np.asarray(values, dtype=object).reshape(count)
-        valid = np.array([isinstance(v, Number | np.bool_) and v in (0, 1) for v in array], bool)
-    if not valid.all():
-        row = int(np.argmin(valid))
+        is_label = np.array([_is_label(value) for value in array], np.bool_)
+    row = first_true(~is_label)
+    if row is not None:
         raise InvalidInput(
             f"{row_name(row)} has the label {reprlib.repr(array.tolist()[row])}; "
             "a label is 0 or 1, false or true"
         )
     return array.astype(np.bool_)
+
+
+def _is_label(value: object) -> bool:
+    return isinstance(value, Number | np.bool_) and value in (0, 1)
+
+
+def is_one_class(labels: Bits) -> bool:
+    """Whether no two of the labels differ."""
+    return bool(labels.all() or not labels.any())

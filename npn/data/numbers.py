@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import reprlib
+from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from functools import lru_cache
@@ -15,8 +16,13 @@ from npn.errors import InvalidInput
 
 Number: TypeAlias = int | float | Fraction | Decimal | str
 
+WHOLE_FLOAT_LIMIT = 2**53
+"""A double holds every whole number up to this size. Beyond it, some are rounded."""
+
 MAX_DIGITS = 4000  # Python refuses to print integers of more than 4,300 digits
 _TOO_LARGE = 10**MAX_DIGITS
+_TOO_MANY_DIGITS = f"a number has more than {MAX_DIGITS:,} digits"
+_MAX_DECIMAL_PLACES = 24
 
 
 def exact(value: object) -> Fraction:
@@ -30,45 +36,58 @@ def exact(value: object) -> Fraction:
     else:
         raise InvalidInput(f"{reprlib.repr(value)} is not a number")
     if max(abs(number.numerator), number.denominator) >= _TOO_LARGE:
-        raise InvalidInput(f"a number has more than {MAX_DIGITS:,} digits")
+        raise InvalidInput(_TOO_MANY_DIGITS)
     return number
 
 
 @lru_cache(maxsize=4096)
 def _parse(text: str) -> Fraction:
+    """Read a decimal, or two with a slash between them."""
+    above, slash, below = text.partition("/")
     try:
-        parts = [Decimal(part) for part in text.split("/", 1)]
+        numerator, denominator = Decimal(above), Decimal(below if slash else 1)
     except InvalidOperation:
         raise InvalidInput(f"{reprlib.repr(text)} is not a number") from None
-    if not all(part.is_finite() for part in parts) or parts[1:] == [0]:
+    if not numerator.is_finite() or not denominator.is_finite() or denominator == 0:
         raise InvalidInput(f"{text} is not a finite number")
-    if any(abs(part.adjusted()) > MAX_DIGITS for part in parts) or len(text) > 3 * MAX_DIGITS:
-        raise InvalidInput(f"a number has more than {MAX_DIGITS:,} digits")
-    return Fraction(parts[0]) / math.prod(map(Fraction, parts[1:]))
+    # Checked before converting, which for 1e999999999 would take very long.
+    exponent = max(abs(numerator.adjusted()), abs(denominator.adjusted()))
+    if exponent > MAX_DIGITS or len(text) > 3 * MAX_DIGITS:
+        raise InvalidInput(_TOO_MANY_DIGITS)
+    return Fraction(numerator) / Fraction(denominator)
 
 
 def number_text(number: Fraction) -> str:
     """A decimal where the number has one of moderate length, else `numerator/denominator`."""
-    for places in range(25):
+    if number.denominator == 1:
+        return str(number.numerator)
+    for places in range(1, _MAX_DECIMAL_PLACES + 1):
         if 10**places % number.denominator == 0:
-            digits = str(abs(number) * 10**places).rjust(places + 1, "0")
-            point = len(digits) - places
-            return f"{'-' * (number < 0)}{digits[:point]}.{digits[point:]}".rstrip(".")
+            whole, decimals = divmod(int(abs(number) * 10**places), 10**places)
+            minus = "-" if number < 0 else ""
+            return f"{minus}{whole}.{decimals:0{places}}"
     return str(number)
 
 
 def number_json(number: Fraction) -> int | str:
     """An integer where every JSON reader keeps it whole, else a string."""
-    if number.denominator == 1 and abs(number) <= 2**53:
+    if number.denominator == 1 and abs(number) <= WHOLE_FLOAT_LIMIT:
         return int(number)
     return number_text(number)
+
+
+def common_denominator(numbers: Iterable[Fraction]) -> int:
+    """The least factor that makes all these numbers whole."""
+    return math.lcm(*(number.denominator for number in numbers))
 
 
 def roundest_between(low: Fraction, high: Fraction) -> Fraction:
     """The decimal with the fewest digits in (low, high]; of several, the nearest to the middle."""
     if low < 0 <= high:
         return Fraction(0)
-    step = Fraction(10) ** len(str(math.ceil(max(-low, high))))
+    # From a power of ten beyond both ends, go down to the first with a multiple in the interval.
+    digits = len(str(math.ceil(max(-low, high))))
+    step = Fraction(10) ** digits
     while high // step * step <= low:
         step /= 10
     nearest = round((low + high) / 2 / step) * step

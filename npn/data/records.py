@@ -23,7 +23,7 @@ _BATCH = 512
 
 
 class Lines:
-    """Each batch is to be handed back, as `numbers` or failing that as `records`."""
+    """A file in batches of lines. Pass each to `numbers`, and if that fails, to `records`."""
 
     def __init__(self, file: Iterator[str], decimal_comma: bool | None) -> None:
         start = list(islice(file, FIRST_LINES))
@@ -35,12 +35,16 @@ class Lines:
         return list(islice(self._lines, _BATCH))
 
     def records(self, batch: list[str]) -> Iterator[Record]:
-        """Without blank rows. A lone "" is none: so pandas writes a gap in its only column."""
+        """The batch's rows, without blank ones.
+
+        A lone "" is not blank: that is how pandas writes a gap in its only column.
+        """
         lines = ("" if line.isspace() else line for line in chain(batch, self._lines))
         reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
         try:
             while reader.line_num < len(batch):  # a quoted cell may run on past the batch
-                if any(map(str.strip, cells := next(reader))) or cells == [""]:
+                cells = next(reader)
+                if any(map(str.strip, cells)) or cells == [""]:
                     yield self.count + reader.line_num, cells
         except csv.Error as error:
             raise InvalidInput(f"line {self.count + reader.line_num}: {error}") from None
@@ -64,7 +68,7 @@ class Lines:
 
 
 def _delimiter(start: Sequence[str], decimal_comma: bool | None) -> str:
-    """The one in the most lines on end. Commas lose a tie, since numbers may hold them."""
+    """The mark in the longest run of lines. Commas lose a tie, since numbers may hold them."""
     lines = re.sub(r'"[^"]*"', "q", "".join(start)).splitlines()
     marked = [line for line in lines if any(mark in line for mark in _DELIMITERS)]
     if decimal_comma and all(map(is_number, marked)):

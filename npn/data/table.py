@@ -23,13 +23,19 @@ Column: TypeAlias = NDArray[Any]
 
 Bits: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
-
+Floats: TypeAlias = NDArray[np.float64]
 
 WORDS = {"true": 1, "yes": 1, "false": 0, "no": 0}
+"""The words that may stand for a bit."""
+
+_INT64_LIMIT = 2**63
+_FLOAT_LIMIT = 1e308
 
 
 @dataclass(frozen=True)
 class Table:
+    """Named columns of one height. The height is kept apart, since there may be no columns."""
+
     columns: dict[str, Column]
     height: int
 
@@ -40,26 +46,44 @@ class Table:
     def row(self, index: int) -> dict[str, Fraction]:
         return {name: exact(column[index]) for name, column in self.columns.items()}
 
+    def row_values(self, index: int) -> tuple[Fraction, ...]:
+        return tuple(self.row(index).values())
+
     def row_text(self, index: int) -> str:
+        """The row for an error message, as in `a=1, b=0.5`."""
         return ", ".join(f"{name}={number_text(value)}" for name, value in self.row(index).items())
 
     def take(self, rows: Indices) -> Table:
+        """The table of these rows."""
         return Table({name: column[rows] for name, column in self.columns.items()}, len(rows))
 
     def select(self, names: Iterable[str]) -> Table:
+        """The table of these columns."""
         return Table({name: self.columns[name] for name in names}, self.height)
 
 
+def first_true(mask: Bits) -> int | None:
+    """The position of the first true entry, or `None` if there is none."""
+    return int(np.argmax(mask)) if mask.any() else None
+
+
 def cube(inputs: int) -> Bits:
-    """Every row of this many bits, in counting order."""
-    return (np.arange(2**inputs)[:, None] >> np.arange(inputs)[::-1] & 1).astype(np.bool_)
+    """Every row of this many bits, in counting order: row k is k in binary."""
+    return np.asarray((np.arange(2**inputs)[:, None] & place_values(inputs)) != 0)
+
+
+def place_values(inputs: int) -> Indices:
+    """What each column of `cube` adds to the number of its row: ..., 4, 2, 1."""
+    return 1 << np.arange(inputs)[::-1]
 
 
 def cube_table(names: Sequence[str]) -> Table:
+    """`cube`, with a name to each column."""
     return Table(dict(zip(names, cube(len(names)).T, strict=True)), 2 ** len(names))
 
 
 def check_names(names: Sequence[str]) -> None:
+    """Refuse names of columns that are empty, or not all different."""
     for position, name in enumerate(names, 1):
         if not isinstance(name, str) or not name:
             raise InvalidInput(f"column {position} has no name")
@@ -74,47 +98,74 @@ def simple_name(name: str) -> str:
 
 
 def column_positions(present: Sequence[str], wanted: Collection[str]) -> list[int]:
-    """The column for each name: one that is spelled alike, or else the same in `simple_name`."""
-    exactly, simply = defaultdict(list), defaultdict(list)
+    """Where each wanted name stands among those present.
+
+    A column with the very same name is preferred to one with the same `simple_name`. Each name
+    must have one match, and no two the same one.
+    """
+    by_name, by_simple_name = defaultdict(list), defaultdict(list)
     for position, name in enumerate(present):
-        exactly[name].append(position)
-        simply[simple_name(name)].append(position)
+        by_name[name].append(position)
+        by_simple_name[simple_name(name)].append(position)
     taken: dict[int, str] = {}
     for name in wanted:
-        matches = exactly[name] or simply[simple_name(name)]
+        matches = by_name[name] or by_simple_name[simple_name(name)]
         if not matches:
-            require_columns(present, [name])
+            raise _no_column(name, present)
         if len(matches) > 1:
             raise InvalidInput(f"{len(matches)} columns are named {name!r}")
-        if taken.setdefault(matches[0], name) != name:
-            own, other = present[matches[0]], taken[matches[0]]
-            raise InvalidInput(f"the column {own!r} matches both {other!r} and {name!r}")
+        (position,) = matches
+        if position in taken and taken[position] != name:
+            raise InvalidInput(
+                f"the column {present[position]!r} matches both {taken[position]!r} and {name!r}"
+            )
+        taken[position] = name
     return list(taken)
 
 
 def require_columns(present: Sequence[str], wanted: Iterable[str]) -> None:
+    """Refuse a wanted name that is not present in just that spelling."""
     known = set(present)
     for name in wanted:
         if name not in known:
-            listed = ", ".join(map(repr, present))
-            raise InvalidInput(f"there is no column {name!r}; the columns are {listed}")
+            raise _no_column(name, present)
+
+
+def _no_column(name: str, present: Sequence[str]) -> InvalidInput:
+    listed = ", ".join(map(repr, present))
+    return InvalidInput(f"there is no column {name!r}; the columns are {listed}")
 
 
 def exact_column(cells: NDArray[Any], name: str) -> Column:
-    """The cells as a `Column`, each with the value that it prints as."""
+    """The cells as a `Column`, each with the value that it prints as.
+
+    Arrays of machine numbers are converted whole. Any others go cell by cell, which is slow, but
+    can name a cell that is no number.
+    """
     kind = cells.dtype.kind
     if kind == "b":
         return cells
-    if kind == "i" or (kind == "u" and cells.max(initial=0) < 2**63):
+    if kind == "i" or (kind == "u" and cells.max(initial=0) < _INT64_LIMIT):
         return cells.astype(np.int64, copy=False)
     if kind == "f" and cells.itemsize <= 8 and np.isfinite(cells).all():
         # Widening a float32 directly would turn its 0.3 into 0.30000001192092896.
         return cells if cells.itemsize == 8 else cells.astype(str).astype(np.float64)
-    if kind == "O" and len(cells):
-        plain = np.array(cells.tolist()) if len(set(map(type, cells))) == 1 else cells
-        if plain.ndim == 1 and np.result_type(type(cells[0])).kind == plain.dtype.kind in "bif":
-            return exact_column(plain, name)
+    unboxed = _unboxed(cells) if kind == "O" else None
+    if unboxed is not None:
+        return exact_column(unboxed, name)
     return _narrowest([_exact_cell(cell, row, name) for row, cell in enumerate(cells, 1)])
+
+
+def _unboxed(cells: NDArray[np.object_]) -> NDArray[Any] | None:
+    """Python objects as machine numbers, if they have one type and numpy holds it unchanged."""
+    types = set(map(type, cells))
+    if len(types) != 1:
+        return None
+    array = np.array(cells.tolist())
+    if array.ndim != 1 or array.dtype.kind not in "bif":
+        return None
+    # numpy makes floats of integers that no one type of its own holds.
+    return array if array.dtype.kind == np.result_type(types.pop()).kind else None
 
 
 def _exact_cell(cell: object, row: int, name: str) -> Fraction:
@@ -125,10 +176,11 @@ def _exact_cell(cell: object, row: int, name: str) -> Fraction:
 
 
 def _narrowest(numbers: list[Fraction]) -> Column:
+    """The numbers in the quickest kind of array that changes none of them."""
     if all(number.denominator == 1 for number in numbers):
-        fits = all(abs(number) < 2**63 for number in numbers)
+        fits = all(abs(number) < _INT64_LIMIT for number in numbers)
         return np.array([int(number) for number in numbers], dtype=np.int64 if fits else object)
-    if all(abs(number) < 1e308 and exact(float(number)) == number for number in numbers):
+    if all(abs(number) < _FLOAT_LIMIT and exact(float(number)) == number for number in numbers):
         return np.array(numbers, dtype=np.float64)
     return np.array(numbers, dtype=object)
 
@@ -137,5 +189,5 @@ def observed_type(column: Column) -> InputType:
     """The narrowest type that holds every value of the column."""
     if ((column == 0) | (column == 1)).all():
         return "boolean"
-    is_whole = column == (column // 1 if column.dtype == object else np.trunc(column))
-    return "integer" if is_whole.all() else "real"
+    whole_part = column // 1 if column.dtype == object else np.trunc(column)
+    return "integer" if (column == whole_part).all() else "real"

@@ -12,19 +12,22 @@ from dataclasses import dataclass, replace
 
 from npn.data.cells import ColumnReader, is_number, is_value
 from npn.data.records import FIRST_LINES, Lines, Record
-from npn.data.table import Bits, Column, Table, column_positions
+from npn.data.table import Bits, Column, Table, column_positions, first_true
 from npn.errors import InvalidInput
 from npn.files import FilePath, located, reading
 
 
 @dataclass(frozen=True)
 class TableFile:
+    """A file that has been read. A column's faults are raised only once it is asked for."""
+
     path: FilePath
     names: list[str]
     columns: list[ColumnReader]
     lines: Sequence[int]
     """The line of each row."""
     titles: list[int]
+    """The lines above the header."""
     has_header: bool
     delimiter: str
     decimal_comma: bool | None
@@ -55,7 +58,8 @@ class TableFile:
         with located(self.path):
             (position,) = column_positions(self.names, [label])
             (column,) = self._columns([position])
-            for row in ((column != 0) & (column != 1)).nonzero()[0][:1].tolist():
+            row = first_true((column != 0) & (column != 1))
+            if row is not None:
                 raise InvalidInput(
                     f"{self._place(row, position)}: {column[row]} is no label; "
                     "a label is 0 or 1, false or true, no or yes"
@@ -78,8 +82,10 @@ class TableFile:
         ):
             has_commas = False
         for position, reader in zip(positions, readers, strict=True):
-            if (fault := reader.fault or _separator_fault(reader, has_commas)) is not None:
-                raise InvalidInput(f"{self._place(fault[0], position)}: {fault[1]}")
+            fault = reader.fault or _separator_fault(reader, has_commas)
+            if fault is not None:
+                row, message = fault
+                raise InvalidInput(f"{self._place(row, position)}: {message}")
             yield reader.column(self.names[position])
 
     def _place(self, row: int, position: int) -> str:
@@ -119,6 +125,7 @@ def read_table(
 
 
 def _width(cells: Sequence[str]) -> int:
+    """The number of cells, without the empty ones at the end."""
     return max((position for position, cell in enumerate(cells, 1) if cell.strip()), default=1)
 
 
@@ -160,7 +167,8 @@ def _body(
 
     add(first)
     while batch := source.batch():
-        if (found := source.numbers(batch, [column.plain_type for column in columns])) is None:
+        found = source.numbers(batch, [column.plain_type for column in columns])
+        if found is None:
             add(list(source.records(batch)))
             continue
         for column, numbers in zip(columns, found, strict=True):

@@ -1,3 +1,5 @@
+"""What every question returns, and what each asks of its arguments."""
+
 from __future__ import annotations
 
 from collections.abc import Mapping
@@ -11,33 +13,49 @@ from npn.network.model import Network
 
 @dataclass(frozen=True)
 class Answer:
-    """True or false as `holds` is. `reason` says in words what the witness shows."""
+    """A yes or a no, with its witness if it has one. In an `if`, it counts as `holds` does.
+
+    Attributes:
+        holds: Whether the answer is yes.
+        reason: What the witness shows, in words.
+        row: An input on which a net gives 1, or on which two nets differ.
+        network: The weights that realise a net, or a function that an architecture lacks.
+        evidence: Labelled rows that no net of the architecture gives their labels.
+    """
 
     holds: bool
     reason: str
     row: Mapping[str, Fraction] | None = None
-    """An input on which a net gives 1, or on which two nets differ."""
     network: Network | None = None
-    """The weights that realise a net, or a function that an architecture lacks."""
     evidence: Evidence | None = None
-    """Labelled rows of that function, which no net of the architecture gives."""
 
     def __bool__(self) -> bool:
         return self.holds
 
 
+def check_is_net(net: object) -> None:
+    if not isinstance(net, Network | Architecture):
+        raise InvalidInput(f"expected a network or an architecture, not {type(net).__name__}")
+
+
 def check_same_inputs(first: Network | Architecture, second: Network | Architecture) -> None:
-    for each in (first, second):
-        if not isinstance(each, Network | Architecture):
-            raise InvalidInput(f"expected a network or an architecture, not {type(each).__name__}")
-    ours, theirs = ({each.name: each.type for each in net.inputs} for net in (first, second))
-    only = {"first": ours.keys() - theirs.keys(), "second": theirs.keys() - ours.keys()}
-    if faults := [
-        f"only the {k} has {', '.join(map(repr, sorted(v)))}" for k, v in only.items() if v
-    ]:
+    """Refuse two nets whose inputs differ in name or type. Their order does not matter."""
+    check_is_net(first)
+    check_is_net(second)
+    first_types = {each.name: each.type for each in first.inputs}
+    second_types = {each.name: each.type for each in second.inputs}
+    faults = []
+    for which, own in (
+        ("first", first_types.keys() - second_types.keys()),
+        ("second", second_types.keys() - first_types.keys()),
+    ):
+        if own:
+            faults.append(f"only the {which} has {', '.join(map(repr, sorted(own)))}")
+    if faults:
         raise InvalidInput(f"the inputs differ: {'; '.join(faults)}")
-    for name, type_ in ours.items():
-        if type_ != theirs[name]:
+    for name in first_types:
+        if first_types[name] != second_types[name]:
             raise InvalidInput(
-                f"{name!r} is {type_} in the first, but {theirs[name]} in the second"
+                f"{name!r} is {first_types[name]} in the first, "
+                f"but {second_types[name]} in the second"
             )

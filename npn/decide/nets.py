@@ -2,31 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from fractions import Fraction
-from itertools import count
+from collections.abc import Iterable
 
 import numpy as np
 
 from npn.data.containers import as_table
 from npn.data.table import Table, cube_table
 from npn.deadline import time_limit
-from npn.decide.answer import Answer, check_same_inputs
+from npn.decide.answer import Answer, check_is_net, check_same_inputs
 from npn.errors import Evidence, InvalidInput, Undecided
 from npn.network.architecture import Architecture, as_architecture, open_units
 from npn.network.model import Network, evaluate
-from npn.network.parts import Unit, unit_prefix
+from npn.network.parts import constant_unit, unit_names
 from npn.network.tidy import renamed
 
 MAX_OPEN_WEIGHTS = 100_000
-_WHOLE_TABLE = 12
 _ROUNDS_OVER_NUMBERS = 100
+_WHOLE_TABLE = 12  # with so few inputs, all boolean, `member` starts from every row
+_RANDOM_ROWS = 256  # and else from so many
+_FARTHEST_DIGITS = 3
 
 
 def nonzero(net: Network, *, timeout: float | None = None) -> Answer:
-    """NON-ZERO NET: does the net give 1 on some input?"""
-    check_same_inputs(net, net)
-    never = Unit(f"{unit_prefix(net.names)}1", {}, 1)
+    """NON-ZERO NET: does the net give 1 on some input?
+
+    Args:
+        net: Its inputs range over all values of their types.
+        timeout: The most seconds to spend.
+
+    Returns:
+        For a yes, such an input is the answer's `row`.
+
+    Raises:
+        Undecided: The time ran out.
+    """
+    check_is_net(net)
+    never = constant_unit(next(unit_names(net.names)), fires=False)
     row = equivalent(net, Network(net.inputs, [never], never.name), timeout=timeout).row
     if row is None:
         return Answer(False, "z3 shows that the net gives 0 on every input")
@@ -34,10 +45,36 @@ def nonzero(net: Network, *, timeout: float | None = None) -> Answer:
 
 
 def equivalent(first: Network, second: Network, *, timeout: float | None = None) -> Answer:
-    """NET EQUIVALENCE: do the nets agree on every input?"""
+    """NET EQUIVALENCE: do two nets agree on every input?
+
+    Args:
+        first: Its inputs range over all values of their types.
+        second: It must have the same inputs, in any order.
+        timeout: The most seconds to spend.
+
+    Returns:
+        For a no, an input on which they differ is the answer's `row`.
+
+    Raises:
+        Undecided: The time ran out.
+        InvalidInput: The inputs differ in name or type.
+
+    Example:
+        >>> import npn
+        >>> def at_least(limit):
+        ...     unit = npn.Unit("u", {"age": 1}, limit)
+        ...     return npn.Network([npn.Input("age", "integer")], [unit], "u")
+        >>> bool(npn.decide.equivalent(at_least(64.5), at_least(65)))
+        True
+        >>> answer = npn.decide.equivalent(at_least(64), at_least(65))
+        >>> answer.holds, answer.row
+        (False, {'age': Fraction(64, 1)})
+    """
     from npn.smt import Comparison
 
-    check_same_inputs(_fixed(first), _fixed(second))
+    _check_has_numbers(first)
+    _check_has_numbers(second)
+    check_same_inputs(first, second)
     with time_limit(timeout):
         row = Comparison(first).difference(second)
     if row is None:
@@ -50,9 +87,37 @@ def member(
 ) -> Answer:
     """NET MEMBERSHIP: can the architecture compute what the net does?
 
-    Over integer or real inputs the search need not end, and gives up after 100 counterexamples.
+    Args:
+        net: Its inputs range over all values of their types.
+        architecture: It must have the same inputs. A network counts as one without open units.
+        timeout: The most seconds to spend.
+
+    Returns:
+        For a yes, the architecture with its numbers filled in is the answer's `network`. For a no,
+        rows of the net that no numbers fit are its `evidence`.
+
+    Raises:
+        Undecided: The time ran out; or, over integer or real inputs, where the search need not end,
+            100 counterexamples did not settle it.
+        InvalidInput: The inputs differ in name or type.
+
+    Example:
+        One unit can compute an OR, but not an XOR:
+
+        >>> import npn
+        >>> inputs = [npn.Input("a", "boolean"), npn.Input("b", "boolean")]
+        >>> one_unit = npn.Architecture(inputs, [npn.OpenUnit("u", ["a", "b"])], "u")
+        >>> either = npn.Unit("or", {"a": 1, "b": 1}, 1)
+        >>> print(npn.decide.member(npn.Network(inputs, [either], "or"), one_unit).network)
+        u = a + b >= 1
+        output: u
+        >>> xor = npn.Unit("xor", {"or": 2, "a": -1, "b": -1}, 1)
+        >>> answer = npn.decide.member(npn.Network(inputs, [either, xor], "xor"), one_unit)
+        >>> answer.holds, len(answer.evidence.rows)
+        (False, 4)
     """
-    check_same_inputs(_fixed(net), architecture)
+    _check_has_numbers(net)
+    check_same_inputs(net, architecture)
     architecture = as_architecture(architecture)
     if sum(len(unit.sources) for unit in open_units(architecture)) > MAX_OPEN_WEIGHTS:
         raise InvalidInput(f"an architecture may have at most {MAX_OPEN_WEIGHTS:,} open weights")
@@ -61,56 +126,68 @@ def member(
 
 
 def _member(net: Network, architecture: Architecture) -> Answer:
+    """Train on some rows of the net, and add a row on which the result differs, until none does."""
     from npn.smt import Comparison
     from npn.training.trainer import Trainer, polished
 
     numbers = [each for each in net.inputs if each.type != "boolean"]
-    table = _first_rows(net, is_boolean=not numbers)
-    comparison, trainer = Comparison(net), Trainer(architecture, table, evaluate(net, table))
-    candidate: Network | None = _with_own_numbers(net, architecture)
-    for rounds in count():
-        if candidate is None:
-            break
-        if (row := comparison.difference(candidate)) is None:
-            return Answer(True, "these weights compute the net on every input", network=candidate)
+    table = _first_rows(net)
+    comparison = Comparison(net)
+    trainer = Trainer(architecture, table, evaluate(net, table))
+    candidate = _with_own_numbers(net, architecture)
+    rounds = 0
+    while (row := comparison.difference(candidate)) is not None:
         if numbers and rounds == _ROUNDS_OVER_NUMBERS:
             raise Undecided(
                 f"{rounds} counterexamples did not settle it. Open weights over {numbers[0].type} "
                 f"inputs, such as {numbers[0].name!r}, are supported only that far"
             )
-        trainer.add(table := _as_table(row), evaluate(net, table))
-        if (candidate := trainer.solve()) is not None:
-            candidate = polished(architecture, candidate, trainer.table, trainer.labels)
-    rows = dict.fromkeys(tuple(trainer.table.row(k).values()) for k in sorted(trainer.shown))
-    labels = net.predict(np.array(list(rows), object).reshape(len(rows), len(net.names)))
-    evidence = Evidence(names=net.names, rows=tuple(rows), labels=tuple(labels.tolist()))
-    return Answer(False, "z3 shows that no weights give these rows their labels", evidence=evidence)
+        rounds += 1
+        counterexample = as_table(np.array([list(row.values())], object), list(row))
+        trainer.add(counterexample, evaluate(net, counterexample))
+        trained = trainer.solve()
+        if trained is None:
+            reason = "z3 shows that no weights give these rows their labels"
+            return Answer(False, reason, evidence=_evidence(net, trainer.table, trainer.shown))
+        candidate = polished(architecture, trained, trainer.table, trainer.labels)
+    return Answer(True, "these weights compute the net on every input", network=candidate)
+
+
+def _evidence(net: Network, table: Table, positions: Iterable[int]) -> Evidence:
+    """These rows of the table, each once, with the net's labels."""
+    rows = tuple(dict.fromkeys(table.row_values(row) for row in sorted(positions)))
+    labels = net.predict(np.array(rows, object).reshape(len(rows), len(net.names)))
+    return Evidence(names=net.names, rows=rows, labels=tuple(labels.tolist()))
 
 
 def _with_own_numbers(net: Network, architecture: Architecture) -> Network:
-    """The first guess. Units are matched by name, or if none is shared, from the last down."""
-    ours, theirs = ([unit.name for unit in each.units][::-1] for each in (net, architecture))
-    names = {} if set(ours) & set(theirs) else dict(zip(ours, theirs, strict=False))
-    units = [renamed(unit, names) for unit in net.units]
+    """The first candidate, which is right at once if the architecture has the net's wiring.
+
+    Units are matched by name; or, if no name is shared, by position from the last.
+    """
+    own_names = [unit.name for unit in net.units]
+    their_names = [unit.name for unit in architecture.units]
+    new_names = {}
+    if set(own_names).isdisjoint(their_names):
+        new_names = dict(zip(reversed(own_names), reversed(their_names), strict=False))
+    units = [renamed(unit, new_names) for unit in net.units]
     return architecture.filled({unit.name: unit for unit in units})
 
 
-def _first_rows(net: Network, *, is_boolean: bool) -> Table:
-    if is_boolean and len(net.inputs) <= _WHOLE_TABLE:
-        return cube_table(net.names)
-    random = np.random.default_rng(0)
-    rows = random.integers(2, size=(256, len(net.inputs)))
-    # Counterexamples creep along a boundary, and would never get far from it.
-    far = random.choice([-1, 1], rows.shape) * (10 ** random.uniform(0, 3, rows.shape)).astype(int)
+def _first_rows(net: Network) -> Table:
+    """The rows to train on before there are counterexamples."""
     is_number = np.array([each.type != "boolean" for each in net.inputs], np.bool_)
-    return as_table(np.where(is_number & (random.random(rows.shape) < 0.5), far, rows), net.names)
+    if not is_number.any() and len(net.inputs) <= _WHOLE_TABLE:
+        return cube_table(net.names)
+    random, shape = np.random.default_rng(0), (_RANDOM_ROWS, len(net.inputs))
+    bits = random.integers(2, size=shape)
+    # Half of the numbers are large. Counterexamples creep along a boundary, and never get far.
+    signs = random.choice([-1, 1], shape)
+    sizes = (10 ** random.uniform(0, _FARTHEST_DIGITS, shape)).astype(int)
+    is_far = is_number & (random.random(shape) < 0.5)
+    return as_table(np.where(is_far, signs * sizes, bits), net.names)
 
 
-def _as_table(row: Mapping[str, Fraction]) -> Table:
-    return as_table(np.array([list(row.values())], object), list(row))
-
-
-def _fixed(net: Network) -> Network:
+def _check_has_numbers(net: object) -> None:
     if isinstance(net, Architecture):
         raise InvalidInput("expected a network with numbers, not an architecture")
-    return net

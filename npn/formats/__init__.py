@@ -1,1 +1,1 @@
-"""Other people's file formats."""
+"""Other people's file formats: circuits to read, and exports and pictures to write."""

@@ -10,13 +10,16 @@ from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.files import FilePath, write_bytes, write_text
 from npn.network.model import Network
-from npn.network.picture import FONT_SIZE, Layout, lay_out, svg_text
+from npn.network.picture import BLUE, FONT_SIZE, GREY, Layout, lay_out, svg_text
 
 MAX_PIXELS = 100_000_000
 _ZOOM = 2
+_POINTS_PER_INCH = 72  # so that a length of the layout is one point, as a font's size is
+_PALE_BLUE, _PALE_GREY = "#e4edf8", "#eceef0"
 
 
 def save_picture(network: Network, path: FilePath) -> None:
+    """Draw the network to an .svg or a .png file."""
     suffix = Path(path).suffix.lower()
     if suffix not in (".svg", ".png"):
         raise InvalidInput(f"{path}: the name must end in .svg or .png")
@@ -28,26 +31,29 @@ def save_picture(network: Network, path: FilePath) -> None:
 
 
 def _png(layout: Layout) -> bytes:
+    """The same picture as the SVG, drawn by matplotlib."""
     if layout.width * layout.height * _ZOOM**2 > MAX_PIXELS:
         raise InvalidInput("this network is too large for a PNG file; write .svg")
-    figure = optional("matplotlib.figure").Figure(figsize=(layout.width / 72, layout.height / 72))
+    inches = layout.width / _POINTS_PER_INCH, layout.height / _POINTS_PER_INCH
+    figure = optional("matplotlib.figure").Figure(figsize=inches)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, layout.width), ylim=(layout.height, 0))
     axes.set_axis_off()
     font = {"family": "monospace", "size": FONT_SIZE, "parse_math": False}
     for wire in layout.wires:
-        (x, y), colour = wire.points[1], "#d1495b" if wire.is_negative else "#7a8794"
-        axes.plot(*zip(*wire.points, strict=True), color=colour, linewidth=1)
-        axes.text(x - 4, y - 4, wire.text, ha="right", **font)
+        xs, ys = zip(*wire.points, strict=True)
+        axes.plot(xs, ys, color=wire.colour, linewidth=1)
+        axes.text(*wire.text_end, wire.text, ha="right", **font)
     for box in layout.boxes:
-        face, edge = ("#e4edf8", "#3d7dca") if box.is_unit else ("#eceef0", "#7a8794")
+        face, edge = (_PALE_BLUE, BLUE) if box.is_unit else (_PALE_GREY, GREY)
         frame = {"boxstyle": "round" if box.is_unit else "square", "fc": face, "ec": edge}
         axes.text(
             box.x + box.width / 2, box.y, box.text, ha="center", va="center", bbox=frame, **font
         )
+    content = BytesIO()
     with warnings.catch_warnings():
-        warnings.filterwarnings("error", "Glyph")
+        warnings.filterwarnings("error", "Glyph")  # else it would draw an empty box
         try:
-            figure.savefig(content := BytesIO(), format="png", dpi=72 * _ZOOM)
+            figure.savefig(content, format="png", dpi=_POINTS_PER_INCH * _ZOOM)
         except UserWarning:
             raise InvalidInput("the PNG's font lacks a letter of some name; write .svg") from None
     return content.getvalue()

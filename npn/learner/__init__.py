@@ -1,1 +1,7 @@
-"""Hancock, Golea and Marchand's learner, repaired. docs/algorithm.md maps it to the paper."""
+"""Learning a nonoverlapping network from a sample and membership queries.
+
+`run` takes a sample and a black box to a rechecked network, by one of the methods in `paper`
+(Hancock, Golea and Marchand's algorithm) and `frugal` (the default). Both are built from the same
+two ideas: a `problem`, and a `decomposition` that splits it into two smaller ones.
+docs/algorithm.md maps the modules to the paper.
+"""

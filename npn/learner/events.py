@@ -2,20 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
 
-if TYPE_CHECKING:
-    from npn.data.codes import Codes
-    from npn.learner.decomposition import Decomposition
-    from npn.learner.problem import Problem
-    from npn.network.parts import Unit
-
-
-@dataclass(frozen=True)
-class Event:
-    problem: Problem
+from npn.learner.decomposition import Decomposition
+from npn.learner.problem import Event, NarrowRows, Problem
+from npn.network.parts import Unit
 
 
 class Started(Event):
@@ -31,23 +22,26 @@ class Invoked(Event):
 
 @dataclass(frozen=True)
 class VariableDropped(Event):
+    """Section 4 finds that the sample does not need x_i."""
+
     i: int
 
 
-@dataclass(frozen=True)
 class EliminationDone(Event):
     """No variable that is left can be dropped."""
 
 
 @dataclass(frozen=True)
 class Prepared(Event):
-    """Section 4 is done: `justifying[i]` is a justifying assignment for variable i."""
+    """Section 4 is done: `justifying[i]` is a justifying assignment for x_i."""
 
-    justifying: Codes
+    justifying: NarrowRows
 
 
 @dataclass(frozen=True)
 class DecompositionEvent(Event):
+    """A step that concerns one decomposition of the problem."""
+
     decomposition: Decomposition
 
 
@@ -60,15 +54,14 @@ class SiblingsGrown(DecompositionEvent):
 
 
 class DecompositionAccepted(DecompositionEvent):
-    pass
+    """The problem is about to be split."""
 
 
 @dataclass(frozen=True)
 class UnitFitted(Event):
+    """The problem needs no split: this one unit gives its sample its labels."""
+
     unit: Unit
-
-
-Observer: TypeAlias = Callable[[Event], None]
 
 
 def ignore(event: Event) -> None:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from npn.data.codes import Codes
+from npn.data.codes import WideRows
 from npn.data.table import Table, cube_table
 from npn.deadline import time_limit
 from npn.errors import InvalidInput, Undecided
-from npn.learner.events import Observer, ignore
+from npn.learner.events import ignore
 from npn.learner.frugal.loop import Frugal
+from npn.learner.problem import Observer
 from npn.learner.run import NO_LIMITS, Limits, Result, check_size, learn_table
 from npn.network.model import Network, evaluate, used_inputs, used_units
+from npn.network.parts import Input
 from npn.oracles.black_box import BlackBox
 
 MAX_ENUMERATED = 20
@@ -24,36 +27,60 @@ _FIRST_ROWS = 512
 def learn_exactly(
     target: Network, *, max_queries: int | None = None, timeout: float | None = None
 ) -> Result:
-    """A nonoverlapping network that z3 proves equal to `target`, whose inputs must be boolean."""
+    """Find a nonoverlapping network that equals `target` on every row of bits.
+
+    It needs no sample: z3 finds a row on which the two differ, until it shows that there is none.
+
+    Args:
+        target: Any network over boolean inputs, such as one from `load_circuit`. It may overlap.
+        max_queries: The most rows on which the learner may evaluate the target.
+        timeout: The most seconds to spend.
+
+    Returns:
+        A result with the guarantee `"exact"`.
+
+    Raises:
+        NotRepresentable: No nonoverlapping network equals the target.
+        Undecided: The queries or the time ran out.
+        InvalidInput: An input is not boolean.
+
+    Example:
+        A majority of three, written as an OR of ANDs, is one unit:
+
+        >>> import npn
+        >>> inputs = [npn.Input(name, "boolean") for name in "abc"]
+        >>> ands = [npn.Unit(x + y, {x: 1, y: 1}, 2) for x, y in ("ab", "ac", "bc")]
+        >>> either = npn.Unit("either", {"ab": 1, "ac": 1, "bc": 1}, 1)
+        >>> result = npn.learn_exactly(npn.Network(inputs, [*ands, either], "either"))
+        >>> print(result.network)
+        u1 = a + b + c >= 2
+        output: u1
+    """
     return learn_network(target, Limits(max_queries=max_queries, timeout=timeout))
 
 
 def learn_network(
     target: Network, limits: Limits = NO_LIMITS, observer: Observer = ignore
 ) -> Result:
+    """`learn_exactly`, with a cache and an observer if they are wanted."""
     from npn.smt import Comparison
 
-    for each in target.inputs:
-        if each.type != "boolean":
-            raise InvalidInput(
-                f"exact learning needs boolean inputs, but {each.name!r} is {each.type}"
-            )
-    read = Network(used_inputs(target) or target.inputs[:1], used_units(target), target.output)
-    check_size(_FIRST_ROWS, len(read.inputs))
-    comparison = Comparison(read)
+    check_boolean(target.inputs)
+    # One output of a circuit may read few of its inputs. A sample needs a column, though.
+    inputs = used_inputs(target) or target.inputs[:1]
+    trimmed = Network(inputs, used_units(target), target.output)
+    check_size(_FIRST_ROWS, len(inputs))
+    comparison = Comparison(trimmed)
 
-    def teacher(network: Network) -> Codes:
+    def teacher(network: Network) -> WideRows | None:
         row = comparison.difference(network)
-        return np.array([] if row is None else [list(row.values())], np.uint8)
+        # Each column of the sample has both bits, so a bit is its own code.
+        return None if row is None else np.array([list(row.values())], np.uint8)
 
-    # From nearly all zeros to nearly all ones, since wide gates are constant on uniform rows.
-    densities = np.clip(np.linspace(-0.01, 1.01, _FIRST_ROWS), 0, 1)
-    densities[1:-1:2] = 0.5
-    bits = np.random.default_rng(0).random((len(read.inputs), _FIRST_ROWS)) < densities
     with time_limit(limits.timeout):
         result = learn_table(
-            Table(dict(zip(read.names, bits, strict=True)), _FIRST_ROWS),
-            lambda rows: evaluate(read, rows),
+            _first_rows(trimmed.names),
+            partial(evaluate, trimmed),
             method=Frugal(teacher=teacher),
             limits=limits,
             observer=observer,
@@ -64,9 +91,21 @@ def learn_network(
     return replace(result, network=network, guarantee="exact")
 
 
+def _first_rows(names: Sequence[str]) -> Table:
+    """Random rows of bits, from all zeros to all ones, with every other one uniform.
+
+    Uniform rows alone would not do, since a wide AND or OR is constant on nearly all of them.
+    """
+    share_of_ones = np.clip(np.linspace(-0.01, 1.01, _FIRST_ROWS), 0, 1)
+    share_of_ones[1:-1:2] = 0.5
+    columns = np.random.default_rng(0).random((len(names), _FIRST_ROWS)) < share_of_ones
+    return Table(dict(zip(names, columns, strict=True)), _FIRST_ROWS)
+
+
 def learn_by_enumeration(
     names: Sequence[str], black_box: BlackBox, limits: Limits, observer: Observer
 ) -> Result:
+    """Learn a black box that z3 cannot look into, with every row of bits for the sample."""
     if len(names) > MAX_ENUMERATED:
         raise InvalidInput(
             f"queries alone can settle a black box of at most {MAX_ENUMERATED} boolean inputs, "
@@ -74,3 +113,11 @@ def learn_by_enumeration(
         )
     result = learn_table(cube_table(names), black_box, limits=limits, observer=observer)
     return replace(result, guarantee="exact")
+
+
+def check_boolean(inputs: Iterable[Input]) -> None:
+    for each in inputs:
+        if each.type != "boolean":
+            raise InvalidInput(
+                f"exact learning needs boolean inputs, but {each.name!r} is {each.type}"
+            )

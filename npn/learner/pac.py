@@ -12,20 +12,39 @@ from npn.data.containers import as_table
 from npn.errors import InvalidInput
 from npn.learner.run import Result, check_size, learn
 
+_LEAST_PROBABILITY = 1e-300  # below it, the sample size overflows a float
+
 
 def vc_dimension_bound(inputs: int) -> float:
     """Lemma 3's bound, in the form that its proof reaches and Corollary 1 uses."""
-    return 13 * inputs * math.log2(2 * math.e * inputs) + 4 * inputs * math.log2(
-        math.log2(4 * inputs)
-    )
+    n = inputs
+    return 13 * n * math.log2(2 * math.e * n) + 4 * n * math.log2(math.log2(4 * n))
 
 
 def sample_size(inputs: int, *, epsilon: float, delta: float) -> int:
-    """Rows enough that, with probability 1 - delta, any fit to them has error below epsilon."""
+    """The number of random rows that Corollary 1 of Hancock, Golea and Marchand asks for.
+
+    Args:
+        inputs: The number of inputs of the target.
+        epsilon: The error that may be left, as a share of new rows.
+        delta: The probability that the error is larger after all.
+
+    Returns:
+        So many rows that, with probability 1 - `delta`, every nonoverlapping network that fits
+        them has an error below `epsilon`.
+
+    Raises:
+        InvalidInput: `inputs` is not positive, or a probability is not between 0 and 1.
+
+    Example:
+        >>> import npn
+        >>> npn.sample_size(6, epsilon=0.1, delta=0.05)
+        249931
+    """
     if not isinstance(inputs, Integral) or inputs < 1:
         raise InvalidInput(f"the number of inputs must be a positive integer, not {inputs!r}")
     for name, value in (("epsilon", epsilon), ("delta", delta)):
-        if not isinstance(value, Real) or not 1e-300 < value < 1:
+        if not isinstance(value, Real) or not _LEAST_PROBABILITY < value < 1:
             raise InvalidInput(f"{name} must lie strictly between 0 and 1, not {value!r}")
     for_confidence = 4 * math.log2(2 / delta)
     for_capacity = 8 * vc_dimension_bound(inputs) * math.log2(13 / epsilon)
@@ -40,9 +59,22 @@ def learn_pac(
     delta: float,
     names: Sequence[str] | None = None,
 ) -> Result:
-    """`learn` on `sample_size` rows. `sampler(count)` returns that many independent rows.
+    """Draw `sample_size` rows, and `learn` from them.
 
-    One row more is drawn first, to count the inputs.
+    Args:
+        sampler: Given a count, returns that many independent rows. It is first asked for one row,
+            to count the inputs.
+        oracle: As for `learn`.
+        epsilon: The error that may be left, as a share of the sampler's rows.
+        delta: The probability that the error is larger after all.
+        names: As for `learn`.
+
+    Returns:
+        A result with the guarantee `"pac"`. It holds if the oracle is a nonoverlapping network.
+
+    Raises:
+        InvalidInput: The sample would be too large, or the sampler gave another number of rows.
+            Whatever `learn` raises is raised here too.
     """
     inputs = len(as_table(sampler(1), names).names)
     count = sample_size(inputs, epsilon=epsilon, delta=delta)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NoReturn
 
 import numpy as np
 
-from npn.data.codes import Codes, first_occurrences
+from npn.data.codes import WideRows, distinct
 from npn.data.table import Table
 from npn.errors import Evidence, NotRepresentable, Undecided
 from npn.learner.evidence import Answers, pushes_both_ways, rules_out, varying_columns
@@ -14,28 +15,42 @@ from npn.learner.problem import Problem
 from npn.oracles.membership import MembershipOracle
 from npn.separability.perceptron import Conflict, fit_perceptron
 
-_NUDGE = 1e-6
+_NUDGE = 1e-6  # as a share of a value: more than rounding, and less than data would show
+_EXACT_DENOMINATOR = 1024  # floats hold its fractions, such as halves, without rounding
 
 
-def refuse(oracle: MembershipOracle, rows: Codes, note: str = "") -> NoReturn:
-    rows = rows[first_occurrences(rows)]
+def refuse(oracle: MembershipOracle, rows: WideRows, note: str = "") -> NoReturn:
+    """Raise `NotRepresentable`, with as few of these rows as still rule out every network.
+
+    The rows are checked as a user would check them, and put to the black box once more in case it
+    is only erratic. `note` is added to the message.
+    """
+    rows = distinct(rows)
     table = oracle.codebook.decode(rows)
-    answers = [(tuple(table.row(k).values()), int(label)) for k, label in enumerate(oracle(rows))]
+    answers = [(table.row_values(row), int(label)) for row, label in enumerate(oracle(rows))]
     if not rules_out(answers):
         raise Undecided("the evidence against every network failed its check; this is a bug in npn")
-    kept = list(range(len(rows)))
-    for row in reversed(range(len(rows))):
-        if rules_out([answers[k] for k in kept if k != row]):
-            kept.remove(row)
-    oracle.confirm(rows[kept])
-    values, labels = zip(*(answers[k] for k in kept), strict=True)
-    reason = _reason([answers[k] for k in kept], table.names) + note
-    raise NotRepresentable(
-        reason, Evidence(names=table.names, rows=values, labels=labels), oracle.queries
+    needed = _needed_rows(answers)
+    oracle.confirm(rows[needed])
+    answers = [answers[row] for row in needed]
+    evidence = Evidence(
+        names=table.names,
+        rows=tuple(values for values, _ in answers),
+        labels=tuple(label for _, label in answers),
     )
+    raise NotRepresentable(_reason(answers, table.names) + note, evidence, oracle.queries)
 
 
-def _reason(answers: Answers, names: tuple[str, ...]) -> str:
+def _needed_rows(answers: Answers) -> list[int]:
+    """The positions that are left once each row has been dropped that the others can do without."""
+    kept = list(range(len(answers)))
+    for row in reversed(range(len(answers))):
+        if rules_out([answers[other] for other in kept if other != row]):
+            kept.remove(row)
+    return kept
+
+
+def _reason(answers: Answers, names: Sequence[str]) -> str:
     block = varying_columns(answers)
     for column in block:
         if pushes_both_ways(answers, column):
@@ -50,19 +65,22 @@ def _reason(answers: Answers, names: tuple[str, ...]) -> str:
 
 
 def rounding_note(problem: Problem) -> str:
-    """A remark, if a unit would fit but for rows of decimals that lie on its boundary."""
+    """A remark for a refusal that is probably due to the black box's floats; else nothing.
+
+    In floats, 0.1 + 0.7 is below 0.8 and 0.4 + 0.4 is not, so `a + b >= 0.8` is no exact unit. The
+    sign of it is that a unit fits once each row is nudged towards its own label.
+    """
     table, labels = problem.values(problem.sample), problem.labels
     if any(column.dtype == object for column in table.columns.values()):
         return ""
-    points = np.array(list(table.columns.values()), np.float64)
-    if (points * 1024 % 1 == 0).all():  # floats hold these without rounding
+    by_column = np.array(list(table.columns.values()), np.float64)
+    if (by_column * _EXACT_DENOMINATOR % 1 == 0).all():
         return ""
-    rises = [
-        1 if v.on == v.high or (v.on is None and v.low < v.high) else -1 for v in problem.variables
-    ]
-    nudged = points + _NUDGE * np.abs(points) * np.outer(rises, np.where(labels, 1, -1))
-    moved = Table(dict(zip(table.names, nudged, strict=True)), table.height)
-    if isinstance(fit_perceptron(moved, labels, "unit"), Conflict):
+    towards_positive = [1 if variable.is_rising else -1 for variable in problem.variables]
+    towards_own_label = np.outer(towards_positive, np.where(labels, 1, -1))
+    moved = by_column + _NUDGE * np.abs(by_column) * towards_own_label
+    nudged = Table(dict(zip(table.names, moved, strict=True)), table.height)
+    if isinstance(fit_perceptron(nudged, labels, "unit"), Conflict):
         return ""
     return (
         ". One unit fits all but rows that tie with its threshold, so the oracle probably "

@@ -6,25 +6,25 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, Literal
 
 import numpy as np
 
-from npn.data.codes import Codes, encode, first_occurrences
+from npn.data.codes import WideRows, distinct, encode
 from npn.data.containers import as_table, container_like
-from npn.data.labels import as_labels
-from npn.data.table import Bits, Table, observed_type
+from npn.data.labels import as_labels, is_one_class
+from npn.data.table import Bits, Table
 from npn.deadline import time_limit
 from npn.errors import InvalidInput, Undecided
 from npn.files import FilePath
-from npn.learner.events import Observer, Started, ignore
-from npn.learner.frugal.loop import Frugal, disagreements
-from npn.learner.guarantee import HeldOut, error_bound
-from npn.learner.paper.recursion import Method
-from npn.learner.problem import Problem, Variable
+from npn.learner.events import Started, ignore
+from npn.learner.frugal.loop import Frugal
+from npn.learner.guarantee import HeldOut, measured, rows_to_hold_out
+from npn.learner.method import Method
+from npn.learner.problem import Observer, Problem, input_variables
 from npn.network.model import Network, evaluate, used_inputs
-from npn.network.parts import Input
+from npn.network.parts import observed_inputs
 from npn.oracles.black_box import BlackBox, by_batch
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.models import as_bits, model_classes, predictor
@@ -36,15 +36,23 @@ MAX_CELLS = 500_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
+    """A learned network, with what it cost and what is promised of it.
+
+    Attributes:
+        network: It is nonoverlapping, and has an input to each column of the sample.
+        queries: The number of rows that the oracle was really asked about.
+        guarantee: `"sample"` if it is right on every row learned from; `"pac"` if it is probably
+            nearly right on new rows too; `"exact"` if it is right on all rows.
+        disagreements: How many of the oracle's answers outside the sample it gets wrong.
+        is_one_class: Whether all rows of the sample have the same label, and so show little.
+        held_out: Its error on the rows that were set aside, if any were.
+    """
+
     network: Network
     queries: int
-    """The number of rows that the oracle was really asked about."""
     guarantee: Literal["sample", "pac", "exact"]
-    """Right on every row learned from; probably nearly right on new rows too; right on all rows."""
     disagreements: int = 0
-    """How many of the oracle's answers outside the sample the network gets wrong."""
     is_one_class: bool = False
-    """Whether all rows of the sample have the same label."""
     held_out: HeldOut | None = None
 
     @property
@@ -84,33 +92,57 @@ def learn(
     timeout: float | None = None,
     cache: FilePath | None = None,
 ) -> Result:
-    """Find a nonoverlapping network that agrees with `oracle` on all `rows`.
+    """Find a nonoverlapping network that agrees with a black box on a sample.
 
-    `rows` is a 2-D array-like or a data frame. `oracle`, a function or a fitted classifier, is
-    given batches of the same kind, made only of values that occur in each column, and returns a
-    label to a row. `labels`, if given, are trusted after a spot check. `names` names an array's
-    columns, by default x0, x1, ...
+    Args:
+        rows: The sample: a 2-D array-like, or a pandas or polars frame.
+        oracle: The black box: a function that returns a label, 0 or 1, for each row of a batch; or
+            a fitted classifier, whose second class counts as 1. It is given frames if `rows` is
+            one, and else arrays. Its rows are made only of values that occur in each column.
+        labels: The oracle's labels for `rows`, if they are known. They are trusted after a spot
+            check, which saves a query to each row.
+        names: The names of an array's columns, by default x0, x1, ... A frame has its own.
+        refine: Whether the oracle may also be asked about values between those in a column, to
+            pin each boundary.
+        holdout: The share of the rows to set aside, for a bound on the error.
+        confidence: The probability with which that bound is to hold.
+        max_queries: The most rows that the oracle may be asked about.
+        timeout: The most seconds to spend. A call of the oracle is not interrupted.
+        cache: A SQLite file that keeps the oracle's answers from run to run.
 
-    `refine` allows queries between those values, to pin each boundary. `holdout` is the share of
-    the rows to set aside for a bound on the error at `confidence`. `cache` is a SQLite file that
-    keeps the oracle's answers from run to run.
+    Returns:
+        The network, which has been rechecked on every row that it was learned from.
 
-    Raises `NotRepresentable` if the oracle's answers rule out every such network, and `Undecided`
-    once `max_queries` or `timeout` seconds are spent.
+    Raises:
+        NotRepresentable: The oracle's answers rule out every nonoverlapping network.
+        Undecided: The queries or the time ran out, or the learner got stuck without such answers.
+        OracleError: The oracle raised, gave no labels, or contradicted a known label.
+        InvalidInput: The sample or an argument cannot be used.
+
+    Example:
+        >>> import numpy as np, npn
+        >>> rows = np.random.default_rng(0).integers(2, size=(200, 4))
+        >>> def two_of_three(batch):
+        ...     return batch[:, :3].sum(axis=1) >= 2
+        >>> result = npn.learn(rows, two_of_three, names=["a", "b", "c", "d"])
+        >>> print(result.network)
+        u1 = a + b + c >= 2
+        output: u1
+        >>> result.guarantee, result.dropped
+        ('sample', ('d',))
     """
     if isinstance(names, str):
         raise InvalidInput("names must be a list of names, not one string")
     table = as_table(rows, None if names is None else list(names))
     if names is not None and tuple(names) != table.names:
         raise InvalidInput("a data frame names its own columns; rename them, and leave out names")
-    known = None
+    known_labels = None
     if labels is not None:
-        bits = as_bits(labels, model_classes(oracle))
-        known = as_labels(bits, table.height, lambda row: f"row {row + 1}")
+        known_labels = as_labels(as_bits(labels, model_classes(oracle)), table.height)
     return learn_table(
         table,
         by_batch(predictor(oracle), container_like(rows)),
-        known,
+        known_labels,
         method=Frugal(refine=bool(refine)),
         holdout=holdout,
         confidence=confidence,
@@ -129,66 +161,51 @@ def learn_table(
     limits: Limits = NO_LIMITS,
     observer: Observer = ignore,
 ) -> Result:
+    """`learn` by any method, once the sample and the black box are in this package's own forms."""
     check_size(table.height, len(table.names))
-    is_held = _held_out(table.height, holdout, confidence)
+    is_held = rows_to_hold_out(table.height, holdout, confidence)
     method = method or Frugal()
-    inputs = [Input(name, observed_type(column)) for name, column in table.columns.items()]
     with time_limit(limits.timeout), open_store(limits.cache, table.names) as store:
-        budget = limits.max_queries or math.inf
         # Not even the values of the rows that are held out may guide the learner.
         seen = table.take(np.flatnonzero(~is_held)) if holdout else table
-        codebook, rows = encode(seen, fill=isinstance(method, Frugal) and method.refine)
+        codebook, rows = encode(seen, with_grid=method.asks_between_values)
+        budget = limits.max_queries or math.inf
         oracle = MembershipOracle(black_box, codebook, store=store, max_queries=budget)
         if labels is not None:
             oracle.trust(rows, labels[~is_held], row_numbers=np.flatnonzero(~is_held) + 1)
         problem = first_problem(oracle, rows, observer)
-        after_sample = len(oracle)
-        network = method(problem, inputs)
-        recheck(network, problem)
-        wrong = disagreements(partial(evaluate, network), oracle, after_sample, math.inf)
+        after_sample = oracle.answer_count
+
+        network = method(problem, observed_inputs(table))
+
+        _recheck(network, problem)
+        wrong = oracle.disagreements(partial(evaluate, network), since=after_sample)
         held_out = None
         if holdout:
             unseen = table.take(np.flatnonzero(is_held))
             truth = oracle.at_values(unseen) if labels is None else labels[is_held]
-            errors = int((evaluate(network, unseen) != truth).sum())
-            bound = error_bound(unseen.height, errors, confidence)
-            held_out = HeldOut(
-                rows=unseen.height, errors=errors, confidence=confidence, error_bound=bound
-            )
+            held_out = measured(evaluate(network, unseen), truth, confidence)
     return Result(
         network=network,
         queries=oracle.queries,
         guarantee="pac" if holdout else "sample",
         disagreements=len(wrong),
-        is_one_class=bool(problem.labels.all() or not problem.labels.any()),
+        is_one_class=is_one_class(problem.labels),
         held_out=held_out,
     )
 
 
-def _held_out(height: int, share: float, confidence: float) -> Bits:
-    if not isinstance(confidence, Real) or not 0 < confidence < 1:
-        raise InvalidInput(f"the confidence must lie between 0 and 1, not {confidence!r}")
-    if not isinstance(share, Real) or not 0 <= share < 1:
-        raise InvalidInput(f"the share to hold out must lie between 0 and 1, not {share!r}")
-    if share and not 0 < round(share * height) < height:
-        raise InvalidInput(f"holding out {share} of {height} rows leaves none on one side")
-    return np.random.default_rng(0).permutation(height) < round(share * height)
-
-
-def first_problem(oracle: MembershipOracle, rows: Codes, observer: Observer) -> Problem:
-    sample = rows[first_occurrences(rows)]
-    variables = tuple(
-        Variable(name, column, low=0, high=len(values) - 1)
-        for column, (name, values) in enumerate(oracle.codebook.values.items())
-    )
-    empty = Problem(
-        oracle, observer, np.zeros_like(rows[0]), variables, sample[:0], np.empty(0, bool)
-    )
+def first_problem(oracle: MembershipOracle, rows: WideRows, observer: Observer) -> Problem:
+    """The whole target as a problem: a variable to each column, and these rows for its sample."""
+    no_context = np.zeros_like(rows[0])
+    empty = Problem.of(oracle, observer, no_context, input_variables(oracle.codebook))
     observer(Started(empty))
+    sample = distinct(rows)
     return replace(empty, sample=sample, labels=oracle(sample))
 
 
 def check_size(rows: int, columns: int) -> None:
+    """Refuse a sample that is empty, or too large to learn from."""
     if not rows or not columns:
         raise InvalidInput(f"the sample has no {'columns' if rows else 'rows'}")
     if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
@@ -198,7 +215,8 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
-def recheck(network: Network, problem: Problem) -> None:
+def _recheck(network: Network, problem: Problem) -> None:
+    """The promise to the user rests on this check alone, and on nothing that a method does."""
     predicted = evaluate(network, problem.values(problem.sample))
     if not network.is_nonoverlapping or (predicted != problem.labels).any():
         raise Undecided("the learned network failed its final check; this is a bug in npn")

@@ -17,6 +17,7 @@ VERSION = 1
 
 
 def to_document(inputs: Sequence[Input], units: Sequence[Unit], output: str) -> dict[str, Any]:
+    """The parts of a network as the JSON object that its file holds."""
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -34,19 +35,22 @@ def to_document(inputs: Sequence[Input], units: Sequence[Unit], output: str) -> 
 
 
 def evidence_document(evidence: Evidence) -> dict[str, Any]:
+    """Evidence as it stands in the JSON result of a command."""
     rows = [list(map(number_json, row)) for row in evidence.rows]
     return {"names": evidence.names, "rows": rows, "labels": evidence.labels}
 
 
 def from_document(document: object) -> tuple[list[Input], list[Unit], str]:
+    """The inputs, the units and the output of a network's JSON object."""
     return read_parts(document, fixed_unit)
 
 
 def read_parts(
     document: object, read_unit: Callable[[str, dict[str, Any], Any], U]
 ) -> tuple[list[Input], list[U], str]:
+    """`from_document`, with each unit made by `read_unit` from its name, weights and threshold."""
     check_format(document, FORMAT, VERSION)
-    _, _, input_entries, unit_entries, output = fields(
+    _format, _version, input_entries, unit_entries, output = fields(
         document, format=str, version=object, inputs=list, units=list, output=str
     )
     inputs, units = [], []
@@ -60,11 +64,13 @@ def read_parts(
 
 
 def _place(kind: str, position: int, entry: object) -> str:
+    """What an error calls an entry: by its name if it has one, and else by its position."""
     name = entry.get("name") if isinstance(entry, dict) else None
     return f"{kind} {name!r}" if isinstance(name, str) and name else f"{kind} {position}"
 
 
 def fixed_unit(name: str, weights: dict[str, Any], threshold: Any) -> Unit:
+    """The unit of an entry that must have all its numbers."""
     numbers = [*weights.values(), threshold]
     if None in numbers:
         raise InvalidInput("null marks an open unit of an architecture; a network needs numbers")

@@ -3,86 +3,108 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
-from npn.data.numbers import exact
-from npn.data.table import Bits, Column
-from npn.network.parts import Unit, in_whole_numbers
+from npn.data.numbers import WHOLE_FLOAT_LIMIT, exact
+from npn.data.table import Bits, Column, Floats, Indices, Table
+from npn.network.parts import Unit, in_whole_numbers, without_zeros
 
 _ROUNDING = 2.0**-52  # twice the relative error of one rounding
 _UNDERFLOW = 2.0**-1000  # far above the absolute error of one underflow
 
 
 class FastUnit:
-    """`Unit.fires` for whole columns."""
+    """`Unit.fires` for whole columns, with the very same answers.
+
+    Each row's *margin*, its sum less the threshold, is worked out in floats, together with a bound
+    on the rounding error. A margin beyond that bound has the right sign. The few other rows, which
+    lie on the boundary or next to it, are worked out again exactly.
+    """
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        weighted, threshold = in_whole_numbers(unit)
-        whole = [*weighted.values(), -threshold]
-        largest = max(map(abs, whole))
-        self._is_whole = largest < 2**53
-        *weights, self._bias = (n / (1 if self._is_whole else largest) for n in whole)
-        self._weights = np.array(weights, dtype=np.float64)
+        weights, threshold = in_whole_numbers(unit)
+        largest = max(map(abs, [*weights.values(), threshold]))
+        self._is_whole = largest < WHOLE_FLOAT_LIMIT
+        scale = 1 if self._is_whole else largest  # so that no float overflows
+        self._weights = np.array([weight / scale for weight in weights.values()], np.float64)
+        self._threshold = threshold / scale
         self._magnitudes = np.abs(self._weights)
         self._total_magnitude = float(self._magnitudes.sum())
 
-    def fires(self, columns: Sequence[Column], height: int) -> Bits:
-        """The output on each row; `columns` go in the order of the unit's weights."""
+    def fires(self, signals: Mapping[str, Column], height: int) -> Bits:
+        """The output on each of `height` rows, given a column for each source by its name."""
+        columns = [signals[source] for source in self.unit.weights]
         values = as_floats(columns, height)
         with np.errstate(all="ignore"):  # an overflow leaves every row unsure
-            margin = self._weights @ values + self._bias
+            margin = self._weights @ values - self._threshold
             sizes = np.abs(values).max(axis=1, initial=0)
-            mass = float(self._magnitudes @ sizes) + abs(self._bias)
+            largest_sum = float(self._magnitudes @ sizes) + abs(self._threshold)
             # Each term is rounded twice when read, once when multiplied and once in each sum.
-            error = (len(columns) + 4) * _ROUNDING * mass
+            error = (len(columns) + 4) * _ROUNDING * largest_sum
             error += _UNDERFLOW * (float(sizes.sum()) + self._total_magnitude + 1)
         result: Bits = margin >= 0
-        # Floats add and multiply whole numbers below 2**53 without error.
+
+        # Floats add and multiply small whole numbers without error. Half the limit leaves room for
+        # the rounding of `largest_sum` itself.
         kinds = {column.dtype.kind for column in columns}
-        is_exact_if_whole = self._is_whole and mass < 2.0**52 and "O" not in kinds
-        if is_exact_if_whole and "f" not in kinds:
+        is_small = self._is_whole and largest_sum < WHOLE_FLOAT_LIMIT / 2
+        whole_rows_are_exact = is_small and "O" not in kinds
+        if whole_rows_are_exact and "f" not in kinds:
             return result
-        (unsure,) = (~(np.abs(margin) > error)).nonzero()
-        if len(unsure) and is_exact_if_whole:
-            ties = values[:, unsure]
-            unsure = unsure[(ties != np.rint(ties)).any(axis=0)]
+        is_sure = np.abs(margin) > error  # false for NaN, as it must be
+        unsure = np.flatnonzero(~is_sure)
+        if whole_rows_are_exact:
+            close = values[:, unsure]
+            unsure = unsure[(close != np.rint(close)).any(axis=0)]
         if len(unsure):
-            result[unsure] = self._fires_exactly([column[unsure] for column in columns], unsure)
+            result[unsure] = self._fires_exactly(signals, unsure)
         return result
 
-    def _fires_exactly(self, columns: Sequence[Column], rows: Column) -> list[bool]:
-        if all(column.dtype.kind in "bi" for column in columns):
+    def _fires_exactly(self, signals: Mapping[str, Column], rows: Indices) -> list[bool]:
+        columns = {source: signals[source][rows] for source in self.unit.weights}
+        if all(column.dtype.kind in "bi" for column in columns.values()):
             weights, threshold = in_whole_numbers(self.unit)
-            sums = np.zeros(len(rows), object)
-            for weight, column in zip(weights.values(), columns, strict=True):
-                sums[column != 0] += weight * column[column != 0].astype(object)
+            sums = np.zeros(len(rows), object)  # Python's integers, which do not overflow
+            for source, column in columns.items():
+                is_set = column != 0
+                sums[is_set] += weights[source] * column[is_set].astype(object)
             return list(sums >= threshold)
-        # Solvers propose units with mostly zero weights, on which many rows tie.
-        named = zip(self.unit.weights.items(), columns, strict=True)
-        read = {source: column.tolist() for (source, weight), column in named if weight}
-        unit = Unit(self.unit.name, {s: self.unit.weights[s] for s in read}, self.unit.threshold)
-        points = list(zip(*read.values(), strict=True)) or [()] * len(rows)
-        verdicts = {
-            point: unit.fires(dict(zip(read, map(exact, point), strict=True)))
-            for point in {*points}
+        # Solvers propose units with mostly zero weights, on which many rows tie. So each distinct
+        # point, in the sources that count, is worked out once.
+        unit = without_zeros(self.unit)
+        if not unit.weights:
+            return [unit.fires({})] * len(rows)
+        points = list(zip(*(columns[source].tolist() for source in unit.weights), strict=True))
+        fires_at = {
+            point: unit.fires(dict(zip(unit.weights, map(exact, point), strict=True)))
+            for point in set(points)
         }
-        return [verdicts[point] for point in points]
+        return [fires_at[point] for point in points]
 
 
-def as_floats(columns: Sequence[Column], height: int) -> NDArray[np.float64]:
-    """The nearest doubles, one line of the result to each column."""
+def signal_columns(units: Iterable[FastUnit], table: Table) -> dict[str, Column]:
+    """The table's columns, and the output of each unit on its rows. Units go in their order."""
+    signals = dict(table.columns)
+    for each in units:
+        signals[each.unit.name] = each.fires(signals, table.height)
+    return signals
+
+
+def as_floats(columns: Sequence[Column], height: int) -> Floats:
+    """The nearest doubles. The first axis runs over the columns."""
     values = np.empty((len(columns), height))
-    for line, column in zip(values, columns, strict=True):
-        line[:] = [_nearest(cell) for cell in column] if column.dtype == object else column
+    for position, column in enumerate(columns):
+        is_native = column.dtype != object
+        values[position] = column if is_native else [nearest_float(cell) for cell in column]
     return values
 
 
-def _nearest(number: Fraction | int) -> float:
+def nearest_float(number: Fraction | int) -> float:
+    """`float`, but infinite where that would raise."""
     try:
         return float(number)
     except OverflowError:

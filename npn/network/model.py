@@ -1,4 +1,8 @@
-"""The network: an immutable list of threshold units over named inputs."""
+"""The network: an immutable list of threshold units over named inputs.
+
+What the rest of the package needs of a network, and users do not, is in the functions below the
+class, so that it stays out of the public surface.
+"""
 
 from __future__ import annotations
 
@@ -13,19 +17,43 @@ from numpy.typing import NDArray
 
 from npn.data.containers import as_table
 from npn.data.numbers import Number, exact
-from npn.data.table import Bits, Table
+from npn.data.table import Bits, Column, Table, first_true
 from npn.errors import InvalidInput
 from npn.files import FilePath, json_text, located, read_json, write_text
 from npn.network.document import from_document, to_document
-from npn.network.evaluation import FastUnit
-from npn.network.parts import Input, Unit, check_wiring
+from npn.network.evaluation import FastUnit, signal_columns
+from npn.network.parts import Input, Unit, check_wiring, constant_unit
 from npn.network.picture import lay_out, svg_text
 from npn.network.text import rules_text
 
 
 @dataclass(frozen=True, init=False)
 class Network:
-    """Units stand in evaluation order. `output` names a unit or a boolean input."""
+    """Threshold units over named inputs, with one output. It cannot be changed.
+
+    `print` shows it as rules, and in a notebook it draws itself.
+
+    Args:
+        inputs: In the order in which an array's columns are read.
+        units: In the order of evaluation: each reads only inputs, and units before it.
+        output: The name of a unit, or of a boolean input.
+
+    Raises:
+        InvalidInput: A name is defined twice, or is read before it is defined.
+
+    Example:
+        >>> import npn
+        >>> inputs = [npn.Input("pulse", "integer"), npn.Input("dizzy", "boolean")]
+        >>> slow = npn.Unit("slow", {"pulse": -1}, -50)
+        >>> alarm = npn.Unit("alarm", {"slow": 1, "dizzy": 1}, 2)
+        >>> network = npn.Network(inputs, [slow, alarm], "alarm")
+        >>> print(network)
+        slow = pulse <= 50
+        alarm = slow + dizzy >= 2
+        output: alarm
+        >>> network.predict([[45, 1], [70, 1]])
+        array([1, 0])
+    """
 
     inputs: tuple[Input, ...]
     units: tuple[Unit, ...]
@@ -45,18 +73,48 @@ class Network:
     @property
     def is_nonoverlapping(self) -> bool:
         """Whether every input and unit feeds at most one unit."""
-        reads = Counter(source for unit in self.units for source in unit.weights)
-        return all(count == 1 for count in reads.values())
+        readers = Counter(source for unit in self.units for source in unit.weights)
+        return all(count == 1 for count in readers.values())
 
     def predict(self, rows: object) -> NDArray[np.int64]:
-        """The exact label of each row of a 2-D array-like or a data frame."""
+        """Label rows, in exact arithmetic. A float means the decimal that it prints as.
+
+        Args:
+            rows: A 2-D array-like with a column to each input, in order; or a pandas or polars
+                frame, whose columns are matched by name. Columns that nothing reads are ignored.
+
+        Returns:
+            0 or 1 for each row.
+
+        Raises:
+            InvalidInput: A column is missing, or a cell is no value of its input.
+        """
         used = used_inputs(self)
         table = as_table(rows, self.names, only=[each.name for each in used])
-        _check_bits(table.select(each.name for each in used if each.type == "boolean"))
+        for each in used:
+            if each.type == "boolean":
+                _check_bits(each.name, table.columns[each.name])
         return evaluate(self, table).astype(np.int64)
 
     def project(self, fixed: Mapping[str, Number]) -> Network:
-        """The network over the other inputs that is left when these inputs are fixed."""
+        """Fix some inputs.
+
+        Args:
+            fixed: A value for each input to fix, by its name.
+
+        Returns:
+            The network over the other inputs. A unit whose sources are all fixed is left out.
+
+        Raises:
+            InvalidInput: A name is not that of an input, or a value is no number.
+
+        Example:
+            >>> import npn
+            >>> unit = npn.Unit("u", {"a": 1, "b": 2}, 10)
+            >>> print(npn.Network([npn.Input("a"), npn.Input("b")], [unit], "u").project({"b": 3}))
+            u = a >= 4
+            output: u
+        """
         constants = {}
         for name, value in fixed.items():
             with located(f"cannot fix {name!r}"):
@@ -66,26 +124,42 @@ class Network:
         units = []
         for unit in self.units:
             free = {name: w for name, w in unit.weights.items() if name not in constants}
-            taken = sum(w * constants[name] for name, w in unit.weights.items() if name not in free)
+            known = sum(w * constants[name] for name, w in unit.weights.items() if name not in free)
             if free:
-                units.append(Unit(unit.name, free, unit.threshold - taken))
+                units.append(Unit(unit.name, free, unit.threshold - known))
             else:
-                constants[unit.name] = Fraction(taken >= unit.threshold)
+                constants[unit.name] = Fraction(known >= unit.threshold)
         if self.output in constants:
-            units = [Unit(self.output, {}, 0 if constants[self.output] else 1)]
-        return Network((each for each in self.inputs if each.name not in fixed), units, self.output)
+            units = [constant_unit(self.output, fires=constants[self.output] != 0)]
+        return Network([each for each in self.inputs if each.name not in fixed], units, self.output)
 
     def save(self, path: FilePath) -> None:
+        """Write an `npn-network` file, which is JSON with exact numbers. `npn.load` reads it.
+
+        Args:
+            path: The file. One that exists is replaced whole or not at all.
+
+        Raises:
+            InvalidInput: The file cannot be written.
+
+        Example:
+            >>> import npn
+            >>> network = npn.Network([npn.Input("a")], [npn.Unit("u", {"a": "1/3"}, 1)], "u")
+            >>> network.save("third.json")
+            >>> npn.load("third.json") == network
+            True
+        """
         write_text(path, json_text(to_document(self.inputs, self.units, self.output)) + "\n")
 
     def __str__(self) -> str:
         return rules_text(self.units, self.output)
 
     def _repr_svg_(self) -> str:
+        """What a Jupyter notebook shows."""
         return svg_text(lay_out(self.units, self.output))
 
     @cached_property
-    def _reachable(self) -> frozenset[str]:
+    def _used_names(self) -> frozenset[str]:
         names = {self.output}
         for unit in reversed(self.units):
             if unit.name in names:
@@ -97,37 +171,47 @@ class Network:
         return tuple(FastUnit(unit) for unit in used_units(self))
 
 
-def _check_bits(table: Table) -> None:
-    for name, column in table.columns.items():
-        if column.dtype != np.bool_ and np.count_nonzero(bad := column != column.astype(np.bool_)):
-            row = int(np.argmax(bad))
-            raise InvalidInput(
-                f"row {row + 1}, column {name!r}: "
-                f"the input is boolean, but its value is {column[row]}"
-            )
+def _check_bits(name: str, column: Column) -> None:
+    if column.dtype == np.bool_:
+        return
+    row = first_true(column != column.astype(np.bool_))
+    if row is not None:
+        raise InvalidInput(
+            f"row {row + 1}, column {name!r}: the input is boolean, but its value is {column[row]}"
+        )
 
 
 def load(path: FilePath) -> Network:
-    """Read an `npn-network` file."""
+    """Read a network that `Network.save`, or the `-o` of a command, has written.
+
+    Args:
+        path: An `npn-network` file.
+
+    Raises:
+        InvalidInput: The file cannot be read, or is no network. The message names the place.
+
+    Example:
+        >>> import npn
+        >>> npn.fit([[1], [5]], [0, 1], names=["dose"]).network.save("dose.json")
+        >>> npn.load("dose.json").predict([[0], [9]])
+        array([0, 1])
+    """
     return read_json(path, lambda document: Network(*from_document(document)))
 
 
 def used_inputs(network: Network) -> list[Input]:
     """The inputs that are wired to the output."""
-    return [each for each in network.inputs if each.name in network._reachable]
+    return [each for each in network.inputs if each.name in network._used_names]
 
 
 def used_units(network: Network) -> list[Unit]:
     """The units that are wired to the output."""
-    return [unit for unit in network.units if unit.name in network._reachable]
+    return [unit for unit in network.units if unit.name in network._used_names]
 
 
 def evaluate(network: Network, table: Table) -> Bits:
     """`Network.predict` for a table that is known to have the right columns."""
-    values = dict(table.columns)
-    for fast in network._fast_units:
-        values[fast.unit.name] = fast.fires([values[s] for s in fast.unit.weights], table.height)
-    return np.asarray(values[network.output] != 0)
+    return np.asarray(signal_columns(network._fast_units, table)[network.output] != 0)
 
 
 def signals(network: Network, point: Mapping[str, Fraction | int]) -> dict[str, Fraction | int]:

@@ -2,37 +2,67 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from npn.data.numbers import Number, exact
+from npn.data.numbers import Number, common_denominator, exact
 from npn.errors import InvalidInput
 from npn.network.model import Network, used_units
-from npn.network.parts import Input, Unit
+from npn.network.parts import Input, Unit, negated
+
+_ENDS_OF_A_UNIT = (Fraction(0), Fraction(1))
 
 
 @dataclass(frozen=True)
 class NormalForm:
-    """A network without negative weights over inputs in [0, 1], and the change of variables."""
+    """What `monotone_normal_form` returns: a network, and the change of variables that it needs.
+
+    Attributes:
+        network: It has no negative weight, and its inputs lie in [0, 1].
+        ends: For each input, the original values that became 0 and 1. The first is the larger if
+            the input was negated.
+    """
 
     network: Network
     ends: Mapping[str, tuple[Fraction, Fraction]]
-    """For each input, the original values that became 0 and 1."""
 
     def normalise(self, point: Mapping[str, Number]) -> dict[str, Fraction]:
-        return {
-            name: (exact(point[name]) - zero) / (one - zero or 1)
-            for name, (zero, one) in self.ends.items()
-        }
+        """Change a row of the original network to the row of `network` that has the same label.
+
+        Args:
+            point: A value for each input, by its name.
+        """
+        normal = {}
+        for name, (zero, one) in self.ends.items():
+            span = 1 if zero == one else one - zero
+            normal[name] = (exact(point[name]) - zero) / span
+        return normal
 
 
 def monotone_normal_form(network: Network, domain: Mapping[str, Collection[Number]]) -> NormalForm:
     """Push negations down to the inputs, and scale each input's values to [0, 1].
 
-    The result agrees with `network` wherever each input has a value from its `domain`. Over the
-    reals no such form need exist, since the negation of `>=` is a strict comparison.
+    Args:
+        network: It must be nonoverlapping.
+        domain: The finitely many values of each input, by its name. Over all the reals no such form
+            need exist, since the negation of `>=` is a strict comparison.
+
+    Returns:
+        A form that agrees with `network` wherever each input has one of those values.
+
+    Raises:
+        InvalidInput: The network overlaps, or some input has no values.
+
+    Example:
+        >>> import npn
+        >>> slow = npn.Network([npn.Input("pulse")], [npn.Unit("u", {"pulse": -1}, -50)], "u")
+        >>> form = npn.monotone_normal_form(slow, {"pulse": [40, 60, 80]})
+        >>> print(form.network)
+        u = 40*pulse >= 30
+        output: u
+        >>> form.normalise({"pulse": 40})
+        {'pulse': Fraction(1, 1)}
     """
     if not network.is_nonoverlapping:
         raise InvalidInput("only a nonoverlapping network has a monotone normal form")
@@ -41,29 +71,36 @@ def monotone_normal_form(network: Network, domain: Mapping[str, Collection[Numbe
             raise InvalidInput(f"the domain has no values for {name!r}")
     values = {name: {exact(value) for value in domain[name]} for name in network.names}
     ends = {name: (min(seen), max(seen)) for name, seen in values.items()}
+    # An output that is an input gets a unit that copies it.
     original = used_units(network) or [Unit(f"{network.output}'", {network.output: 1}, 1)]
-    negated: set[str] = set()
-    units = []
+
+    # From the output down, write each source x as zero + (one - zero) * x', with x' from 0 to 1.
+    # Where its weight is negative, the ends swap; a unit must then be negated in its turn.
+    to_negate: set[str] = set()
+    top_down = []
     for unit in reversed(original):
-        if unit.name in negated:
-            unit = _negation(unit, values)
+        if unit.name in to_negate:
+            unit = negated(unit, _grid_step(unit, values))
         weights, threshold = {}, unit.threshold
         for source, weight in unit.weights.items():
-            zero, one = ends.get(source, (Fraction(0), Fraction(1)))
+            zero, one = ends.get(source, _ENDS_OF_A_UNIT)
             if weight < 0:
                 zero, one = one, zero
-                negated.add(source)
+                to_negate.add(source)
             if source in ends:
                 ends[source] = zero, one
             weights[source] = weight * (one - zero)
             threshold -= weight * zero
-        units.append(Unit(unit.name, weights, threshold))
+        top_down.append(Unit(unit.name, weights, threshold))
     inputs = [Input(name, "real" if len(values[name]) > 2 else "boolean") for name in values]
-    return NormalForm(Network(inputs, reversed(units), original[-1].name), ends)
+    return NormalForm(Network(inputs, reversed(top_down), original[-1].name), ends)
 
 
-def _negation(unit: Unit, values: Mapping[str, Collection[Fraction]]) -> Unit:
-    """On a finite domain all sums lie on a grid, so `sum < t` is `sum <= t - one step`."""
-    terms = [w * value for name, w in unit.weights.items() for value in values.get(name, (1,))]
-    step = Fraction(1, math.lcm(*(term.denominator for term in [*terms, unit.threshold])))
-    return Unit(unit.name, {name: -w for name, w in unit.weights.items()}, step - unit.threshold)
+def _grid_step(unit: Unit, values: Mapping[str, Collection[Fraction]]) -> Fraction:
+    """A step of which the threshold, and every sum over these values, is a multiple."""
+    terms = [
+        weight * value
+        for source, weight in unit.weights.items()
+        for value in values.get(source, _ENDS_OF_A_UNIT)
+    ]
+    return Fraction(1, common_denominator([*terms, unit.threshold]))

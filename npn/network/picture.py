@@ -1,7 +1,8 @@
-"""A network drawn from left to right: its layout, and that layout as SVG."""
+"""A network drawn from left to right: its layout, and that layout as SVG. Lengths are in pixels."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -9,14 +10,30 @@ from typing import NamedTuple
 
 from npn.data.numbers import number_text
 from npn.network.parts import Unit
-from npn.network.text import name_text
+from npn.network.text import caption_text
 
-FONT_SIZE, BOX_HEIGHT = 13, 20
-_LETTER, _ROW, _MARGIN, _BEND = 7.9, 26, 12, 22
+FONT_SIZE = 13
+GREY, RED, BLUE, AMBER = "#7a8794", "#d1495b", "#3d7dca", "#e9a820"
+
+_INK = "#1b1f24"
+_LETTER_WIDTH = 7.9
+_FIRST_WIDE_LETTER = "\u2e80"  # the East Asian scripts start here, and take two cells each
+_PADDING = 6  # on either side of a text
+_BOX_HEIGHT = 20
+_BASELINE = 4.5  # below the middle of a box
+_WEIGHT_OFFSET = 4  # from the corner of a wire, up and to the left
+_ROW_HEIGHT = 26
+_MARGIN = 12
+_BEND = 22  # the room in which a wire turns towards its unit
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
 
 
 class Box(NamedTuple):
-    """`x` is the left edge, and `y` the middle."""
+    """An input or a unit. `x` is its left edge, and `y` its middle."""
 
     name: str
     text: str
@@ -26,14 +43,24 @@ class Box(NamedTuple):
 
     @property
     def width(self) -> float:
-        return _width(self.text) + 12
+        return _padded_width(self.text)
 
 
 class Wire(NamedTuple):
-    points: Sequence[tuple[float, float]]
+    """It runs level from its source, under the text of its weight, and then turns to its unit."""
+
+    points: Sequence[Point]
     text: str
-    """The weight, which ends just before the second point."""
     is_negative: bool
+
+    @property
+    def text_end(self) -> Point:
+        corner = self.points[1]
+        return Point(corner.x - _WEIGHT_OFFSET, corner.y - _WEIGHT_OFFSET)
+
+    @property
+    def colour(self) -> str:
+        return RED if self.is_negative else GREY
 
 
 @dataclass(frozen=True)
@@ -44,95 +71,145 @@ class Layout:
     height: float
 
 
-def _width(text: str) -> float:
-    return _LETTER * sum(2 if letter > "\u2e7f" else 1 for letter in text)
+class _Column(NamedTuple):
+    """Where the boxes of one depth end, and where the weights to their right end."""
+
+    boxes_end: float
+    weights_end: float
 
 
 def lay_out(units: Sequence[Unit], output: str, strict: Collection[str] = ()) -> Layout:
-    """Inputs get a row each, in the tree's order; a unit stands one column left of its reader."""
-    by_name, depth = {unit.name: unit for unit in units}, {output: 0}
-    for unit in reversed(units):
-        for source in unit.weights if unit.name in depth else ():
-            depth[source] = max(depth.get(source, 0), depth[unit.name] + 1)
-    texts = {name: name if name.isprintable() else name_text(name) for name in depth}
-    for name in depth.keys() & by_name.keys():
-        texts[name] += f" {'>' if name in strict else '≥'} {number_text(by_name[name].threshold)}"
-    shown = [unit for unit in units if unit.name in depth]
-    ys = _heights(by_name, shown, output, depth)
-    box_widths, weight_widths = ([0.0] * (max(depth.values()) + 1) for _ in range(2))
-    for name, column in depth.items():
-        box_widths[column] = max(box_widths[column], _width(texts[name]) + 12)
-    for unit in shown:
-        for weight in unit.weights.values():
-            column = depth[unit.name] + 1
-            weight_widths[column] = max(weight_widths[column], _width(number_text(weight)) + 12)
-    rights, x = {}, float(_MARGIN)
-    for column in reversed(range(len(box_widths))):
-        rights[column] = x + box_widths[column]
-        x = rights[column] + weight_widths[column] + _BEND
-    boxes = {
-        name: Box(
-            name, texts[name], rights[column] - _width(texts[name]) - 12, ys[name], name in by_name
-        )
-        for name, column in depth.items()
-    }
+    """Place all that the output depends on. The units named in `strict` show `>` for `≥`."""
+    depths = _depths(units, output)
+    shown = {unit.name: unit for unit in units if unit.name in depths}
+    texts = {name: caption_text(name) for name in depths}
+    for name, unit in shown.items():
+        relation = ">" if name in strict else "≥"
+        texts[name] += f" {relation} {number_text(unit.threshold)}"
+    ys = _heights(shown, output, depths)
+    columns = _columns(shown, texts, depths)
+
+    boxes = {}
+    for name, depth in depths.items():
+        left = columns[depth].boxes_end - _padded_width(texts[name])
+        boxes[name] = Box(name, texts[name], left, ys[name], is_unit=name in shown)
     wires = []
-    for unit in shown:
-        column, end = depth[unit.name] + 1, boxes[unit.name]
-        corner = rights[column] + weight_widths[column]
+    for name, unit in shown.items():
+        end = Point(boxes[name].x, boxes[name].y)
         for source, weight in unit.weights.items():
-            start = rights[depth[source]], ys[source]
-            points = [start, (corner, start[1]), (corner + _BEND / 2, end.y), (end.x, end.y)]
-            wires.append(Wire(points, number_text(weight), weight < 0))
-    return Layout(
-        list(boxes.values()), wires, rights[0] + _MARGIN, max(ys.values()) + _ROW / 2 + _MARGIN
-    )
+            start = Point(columns[depths[source]].boxes_end, ys[source])
+            corner = Point(columns[depths[name] + 1].weights_end, start.y)
+            turned = Point(corner.x + _BEND / 2, end.y)
+            wires.append(Wire([start, corner, turned, end], number_text(weight), weight < 0))
+    width = columns[0].boxes_end + _MARGIN
+    height = max(ys.values()) + _ROW_HEIGHT / 2 + _MARGIN
+    return Layout(list(boxes.values()), wires, width, height)
 
 
-def _heights(
-    by_name: Mapping[str, Unit], shown: Sequence[Unit], output: str, depth: Mapping[str, int]
-) -> dict[str, float]:
-    ys: dict[str, float] = {}
-    seen, waiting = set(), [output]
-    while waiting:
-        if (name := waiting.pop()) not in seen:
-            seen.add(name)
-            sources = list(by_name[name].weights) if name in by_name else []
-            waiting += reversed(sources)
-            if not sources:
-                ys[name] = _MARGIN + _ROW * (len(ys) + 0.5)
-    for unit in (unit for unit in shown if unit.weights):
-        heights = [ys[source] for source in unit.weights]
-        y = (min(heights) + max(heights)) / 2
+def _depths(units: Sequence[Unit], output: str) -> dict[str, int]:
+    """How many columns left of the output each signal stands: one more than its deepest reader."""
+    depths = {output: 0}
+    for unit in reversed(units):
+        if unit.name in depths:
+            for source in unit.weights:
+                depths[source] = max(depths.get(source, 0), depths[unit.name] + 1)
+    return depths
+
+
+def _heights(shown: Mapping[str, Unit], output: str, depths: Mapping[str, int]) -> dict[str, float]:
+    """Each leaf gets a row of its own, and each unit stands midway between its sources."""
+    leaves = _leaves(shown, output)
+    ys = {name: _MARGIN + _ROW_HEIGHT * (row + 0.5) for row, name in enumerate(leaves)}
+    for name, unit in shown.items():
+        if not unit.weights:
+            continue
+        sources = [ys[source] for source in unit.weights]
+        y = (min(sources) + max(sources)) / 2
         # Where sources are shared, two units could land on one spot.
-        for taken in sorted(at for name, at in ys.items() if depth[name] == depth[unit.name]):
-            y = taken + _ROW if abs(taken - y) < _ROW else y
-        ys[unit.name] = y
+        for taken in sorted(ys[other] for other in ys if depths[other] == depths[name]):
+            if abs(taken - y) < _ROW_HEIGHT:
+                y = taken + _ROW_HEIGHT
+        ys[name] = y
     return ys
 
 
+def _leaves(shown: Mapping[str, Unit], output: str) -> list[str]:
+    """The signals without sources, depth first, so that the wires of a tree do not cross."""
+    leaves, seen, waiting = [], set(), [output]
+    while waiting:
+        name = waiting.pop()
+        if name in seen:
+            continue
+        seen.add(name)
+        if name in shown and shown[name].weights:
+            waiting += reversed(list(shown[name].weights))
+        else:
+            leaves.append(name)
+    return leaves
+
+
+def _columns(
+    shown: Mapping[str, Unit], texts: Mapping[str, str], depths: Mapping[str, int]
+) -> dict[int, _Column]:
+    """The column of each depth, as wide as its widest box and its widest weight need."""
+    box_widths: dict[int, float] = defaultdict(float)
+    weight_widths: dict[int, float] = defaultdict(float)
+    for name, depth in depths.items():
+        box_widths[depth] = max(box_widths[depth], _padded_width(texts[name]))
+    for name, unit in shown.items():
+        depth = depths[name] + 1
+        for weight in unit.weights.values():
+            weight_widths[depth] = max(weight_widths[depth], _padded_width(number_text(weight)))
+    columns, left = {}, float(_MARGIN)
+    for depth in sorted(box_widths, reverse=True):
+        boxes_end = left + box_widths[depth]
+        columns[depth] = _Column(boxes_end, boxes_end + weight_widths[depth])
+        left = columns[depth].weights_end + _BEND
+    return columns
+
+
+def _padded_width(text: str) -> float:
+    cells = sum(2 if letter >= _FIRST_WIDE_LETTER else 1 for letter in text)
+    return _LETTER_WIDTH * cells + 2 * _PADDING
+
+
 def svg_text(layout: Layout, *, on: Collection[str] = (), paper: bool = True) -> str:
-    """Signals in `on` are marked. Without `paper`, it takes the colours of the page round it."""
+    """The picture, with the signals in `on` marked.
+
+    With `paper` it is dark on white. Without, it takes the colours of the page round it.
+    """
     size = f'width="{layout.width:.0f}" height="{layout.height:.0f}"'
-    ink = ' color="#1b1f24"' * paper
-    parts = [
+    ink = f' color="{_INK}"' if paper else ""
+    lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" font-size="{FONT_SIZE}" '
         f'viewBox="0 0 {layout.width:.0f} {layout.height:.0f}" fill="currentColor" '
         f'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace"{ink}>',
         "<title>A threshold network</title>",
-        f'<rect {size} fill="white"/>' * paper,
     ]
-    for wire in layout.wires:
-        points, (x, y) = " ".join(f"{x:.1f},{y:.1f}" for x, y in wire.points), wire.points[1]
-        colour = "#d1495b" if wire.is_negative else "#7a8794"
-        parts.append(f'<polyline points="{points}" fill="none" stroke="{colour}"/>')
-        parts.append(f'<text x="{x - 4:.1f}" y="{y - 4:.1f}" text-anchor="end">{wire.text}</text>')
-    for box in layout.boxes:
-        colour = "#e9a820" if box.name in on else "#3d7dca" if box.is_unit else "#7a8794"
-        parts.append(
-            f'<rect x="{box.x:.1f}" y="{box.y - BOX_HEIGHT / 2:.1f}" width="{box.width:.1f}" '
-            f'height="{BOX_HEIGHT}" rx="{9 if box.is_unit else 2}" fill="{colour}" '
-            f'fill-opacity="{0.45 if box.name in on else 0.14}" stroke="{colour}"/>'
-            f'<text x="{box.x + 6:.1f}" y="{box.y + 4.5:.1f}">{escape(box.text)}</text>'
-        )
-    return "\n".join([*filter(None, parts), "</svg>\n"])
+    if paper:
+        lines.append(f'<rect {size} fill="white"/>')
+    lines += [_wire_svg(wire) for wire in layout.wires]
+    lines += [_box_svg(box, is_on=box.name in on) for box in layout.boxes]
+    return "\n".join([*lines, "</svg>\n"])
+
+
+def _wire_svg(wire: Wire) -> str:
+    points = " ".join(f"{x:.1f},{y:.1f}" for x, y in wire.points)
+    x, y = wire.text_end
+    return (
+        f'<polyline points="{points}" fill="none" stroke="{wire.colour}"/>\n'
+        f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="end">{wire.text}</text>'
+    )
+
+
+def _box_svg(box: Box, *, is_on: bool) -> str:
+    colour, radius = (BLUE, 9) if box.is_unit else (GREY, 2)
+    opacity = 0.14
+    if is_on:
+        colour, opacity = AMBER, 0.45
+    return (
+        f'<rect x="{box.x:.1f}" y="{box.y - _BOX_HEIGHT / 2:.1f}" width="{box.width:.1f}" '
+        f'height="{_BOX_HEIGHT}" rx="{radius}" fill="{colour}" '
+        f'fill-opacity="{opacity}" stroke="{colour}"/>'
+        f'<text x="{box.x + _PADDING:.1f}" y="{box.y + _BASELINE:.1f}">{escape(box.text)}</text>'
+    )

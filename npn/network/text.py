@@ -11,39 +11,64 @@ from npn.network.parts import Unit
 
 
 def rules_text(units: Sequence[Unit], output: str) -> str:
-    rules = [f"{name_text(unit.name)} = {condition_text(unit)}" for unit in units]
-    return "\n".join([*rules, f"output: {name_text(output)}"])
+    """A line to each unit, and one that names the output."""
+    return "\n".join([*map(_rule_text, units), f"output: {name_text(output)}"])
+
+
+def _rule_text(unit: Unit) -> str:
+    return f"{name_text(unit.name)} = {condition_text(unit)}"
 
 
 def condition_text(unit: Unit, *, strict: bool = False) -> str:
+    """When the unit fires, as in `2*a - b >= 3`. With `strict`, its sum must pass the threshold."""
     if not unit.weights:
-        return str(int(unit.threshold < 0 if strict else unit.threshold <= 0))
-    # `pulse <= 60` reads better than `-pulse >= -60`.
-    sign, relation = (-1, "<") if max(unit.weights.values()) < 0 else (1, ">")
-    total = ""
-    for source, weight in unit.weights.items():
-        factor = "" if abs(weight) == 1 else f"{number_text(abs(weight))}*"
-        operator = (" - " if total else "-") if sign * weight < 0 else (" + " if total else "")
-        total += f"{operator}{factor}{name_text(source)}"
-    return f"{total} {relation}{'' if strict else '='} {number_text(sign * unit.threshold)}"
+        fires = unit.threshold < 0 if strict else unit.threshold <= 0
+        return "1" if fires else "0"
+    weights, threshold = unit.weights, unit.threshold
+    relation = ">" if strict else ">="
+    if all(weight < 0 for weight in weights.values()):  # `pulse <= 60`, not `-pulse >= -60`
+        weights, threshold = {source: -weight for source, weight in weights.items()}, -threshold
+        relation = "<" if strict else "<="
+    return f"{_sum_text(weights)} {relation} {number_text(threshold)}"
+
+
+def _sum_text(weights: Mapping[str, Fraction]) -> str:
+    text = ""
+    for source, weight in weights.items():
+        if text:
+            text += " - " if weight < 0 else " + "
+        elif weight < 0:
+            text += "-"
+        if abs(weight) != 1:
+            text += f"{number_text(abs(weight))}*"
+        text += name_text(source)
+    return text
 
 
 def explanation_text(units: Sequence[Unit], values: Mapping[str, Fraction | int]) -> str:
     """For each unit: whether it fired on these values, and its sum less its threshold."""
-    lines = []
-    for unit in units:
-        margin = sum(w * values[source] for source, w in unit.weights.items()) - unit.threshold
-        verdict = (
-            f"{'fires' if margin >= 0 else 'off':5} {'+' * (margin >= 0)}{number_text(margin)}"
-        )
-        lines.append((verdict, f"{name_text(unit.name)} = {condition_text(unit)}"))
-    width = max((len(verdict) for verdict, _ in lines), default=0)
-    return "\n".join(f"  {verdict:{width}}  {rule}" for verdict, rule in lines)
+    verdicts = [_verdict_text(unit, values) for unit in units]
+    width = max(map(len, verdicts), default=0)
+    return "\n".join(
+        f"  {verdict:{width}}  {_rule_text(unit)}"
+        for verdict, unit in zip(verdicts, units, strict=True)
+    )
+
+
+def _verdict_text(unit: Unit, values: Mapping[str, Fraction | int]) -> str:
+    total = sum(weight * values[source] for source, weight in unit.weights.items())
+    margin = total - unit.threshold
+    return f"fires +{number_text(margin)}" if margin >= 0 else f"off   {number_text(margin)}"
 
 
 def name_text(name: str) -> str:
     """The name, in quotes unless it is one word, so that it cannot pass for part of a rule."""
     return name if name.isidentifier() else json.dumps(name, ensure_ascii=not name.isprintable())
+
+
+def caption_text(name: str) -> str:
+    """The name for a box of its own, where it needs quotes only if it cannot be printed."""
+    return name if name.isprintable() else name_text(name)
 
 
 def rows_text(
@@ -52,7 +77,7 @@ def rows_text(
     labels: Iterable[int],
     row_names: Sequence[str] = (),
 ) -> str:
-    """Labelled rows in aligned columns."""
+    """Labelled rows in aligned columns, each after its entry of `row_names` if there are any."""
     lines = [[*map(name_text, names), "label"]]
     lines += [[*map(number_text, row), str(label)] for row, label in zip(rows, labels, strict=True)]
     if row_names:

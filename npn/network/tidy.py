@@ -2,32 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from npn.network.model import Network, used_units
-from npn.network.parts import Input, Unit, unit_prefix
+from npn.network.parts import Input, Unit, bit_names, unit_names
 
 
 def tidy(inputs: Sequence[Input], units: Sequence[Unit]) -> Network:
-    """The network that ends in the last unit, without copies of a bit or unread units."""
-    bits = {each.name for each in inputs if each.type == "boolean"} | {u.name for u in units}
-    copies: dict[str, str] = {}
+    """The network whose output is the last of these units.
+
+    Units that only copy a bit, or that the output does not need, are left out. The others are
+    numbered in order.
+    """
+    bits = bit_names(inputs, units)
+    original_of: dict[str, str] = {}
     kept = []
     for unit in units:
-        unit = renamed(unit, copies)
-        source = next(iter(unit.weights), "")
-        if len(unit.weights) == 1 and source in bits and 0 < unit.threshold <= unit.weights[source]:
-            copies[unit.name] = source
-        else:
+        unit = renamed(unit, original_of)
+        copied = _copied_bit(unit, bits)
+        if copied is None:
             kept.append(unit)
-    network = Network(inputs, kept, copies.get(units[-1].name, units[-1].name))
-    prefix = unit_prefix(network.names)
-    used = used_units(network)
-    numbered = {unit.name: f"{prefix}{number}" for number, unit in enumerate(used, 1)}
-    output = numbered.get(network.output, network.output)
-    return Network(inputs, [renamed(unit, numbered) for unit in used], output)
+        else:
+            original_of[unit.name] = copied
+    output = original_of.get(units[-1].name, units[-1].name)
+    network = Network(inputs, kept, output)
+    used, names = used_units(network), unit_names(network.names)
+    numbered = {unit.name: next(names) for unit in used}
+    return Network(inputs, [renamed(unit, numbered) for unit in used], numbered.get(output, output))
 
 
-def renamed(unit: Unit, names: dict[str, str]) -> Unit:
+def _copied_bit(unit: Unit, bits: Collection[str]) -> str | None:
+    """The bit that the unit's output always equals, if it reads nothing else."""
+    if len(unit.weights) != 1:
+        return None
+    (source,) = unit.weights
+    return source if source in bits and 0 < unit.threshold <= unit.weights[source] else None
+
+
+def renamed(unit: Unit, names: Mapping[str, str]) -> Unit:
+    """The unit with its own name and its sources' replaced, where `names` has new ones."""
     weights = {names.get(source, source): weight for source, weight in unit.weights.items()}
     return Unit(names.get(unit.name, unit.name), weights, unit.threshold)

@@ -15,11 +15,16 @@ BlackBox: TypeAlias = Callable[[Table], Bits]
 
 
 def by_batch(function: Callable[[Any], object], container: Callable[[Table], Any]) -> BlackBox:
-    """Call `function` once with all the rows, as scikit-learn calls `predict`."""
+    """Call `function` once with all the rows, as scikit-learn calls `predict`.
+
+    `container` turns a table into what the function expects, such as an array or a frame.
+    """
 
     def ask(table: Table) -> Bits:
         batch = container(table)
-        with _blamed(lambda: f"{table.height} rows, the first of them {table.row_text(0)}"):
+        with _blaming_the_oracle(
+            lambda: f"{table.height} rows, the first of them {table.row_text(0)}"
+        ):
             answers = function(batch)
         return _checked(answers, table)
 
@@ -31,8 +36,10 @@ def by_row(function: Callable[..., object]) -> BlackBox:
 
     def ask(table: Table) -> Bits:
         answers: list[object] = []
-        names, columns = table.names, [column.tolist() for column in table.columns.values()]
-        with _blamed(lambda: f"the row {table.row_text(len(answers))}"):
+        names = table.names
+        columns = [column.tolist() for column in table.columns.values()]
+        # The row at fault is the first that has no answer.
+        with _blaming_the_oracle(lambda: f"the row {table.row_text(len(answers))}"):
             for row in zip(*columns, strict=True):
                 check_time()
                 answers.append(function(**dict(zip(names, row, strict=True))))
@@ -42,7 +49,8 @@ def by_row(function: Callable[..., object]) -> BlackBox:
 
 
 @contextmanager
-def _blamed(question: Callable[[], str]) -> Iterator[None]:
+def _blaming_the_oracle(question: Callable[[], str]) -> Iterator[None]:
+    """Turn what a user's code raises into an `OracleError` that says what it was asked."""
     try:
         yield
     except OutOfTime:

@@ -4,26 +4,37 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable
 from copy import copy
 from itertools import islice
 
 import numpy as np
 
-from npn.data.codes import Codebook, Codes, encode, first_occurrences
-from npn.data.table import Bits, Indices, Table
+from npn.data.codes import Codebook, WideRow, WideRows, encode, first_occurrences
+from npn.data.table import Bits, Indices, Table, first_true
 from npn.deadline import check_time
 from npn.errors import InvalidInput, OracleError, Undecided
 from npn.oracles.black_box import BlackBox
 from npn.oracles.store import AnswerStore
 
 SPOT_CHECKS = 32
-_FOR_LABELS, _FOR_THE_STORE = 16, 8  # the others are for the rows of a refusal
+"""The most rows that are asked about though their label is known. Those that supplied labels and
+the store leave over are for the rows of a refusal."""
+_CHECKS_OF_LABELS = 16
+_CHECKS_OF_THE_STORE = 8
+
 _CELLS_AT_ONCE = 20_000_000
+_FASTEST_GROWTH = 4  # of the batches between two saves
+_CLOCK_TICK = 1e-6  # seconds
 
 
 class MembershipOracle:
-    """A black box over a domain, with a memory of its answers and a count of its work."""
+    """A black box that is asked in codes, with a memory of its answers and a count of its work.
+
+    Call it with wide rows to get their labels. A row is looked up in memory, then in the `store`
+    if there is one, and only then put to the black box. Past `max_queries` rows, it raises
+    `Undecided`.
+    """
 
     def __init__(
         self,
@@ -35,109 +46,155 @@ class MembershipOracle:
     ) -> None:
         self.codebook = codebook
         self.queries = 0
+        """The number of rows that the black box has been given."""
         self.calls = 0
-        self._black_box, self._store, self._max_queries = black_box, store, max_queries
+        """The number of batches in which it got them."""
+        self._black_box = black_box
+        self._store = store
+        self._max_queries = max_queries
         self._known: dict[bytes, bool] = {}
-        self._repeats_left, self._store_checks_left = SPOT_CHECKS, _FOR_THE_STORE
+        """The label of each row by its key, in the order in which they became known."""
+        self._spot_checks_left = SPOT_CHECKS
+        self._store_checks_left = _CHECKS_OF_THE_STORE
         self._rows_between_saves = 1
 
-    def __len__(self) -> int:
-        return len(self._known)
-
-    def __call__(self, rows: Codes) -> Bits:
+    def __call__(self, rows: WideRows) -> Bits:
         known, keys = self._known, self.codebook.keys(rows)
-        if new := {key: row for row, key in enumerate(keys) if key not in known}:
-            known.update(zip(new, self._find_out(rows[list(new.values())]).tolist(), strict=True))
+        position_of_new = {key: row for row, key in enumerate(keys) if key not in known}
+        if position_of_new:
+            labels = self._find_out(rows[list(position_of_new.values())])
+            known.update(zip(position_of_new, labels.tolist(), strict=True))
         return np.fromiter(map(known.__getitem__, keys), np.bool_, len(keys))
 
     def at_values(self, table: Table) -> Bits:
-        """For rows that may lie outside the domain. The answers to those are not remembered."""
+        """The labels of rows whose values the codebook may lack.
+
+        Such a row is counted and stored like any other, but having no key, it is not remembered.
+        """
         values = self.codebook.values
-        is_inside = np.all([np.isin(table.columns[name], values[name]) for name in values], axis=0)
+        has_codes = np.all([np.isin(table.columns[name], values[name]) for name in values], axis=0)
         labels = np.empty(table.height, np.bool_)
-        labels[is_inside] = self(self.codebook.encode(table.take(np.flatnonzero(is_inside))))
-        if not is_inside.all():
-            codebook, rows = encode(table.take(np.flatnonzero(~is_inside)))
-            other = copy(self)
-            other.codebook, other._known, other._store_checks_left = codebook, {}, 0
-            try:
-                labels[~is_inside] = other(rows)
-            finally:
-                self.queries, self.calls = other.queries, other.calls
+        labels[has_codes] = self(self.codebook.encode(table.take(np.flatnonzero(has_codes))))
+        if not has_codes.all():
+            labels[~has_codes] = self._ask_in_own_codes(table.take(np.flatnonzero(~has_codes)))
         return labels
 
-    def answers(self, start: int) -> Iterator[tuple[Codes, Bits]]:
-        """All that is known, from the answer numbered `start` on, in batches."""
-        items, size = islice(self._known.items(), start, None), self._rows_at_once
-        while batch := dict(islice(items, size)):
-            yield self.codebook.rows(batch), np.fromiter(batch.values(), np.bool_, len(batch))
+    def _ask_in_own_codes(self, table: Table) -> Bits:
+        """Ask through a copy of this oracle with the table's codebook, and take over its counts."""
+        other = copy(self)
+        other.codebook, rows = encode(table)
+        other._known = {}
+        other._store_checks_left = 0
+        try:
+            return other(rows)
+        finally:
+            self.queries, self.calls = other.queries, other.calls
 
-    def trust(self, rows: Codes, labels: Bits, row_numbers: Indices) -> None:
-        """Take supplied labels for answers, once they agree with each other and a spot check."""
+    @property
+    def answer_count(self) -> int:
+        """The number of rows whose label is known, whether it was asked for, stored or supplied."""
+        return len(self._known)
+
+    def disagreements(
+        self, predict: Callable[[Table], Bits], *, since: int, enough: float = math.inf
+    ) -> WideRows:
+        """The known rows that `predict` gets wrong. This costs no query.
+
+        It looks only at the answers that have come `since` an earlier `answer_count`, and may stop
+        once it has `enough` rows.
+        """
+        found = [self.codebook.from_keys([])]
+        answers = islice(self._known.items(), since, None)
+        while sum(map(len, found)) < enough:
+            batch = dict(islice(answers, self._rows_at_once))
+            if not batch:
+                break
+            rows = self.codebook.from_keys(batch)
+            labels = np.fromiter(batch.values(), np.bool_, len(batch))
+            found.append(rows[predict(self.codebook.decode(rows)) != labels])
+        return np.concatenate(found)
+
+    def trust(self, rows: WideRows, labels: Bits, row_numbers: Indices) -> None:
+        """Take supplied labels for answers, once they agree with each other and a spot check.
+
+        `row_numbers` are what an error calls the rows.
+        """
         keys = self.codebook.keys(rows)
         for row, (key, label) in enumerate(zip(keys, labels.tolist(), strict=True)):
-            if self._known.setdefault(key, label) != label:
+            first_label = self._known.setdefault(key, label)
+            if label != first_label:
                 raise InvalidInput(
                     f"rows {row_numbers[keys.index(key)]} and {row_numbers[row]} of the sample "
                     "are equal, but their labels differ"
                 )
-        # Half from each class, so that a rare class is looked at too.
-        shuffled = np.random.default_rng(0).permutation(len(rows))
-        rank_in_class = np.where(
-            labels[shuffled], np.cumsum(labels[shuffled]), np.cumsum(~labels[shuffled])
-        )
-        checked = np.sort(shuffled[np.argsort(rank_in_class, kind="stable")[:_FOR_LABELS]])
+        checked = _some_of_each_class(labels, _CHECKS_OF_LABELS)
         checked = checked[first_occurrences(rows[checked])]
-        if (wrong := self._first_change(rows[checked], labels[checked])) is not None:
-            row = int(checked[wrong])
+        changed = self._spot_check(rows[checked], labels[checked])
+        if changed is not None:
+            row = checked[changed]
             raise OracleError(
                 f"row {row_numbers[row]} of the sample has the label {int(labels[row])}, but the "
                 f"oracle answers {int(not labels[row])} ({self._text(rows[row])})"
             )
 
-    def confirm(self, rows: Codes) -> None:
+    def confirm(self, rows: WideRows) -> None:
         """Ask again about rows on which much depends, as far as the spot checks reach."""
         labels = self(rows)
-        if (row := self._first_change(rows, labels)) is not None:
+        row = self._spot_check(rows, labels)
+        if row is not None:
             raise OracleError(
                 f"the oracle contradicts itself, or a label that was supplied or stored: the row "
                 f"{self._text(rows[row])} had the label {int(labels[row])}, "
                 f"and now gets {int(not labels[row])}"
             )
 
-    def _first_change(self, rows: Codes, labels: Bits) -> int | None:
-        if not (count := min(len(rows), self._repeats_left)):
+    def _spot_check(self, rows: WideRows, labels: Bits) -> int | None:
+        """The first of the rows to which the black box now gives another label, if one is found."""
+        count = min(len(rows), self._spot_checks_left)
+        if count == 0:
             return None
-        self._repeats_left -= count
-        changed = self._ask(rows[:count]) != labels[:count]
-        return int(np.argmax(changed)) if changed.any() else None
+        self._spot_checks_left -= count
+        return first_true(self._ask(rows[:count]) != labels[:count])
 
-    def _find_out(self, rows: Codes) -> Bits:
+    def _find_out(self, rows: WideRows) -> Bits:
+        """The labels of distinct rows that are not in memory."""
         if self._store is None:
-            parts = np.split(rows, range(self._rows_at_once, len(rows), self._rows_at_once))
-            return np.concatenate([self._ask(part) for part in parts])
-        keys = np.array(self._store.keys(self.codebook.decode(rows)), object)
+            size = self._rows_at_once
+            batches = [rows[start : start + size] for start in range(0, len(rows), size)]
+            return np.concatenate([self._ask(batch) for batch in batches])
+        keys = self._store.keys(self.codebook.decode(rows))
         stored = [self._store.get(key) for key in keys]
-        labels, is_new = np.array(stored, np.bool_), np.array([s is None for s in stored])
-        checked = np.flatnonzero(~is_new)[: self._store_checks_left]
-        self._store_checks_left -= len(checked)
-        if (wrong := self._first_change(rows[checked], labels[checked])) is not None:
-            raise OracleError(
-                f"the cache has the label {int(labels[checked[wrong]])} for the row "
-                f"{self._text(rows[checked[wrong]])}, but the oracle now disagrees"
-            )
-        waiting = np.flatnonzero(is_new)
+        is_stored = np.array([label is not None for label in stored])
+        labels = np.array([bool(label) for label in stored])
+        self._check_stored(rows[is_stored], labels[is_stored])
+        waiting = np.flatnonzero(~is_stored)
         while len(waiting):
-            size = int(min(self._rows_between_saves, max(self._max_queries - self.queries, 1)))
-            part, waiting, start = waiting[:size], waiting[size:], time.monotonic()
-            labels[part] = self._ask(rows[part])
-            self._store.add(keys[part].tolist(), labels[part].tolist())
+            # What the budget still allows is asked and saved, before the next row overruns it.
+            affordable = max(self._max_queries - self.queries, 1)
+            size = int(min(self._rows_between_saves, affordable))
+            batch, waiting = waiting[:size], waiting[size:]
+            start = time.monotonic()
+            labels[batch] = self._ask(rows[batch])
+            self._store.add([keys[row] for row in batch], labels[batch].tolist())
             # A run that is killed should lose about a second of the oracle's work.
-            per_second = len(part) / max(time.monotonic() - start, 1e-6)
-            self._rows_between_saves = int(min(4 * size, per_second + 1, self._rows_at_once))
+            per_second = len(batch) / max(time.monotonic() - start, _CLOCK_TICK)
+            largest = min(_FASTEST_GROWTH * size, self._rows_at_once)
+            self._rows_between_saves = int(min(per_second + 1, largest))
         return labels
 
-    def _ask(self, rows: Codes) -> Bits:
+    def _check_stored(self, rows: WideRows, labels: Bits) -> None:
+        """Ask again about the first few stored rows of a run, in case the black box has changed."""
+        count = min(len(rows), self._store_checks_left)
+        self._store_checks_left -= count
+        row = self._spot_check(rows[:count], labels[:count])
+        if row is not None:
+            raise OracleError(
+                f"the cache has the label {int(labels[row])} for the row "
+                f"{self._text(rows[row])}, but the oracle now disagrees"
+            )
+
+    def _ask(self, rows: WideRows) -> Bits:
+        """The only call of the black box, so that every query is counted."""
         check_time()
         if self.queries + len(rows) > self._max_queries:
             raise Undecided(f"the budget of {self._max_queries:,} queries is not enough")
@@ -149,5 +206,14 @@ class MembershipOracle:
     def _rows_at_once(self) -> int:
         return _CELLS_AT_ONCE // len(self.codebook.values)
 
-    def _text(self, row: Codes) -> str:
+    def _text(self, row: WideRow) -> str:
         return self.codebook.decode(row[None]).row_text(0)
+
+
+def _some_of_each_class(labels: Bits, count: int) -> Indices:
+    """Random positions, from the two classes in turn, so that a rare class is looked at too."""
+    shuffled = np.random.default_rng(0).permutation(len(labels))
+    is_positive = labels[shuffled]
+    rank_in_class = np.where(is_positive, np.cumsum(is_positive), np.cumsum(~is_positive))
+    in_turn = shuffled[np.argsort(rank_in_class, kind="stable")]
+    return np.sort(in_turn[:count])

@@ -14,6 +14,7 @@ from npn.extras import optional
 from npn.oracles.black_box import BlackBox, by_batch
 
 _ONNX_TYPES = {"float": "float32", "double": "float64"}
+_ONLY_FATAL = 4  # the level of onnxruntime's log
 
 
 def predictor(model: Any) -> Callable[[Any], object]:
@@ -23,7 +24,8 @@ def predictor(model: Any) -> Callable[[Any], object]:
         raise InvalidInput(
             "the oracle must be a function of a batch of rows, or have a predict method"
         )
-    if not (classes := model_classes(model)):
+    classes = model_classes(model)
+    if not classes:
         return function
     return lambda rows: as_bits(function(rows), classes)
 
@@ -34,18 +36,20 @@ def model_classes(model: Any) -> list[Any]:
 
 
 def as_bits(labels: object, classes: Sequence[Any]) -> object:
-    """Anything but labels of these classes is left as it is, for the usual checks."""
+    """Labels of two classes as bits. Anything else is left as it is, for the usual checks."""
     if not classes or not set(np.ravel(cast(Any, labels)).tolist()) <= set(classes):
         return labels
     return np.asarray(labels) == classes[1]
 
 
 def _owner(model: Any) -> Any:
+    """The model itself, if it was given as its `predict` method."""
     is_method = getattr(model, "__name__", "") == "predict"
     return getattr(model, "__self__", None) if is_method else model
 
 
 def _two(classes: list[Any]) -> list[Any]:
+    """The classes, which must be two; or none, if they are bits already."""
     if set(classes) <= {0, 1}:
         return []
     if len(classes) != 2:
@@ -74,7 +78,7 @@ class OnnxModel:
     def __init__(self, path: str) -> None:
         runtime = optional("onnxruntime")
         options = runtime.SessionOptions()
-        options.log_severity_level = 4
+        options.log_severity_level = _ONLY_FATAL
         try:
             self._session = runtime.InferenceSession(path, options, ["CPUExecutionProvider"])
         except Exception as error:

@@ -58,18 +58,22 @@ class _Program:
 
     def ask(self, table: Table) -> Bits:
         self.check_in_step()
-        columns = [(c * 1).tolist() for c in table.columns.values()]  # * 1 turns True into 1
-        self._questions.put(
-            "".join(f"{','.join(map(str, r))}\n" for r in zip(*columns, strict=True))
-        )
+        columns = [
+            (column.astype(np.int64) if column.dtype == np.bool_ else column).tolist()
+            for column in table.columns.values()
+        ]
+        lines = [",".join(map(str, row)) + "\n" for row in zip(*columns, strict=True)]
+        self._questions.put("".join(lines))
         return np.array([self._label(table, row) for row in range(table.height)], np.bool_)
 
     def check_in_step(self) -> None:
+        """Fail if the program has written a label that it was not asked for."""
         while not self._answers.empty():
             if (self._answers.get() or "").strip().lower() in _LABELS:
                 self._fail("wrote more lines than it was asked about")
 
     def end(self) -> None:
+        """Close the program's input, give it a second to end by itself, and kill it."""
         self._questions.put("")
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
@@ -80,7 +84,8 @@ class _Program:
 
     def _label(self, table: Table, row: int) -> bool:
         try:
-            has_ended = not self._threads[1].is_alive() and self._answers.empty()
+            _writer, reader, _listener = self._threads
+            has_ended = not reader.is_alive() and self._answers.empty()
             line = None if has_ended else self._answers.get(timeout=seconds_to_wait(self._seconds))
         except Empty:
             check_time()
@@ -102,9 +107,8 @@ class _Program:
     def _fail(self, what: str) -> NoReturn:
         self.end()
         said = "".join(self._complaints).rstrip()
-        raise OracleError(
-            f"the oracle's program {what}" + f"\nIts standard error:\n{said}" * bool(said)
-        )
+        message = f"the oracle's program {what}"
+        raise OracleError(f"{message}\nIts standard error:\n{said}" if said else message)
 
     def _write(self) -> None:
         with suppress(OSError), cast(IO[str], self._process.stdin) as pipe:

@@ -16,6 +16,7 @@ from npn.errors import InvalidInput
 
 
 def load_object(reference: str) -> Any:
+    """The function or the model that a reference names. The name may be dotted."""
     place, _, name = reference.rpartition(":")
     if not place or not name:
         raise InvalidInput(f"{reference}: name the function too, as in FILE.py:FUNCTION")
@@ -49,13 +50,15 @@ def error_text(error: BaseException, file: str) -> str:
     """The error, with the last line of `file` that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [each.lineno for each in frames if Path(each.filename) == Path(file).absolute()]
-    return f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")
+    text = f"{type(error).__name__}: {error}"
+    return f"{text} (line {lines[-1]})" if lines else text
 
 
 def _import_file(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(f"_npn_user_{path.stem}", path.absolute())
     if spec is None or spec.loader is None:
         raise ImportError("it is not a Python file")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[spec.name] = module  # dataclasses and pickle look a module up there
     spec.loader.exec_module(module)
     return module

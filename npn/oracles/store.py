@@ -19,12 +19,13 @@ VERSION = 1
 
 
 class AnswerStore:
-    """A row's key is its values as text, with the columns in the order of their names."""
+    """The answers in a database, which is set up if it is empty, and else must be for `names`."""
 
     def __init__(self, database: sqlite3.Connection, names: Sequence[str]) -> None:
-        self._database, self._names = database, sorted(names)
+        self._database = database
+        self._names = sorted(names)
         with database:
-            database.execute("BEGIN IMMEDIATE")
+            database.execute("BEGIN IMMEDIATE")  # two runs must not both set it up
             tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
             if not tables:
                 self._create()
@@ -45,11 +46,16 @@ class AnswerStore:
         self._database.executemany("INSERT INTO about VALUES (?, ?)", about.items())
 
     def keys(self, table: Table) -> list[str]:
+        """Each row's values as text, with the columns in the order of their names.
+
+        Codes would not do, since another sample gives the same value another code.
+        """
         columns = []
         for name in self._names:
             values, positions = np.unique(table.columns[name], return_inverse=True)
-            columns.append(np.array([number_text(exact(v)) for v in values], object)[positions])
-        return list(map(",".join, zip(*columns, strict=True)))
+            texts = np.array([number_text(exact(value)) for value in values], object)
+            columns.append(texts[positions])
+        return [",".join(row) for row in zip(*columns, strict=True)]
 
     def get(self, key: str) -> bool | None:
         found = self._database.execute("SELECT label FROM answers WHERE row = ?", [key]).fetchone()
@@ -63,6 +69,7 @@ class AnswerStore:
 
 @contextmanager
 def open_store(path: FilePath | None, names: Sequence[str]) -> Iterator[AnswerStore | None]:
+    """The store at `path` for rows with these columns; without a path, none."""
     if path is None:
         yield None
         return

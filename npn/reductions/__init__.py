@@ -1,4 +1,8 @@
-"""Lin and Vitter's reductions, as repaired in docs/lin-vitter.md, each with its map back."""
+"""Lin and Vitter's reductions, as repaired in docs/lin-vitter.md, each with its map back.
+
+Each turns an instance of a problem that is known to be hard into one for `npn.fit` or `npn.decide`.
+The map back turns their answer into a solution of the original instance.
+"""
 
 from npn.reductions.cascades import (
     Examples,

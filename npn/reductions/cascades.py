@@ -1,9 +1,12 @@
-"""Theorems 2 and 3, and Conjecture 1: from two halfspaces to a cascade, and back."""
+"""Theorems 2 and 3, and Conjecture 1: from two halfspaces to a cascade, and back.
+
+A *quadrant* is the intersection of two halfspaces, and a *slab* one whose halfspaces have opposite
+weights. A *cascade* is a chain of units, each of which reads all inputs and the unit before.
+"""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 from numbers import Integral
@@ -11,10 +14,11 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from npn.data.numbers import common_denominator
 from npn.data.table import require_columns
 from npn.errors import InvalidInput
 from npn.network.model import Network
-from npn.network.parts import Input, Unit
+from npn.network.parts import Unit, boolean_inputs, negated
 from npn.reductions import numbers
 
 MAX_UNITS = 8
@@ -24,13 +28,19 @@ Quadrant: TypeAlias = tuple[Unit, Unit]
 
 
 class Examples(NamedTuple):
-    """Rows of bits for the inputs x0, x1, ..., with their labels."""
+    """Labelled rows of bits. `npn.fit(*examples, model)` trains on them.
+
+    Attributes:
+        rows: Each has a bit for each of the inputs x0, x1, ...
+        labels: 0 or 1 for each row.
+    """
 
     rows: Sequence[Sequence[int]]
     labels: Sequence[int]
 
 
 def checked(examples: Examples) -> Examples:
+    """A user's examples, in tuples of Python's integers."""
     rows, labels = examples
     if not len(rows) or len(rows) != len(labels) or len({len(row) for row in rows}) != 1:
         raise InvalidInput("expected rows of one length, and a label for each")
@@ -40,98 +50,192 @@ def checked(examples: Examples) -> Examples:
 
 
 def cascade_examples(examples: Examples, units: int = 2) -> Examples:
-    """A cascade of this many units fits the result just if a quadrant fits `examples`.
+    """Reduce QUADRANT to training a cascade.
 
-    z3 proves that for 2 to 5 units. For more, it proves only that a quadrant gives a cascade.
+    A cascade fits the result just if a quadrant fits `examples`. z3 proves that for 2 to 5 units.
+    For more, it proves only that a quadrant gives a cascade.
+
+    Args:
+        examples: The instance of QUADRANT.
+        units: The length of the cascade, from 2 to 8.
+
+    Returns:
+        A copy of each row for each setting of `2 * units - 2` bits that are appended. With none
+        set, the copy keeps its label. Any other is positive just if an even number are set.
+
+    Raises:
+        InvalidInput: The examples are not rows of bits, or `units` is out of range.
+
+    Example:
+        A quadrant can fit XOR. Training a cascade on the reduction's rows finds one:
+
+        >>> import npn
+        >>> xor = npn.reductions.Examples([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+        >>> copies = npn.reductions.cascade_examples(xor)
+        >>> copies.rows[:4], copies.labels[:4]
+        ([(0, 0, 0, 0), (0, 0, 0, 1), (0, 0, 1, 0), (0, 0, 1, 1)], [0, 0, 0, 1])
+        >>> cascade = npn.fit(*copies, "cascade").network
+        >>> quadrant = npn.reductions.quadrant_from_cascade(cascade, xor)
+        >>> [all(half.fires({"x0": a, "x1": b}) for half in quadrant) for a, b in xor.rows]
+        [False, True, True, False]
     """
-    copies = [
-        ((*row, *added), label if (own := numbers.label_of_copy(added)) is None else int(own))
-        for row, label in zip(*checked(examples), strict=True)
-        for added in product((0, 1), repeat=2 * _checked_size(units) - 2)
-    ]
-    return Examples([row for row, _ in copies], [label for _, label in copies])
+    examples = checked(examples)
+    _check_length(units)
+    rows, labels = [], []
+    for row, own_label in zip(examples.rows, examples.labels, strict=True):
+        for added in product((0, 1), repeat=numbers.added_bits(units)):
+            label = numbers.label_of_copy(added)
+            rows.append((*row, *added))
+            labels.append(own_label if label is None else int(label))
+    return Examples(rows, labels)
 
 
 def cascade_from_quadrant(quadrant: Quadrant, inputs: int, units: int = 2) -> Network:
-    """A cascade for `cascade_examples`, from a quadrant for the original rows of `inputs` bits."""
-    (theta_1, big_a), (theta_2, big_b) = ((half.threshold, _size(half) + 1) for half in quadrant)
-    if _checked_size(units) == 2:
-        return _cascade(numbers.theorem_2_links(theta_1, theta_2, big_a, big_b), quadrant, inputs)
-    scale = max(big_a + abs(theta_1), big_b + abs(theta_2))
-    return _cascade(numbers.parity_links(units, theta_1, theta_2, scale), quadrant, inputs)
+    """The way forward: from a quadrant for some examples to a cascade for their `cascade_examples`.
+
+    Args:
+        quadrant: Two units over x0, x1, ..., which both fire on just the positive rows.
+        inputs: The number of bits in an original row.
+        units: The length of the cascade, from 2 to 8.
+
+    Raises:
+        InvalidInput: The quadrant reads some other input, or `units` is out of range.
+    """
+    _check_length(units)
+    first, second = quadrant
+    theta_1, theta_2 = first.threshold, second.threshold
+    big_a, big_b = _largest_sum(first) + 1, _largest_sum(second) + 1
+    if units == 2:
+        links = numbers.theorem_2_links(theta_1, theta_2, big_a, big_b)
+    else:
+        scale = max(big_a + abs(theta_1), big_b + abs(theta_2))
+        links = numbers.parity_links(units, theta_1, theta_2, scale)
+    return _cascade(links, quadrant, inputs)
 
 
 def restricted_cascade_from_slab(slab: Quadrant, inputs: int) -> Network:
-    """Theorem 3: the halfspaces have opposite weights, and so do the cascade's two units."""
-    if any(slab[0].weights.get(x, 0) + slab[1].weights.get(x, 0) for x in _names(inputs)):
+    """Theorem 3's way forward: `cascade_from_quadrant` for two halfspaces with opposite weights.
+
+    Args:
+        slab: Two units over x0, x1, ..., each with the negative of the other's weights.
+        inputs: The number of bits in an original row.
+
+    Returns:
+        A cascade of two units whose weights are opposite too, on every input.
+
+    Raises:
+        InvalidInput: The weights are not opposite, or the slab reads some other input.
+    """
+    first, second = slab
+    if not _are_opposite(first, second, _input_names(inputs)):
         raise InvalidInput("the two halfspaces of a slab have opposite weights")
-    size = _size(slab[0])
-    low, high = (max(half.threshold, -size) for half in slab)  # from below only (lv.theorem-3.wlog)
-    return _cascade(numbers.theorem_3_links(low, high, size + 1), slab, inputs)
+    size = _largest_sum(first)
+    # A threshold below every sum may be raised. One above may not be lowered (lv.theorem-3.wlog).
+    theta_1, theta_2 = max(first.threshold, -size), max(second.threshold, -size)
+    return _cascade(numbers.theorem_3_links(theta_1, theta_2, size + 1), slab, inputs)
 
 
 def quadrant_from_cascade(cascade: Network, examples: Examples) -> Quadrant:
-    """A quadrant for `examples`, from any cascade that fits their `cascade_examples`."""
+    """The way back: from any cascade that fits the `cascade_examples` to a quadrant.
+
+    Args:
+        cascade: A network in which each unit reads only inputs and the unit before.
+        examples: The original examples, without the added bits.
+
+    Returns:
+        Two units over x0, x1, ..., which both fire on just the positive rows of `examples`.
+
+    Raises:
+        InvalidInput: The network is no cascade, or does not fit.
+    """
     examples = checked(examples)
-    links = list(_rising_links(cascade, len(examples.rows[0])))
-    thresholds, chains = [unit.threshold for unit, _ in links], [chain for _, chain in links]
-    for (j, first), (k, second) in numbers.candidate_quadrants(thresholds, chains):
-        quadrant = Unit("n1", links[j][0].weights, first), Unit("n2", links[k][0].weights, second)
-        rows = (dict(zip(_names(len(row)), row, strict=True)) for row in examples.rows)
-        if [all(half.fires(row) for half in quadrant) for row in rows] == examples.labels:
-            return quadrant
+    names = _input_names(len(examples.rows[0]))
+    units, chains = _with_rising_chain(cascade, names)
+    points = [dict(zip(names, row, strict=True)) for row in examples.rows]
+    for one, other in numbers.candidate_quadrants([unit.threshold for unit in units], chains):
+        first = Unit("n1", units[one.unit].weights, one.threshold)
+        second = Unit("n2", units[other.unit].weights, other.threshold)
+        if [first.fires(point) and second.fires(point) for point in points] == examples.labels:
+            return first, second
     raise InvalidInput("this cascade does not fit the reduction's examples")
 
 
 def slab_from_restricted_cascade(cascade: Network, examples: Examples) -> Quadrant:
-    """The map back that Theorem 3 leaves out: two halfspaces that face one way are one."""
+    """Theorem 3's way back, which the paper leaves out.
+
+    Args:
+        cascade: Two units with opposite weights on the inputs, which fit the `cascade_examples`.
+        examples: The original examples, without the added bits.
+
+    Returns:
+        Two units with opposite weights, which both fire on just the positive rows of `examples`.
+
+    Raises:
+        InvalidInput: The network is no such cascade, or does not fit.
+    """
     first, second = quadrant_from_cascade(cascade, examples)
     if first.weights == second.weights:
+        # Two halfspaces that face one way are one. The slab's other side then holds every row.
         first = Unit("n1", first.weights, max(first.threshold, second.threshold))
-        second = Unit("n2", {x: -w for x, w in first.weights.items()}, -_size(first))
-    if any(w + second.weights[x] for x, w in first.weights.items()):
+        second = Unit("n2", {x: -w for x, w in first.weights.items()}, -_largest_sum(first))
+    if not _are_opposite(first, second, list(first.weights)):
         raise InvalidInput("the two units of a restricted cascade have opposite weights")
     return first, second
 
 
-def _checked_size(units: int) -> int:
+def _check_length(units: int) -> None:
     if not isinstance(units, Integral) or units not in range(2, MAX_UNITS + 1):
         raise InvalidInput(f"the number of units must be from 2 to {MAX_UNITS}")
-    return units
 
 
-def _names(count: int) -> list[str]:
+def _input_names(count: int) -> list[str]:
     return [f"x{k}" for k in range(count)]
 
 
-def _size(unit: Unit) -> Fraction:
+def _largest_sum(unit: Unit) -> Fraction:
+    """A bound on the size of the unit's sum over bits."""
     return sum(map(abs, unit.weights.values()), Fraction(0))
 
 
+def _are_opposite(first: Unit, second: Unit, inputs: Sequence[str]) -> bool:
+    return all(first.weights.get(x, 0) == -second.weights.get(x, 0) for x in inputs)
+
+
 def _cascade(links: Sequence[numbers.Link], halves: Quadrant, inputs: int) -> Network:
-    require_columns(_names(inputs), [x for half in halves for x in half.weights])
-    names, units = _names(inputs + len(links[0].extra)), list[Unit]()
-    for link in links:
+    """The network of these links, over so many original inputs and the added bits."""
+    require_columns(_input_names(inputs), [x for half in halves for x in half.weights])
+    names = _input_names(inputs + len(links[0].extra))
+    units: list[Unit] = []
+    for number, link in enumerate(links, 1):
         weights = {x: link.own * w for x, w in halves[link.half].weights.items()}
         weights |= dict(zip(names[inputs:], link.extra, strict=True))
-        weights |= {unit.name: link.chain for unit in units[-1:]}
-        units.append(Unit(f"u{len(units) + 1}", weights, link.threshold))
-    return Network([Input(name, "boolean") for name in names], units, units[-1].name)
+        if units:
+            weights[units[-1].name] = link.chain
+        units.append(Unit(f"u{number}", weights, link.threshold))
+    return Network(boolean_inputs(names), units, units[-1].name)
 
 
-def _rising_links(cascade: Network, inputs: int) -> Iterator[tuple[Unit, Fraction]]:
-    """Each unit over the original inputs, and its chain weight, made >= 0 by negating units."""
-    require_columns(cascade.names, _names(inputs))
-    units, links, is_negated = cascade.units, [], False
-    for unit, before in reversed(list(zip(units, [None, *units], strict=False))):
-        if unit.weights.keys() - {*cascade.names, before and before.name}:
+def _with_rising_chain(cascade: Network, names: Sequence[str]) -> tuple[list[Unit], list[Fraction]]:
+    """The cascade's units over the original inputs `names`, and their weights on the unit before.
+
+    None of those is negative. From the last unit down, such a weight is turned round, and the unit
+    before is negated to make up for it.
+    """
+    require_columns(cascade.names, names)
+    units: list[Unit] = []
+    chains: list[Fraction] = []
+    must_be_negated = False
+    for position in reversed(range(len(cascade.units))):
+        unit = cascade.units[position]
+        before = cascade.units[position - 1].name if position > 0 else None
+        if any(source not in cascade.names and source != before for source in unit.weights):
             raise InvalidInput(f"unit {unit.name!r} reads more than the inputs and the unit before")
-        weights, threshold = dict(unit.weights), unit.threshold
-        if is_negated:  # all sums of bits lie on one grid
-            step = Fraction(1, math.lcm(*(n.denominator for n in [*weights.values(), threshold])))
-            weights, threshold = {s: -w for s, w in weights.items()}, step - threshold
-        chain = weights.get(before.name, Fraction(0)) if before is not None else Fraction(0)
-        is_negated = chain < 0
-        own = {x: weights.get(x, Fraction(0)) for x in _names(inputs)}
-        links.append((Unit(unit.name, own, threshold - chain * is_negated), abs(chain)))
-    return reversed(links)
+        if must_be_negated:
+            step = Fraction(1, common_denominator([*unit.weights.values(), unit.threshold]))
+            unit = negated(unit, step)
+        chain = Fraction(0) if before is None else unit.weights.get(before, Fraction(0))
+        must_be_negated = chain < 0
+        threshold = unit.threshold - chain if must_be_negated else unit.threshold
+        units.append(Unit(unit.name, {x: unit.weights.get(x, 0) for x in names}, threshold))
+        chains.append(abs(chain))
+    return units[::-1], chains[::-1]

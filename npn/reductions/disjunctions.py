@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -17,47 +17,73 @@ SparsestUnit: TypeAlias = Callable[[Examples], Weights]
 def smallest_disjunction(
     examples: Examples, sparsest_unit: SparsestUnit | None = None
 ) -> tuple[int, ...] | None:
-    """The columns of a smallest OR that fits, or `None` if no OR does.
+    """Find an OR of the fewest columns that fits, given a way to find a sparsest unit.
 
-    `sparsest_unit` gives the weights of a sparsest unit; by default `npn.fit` does.
+    The first problem is NP-hard, so this shows that the second is too.
+
+    Args:
+        examples: The rows to fit.
+        sparsest_unit: Given examples, returns a weight to each column: those of a unit that fits
+            with the fewest that are not zero. By default `npn.fit` finds it.
+
+    Returns:
+        The positions of the OR's columns, or `None` if no OR fits.
+
+    Raises:
+        InvalidInput: The examples are not rows of bits.
+
+    Example:
+        >>> from npn.reductions import Examples, smallest_disjunction
+        >>> smallest_disjunction(Examples([[1, 1, 0], [0, 1, 1], [0, 0, 1]], [1, 1, 0]))
+        (1,)
     """
     examples = checked(examples)
     if not has_disjunction(examples):
         return None
-    *_, (_, weights) = rounds(with_extra_negatives(examples), sparsest_unit or _by_fit)
+    sparsest_unit = sparsest_unit or _by_fit
+    examples = with_extra_negatives(examples)
+    weights = sparsest_unit(examples)
+    while any(weight < 0 for weight in weights):
+        examples = marked_off(examples, weights)
+        weights = sparsest_unit(examples)
     return tuple(column for column, weight in enumerate(weights) if weight)
 
 
 def forbidden(examples: Examples) -> tuple[int, ...]:
-    """The paper's I, as a row: the columns that are set in some negative row."""
-    negatives = [row for row, label in zip(*examples, strict=True) if not label]
+    """The paper's I, as a row: the columns that are set in some negative row. No OR can use one."""
+    negatives = _rows_with(0, examples)
     return tuple(int(any(row[k] for row in negatives)) for k in range(len(examples.rows[0])))
 
 
 def has_disjunction(examples: Examples) -> bool:
-    banned = forbidden(examples)
-    positives = (row for row, label in zip(*examples, strict=True) if label)
-    return all(any(bit > ban for bit, ban in zip(row, banned, strict=True)) for row in positives)
+    """Whether any OR fits: whether each positive row has a bit set that is not forbidden."""
+    allowed = [
+        column for column, is_forbidden in enumerate(forbidden(examples)) if not is_forbidden
+    ]
+    return all(any(row[column] for column in allowed) for row in _rows_with(1, examples))
 
 
 def with_extra_negatives(examples: Examples) -> Examples:
-    """The paper's S*."""
+    """The paper's S*: two more negative rows, which every OR that fits gets right already."""
     zeros = (0,) * len(examples.rows[0])
     return Examples([*examples.rows, zeros, forbidden(examples)], [*examples.labels, 0, 0])
 
 
 def marked_off(examples: Examples, weights: Weights) -> Examples:
-    rows = [tuple(b * (w >= 0) for b, w in zip(row, weights, strict=True)) for row in examples.rows]
+    """The paper's MarkOff: the examples with each column cleared whose weight is negative."""
+    rows = [
+        tuple(0 if weight < 0 else bit for bit, weight in zip(row, weights, strict=True))
+        for row in examples.rows
+    ]
     return Examples(rows, examples.labels)
 
 
-def rounds(examples: Examples, sparsest_unit: SparsestUnit) -> Iterator[tuple[Examples, Weights]]:
-    """Each sample that OptP is asked about, with its answer."""
-    yield examples, (weights := sparsest_unit(examples))
-    while min(weights, default=0) < 0:
-        yield (examples := marked_off(examples, weights)), (weights := sparsest_unit(examples))
+def _rows_with(wanted: int, examples: Examples) -> list[Sequence[int]]:
+    labelled = zip(examples.rows, examples.labels, strict=True)
+    return [row for row, label in labelled if label == wanted]
 
 
 def _by_fit(examples: Examples) -> Weights:
-    network = fit(*examples, "sparse").network
-    return [network.units[0].weights.get(name, 0) for name in network.names]
+    network = fit(examples.rows, examples.labels, "sparse").network
+    (unit,) = network.units
+    return [unit.weights.get(name, 0) for name in network.names]

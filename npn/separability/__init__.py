@@ -1,1 +1,5 @@
-"""One unit for labelled rows, or a certificate that there is none."""
+"""One unit for labelled rows, or a certificate that there is none.
+
+`perceptron.fit_perceptron` is the way in. `cbc` and `newton` propose weights in floats, `rows`
+checks a proposal exactly, and `simplex` decides in integers where no proposal holds.
+"""

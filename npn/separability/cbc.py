@@ -9,32 +9,48 @@ from functools import lru_cache
 from itertools import compress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from npn.data.table import Bits, Floats, Indices
 from npn.deadline import check_time, seconds_to_wait
 from npn.errors import InvalidInput
+from npn.separability.rows import signed_points
 
 SECONDS = 600
+"""The longest that one run of CBC may take."""
 
 
 @dataclass(frozen=True)
 class Proposal:
-    weights: NDArray[np.float64]
+    """A plane, with the least distance of a row from it. That is 0 if none separates the rows."""
+
+    weights: Floats
     bias: float
     margin: float
-    tight: NDArray[np.intp]
+    tight: Indices
     """The rows with a non-zero dual value: those that hold the margin down."""
 
 
-def widest_margin(points: NDArray[np.float64], labels: NDArray[np.bool_]) -> Proposal | None:
+class WholeProposal(NamedTuple):
+    weights: list[int]
+    threshold: int
+
+
+class _Solution(NamedTuple):
+    values: dict[str, float]
+    """By the name of each variable."""
+    duals: dict[str, float]
+    """By the name of each constraint."""
+
+
+def widest_margin(points: Floats, labels: Bits) -> Proposal | None:
     """Maximise the margin with every weight in [-1, 1]. `None` if CBC reached no optimum."""
-    signed = np.where(labels, 1.0, -1.0)[:, None] * np.column_stack([points, np.ones(len(points))])
-    distinct, first = np.unique(signed, axis=0, return_index=True)
-    found = _widest_margin(distinct.tobytes(), len(distinct), os.environ.get("NPN_CBC"))
-    return None if found is None else replace(found, tight=first[found.tight])
+    # Sorted and without repeats, so that the cache knows the same problem in another order.
+    distinct, positions = np.unique(signed_points(points, labels), axis=0, return_index=True)
+    found = _widest_margin(distinct.tobytes(), len(distinct), _chosen_program())
+    return None if found is None else replace(found, tight=positions[found.tight])
 
 
 @lru_cache(maxsize=128)  # small problems, such as the AND of two bits, come up again and again
@@ -48,39 +64,51 @@ def _widest_margin(signed_rows: bytes, count: int, program: str | None) -> Propo
     margin = problem.add_variable("margin", None, 1)
     problem += -margin
     for row, signed in enumerate(rows.tolist()):
+        # (weights, bias) . signed - margin >= 0
         terms = [*zip([*weights, bias], signed, strict=True), (margin, -1)]
         problem += pulp.LpConstraint(terms, pulp.LpConstraintGE, f"r{row}", 0)
-    if (solution := _solve(problem, program)) is None:
+    solution = _solve(problem, program)
+    if solution is None:
         return None
-    values, duals = solution
     return Proposal(
-        weights=np.array([values.get(weight.name, 0.0) for weight in weights]),
-        bias=values[bias.name],
-        margin=values[margin.name],
-        tight=np.flatnonzero([duals.get(f"r{row}", 0.0) for row in range(count)]),
+        weights=np.array([solution.values.get(weight.name, 0.0) for weight in weights]),
+        bias=solution.values[bias.name],
+        margin=solution.values[margin.name],
+        tight=np.flatnonzero([solution.duals.get(f"r{row}", 0.0) for row in range(count)]),
     )
 
 
-def smallest_whole_weights(
-    points: NDArray[np.bool_], labels: NDArray[np.bool_]
-) -> list[int] | None:
-    """For a rising function of bits: whole weights with the least sum, and then the threshold."""
+def smallest_whole_weights(points: Bits, labels: Bits) -> WholeProposal | None:
+    """For a function that rises with each of its bits: whole weights with the least sum."""
     import pulp
 
     problem = pulp.LpProblem("smallest", pulp.LpMinimize)
-    *weights, threshold = unknowns = [
-        problem.add_variable(f"w{k}", 0, None, pulp.LpInteger) for k in range(points.shape[1] + 1)
-    ]
+    size = points.shape[1]
+    weights = [problem.add_variable(f"w{k}", 0, None, pulp.LpInteger) for k in range(size)]
+    threshold = problem.add_variable(f"w{size}", 0, None, pulp.LpInteger)
     problem += pulp.lpSum(weights)
     for point, label in zip(points, labels, strict=True):
         margin = pulp.lpSum(compress(weights, point)) - threshold
-        problem += margin >= 0 if label else margin <= -1
-    solution = _solve(problem, os.environ.get("NPN_CBC"))
-    return solution and [round(solution[0][unknown.name]) for unknown in unknowns]
+        problem += (margin >= 0) if label else (margin <= -1)
+    solution = _solve(problem, _chosen_program())
+    if solution is None:
+        return None
+    return WholeProposal(
+        weights=[round(solution.values[weight.name]) for weight in weights],
+        threshold=round(solution.values[threshold.name]),
+    )
 
 
-def _solve(problem: Any, program: str | None) -> tuple[dict[str, float], dict[str, float]] | None:
-    """`problem.solve`, which cannot be used: it splits the path of its files at spaces."""
+def _chosen_program() -> str | None:
+    """The user's own CBC, for a machine on which the one that PuLP brings does not run."""
+    return os.environ.get("NPN_CBC")
+
+
+def _solve(problem: Any, program: str | None) -> _Solution | None:
+    """An optimal solution, if CBC reaches one.
+
+    PuLP's own `problem.solve` cannot be used, since it splits the path of its files at spaces.
+    """
     import pulp
 
     program = program or pulp.PULP_CBC_CMD.pulp_cbc_path
@@ -88,7 +116,9 @@ def _solve(problem: Any, program: str | None) -> tuple[dict[str, float], dict[st
     action = "-solve" if problem.isMIP() else "-initialSolve"
     command = [program, "in.mps", action, "-printingOptions", "all", "-solution", "out"]
     with TemporaryDirectory() as folder:
-        variables, *names, _ = problem.writeMPS(Path(folder, "in.mps"), rename=True)
+        variables, variable_names, constraint_names, _ = problem.writeMPS(
+            Path(folder, "in.mps"), rename=True
+        )
         try:
             subprocess.run(
                 command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
@@ -104,8 +134,8 @@ def _solve(problem: Any, program: str | None) -> tuple[dict[str, float], dict[st
         if not Path(folder, "out").exists():
             return None
         reader = pulp.COIN_CMD(path=program, msg=False)
-        _, values, _, duals, _, outcome = reader.readsol_MPS(
-            Path(folder, "out"), problem, variables, *names
+        _status, values, _reduced_costs, duals, _slacks, outcome = reader.readsol_MPS(
+            Path(folder, "out"), problem, variables, variable_names, constraint_names
         )
-    # PuLP's other status says "optimal" even when a limit stopped CBC.
-    return (values, duals) if outcome == pulp.LpSolutionOptimal else None
+    # The status says "optimal" even when a limit stopped CBC. The outcome does not.
+    return _Solution(values, duals) if outcome == pulp.LpSolutionOptimal else None

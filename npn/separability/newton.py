@@ -3,37 +3,52 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
+from npn.data.table import Bits, Floats
 from npn.deadline import check_time
+from npn.separability.rows import signed_points
 
-_STEPS = 60
+_MAX_STEPS = 60
+_STEP_SIZES = (2, 1, 0.5, 0.1, 0.01, 0.001)  # each step takes the best of these
+_FAR_MARGIN = 12  # a row beyond it adds next to nothing to the gradient
+_RIDGE = 1e-9  # keeps the Hessian invertible
+_STALLED = 0.998  # a step that leaves this share of the loss ends the search
 _SEPARATED = 0.05
 """A total loss below log 2 means that every row is on its side; this much, that it is well so."""
 
 
-def logistic_direction(
-    points: NDArray[np.float64], signs: NDArray[np.int64]
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Newton's method on the logistic loss. Gives the weights, and each row's signed margin."""
-    vectors = signs[:, None] * np.column_stack([points, np.ones(len(points))])
-    weights, margins = np.zeros(vectors.shape[1]), np.zeros(len(points))
+def logistic_direction(points: Floats, labels: Bits) -> tuple[Floats, Floats]:
+    """Newton's method on the logistic loss.
+
+    Returns the weights, and each row's margin, which is positive if the row is on its own side.
+    """
+    vectors = signed_points(points, labels)
+    weights_and_bias = np.zeros(vectors.shape[1])
+    margins = np.zeros(len(points))
     loss = _loss(margins)
-    for _ in range(_STEPS):
+    for _ in range(_MAX_STEPS):
         check_time()
-        near = margins < 12  # the others add next to nothing to the gradient
-        rows, wrong = vectors[near], np.exp(-np.logaddexp(0, margins[near]))
-        scaled = rows * np.sqrt(wrong * (1 - wrong))[:, None]
-        step = np.linalg.solve(scaled.T @ scaled + 1e-9 * np.eye(len(weights)), wrong @ rows)
+        step = _newton_step(vectors, margins)
         change = vectors @ step
-        losses = {size: _loss(margins + size * change) for size in (2, 1, 0.5, 0.1, 0.01, 0.001)}
-        size = min(losses, key=losses.__getitem__)
-        weights, margins = weights + size * step, margins + size * change
-        if not _SEPARATED < losses[size] < 0.998 * loss:
+        losses = [_loss(margins + size * change) for size in _STEP_SIZES]
+        new_loss = min(losses)
+        size = _STEP_SIZES[losses.index(new_loss)]
+        weights_and_bias = weights_and_bias + size * step
+        margins = margins + size * change
+        if not _SEPARATED < new_loss < _STALLED * loss:
             break
-        loss = losses[size]
-    return weights[:-1], margins
+        loss = new_loss
+    return weights_and_bias[:-1], margins
 
 
-def _loss(margins: NDArray[np.float64]) -> float:
+def _newton_step(vectors: Floats, margins: Floats) -> Floats:
+    is_near = margins < _FAR_MARGIN
+    rows = vectors[is_near]
+    chance_wrong = np.exp(-np.logaddexp(0, margins[is_near]))  # 1 / (1 + e^margin), safely
+    scaled = rows * np.sqrt(chance_wrong * (1 - chance_wrong))[:, None]
+    hessian = scaled.T @ scaled + _RIDGE * np.eye(vectors.shape[1])
+    return np.asarray(np.linalg.solve(hessian, chance_wrong @ rows))
+
+
+def _loss(margins: Floats) -> float:
     return float(np.logaddexp(0, -margins).sum())

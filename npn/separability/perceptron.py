@@ -1,6 +1,7 @@
 """One unit for labelled rows, or a certificate that there is none.
 
-CBC proposes a direction, and exact arithmetic accepts it or takes over.
+Floats propose a direction, which is rounded to small whole weights and checked exactly. If no
+rounding fits, exact arithmetic takes over, and either finds a unit or shows that there is none.
 """
 
 from __future__ import annotations
@@ -11,54 +12,77 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
-from npn.data.table import Bits, Indices, Table
+from npn.data.labels import is_one_class
+from npn.data.table import Bits, Floats, Indices, Table
 from npn.errors import Undecided
-from npn.network.parts import Unit
+from npn.network.parts import Unit, constant_unit
 from npn.separability.cbc import widest_margin
 from npn.separability.newton import logistic_direction
 from npn.separability.rows import LabelledRows
 from npn.separability.simplex import GordanSystem
 
-WIDE = 32
-"""With more columns, CBC is asked only if Newton's method finds no unit."""
-_EXACT_IS_QUICK = 12
+MANY_COLUMNS = 32
+"""With more, CBC is asked only if Newton's method finds no unit."""
+_EXACT_IS_QUICK = 12  # columns
 _NO_MARGIN = 1e-7  # CBC's tolerance
-_SMALL_WEIGHTS = 32
+_NEARLY = 0.99  # a row with this share of the margin counts as having it
+_SMALL_WEIGHTS = 32  # every size of the largest weight up to this is tried, and then its doubles
+_FINEST_ROUNDING = 10**9  # the last rounding makes even the least weight about this large
+
+# The solvers are given the worst rows a batch at a time, since few rows decide the answer.
+_LEAST_BATCH = 50
+_BATCH_PER_UNKNOWN = 3
 
 
 @dataclass(frozen=True)
 class Conflict:
-    """A Farkas certificate: a weighted mean of positive rows equals one of negative rows."""
+    """A Farkas certificate: a weighted mean of positive rows equals one of negative rows.
+
+    A unit that fitted would have to be both on and off at that point.
+    """
 
     multipliers: dict[int, Fraction]
+    """The weight of each row that takes part, by its position."""
+
+    @property
+    def rows(self) -> list[int]:
+        """The positions of those rows, in order."""
+        return sorted(self.multipliers)
 
     def holds(self, table: Table, labels: Bits) -> bool:
+        """Check the certificate in fractions."""
+        if min(self.multipliers.values(), default=0) <= 0:
+            return False
         signed = {row: m if labels[row] else -m for row, m in self.multipliers.items()}
-        rows = {row: table.row(row) for row in signed}
-        return (
-            min(self.multipliers.values(), default=0) > 0
-            and sum(signed.values()) == 0
-            and all(sum(m * rows[r][name] for r, m in signed.items()) == 0 for name in table.names)
+        if sum(signed.values()) != 0:  # the two classes must weigh the same
+            return False
+        points = {row: table.row(row) for row in signed}
+        return all(
+            sum(m * points[row][name] for row, m in signed.items()) == 0 for name in table.names
         )
 
 
 def fit_perceptron(table: Table, labels: Bits, name: str) -> Unit | Conflict:
-    """A unit that gives every row its label, or the rows that rule one out. Both are exact."""
-    if labels.all() or not labels.any():
-        return Unit(name, {}, 0 if labels.any() else 1)
+    """A unit of this name that gives every row its label, or the rows that rule one out.
+
+    Either answer has been checked exactly.
+    """
+    if is_one_class(labels):
+        return constant_unit(name, fires=bool(labels.any()))
     rows = LabelledRows(table, labels)
     first_guess = rows.points[labels].mean(axis=0) - rows.points[~labels].mean(axis=0)
-    if len(first_guess) > WIDE:
+    if rows.width > MANY_COLUMNS:
         first_guess, unit = _by_newton(rows, name)
         if unit is not None:
             return unit
-    direction, tight = _propose(rows, first_guess)
+    direction, hardest_rows = _by_cbc(rows, first_guess)
     unit = _simplest_unit(rows, name, direction)
-    if unit is None and _EXACT_IS_QUICK < len(first_guess) <= WIDE:
-        unit = _by_newton(rows, name)[1]  # it resolves margins below CBC's tolerance
-    result = unit or _decide_exactly(rows, name, tight)
+    if unit is None and _EXACT_IS_QUICK < rows.width <= MANY_COLUMNS:
+        _, unit = _by_newton(rows, name)  # it resolves margins below CBC's tolerance
+    if unit is not None:
+        return unit
+    result = _decide_exactly(rows, name, hardest_rows)
     if isinstance(result, Conflict) and not result.holds(table, labels):
         raise Undecided("the certificate that no unit fits failed its exact check")
     return result
@@ -66,57 +90,70 @@ def fit_perceptron(table: Table, labels: Bits, name: str) -> Unit | Conflict:
 
 def quick_unit(table: Table, labels: Bits, name: str) -> Unit | None:
     """An exact unit for rows of both classes, if floats find one. `None` proves nothing."""
-    return _by_newton(LabelledRows(table, labels), name)[1]
+    _, unit = _by_newton(LabelledRows(table, labels), name)
+    return unit
 
 
-def _by_newton(rows: LabelledRows, name: str) -> tuple[NDArray[np.float64], Unit | None]:
-    weights, margins = logistic_direction(rows.points, rows.signs)
+def _by_newton(rows: LabelledRows, name: str) -> tuple[Floats, Unit | None]:
+    """Newton's weights for the scaled points, and the unit that they give if they give one."""
+    weights, margins = logistic_direction(rows.points, rows.labels)
     if margins.min() <= 0:
         return weights, None
     return weights, _simplest_unit(rows, name, rows.unscaled(weights.tolist()))
 
 
-def _propose(
-    rows: LabelledRows, first_guess: NDArray[np.float64]
-) -> tuple[list[Fraction], Indices]:
-    """CBC's widest-margin direction, adding the worst rows a batch at a time; its tight rows."""
-    points, batch = rows.points, _batch_size(rows)
-    if len(first_guess) == 1:  # only a sign to choose
+def _by_cbc(rows: LabelledRows, first_guess: Floats) -> tuple[list[Fraction], Indices]:
+    """The direction with the widest margin, and the rows that hold that margin down.
+
+    CBC starts with the rows that are worst for `first_guess`, and is given more for as long as some
+    lie inside its margin. If it fails, the direction is empty.
+    """
+    if rows.width == 1:  # only a sign to choose
         return rows.unscaled(first_guess.tolist()), np.array([], np.intp)
+    points, batch = rows.points, _batch_size(rows)
     margins = rows.signs * (points @ first_guess)
     classes = [np.flatnonzero(rows.labels), np.flatnonzero(~rows.labels)]
     active = np.concatenate([_worst(members, margins, batch // 2) for members in classes])
-    while (proposal := widest_margin(points[active], rows.labels[active])) is not None:
-        margins = rows.signs * (points @ proposal.weights + proposal.bias)
-        violated = np.setdiff1d(np.flatnonzero(margins < 0.99 * proposal.margin), active)
-        if proposal.margin < _NO_MARGIN or not len(violated):
-            return rows.unscaled(proposal.weights.tolist()), active[proposal.tight]
-        active = np.concatenate([active, _worst(violated, margins, batch)])
-    return [], active
-
-
-def _decide_exactly(rows: LabelledRows, name: str, suspects: Indices) -> Unit | Conflict:
-    """The same constraint generation in integers, from the rows that CBC found hardest."""
-    system = GordanSystem(len(rows.table.names) + 1)
-    active: list[int] = []
-    scales: list[int] = []
-    suspects = suspects if len(suspects) else np.array([0])
     while True:
-        vectors, multiples = rows.signed_vectors(suspects)
+        proposal = widest_margin(points[active], rows.labels[active])
+        if proposal is None:
+            return [], active
+        margins = rows.signs * (points @ proposal.weights + proposal.bias)
+        too_close = np.setdiff1d(np.flatnonzero(margins < _NEARLY * proposal.margin), active)
+        if proposal.margin < _NO_MARGIN or not len(too_close):
+            return rows.unscaled(proposal.weights.tolist()), active[proposal.tight]
+        active = np.concatenate([active, _worst(too_close, margins, batch)])
+
+
+def _decide_exactly(rows: LabelledRows, name: str, hardest_rows: Indices) -> Unit | Conflict:
+    """Solve in integers for a few rows, and add those that the solution gets wrong, until none."""
+    system = GordanSystem(rows.width + 1)
+    added: list[int] = []
+    scales: list[int] = []
+    batch = hardest_rows if len(hardest_rows) else np.array([0])
+    while True:
+        vectors, their_scales = rows.signed_vectors(batch)
         system.add(vectors.tolist())
-        active, scales = active + suspects.tolist(), scales + multiples.tolist()
-        if (direction := system.direction()) is None:
-            return Conflict({active[k]: m * scales[k] for k, m in system.multipliers().items()})
+        added += batch.tolist()
+        scales += their_scales.tolist()
+        direction = system.direction()
+        if direction is None:
+            return Conflict({added[k]: m * scales[k] for k, m in system.multipliers().items()})
         *weights, threshold = direction
         unit = rows.unit(name, weights, threshold)
-        if not len(mistakes := rows.mistakes(unit)):
+        mistakes = rows.mistakes(unit)
+        if not len(mistakes):
             return _simplest_unit(rows, name, list(map(Fraction, weights))) or unit
-        suspects = _worst(mistakes, rows.signs * rows.scores(weights), _batch_size(rows))
+        batch = _worst(mistakes, rows.signs * rows.scores(weights), _batch_size(rows))
 
 
 def _simplest_unit(rows: LabelledRows, name: str, direction: Sequence[Fraction]) -> Unit | None:
-    units = (rows.separating_unit(name, weights) for weights in _roundings(direction))
-    return next((unit for unit in units if unit is not None), None)
+    """The unit from the coarsest rounding of `direction` that gets every row right."""
+    for weights in _roundings(direction):
+        unit = rows.separating_unit(name, weights)
+        if unit is not None:
+            return unit
+    return None
 
 
 def _roundings(direction: Sequence[Fraction]) -> Iterator[list[int]]:
@@ -125,21 +162,24 @@ def _roundings(direction: Sequence[Fraction]) -> Iterator[list[int]]:
     if not sizes:
         return
     largest = max(sizes)
-    finest = max(10**9 * largest / min(sizes), largest)
-    scale = 1
+    finest = max(_FINEST_ROUNDING * largest / min(sizes), largest)
+    scale = 1  # what the largest weight becomes
     while scale < 2 * finest:
         weights = [round(weight * scale / largest) for weight in direction]
-        if math.gcd(*weights) == 1 or scale > _SMALL_WEIGHTS:
-            yield [weight // math.gcd(*weights) for weight in weights]
+        divisor = math.gcd(*weights)
+        # Small weights with a common divisor were tried at a smaller scale.
+        if divisor == 1 or scale > _SMALL_WEIGHTS:
+            yield [weight // divisor for weight in weights]
         scale = scale + 1 if scale < _SMALL_WEIGHTS else 2 * scale
     if all(weight.denominator == 1 for weight in direction):
         yield [int(weight) for weight in direction]
 
 
 def _batch_size(rows: LabelledRows) -> int:
-    return max(50, 3 * (len(rows.table.names) + 1))
+    return max(_LEAST_BATCH, _BATCH_PER_UNKNOWN * (rows.width + 1))
 
 
-def _worst(candidates: Indices, margins: NDArray[np.float64], count: int) -> Indices:
+def _worst(candidates: Indices, margins: Floats, count: int) -> Indices:
+    """So many of the candidate rows, with the least margins."""
     order = np.argsort(margins[candidates], kind="stable")
     return candidates[order[:count]]

@@ -2,104 +2,132 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.numbers import exact, roundest_between
-from npn.data.table import Bits, Column, Indices, Table
+from npn.data.numbers import common_denominator, exact, roundest_between
+from npn.data.table import Bits, Column, Floats, Indices, Table
 from npn.network.evaluation import FastUnit, as_floats
 from npn.network.parts import Unit
+
+Exact: TypeAlias = NDArray[np.object_]
+"""Python's integers or fractions, which neither round nor overflow."""
+
+_SCORE_ERROR = 1e-12  # for each term: far more than floats can be off by
+
+# Floats can scale a column unless its spread is lost in its offset, or is out of their range.
+_LARGEST_OFFSET = 100  # in spans
+_LEAST_SPAN, _LARGEST_SPAN = 1e-300, 1e300
 
 
 class LabelledRows:
     """Rows of both classes, without their constant columns."""
 
     def __init__(self, table: Table, labels: Bits) -> None:
-        table = self.table = table.select(
-            name for name, column in table.columns.items() if (column != column[0]).any()
-        )
+        varying = [name for name, column in table.columns.items() if (column != column[0]).any()]
+        self.table = table.select(varying)
+        self.width = len(varying)
         self.labels = labels
         self.signs = np.where(labels, 1, -1)
-        columns = table.columns.values()
+        columns = self.table.columns.values()
         self.lows = [exact(column.min()) for column in columns]
-        self.spans = [exact(c.max()) - low for c, low in zip(columns, self.lows, strict=True)]
+        highs = [exact(column.max()) for column in columns]
+        self.spans = [high - low for low, high in zip(self.lows, highs, strict=True)]
 
     @cached_property
-    def points(self) -> NDArray[np.float64]:
+    def points(self) -> Floats:
         """The rows with every column scaled to [-1, 1], so that no digits are lost to offsets."""
-        columns = zip(self.table.columns.values(), self.lows, self.spans, strict=True)
-        scaled = [_unit_interval(*column) for column in columns]
+        scaled = list(map(_unit_interval, self.table.columns.values(), self.lows, self.spans))
         return 2 * as_floats(scaled, self.table.height).T - 1
 
     def unscaled(self, weights: Sequence[float]) -> list[Fraction]:
         """Weights on the original columns that point the way of `weights` on `points`."""
         return [Fraction(weight) / span for weight, span in zip(weights, self.spans, strict=True)]
 
-    def scores(self, weights: Sequence[int]) -> NDArray[np.float64]:
-        """Approximate weighted sums, up to an increasing change of scale."""
+    def scores(self, weights: Sequence[int]) -> Floats:
+        """The rows' sums under these weights, in floats and up to an increasing change of scale."""
         scaled = [weight * span for weight, span in zip(weights, self.spans, strict=True)]
         largest = max(map(abs, scaled)) or 1
         return np.asarray(self.points @ [float(weight / largest) for weight in scaled])
 
-    def signed_vectors(self, rows: Indices) -> tuple[NDArray[np.object_], NDArray[np.object_]]:
-        """(row, -1) times its sign and the least number that makes it whole; and those numbers.
+    def signed_vectors(self, rows: Indices) -> tuple[Exact, Exact]:
+        """The rows at these positions as vectors of integers, and the scale of each.
 
-        A unit fits just if its weights and threshold have a positive product with each vector.
+        A vector is the row with -1 appended, times its sign, and times the least scale that makes
+        it whole. Weights and a threshold with a positive product with each vector fit the rows.
         """
         columns = [*self.table.take(rows).columns.values(), np.full(len(rows), -1)]
-        multiples = np.ones(len(rows), object)
+        scales = np.ones(len(rows), object)
         if all(column.dtype.kind in "bi" for column in columns):
-            values = np.column_stack(columns).astype(object)
+            vectors = np.column_stack(columns).astype(object)
         else:
-            cells = [list(map(exact, row)) for row in zip(*columns, strict=True)]
-            multiples[:] = [math.lcm(*(value.denominator for value in row)) for row in cells]
-            whole = [[int(v * m) for v in row] for row, m in zip(cells, multiples, strict=True)]
-            values = np.array(whole, object)
-        return values * self.signs[rows, None].astype(object), multiples
+            vectors = np.empty((len(rows), len(columns)), object)
+            for k, cells in enumerate(zip(*columns, strict=True)):
+                values = [exact(cell) for cell in cells]
+                scales[k] = common_denominator(values)
+                vectors[k] = [int(value * scales[k]) for value in values]
+        return vectors * self.signs[rows, None].astype(object), scales
 
     def unit(self, name: str, weights: Sequence[int], threshold: Fraction | int) -> Unit:
+        """The unit with a weight to each column, without those that are zero."""
         named = zip(self.table.names, weights, strict=True)
         return Unit(name, {source: weight for source, weight in named if weight}, threshold)
 
     def mistakes(self, unit: Unit) -> Indices:
-        columns = [self.table.columns[source] for source in unit.weights]
-        return np.flatnonzero(FastUnit(unit).fires(columns, self.table.height) != self.labels)
+        """The rows that the unit gets wrong, exactly."""
+        outputs = FastUnit(unit).fires(self.table.columns, self.table.height)
+        return np.flatnonzero(outputs != self.labels)
 
     def separating_unit(self, name: str, weights: Sequence[int]) -> Unit | None:
-        """The unit with these weights and a round threshold, if one gets every row right."""
+        """The unit with these weights and a round threshold, if one gets every row right.
+
+        The threshold must lie between the highest negative row and the lowest positive one. Floats
+        say which rows those may be, and only they are added up exactly.
+        """
         scores = self.scores(weights)
-        slack = 1e-12 * len(weights)
-        lowest, highest = scores[self.labels].min(), scores[~self.labels].max()
-        if lowest < highest - slack:
+        error = _SCORE_ERROR * len(weights)
+        lowest_positive, highest_negative = scores[self.labels].min(), scores[~self.labels].max()
+        if lowest_positive < highest_negative - error:
             return None
-        near_positives = np.flatnonzero(self.labels & (scores <= lowest + slack))
-        near_negatives = np.flatnonzero(~self.labels & (scores >= highest - slack))
-        high = Fraction(self._exact_scores(weights, near_positives).min())
-        low = Fraction(self._exact_scores(weights, near_negatives).max())
-        if low >= high:
+        low_positives = np.flatnonzero(self.labels & (scores <= lowest_positive + error))
+        high_negatives = np.flatnonzero(~self.labels & (scores >= highest_negative - error))
+        least_on = Fraction(self._exact_sums(weights, low_positives).min())
+        most_off = Fraction(self._exact_sums(weights, high_negatives).max())
+        if most_off >= least_on:
             return None
-        unit = self.unit(name, weights, roundest_between(low, high))
+        unit = self.unit(name, weights, roundest_between(most_off, least_on))
         return None if len(self.mistakes(unit)) else unit
 
-    def _exact_scores(self, weights: Sequence[int], rows: Indices) -> NDArray[np.object_]:
-        total = np.zeros(len(rows), dtype=object)
+    def _exact_sums(self, weights: Sequence[int], rows: Indices) -> Exact:
+        sums = np.zeros(len(rows), dtype=object)
         for weight, column in zip(weights, self.table.columns.values(), strict=True):
             if weight:
+                # Fractions are slow: each value is multiplied once, and integers are kept so.
                 values, positions = np.unique(column[rows], return_inverse=True)
                 terms = [weight * exact(value) for value in values]
-                whole = [int(term) if term.denominator == 1 else term for term in terms]
-                total += np.array(whole, dtype=object)[positions]
-        return total
+                quick = [int(term) if term.denominator == 1 else term for term in terms]
+                sums += np.array(quick, dtype=object)[positions]
+        return sums
+
+
+def signed_points(points: Floats, labels: Bits) -> Floats:
+    """Each point with 1 appended, and negated if its label is 0.
+
+    Its product with weights and a bias is then its *margin*: positive if it is on its own side.
+    """
+    signs = np.where(labels, 1.0, -1.0)
+    return np.asarray(signs[:, None] * np.column_stack([points, np.ones(len(points))]))
 
 
 def _unit_interval(column: Column, low: Fraction, span: Fraction) -> Column:
-    # Floats serve unless the column's spread is lost in its offset, or overflows.
-    if column.dtype != object and abs(low) <= 100 * span and 1e-300 < span < 1e300:
+    """The column scaled to [0, 1], in floats."""
+    floats_serve = abs(low) <= _LARGEST_OFFSET * span and _LEAST_SPAN < span < _LARGEST_SPAN
+    if column.dtype != object and floats_serve:
         return (column.astype(np.float64) - float(low)) / float(span)
     values, positions = np.unique(column, return_inverse=True)
     return np.array([float((exact(value) - low) / span) for value in values])[positions]

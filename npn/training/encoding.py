@@ -16,50 +16,76 @@ from npn.smt import Session, value_in
 
 
 class OpenNet:
-    """Sound for finitely many rows, on which the negation of a unit is a unit again."""
+    """An unknown for each number of the open units. On a concrete row, every sum is linear in them.
+
+    To spare z3 mirror images, some weights are required not to be negative. An open unit that only
+    open units read can be negated, and its readers can make up for that. So one of them may as well
+    rise with it. This loses no labelling of finitely many rows, on which the negation of a unit is
+    a unit again.
+    """
 
     def __init__(self, architecture: Architecture, session: Session) -> None:
-        self._architecture, self._session = architecture, session
+        self._architecture = architecture
+        self._session = session
         units = open_units(architecture)
         self._bias = {unit.name: session.fresh("real") for unit in units}
-        self._weight = {(u.name, s): session.fresh("real") for u in units for s in u.sources}
-        # An open unit that only open units read can be negated, so one weight on it may be >= 0.
-        self._rising = set()
+        self._weight = {
+            (unit.name, source): session.fresh("real") for unit in units for source in unit.sources
+        }
+        self._rising: set[tuple[str, str]] = set()
+        """The reader and the source of each weight that is not negative."""
         for unit in units:
             readers = [each for each in architecture.units if unit.name in sources_of(each)]
             if readers and all(isinstance(reader, OpenUnit) for reader in readers):
-                self._rising.add(edge := (readers[0].name, unit.name))
+                edge = readers[0].name, unit.name
+                self._rising.add(edge)
                 session.require(self._weight[edge] >= 0)
 
     def output(self, row: Mapping[str, Fraction | int]) -> Any:
+        """The formula that the net gives this row the label 1."""
         check_time()
         values: dict[str, Any] = dict(row)
         for unit in self._architecture.units:
-            is_open = isinstance(unit, OpenUnit)
-            values[unit.name] = (self._open if is_open else self._fixed)(unit, values)
+            if isinstance(unit, OpenUnit):
+                values[unit.name] = self._open_fires(unit, values)
+            else:
+                values[unit.name] = self._fixed_fires(unit, values)
         output = values[self._architecture.output]
-        return output if z3.is_expr(output) else z3.BoolVal(bool(output), self._session.context)
+        return output if z3.is_expr(output) else self._session.truth(bool(output))
 
     def network(self, model: Any) -> Network:
-        def unit(open: OpenUnit) -> Unit:
-            weights = {s: value_in(model, self._weight[open.name, s]) for s in open.sources}
-            exact = Unit(open.name, weights, -value_in(model, self._bias[open.name]))
-            return Unit(open.name, *in_whole_numbers(exact))
+        """The net that a model of z3's stands for, in whole numbers."""
+        units = {}
+        for unit in open_units(self._architecture):
+            weights = {
+                source: value_in(model, self._weight[unit.name, source]) for source in unit.sources
+            }
+            in_fractions = Unit(unit.name, weights, -value_in(model, self._bias[unit.name]))
+            units[unit.name] = Unit(unit.name, *in_whole_numbers(in_fractions))
+        return self._architecture.filled(units)
 
-        return self._architecture.filled({u.name: unit(u) for u in open_units(self._architecture)})
-
-    def _open(self, unit: Any, values: Mapping[str, Any]) -> Any:
-        chained = [s for s in unit.sources if (unit.name, s) in self._rising][-1:]
-        terms = [(values[s], self._weight[unit.name, s]) for s in unit.sources if s not in chained]
+    def _open_fires(self, unit: OpenUnit, values: Mapping[str, Any]) -> Any:
+        rising = [source for source in unit.sources if (unit.name, source) in self._rising]
+        set_apart = rising[-1] if rising else None
+        terms = [
+            (values[source], self._weight[unit.name, source])
+            for source in unit.sources
+            if source != set_apart
+        ]
         total = self._session.total([(1, self._bias[unit.name]), *terms])
-        for source in chained:  # two halfspaces in place of a product: z3 is far quicker on those
-            with_source = total + self._weight[unit.name, source] >= 0
-            return z3.Or(total >= 0, z3.And(values[source], with_source))
-        return total >= 0
+        if set_apart is None:
+            return total >= 0
+        # The unit fires without that source, or with it. z3 is far quicker on these two halfspaces
+        # than on one sum with a case inside.
+        fires_with_it = total + self._weight[unit.name, set_apart] >= 0
+        return z3.Or(total >= 0, z3.And(values[set_apart], fires_with_it))
 
-    def _fixed(self, unit: Any, values: Mapping[str, Any]) -> Any:
-        unknown = {s: w for s, w in unit.weights.items() if z3.is_expr(values[s])}
-        known = sum(w * values[s] for s, w in unit.weights.items() if s not in unknown)
+    def _fixed_fires(self, unit: Unit, values: Mapping[str, Any]) -> Any:
+        """A formula; or 0 or 1, if no source depends on an open unit."""
+        unknown = {source: w for source, w in unit.weights.items() if z3.is_expr(values[source])}
+        known = sum(
+            w * values[source] for source, w in unit.weights.items() if source not in unknown
+        )
         if not unknown:
             return int(known >= unit.threshold)
         return self._session.fires(Unit(unit.name, unknown, unit.threshold - known), values)

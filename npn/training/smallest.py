@@ -8,27 +8,32 @@ from itertools import count
 
 from npn.data.table import Bits, Table
 from npn.network.model import Network
-from npn.network.parts import Input, Unit, unit_prefix
+from npn.network.parts import Input, Unit, unit_names
 from npn.separability.perceptron import fit_perceptron
 from npn.training.boxes import BoxCover, boxes_network
 from npn.training.trainer import Trainer, polished
 from npn.training.wirings import fully_connected
 
-_LOOK_AHEAD = 8
+_LOOK_AHEAD = 8  # sizes above the lower bound
 
 
 def smaller_nets(
     inputs: Sequence[Input], table: Table, labels: Bits
 ) -> Iterator[tuple[Network, int]]:
-    """The best net so far, with the number of units proved necessary, until the two meet."""
+    """The best net so far, with the number of units proved necessary, until the two meet.
+
+    A union of boxes always fits, so the search starts with that. A fully connected architecture can
+    do what any net of its size can, so each size that z3 rules out for one raises the bound.
+    """
     for each in inputs:
         if each.type == "boolean" and (table.columns[each.name] == labels).all():
             yield Network(inputs, [], each.name), 0
             return
     cover = BoxCover(table, labels)
     cover.add_any_boxes()
-    yield (best := boxes_network(inputs, cover.boxes)), 1
-    unit = fit_perceptron(table, labels, f"{unit_prefix(table.names)}1")
+    best = boxes_network(inputs, cover.boxes)
+    yield best, 1
+    unit = fit_perceptron(table, labels, next(unit_names(table.names)))
     if isinstance(unit, Unit):
         yield Network(inputs, [unit], unit.name), 1
         return
@@ -43,12 +48,13 @@ def smaller_nets(
         if bound == len(best.units):
             return
         found = trainer(bound).attempt()
-        # So that there is something to show if the time runs out.
-        larger = range(bound + 1, min(len(best.units), bound + _LOOK_AHEAD))
         if trainer(bound).is_impossible:
             bound += 1
-        elif found is None and larger:
-            found = trainer(larger[-1 - turn % len(larger)]).by_descent()
+        elif found is None:
+            # Try the larger sizes in turn, so that there is a good net if the time runs out.
+            larger = range(bound + 1, min(len(best.units), bound + _LOOK_AHEAD))[::-1]
+            if larger:
+                found = trainer(larger[turn % len(larger)]).by_descent()
         if found is not None:
-            yield (best := found), bound
+            yield found, bound  # at once, since the time may run out in polishing it
             best = polished(fully_connected(inputs, len(found.units)), found, table, labels)

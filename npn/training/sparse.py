@@ -7,128 +7,204 @@ certificates so far; once it finds none, their number is a lower bound.
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import z3
-from numpy.typing import NDArray
 
-from npn.data.table import Bits
+from npn.data.labels import is_one_class
+from npn.data.numbers import common_denominator
+from npn.data.table import Bits, Floats
 from npn.deadline import check_time
 from npn.errors import Undecided
 from npn.network.parts import Unit
 from npn.separability.perceptron import Conflict, fit_perceptron
-from npn.separability.rows import LabelledRows
+from npn.separability.rows import LabelledRows, signed_points
 from npn.separability.simplex import GordanSystem
 from npn.smt import Session, value_in
 
+_SUSPECTS_PER_COLUMN = 4
+
+_MAX_STEPS = 40
+_STEP_SIZES = np.array([1, 0.6, 0.3, 0.1, 0.03, 0.01])  # each step takes the best of these
+_RIDGE = 1e-9  # keeps the matrix invertible
+_WRONG_SIDE = 0.999  # a gap of 1 or more, but for rounding
+
 
 def sparser_units(rows: LabelledRows, unit: Unit) -> Iterator[tuple[Unit, int]]:
-    """The best unit so far, with the number of weights proved necessary, until the two meet."""
+    """The best unit so far, with the number of weights proved necessary, until the two meet.
+
+    `unit` is any that fits the rows.
+    """
+
+    def fit_to(columns: Bits) -> Unit | Conflict:
+        table = rows.table.select(compress(rows.table.names, columns))
+        return fit_perceptron(table, rows.labels, unit.name)
+
     yield unit, 1
-    names, hinge, session = np.array(rows.table.names, object), _Hinge(rows), Session()
-    fewer = fit_perceptron(rows.table.select(names[hinge.pruned()]), rows.labels, unit.name)
-    if isinstance(fewer, Unit) and len(fewer.weights) < len(unit.weights):
-        unit = fewer
-    signs = [{sign: session.fresh() for sign in (1, -1)} for _ in names]
-    used = [z3.Or(*each.values()) for each in signs]
-    session.require(*(z3.Not(z3.And(*each.values())) for each in signs))
-    as_number = session.total([(each, 1 << k) for k, each in enumerate(used)])  # one call to read
+    hinge = _Hinge(rows)
+    pruned = fit_to(hinge.pruned())
+    if isinstance(pruned, Unit) and len(pruned.weights) < len(unit.weights):
+        unit = pruned
+    chooser = _ColumnChooser(rows.width)
     for size in range(1, len(unit.weights)):
         yield unit, size
-        session.require(z3.Implies(within := session.fresh(), z3.AtMost(*used, size)))
-        while (model := session.model(within)) is not None:
-            mask = int(value_in(model, as_number))
-            chosen = np.array([mask >> k & 1 for k in range(len(used))], np.bool_)
-            found = _conflict_beyond(rows, hinge, chosen) or fit_perceptron(
-                rows.table.select(names[chosen]), rows.labels, unit.name
-            )
+        for chosen in chooser.choices(size):
+            found = _conflict_beyond(rows, hinge, chosen) or fit_to(chosen)
             if isinstance(found, Unit):
                 yield found, size
                 return
-            helps = _helpful_signs(rows, found)
-            if any(helps[column] for column in np.flatnonzero(chosen)):
+            signs = _helpful_signs(rows, found)
+            if any(compress(signs, chosen)):
                 raise Undecided("the certificate that no unit fits failed its exact check")
-            session.require(z3.Or([each[s] for each, s in zip(signs, helps, strict=True) if s]))
+            chooser.require_one_of(signs)
     yield unit, len(unit.weights)
 
 
+class _ColumnChooser:
+    """z3's side of the search: each column is left out, or is used with one sign."""
+
+    def __init__(self, width: int) -> None:
+        session = self._session = Session()
+        self._has_sign = [{1: session.fresh(), -1: session.fresh()} for _ in range(width)]
+        self._is_used = [z3.Or(each[1], each[-1]) for each in self._has_sign]
+        session.require(*(z3.Not(z3.And(each[1], each[-1])) for each in self._has_sign))
+        # The choice as the bits of one number, since each value read from a model takes long.
+        self._as_number = session.total([(used, 1 << k) for k, used in enumerate(self._is_used)])
+
+    def choices(self, size: int) -> Iterator[Bits]:
+        """Sets of at most so many columns, for as long as one meets every requirement."""
+        is_small = self._session.switch_for(z3.AtMost(*self._is_used, size))
+        while (model := self._session.model(is_small)) is not None:
+            number = int(value_in(model, self._as_number))
+            yield np.array([(number >> k) & 1 for k in range(len(self._is_used))], np.bool_)
+
+    def require_one_of(self, signs: Sequence[int]) -> None:
+        """Some column must be used with its sign here. A sign of 0 offers nothing."""
+        offers = [each[sign] for each, sign in zip(self._has_sign, signs, strict=True) if sign]
+        self._session.require(z3.Or(offers))
+
+
 def _conflict_beyond(rows: LabelledRows, hinge: _Hinge, chosen: Bits) -> Conflict | None:
-    """A certificate for as many more columns as possible, so that it leaves few to choose from."""
-    columns, residuals = hinge.grown(chosen)
-    suspects = np.argsort(-residuals)[: min(np.count_nonzero(residuals), 4 * len(columns))]
-    if len(set(rows.labels[suspects])) < 2:
+    """A certificate against the chosen columns and as many more as possible, if one is found.
+
+    The more columns it rules out together, the fewer it leaves for z3 to choose from.
+    """
+    columns, blame = hinge.grown(chosen)
+    count = min(int(np.count_nonzero(blame)), _SUSPECTS_PER_COLUMN * rows.width)
+    suspects = np.argsort(-blame)[:count]
+    if is_one_class(rows.labels[suspects]):
         return None
-    vectors, multiples = rows.signed_vectors(suspects)
+    vectors, scales = rows.signed_vectors(suspects)
     system = GordanSystem(int(columns.sum()) + 1)
-    system.add(vectors[:, np.append(columns, True)].tolist())
+    system.add(vectors[:, _with_threshold(columns)].tolist())
     if system.direction() is not None:
         return None
-    return Conflict({int(suspects[k]): m * multiples[k] for k, m in system.multipliers().items()})
+    return Conflict({int(suspects[k]): m * scales[k] for k, m in system.multipliers().items()})
 
 
 def _helpful_signs(rows: LabelledRows, conflict: Conflict) -> list[int]:
-    """A unit's weights times the certificate's signed sum of rows must come out positive."""
-    vectors, multiples = rows.signed_vectors(np.array(list(conflict.multipliers)))
-    factors = [m / n for m, n in zip(conflict.multipliers.values(), multiples, strict=True)]
-    scale = math.lcm(*(factor.denominator for factor in factors))
-    whole = [factor.numerator * (scale // factor.denominator) for factor in factors]
-    *sums, balance = (np.array(whole, object) @ vectors).tolist()
-    if balance or min(whole) <= 0:
+    """For each column, the sign of a weight on it that could resolve the conflict, or 0.
+
+    Add up the certificate's rows, with the negative ones negated. A unit that fits has a positive
+    product with that sum, so one of its weights must have the sign of the sum in its column.
+    """
+    vectors, scales = rows.signed_vectors(np.array(list(conflict.multipliers)))
+    factors = [m / scale for m, scale in zip(conflict.multipliers.values(), scales, strict=True)]
+    denominator = common_denominator(factors)
+    whole = [int(factor * denominator) for factor in factors]
+    *sums, balance_of_classes = (np.array(whole, object) @ vectors).tolist()
+    if balance_of_classes != 0 or min(whole) <= 0:
         raise Undecided("the certificate that no unit fits failed its exact check")
-    return [(total > 0) - (total < 0) for total in sums]
+    return [int(np.sign(total)) for total in sums]
+
+
+def _with_threshold(columns: Bits) -> Bits:
+    """A mask of columns as one of a vector's entries, the last of which is always needed."""
+    return np.append(columns, True)
+
+
+class _Minimum(NamedTuple):
+    weights: Floats
+    """One to each column, and then the bias."""
+    blame: Floats
+    """Each row's gap to a margin of 1; or all zeros, if every row is on its own side."""
+
+    @property
+    def fits(self) -> bool:
+        return not self.blame.any()
 
 
 class _Hinge:
-    """Quick guesses in floats: the least squared hinge loss is zero if a unit fits, else >= 1."""
+    """Quick guesses, in floats, at whether some columns fit a unit.
+
+    They minimise the squared hinge loss, which is zero if a unit fits, and else at least 1.
+    """
 
     def __init__(self, rows: LabelledRows) -> None:
-        self._vectors = rows.signs[:, None] * np.column_stack(
-            [rows.points, np.ones(len(rows.signs))]
-        )
+        self._width = rows.width
+        self._vectors = signed_points(rows.points, rows.labels)
 
     def pruned(self) -> Bits:
-        """Columns that seem to fit a unit, of which none can go."""
-        kept = np.ones(self._vectors.shape[1] - 1, np.bool_)
-        weights, _ = self._minimum(kept, np.zeros(len(kept) + 1))
+        """Columns that seem to fit a unit, of which none can go. The lightest is tried first."""
+        kept = np.ones(self._width, np.bool_)
         untried = kept.copy()
+        best = self._minimum(kept, start=np.zeros(self._width + 1))
         while untried.any():
-            column = np.argmin(np.where(untried, np.abs(weights[:-1]), np.inf))
-            kept[column] = untried[column] = False
-            trial, residuals = self._minimum(kept, weights)
-            kept[column] = residuals.any()
-            weights = weights if kept[column] else trial
+            column = _least(np.abs(best.weights[:-1]), among=untried)
+            untried[column] = False
+            kept[column] = False
+            trial = self._minimum(kept, start=best.weights)
+            if trial.fits:
+                best = trial
+            else:
+                kept[column] = True
         return kept
 
-    def grown(self, columns: Bits) -> tuple[Bits, NDArray[np.float64]]:
-        """More columns, while they seem to fit no unit; and each row's share of the blame."""
-        weights, residuals = self._minimum(columns, np.zeros(len(columns) + 1))
-        columns, untried = columns.copy(), ~columns
-        while untried.any() and residuals.any():
-            column = np.argmin(np.where(untried, np.abs(residuals @ self._vectors)[:-1], np.inf))
-            columns[column], untried[column] = True, False
-            trial = self._minimum(columns, weights)
-            columns[column] = trial[1].any()
-            weights, residuals = trial if columns[column] else (weights, residuals)
-        return columns, residuals
+    def grown(self, columns: Bits) -> tuple[Bits, Floats]:
+        """More columns, for as long as they seem to fit no unit; and each row's blame for that.
 
-    def _minimum(
-        self, columns: Bits, start: NDArray[np.float64]
-    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        The column that would lower the loss least is tried first.
+        """
+        columns, untried = columns.copy(), ~columns
+        best = self._minimum(columns, start=np.zeros(self._width + 1))
+        while untried.any() and not best.fits:
+            slopes = np.abs(best.blame @ self._vectors)[:-1]
+            column = _least(slopes, among=untried)
+            untried[column] = False
+            columns[column] = True
+            trial = self._minimum(columns, start=best.weights)
+            if trial.fits:
+                columns[column] = False
+            else:
+                best = trial
+        return columns, best.blame
+
+    def _minimum(self, columns: Bits, start: Floats) -> _Minimum:
+        """Newton's method: each step is a least-squares fit to the rows that have a gap."""
         check_time()
-        free = np.append(columns, True)
+        free = _with_threshold(columns)
         vectors, weights = self._vectors[:, free], start[free]
-        ridge, gaps = 1e-9 * np.eye(len(weights)), 1 - vectors @ weights
-        sizes = np.array([[1], [0.6], [0.3], [0.1], [0.03], [0.01]])
-        for _ in range(40):
-            active = vectors[is_active := gaps > 0]
-            step = np.linalg.solve(active.T @ active + ridge, gaps[is_active] @ active)
-            trials = gaps - sizes * (vectors @ step)
+        ridge = _RIDGE * np.eye(len(weights))
+        gaps = 1 - vectors @ weights
+        for _ in range(_MAX_STEPS):
+            has_gap = gaps > 0
+            active = vectors[has_gap]
+            step = np.linalg.solve(active.T @ active + ridge, gaps[has_gap] @ active)
+            trials = gaps - _STEP_SIZES[:, None] * (vectors @ step)
             best = int(np.argmin((np.maximum(trials, 0) ** 2).sum(axis=1)))
-            weights, gaps = weights + sizes[best] * step, trials[best]
-            if gaps.max() < 0.999 or (best == 0 and ((gaps > 0) == is_active).all()):
+            weights, gaps = weights + _STEP_SIZES[best] * step, trials[best]
+            # A whole step after which the same rows have a gap has reached the minimum.
+            has_converged = best == 0 and ((gaps > 0) == has_gap).all()
+            if gaps.max() < _WRONG_SIDE or has_converged:
                 break
-        everything = np.zeros(len(free))
-        everything[free] = weights
-        return everything, np.maximum(gaps, 0) * (gaps.max() >= 0.999)
+        all_weights = np.zeros(len(free))
+        all_weights[free] = weights
+        fits = gaps.max() < _WRONG_SIDE
+        return _Minimum(all_weights, np.zeros_like(gaps) if fits else np.maximum(gaps, 0))
+
+
+def _least(values: Floats, among: Bits) -> int:
+    return int(np.argmin(np.where(among, values, np.inf)))

@@ -2,86 +2,120 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from npn.data.table import Bits, Indices, Table
+from npn.data.table import Bits, Column, Indices, Table
 from npn.errors import Undecided
 from npn.network.architecture import Architecture, open_units
-from npn.network.evaluation import FastUnit
+from npn.network.evaluation import FastUnit, signal_columns
 from npn.network.model import Network, evaluate
-from npn.network.parts import Unit
+from npn.network.parts import Unit, constant_unit
 from npn.separability.perceptron import Conflict, fit_perceptron
 from npn.smt import Session, Unfinished
 from npn.training.descent import Descent
 from npn.training.encoding import OpenNet
 
-_EFFORT = 100_000
+# A turn of z3's.
 _CALLS = 6
-_WIDE = 12  # over more sources, z3's exact pivots are slow
+_FIRST_EFFORT = 100_000
+_MORE_EFFORT = 25_000  # after each call that did not finish
+_LEAST_ROWS_SHOWN = 8  # after a call; and a quarter as many as it has seen so far
+
+# Over many sources z3's exact pivots are slow, so the descent gets more turns.
+_MANY_SOURCES = 12
+_DESCENTS_OVER_MANY_SOURCES = 8
+
 _DESCENT_ROWS = 1500
+_FEW_MISTAKES = 3  # and one in a hundred rows: a proposal so close is worth polishing
 
 
 class Trainer:
-    """z3 is shown a row only once a net has got it wrong, and keeps what it learns."""
+    """The search for a net of an architecture that gives each row its label.
+
+    z3 is shown a row only once a net has got it wrong, and keeps what it learns from turn to turn.
+    """
 
     def __init__(self, architecture: Architecture, table: Table, labels: Bits) -> None:
-        self._architecture, self.table, self.labels = architecture, table, labels
-        self._session, self._random = Session(), np.random.default_rng(0)
-        self._net = OpenNet(architecture, self._session)
-        self._effort = _EFFORT
-        self._hard = np.zeros(0, np.intp)
+        self.table = table
+        self.labels = labels
         self.shown: list[int] = []
         """The rows that z3 has seen. After a no, they alone rule out every net."""
         self.is_impossible = False
+        """Whether z3 has said no."""
+        self._architecture = architecture
+        self._random = np.random.default_rng(0)
+        self._session = Session()
+        self._net = OpenNet(architecture, self._session)
+        self._effort = _FIRST_EFFORT
+        self._hard_rows = np.zeros(0, np.intp)
+        """Those that close proposals got wrong. Every later descent is given them."""
 
     def add(self, table: Table, labels: Bits) -> None:
-        first, old = self.table.height, self.table.columns
-        columns = {name: np.concatenate([old[name], table.columns[name]]) for name in old}
-        self.table, self.labels = (
-            Table(columns, first + table.height),
-            np.append(self.labels, labels),
-        )
-        self._show(np.arange(first, self.table.height))
+        """Take in further rows. They are counterexamples, so z3 is shown them at once."""
+        old = self.table
+        columns = {
+            name: np.concatenate([column, table.columns[name]])
+            for name, column in old.columns.items()
+        }
+        self.table = Table(columns, old.height + table.height)
+        self.labels = np.append(self.labels, labels)
+        self._show(np.arange(old.height, self.table.height))
 
     def solve(self) -> Network | None:
-        while (network := self.attempt()) is None and not self.is_impossible:
-            pass
-        return network
+        """A net that is right on every row, or `None` if there is none."""
+        while True:
+            network = self.attempt()
+            if network is not None or self.is_impossible:
+                return network
 
     def attempt(self) -> Network | None:
-        """A bounded try at a net that is right on every row."""
-        is_wide = any(len(unit.sources) > _WIDE for unit in open_units(self._architecture))
-        turns = [self.by_descent] * 8 + [self._by_z3] if is_wide else [self._by_z3, self.by_descent]
+        """A bounded try at such a net. After a `None`, `is_impossible` says if more may help."""
+        if any(len(unit.sources) > _MANY_SOURCES for unit in open_units(self._architecture)):
+            turns = [self.by_descent] * _DESCENTS_OVER_MANY_SOURCES + [self._by_z3]
+        else:
+            turns = [self._by_z3, self.by_descent]
         for turn in turns:
-            if (network := turn()) is not None or self.is_impossible:
-                break
-        return network
+            network = turn()
+            if network is not None or self.is_impossible:
+                return network
+        return None
 
     def by_descent(self) -> Network | None:
-        rows = np.union1d(self._hard, self._random.permutation(self.table.height)[:_DESCENT_ROWS])
+        """One turn of the numerical search, on some of the rows. `None` proves nothing."""
+        some_rows = self._random.permutation(self.table.height)[:_DESCENT_ROWS]
+        rows = np.union1d(self._hard_rows, some_rows)
         descent = Descent(self._architecture, self.table.take(rows), self.labels[rows])
-        if (network := descent.proposal(self._random)) is None:
+        network = descent.proposal(self._random)
+        if network is None:
             return None
-        if len(mistakes := self._mistakes(network)) <= 3 + self.table.height // 100:
-            network = polished(self._architecture, network, self.table, self.labels)
-            self._hard = np.append(self._hard, mistakes)[-_DESCENT_ROWS:]
+        mistakes = self._mistakes(network)
+        if len(mistakes) > _FEW_MISTAKES + self.table.height // 100:
+            return None
+        network = polished(self._architecture, network, self.table, self.labels)
+        self._hard_rows = np.append(self._hard_rows, mistakes)[-_DESCENT_ROWS:]
         return None if len(self._mistakes(network)) else network
 
     def _by_z3(self) -> Network | None:
+        """Ask for a net that fits the rows shown so far, and show some that it gets wrong."""
         for _ in range(_CALLS):
             try:
                 model = self._session.model(effort=self._effort)
             except Unfinished:
-                self._effort += _EFFORT // 4
-                break
+                self._effort += _MORE_EFFORT
+                return None
             if model is None:
                 self.is_impossible = True
-                break
-            if not len(mistakes := self._mistakes(network := self._net.network(model))):
+                return None
+            network = self._net.network(model)
+            mistakes = self._mistakes(network)
+            if not len(mistakes):
                 return network
             if np.isin(mistakes, self.shown).any():
                 raise Undecided("z3's net failed its exact check")
-            self._show(self._random.permutation(mistakes)[: 8 + len(self.shown) // 4])
+            count = _LEAST_ROWS_SHOWN + len(self.shown) // 4
+            self._show(self._random.permutation(mistakes)[:count])
         return None
 
     def _show(self, rows: Indices) -> None:
@@ -94,20 +128,24 @@ class Trainer:
 
 
 def polished(architecture: Architecture, network: Network, table: Table, labels: Bits) -> Network:
-    """Each open unit refitted to the rows that it decides: smaller weights, and no new mistake."""
+    """The net with each open unit refitted in turn: smaller weights, and no new mistake.
+
+    A unit *decides* a row if the output depends on whether it fires there. On just those rows the
+    label says what the unit must do. If no unit does that, it stays as it is.
+    """
     units = {unit.name: unit for unit in network.units}
-    for open in open_units(architecture):
-        off, on = (_signals({**units, open.name: Unit(open.name, {}, t)}, table) for t in (1, 0))
-        decided = np.flatnonzero(off[network.output] != on[network.output])
-        sources = Table({source: on[source][decided] for source in open.sources}, len(decided))
-        fitted = fit_perceptron(sources, (on[network.output] == labels)[decided], open.name)
+    for unit in open_units(architecture):
+        if_off = _signals_with(constant_unit(unit.name, fires=False), units, table)
+        if_on = _signals_with(constant_unit(unit.name, fires=True), units, table)
+        decided = np.flatnonzero(if_off[network.output] != if_on[network.output])
+        must_fire = if_on[network.output] == labels
+        sources = Table(if_on, table.height).select(unit.sources)
+        fitted = fit_perceptron(sources.take(decided), must_fire[decided], unit.name)
         if not isinstance(fitted, Conflict):
-            units[open.name] = fitted
+            units[unit.name] = fitted
     return architecture.filled(units)
 
 
-def _signals(units: dict[str, Unit], table: Table) -> dict[str, Bits]:
-    values = dict(table.columns)
-    for name, unit in units.items():
-        values[name] = FastUnit(unit).fires([values[s] for s in unit.weights], table.height)
-    return values
+def _signals_with(unit: Unit, units: Mapping[str, Unit], table: Table) -> dict[str, Column]:
+    """All signals on the rows, with `unit` in the place of the one that has its name."""
+    return signal_columns(map(FastUnit, {**units, unit.name: unit}.values()), table)

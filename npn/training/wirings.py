@@ -3,34 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice, pairwise
 
 from npn.network.architecture import Architecture, OpenUnit
-from npn.network.parts import Input, Unit, unit_prefix
+from npn.network.parts import Input, Unit, unit_names
 
 MAX_UNITS = 64
 
 
-def _names(inputs: Sequence[Input], count: int) -> tuple[list[str], list[str]]:
-    names = [each.name for each in inputs]
-    return names, [f"{unit_prefix(names)}{k + 1}" for k in range(count)]
-
-
 def cascade(inputs: Sequence[Input], size: int) -> Architecture:
     """Each unit reads every input and the unit before it."""
-    names, units = _names(inputs, size)
-    wired = [OpenUnit(unit, [*names, *units[:k][-1:]]) for k, unit in enumerate(units)]
-    return Architecture(inputs, wired, units[-1])
+    sources = [each.name for each in inputs]
+    names = list(islice(unit_names(sources), size))
+    units = [OpenUnit(names[0], sources)]
+    units += [OpenUnit(name, [*sources, before]) for before, name in pairwise(names)]
+    return Architecture(inputs, units, names[-1])
 
 
 def fully_connected(inputs: Sequence[Input], size: int) -> Architecture:
     """Each unit reads all that stands before it, so this computes what any net of its size does."""
-    names, units = _names(inputs, size)
-    wired = [OpenUnit(unit, [*names, *units[:k]]) for k, unit in enumerate(units)]
-    return Architecture(inputs, wired, units[-1])
+    sources = [each.name for each in inputs]
+    names = list(islice(unit_names(sources), size))
+    units = [OpenUnit(name, [*sources, *names[:k]]) for k, name in enumerate(names)]
+    return Architecture(inputs, units, names[-1])
 
 
 def quadrant(inputs: Sequence[Input]) -> Architecture:
     """The intersection of two halfspaces."""
-    names, (first, second, both) = _names(inputs, 3)
-    halfspaces = OpenUnit(first, names), OpenUnit(second, names)
+    sources = [each.name for each in inputs]
+    first, second, both = islice(unit_names(sources), 3)
+    halfspaces = [OpenUnit(first, sources), OpenUnit(second, sources)]
     return Architecture(inputs, [*halfspaces, Unit(both, {first: 1, second: 1}, 2)], both)

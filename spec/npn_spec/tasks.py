@@ -9,38 +9,45 @@ from typing import TypeVar
 
 import numpy as np
 
-from npn.data.codes import Codes
 from npn.data.containers import as_table
 from npn.data.table import Bits, Table
 from npn.errors import NpnError, Undecided
-from npn.learner.events import Event, Invoked
+from npn.learner.events import Invoked
 from npn.learner.frugal.loop import Frugal
-from npn.learner.paper import recursion
+from npn.learner.method import Method
 from npn.learner.paper.candidates import Candidates
-from npn.learner.paper.recursion import Method, find_consistent_npn
-from npn.learner.problem import Problem
+from npn.learner.paper.recursion import Recursion, repaired
+from npn.learner.problem import Event, NarrowRows, Problem
 from npn.learner.run import Result, learn_table
 from npn.network.model import Network, evaluate
 from npn_spec.claims import Check
 
 E = TypeVar("E", bound=Event)
 
+_MAX_INVOCATIONS_PER_INPUT = (
+    100  # far more than Lemma 6 allows, so only a faulty learner gets there
+)
+
 
 @dataclass
 class Trace:
+    """All that a learner did in one run."""
+
     events: list[Event] = field(default_factory=list)
     asked: list[Table] = field(default_factory=list)
+    """Each batch of rows that reached the target."""
     result: Result | None = None
     error: Exception | None = None
     """Why there is no result. The events up to there are still checked."""
 
     def of(self, kind: type[E]) -> list[E]:
+        """The events of one kind, in order."""
         return [event for event in self.events if isinstance(event, kind)]
 
 
 @dataclass(frozen=True)
 class Task:
-    """`target` is nonoverlapping; `rows` have a value for each of its inputs."""
+    """A nonoverlapping target, and a sample with a value for each of its inputs in each row."""
 
     target: Network
     rows: tuple[tuple[Fraction, ...], ...]
@@ -52,7 +59,7 @@ class Task:
     @cached_property
     def trace(self) -> Trace:
         """The run of the repaired algorithm."""
-        return self.run(recursion.repaired)
+        return self.run(repaired)
 
     @cached_property
     def frugal_trace(self) -> Trace:
@@ -60,6 +67,7 @@ class Task:
         return self.run(Frugal())
 
     def run(self, method: Method) -> Trace:
+        """Learn the target by this method. What goes wrong is recorded, and not raised."""
         trace, invocations = Trace(), 0
 
         def black_box(rows: Table) -> Bits:
@@ -69,8 +77,9 @@ class Task:
         def observe(event: Event) -> None:
             nonlocal invocations
             trace.events.append(event)
-            invocations += isinstance(event, Invoked)
-            if invocations > 100 * len(self.target.inputs):
+            if isinstance(event, Invoked):
+                invocations += 1
+            if invocations > _MAX_INVOCATIONS_PER_INPUT * len(self.target.inputs):
                 raise Undecided("the recursion does not end")
 
         try:
@@ -81,13 +90,14 @@ class Task:
 
     def run_with(self, candidates: Candidates) -> Trace:
         """Figure 4 with other candidates for a decomposition."""
-        return self.run(lambda problem, inputs: find_consistent_npn(problem, inputs, candidates))
+        return self.run(Recursion(candidates))
 
-    def truth(self, problem: Problem, rows: Codes) -> Bits:
+    def truth(self, problem: Problem, rows: NarrowRows) -> Bits:
         """The target's own labels for a problem's rows, past the learner's cache."""
         return evaluate(self.target, problem.oracle.codebook.decode(problem.widen(rows)))
 
     def is_learned_in(self, trace: Trace) -> Check:
+        """Theorem 1's conclusion for a run. A crash is raised, since it would refute nothing."""
         if trace.result is None:
             if not isinstance(trace.error, NpnError):
                 raise RuntimeError(f"the learner crashed: {trace.error!r}") from trace.error

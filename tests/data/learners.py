@@ -7,7 +7,7 @@ import npn
 from npn.data.containers import as_table, container_like
 from npn.learner.paper.candidates import pairs
 from npn.learner.paper.printed import printed, printed_candidates
-from npn.learner.paper.recursion import find_consistent_npn
+from npn.learner.paper.recursion import Recursion
 from npn.learner.run import learn_table
 from npn.oracles.black_box import by_batch
 
@@ -31,9 +31,7 @@ def pairs_only(rows, oracle):
         yield from printed_candidates(problem, justifying)
         yield from pairs(problem, justifying)
 
-    return _by(
-        lambda problem, inputs: find_consistent_npn(problem, inputs, candidates), rows, oracle
-    )
+    return _by(Recursion(candidates), rows, oracle)
 
 
 def always_zero(rows, oracle):

@@ -111,3 +111,8 @@ def test_a_picture_has_every_name_weight_and_threshold(tmp_path):
     assert (tmp_path / "n.svg").read_text() == ODD._repr_svg_()
     assert texts_in(ODD._repr_svg_()) >= {"u -> v ≥ 1.5", "-2", *filter(str.isprintable, NAMES)}
     assert imread(tmp_path / "n.png").std() > 0
+
+
+def test_a_constant_network_can_be_drawn():
+    learned = npn.learn([[0, 1], [1, 0]], lambda rows: rows[:, 0] > 5).network
+    assert "u1 ≥ 1" in texts_in(learned._repr_svg_())

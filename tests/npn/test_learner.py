@@ -6,6 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import npn
+from npn.data.containers import as_table
+from npn.learner.paper.candidates import repaired_candidates
+from npn.learner.paper.recursion import Recursion
+from npn.learner.run import learn_table
 from npn_proofs.learners.hard_cases import CASES, stored_task
 from npn_proofs.strategies import networks, samples
 from tests.support import cube, is_learnable, lookup, monotone_functions
@@ -142,3 +146,18 @@ def test_pac_learning_draws_corollary_1s_sample():
 def test_a_sample_size_needs_a_probability(epsilon):
     with pytest.raises(npn.InvalidInput, match="epsilon"):
         npn.sample_size(3, epsilon=epsilon, delta=0.1)
+
+
+@pytest.mark.parametrize(("between", "values"), [(False, [0, 4]), (True, [0, 1, 2, 3, 4])])
+def test_any_method_that_asks_between_values_has_them_in_its_codebook(between, values):
+    class Custom(Recursion):
+        asks_between_values = between
+
+    events = []
+    learn_table(
+        as_table([[0], [4]]),
+        lambda rows: rows.columns["x0"] >= 3,
+        method=Custom(repaired_candidates),
+        observer=events.append,
+    )
+    assert events[0].problem.oracle.codebook.values["x0"].tolist() == values

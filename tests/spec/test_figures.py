@@ -33,8 +33,8 @@ def situations(draw):
     )
     rows = [[random.choice(VALUES[x.type]) for x in net.inputs] for _ in range(40)]
     table = as_table([*rows, [0] * 6, [1] * 6])
-    domain, codes = encode(table)
-    oracle = MembershipOracle(lambda asked: evaluate(net, asked), domain)
+    codebook, codes = encode(table)
+    oracle = MembershipOracle(lambda asked: evaluate(net, asked), codebook)
     problem = first_problem(oracle, codes, ignore)
     return Tree(net), problem, problem.sample[random.choices(range(len(problem.sample)), k=6)]
 

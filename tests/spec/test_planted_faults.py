@@ -65,7 +65,7 @@ FAULTS = {
     "outer sample not collapsed": (
         D.outer, "self.collapsed(problem.sample)", "problem.sample", "invariant.labels"),
     "stand-in negated": (
-        D.outer, "on=problem.variables[i].high", "on=problem.variables[i].low",
+        D.outer, "on=x_i.high", "on=x_i.low",
         "theorem-1.repaired"),
     "threshold off by one": (
         recursion.fit_unit, "problem.observer(",

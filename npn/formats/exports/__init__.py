@@ -14,7 +14,31 @@ _TEXTS = {".py": python_text, ".smt2": smtlib_text, ".dot": dot_text}
 
 
 def export(network: Network, path: FilePath) -> list[str]:
-    """Write a .py, .onnx, .smt2 or .dot file. Returns a warning for whatever is not exact."""
+    """Write a network for other tools to run, check or draw.
+
+    Args:
+        network: Any network.
+        path: The file, whose ending says what to write.
+
+            - `.py`: a module with `predict(row)`, which is exact and needs only Python.
+            - `.smt2`: the inputs as constants, and each unit and `output` as a `Bool`.
+            - `.onnx`: a model in doubles. This needs the package `onnx`.
+            - `.dot`: a graph for Graphviz.
+
+    Returns:
+        A warning for whatever is not exact, which only ONNX can have; usually none.
+
+    Raises:
+        InvalidInput: The ending is none of those, or the file cannot be written.
+
+    Example:
+        >>> import runpy, npn
+        >>> adult = npn.Network([npn.Input("age")], [npn.Unit("u", {"age": 1}, 18)], "u")
+        >>> npn.export(adult, "adult.py")
+        []
+        >>> runpy.run_path("adult.py")["predict"]({"age": 40})
+        1
+    """
     suffix = Path(path).suffix.lower()
     if suffix == ".onnx":
         content, warnings = onnx_bytes(network)

@@ -5,16 +5,46 @@ from __future__ import annotations
 import json
 import math
 import sys
+from collections.abc import Collection
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from npn.data.numbers import exact
+from npn.data.numbers import WHOLE_FLOAT_LIMIT, exact
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.network.model import Network, used_units
-from npn.network.parts import Unit, in_whole_numbers
+from npn.network.parts import Unit, bit_names, in_whole_numbers
+
+# Fixed, so that the file does not need as new a runtime as the library that wrote it.
+_OPSET = 17
+_IR_VERSION = 8
+
+
+class _Doubles(NamedTuple):
+    """A unit as ONNX will compute it."""
+
+    weights: list[float]
+    threshold: float
+    is_exact: bool
+
+
+class _Nodes:
+    """The nodes of a graph so far. Each method adds one, and returns the name of its output."""
+
+    def __init__(self, onnx: Any) -> None:
+        self._onnx = onnx
+        self.all: list[Any] = []
+
+    def add(self, operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
+        output = output or f"t{len(self.all)}"
+        self.all.append(self._onnx.helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def constant(self, value: object, dtype: type = np.float64) -> str:
+        tensor = self._onnx.numpy_helper.from_array(np.array(value, dtype))
+        return self.add("Constant", value=tensor)
 
 
 def onnx_bytes(network: Network) -> tuple[bytes, list[str]]:
@@ -23,57 +53,59 @@ def onnx_bytes(network: Network) -> tuple[bytes, list[str]]:
         raise InvalidInput("an ONNX model needs at least one input")
     onnx = optional("onnx")
     helper, types = onnx.helper, onnx.TensorProto
-    nodes: list[Any] = []
-
-    def node(operator: str, *inputs: str, **attributes: Any) -> str:
-        nodes.append(helper.make_node(operator, inputs, [f"t{len(nodes)}"], **attributes))
-        return f"t{len(nodes) - 1}"
-
-    def constant(value: object, dtype: type = np.float64) -> str:
-        return node("Constant", value=onnx.numpy_helper.from_array(np.array(value, dtype)))
-
+    nodes = _Nodes(onnx)
     columns = {
-        name: node("Gather", "rows", constant([k], np.int64), axis=1)
-        for k, name in enumerate(network.names)
+        name: nodes.add("Gather", "rows", nodes.constant([position], np.int64), axis=1)
+        for position, name in enumerate(network.names)
     }
-    numbers = {each.name for each in network.inputs if each.type != "boolean"}
+    bits = bit_names(network.inputs, network.units)
     inexact = []
     for unit in used_units(network):
-        weights, threshold, is_exact = _in_doubles(unit, numbers)
-        inexact += [] if is_exact else [unit.name]
-        sources = [columns[source] for source in unit.weights] or [columns[network.names[0]]]
-        total = node(
-            "MatMul", node("Concat", *sources, axis=1), constant([[w] for w in weights or [0]])
-        )
-        columns[unit.name] = node(
-            "Cast", node("GreaterOrEqual", total, constant(threshold)), to=types.DOUBLE
-        )
-    flat = node("Reshape", columns[network.output], constant([-1], np.int64))
-    nodes.append(helper.make_node("Cast", [flat], ["label"], to=types.INT64))
+        doubles = _in_doubles(unit, bits)
+        if not doubles.is_exact:
+            inexact.append(unit.name)
+        sources, weights = [columns[source] for source in unit.weights], doubles.weights
+        if not sources:  # a constant gets its number of rows from a column, with the weight 0
+            sources, weights = [columns[network.names[0]]], [0]
+        matrix = nodes.add("Concat", *sources, axis=1)
+        total = nodes.add("MatMul", matrix, nodes.constant([[weight] for weight in weights]))
+        fires = nodes.add("GreaterOrEqual", total, nodes.constant(doubles.threshold))
+        columns[unit.name] = nodes.add("Cast", fires, to=types.DOUBLE)
+    flat = nodes.add("Reshape", columns[network.output], nodes.constant([-1], np.int64))
+    nodes.add("Cast", flat, output="label", to=types.INT64)
+
     graph = helper.make_graph(
-        nodes,
+        nodes.all,
         "npn",
         [helper.make_tensor_value_info("rows", types.DOUBLE, ["N", len(network.inputs)])],
         [helper.make_tensor_value_info("label", types.INT64, ["N"])],
     )
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    opsets = [helper.make_opsetid("", _OPSET)]
+    model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
     helper.set_model_props(model, {"npn.inputs": json.dumps(network.names)})
-    warning = (
-        f"the export is not exact: ONNX adds in floating point, so {', '.join(map(repr, inexact))} "
-        "may differ on a row whose sum is within rounding of the threshold"
-    )
-    return model.SerializeToString(), [warning] * bool(inexact)
+    warnings = []
+    if inexact:
+        warnings.append(
+            "the export is not exact: ONNX adds in floating point, so "
+            f"{', '.join(map(repr, inexact))} may differ on a row whose sum is within rounding of "
+            "the threshold"
+        )
+    return model.SerializeToString(), warnings
 
 
-def _in_doubles(unit: Unit, numbers: set[str]) -> tuple[list[float], float, bool]:
-    weights, threshold = in_whole_numbers(unit)
-    if len(weights) == 1 and (weight := next(iter(weights.values()))):
-        bound = Fraction(threshold, abs(weight))
-        return [weight // abs(weight)], _least_reaching(bound), abs(bound) < 2**53
-    mass = sum(map(abs, [*weights.values(), threshold]))
-    scale = 1 if mass < 2**53 else mass
-    is_exact = scale == 1 and numbers.isdisjoint(weights)
-    return [weight / scale for weight in weights.values()], threshold / scale, is_exact
+def _in_doubles(unit: Unit, bits: Collection[str]) -> _Doubles:
+    """Doubles are exact for bits with moderate weights, and for a cut-off, which adds nothing."""
+    whole, threshold = in_whole_numbers(unit)
+    weights = list(whole.values())
+    if len(weights) == 1 and weights[0] != 0:
+        sign = 1 if weights[0] > 0 else -1
+        bound = Fraction(threshold, abs(weights[0]))
+        return _Doubles([sign], _least_reaching(bound), is_exact=abs(bound) < WHOLE_FLOAT_LIMIT)
+    largest_sum = sum(map(abs, [*weights, threshold]))
+    is_moderate = largest_sum < WHOLE_FLOAT_LIMIT
+    scale = 1 if is_moderate else largest_sum  # so that no double overflows
+    is_exact = is_moderate and all(source in bits for source in whole)
+    return _Doubles([weight / scale for weight in weights], threshold / scale, is_exact)
 
 
 def _least_reaching(bound: Fraction) -> float:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from npn.data.numbers import number_text
 from npn.network.model import Network, used_inputs, used_units
 from npn.network.parts import in_whole_numbers
-from npn.network.text import name_text
+from npn.network.text import caption_text
 
 _PYTHON = '''"""A threshold network, exported by npn. It needs nothing but Python, and is exact."""
 
@@ -36,6 +36,8 @@ def _exact(value):
     return int(value) if value in (0, 1) else Fraction(str(value))
 '''
 
+_SORTS = {"boolean": "Bool", "integer": "Int", "real": "Real"}
+_QUOTABLE = re.compile(r"[ -\[\]-{}~]+")  # printable ASCII, but for the backslash and the bar
 # Quoting a symbol does not set it apart from these in SMT-LIB.
 _RESERVED = re.compile(
     r"true|false|not|and|or|xor|ite|distinct|let|forall|exists|match|par|as|abs|div|mod|rem|pi|exp"
@@ -44,9 +46,11 @@ _RESERVED = re.compile(
 
 
 def python_text(network: Network) -> str:
-    units = "".join(
-        f"    {(unit.name, *in_whole_numbers(unit))!r},\n" for unit in used_units(network)
-    )
+    """A module that stands alone. Names are only ever strings in it, and so cannot become code."""
+    units = ""
+    for unit in used_units(network):
+        weights, threshold = in_whole_numbers(unit)
+        units += f"    ({unit.name!r}, {weights!r}, {threshold!r}),\n"
     used = [each.name for each in used_inputs(network)]
     return _PYTHON.format(
         inputs=list(network.names),
@@ -57,57 +61,68 @@ def python_text(network: Network) -> str:
 
 
 def smtlib_text(network: Network) -> str:
-    """Declares the inputs, and defines each unit and `output` as a Bool."""
-    sorts = {
-        x.name: {"boolean": "Bool", "integer": "Int", "real": "Real"}[x.type]
-        for x in network.inputs
-    }
-    symbols, lines = {}, ["; A threshold network, exported by npn."]
-    for number, name in enumerate([*sorts, *(unit.name for unit in network.units)]):
-        is_plain = re.fullmatch(r"[ -\[\]-{}~]+", name) and not _RESERVED.fullmatch(name)
-        symbols[name] = (
-            f"|{name}|" if is_plain else f"|{'input' if name in sorts else 'unit'} {number}|"
-        )
-        if not is_plain:
+    """A script that declares the inputs, and defines each unit and `output` as a Bool."""
+    sorts = {each.name: _SORTS[each.type] for each in network.inputs}
+    lines = ["; A threshold network, exported by npn."]
+    symbols = {}
+    for number, name in enumerate(_signal_names(network)):
+        if _QUOTABLE.fullmatch(name) and not _RESERVED.fullmatch(name):
+            symbols[name] = f"|{name}|"
+        else:
+            symbols[name] = f"|input {number}|" if name in sorts else f"|unit {number}|"
             lines.append(f"; {symbols[name]} is {json.dumps(name)}")
-
-    def term(source: str, weight: Fraction) -> str:
-        symbol, sort = symbols[source], sorts.get(source, "Bool")
-        if sort == "Bool":
-            return f"(ite {symbol} {real_text(weight)} 0.0)"
-        return f"(* {real_text(weight)} {symbol if sort == 'Real' else f'(to_real {symbol})'})"
-
     lines += [f"(declare-const {symbols[name]} {sort})" for name, sort in sorts.items()]
     for unit in network.units:
-        terms = [term(source, weight) for source, weight in unit.weights.items()] or ["0.0"]
-        total = f"(+ {' '.join(terms)})" if len(terms) > 1 else terms[0]
-        lines.append(
-            f"(define-fun {symbols[unit.name]} () Bool (>= {total} {real_text(unit.threshold)}))"
-        )
-    return "\n".join([*lines, f"(define-fun output () Bool {symbols[network.output]})", ""])
+        terms = [
+            _term_text(symbols[source], sorts.get(source, "Bool"), weight)
+            for source, weight in unit.weights.items()
+        ]
+        fires = f"(>= {_sum_text(terms)} {real_text(unit.threshold)})"
+        lines.append(f"(define-fun {symbols[unit.name]} () Bool {fires})")
+    lines.append(f"(define-fun output () Bool {symbols[network.output]})")
+    return "\n".join(lines) + "\n"
+
+
+def _term_text(symbol: str, sort: str, weight: Fraction) -> str:
+    if sort == "Bool":
+        return f"(ite {symbol} {real_text(weight)} 0.0)"
+    value = f"(to_real {symbol})" if sort == "Int" else symbol
+    return f"(* {real_text(weight)} {value})"
+
+
+def _sum_text(terms: list[str]) -> str:
+    """SMT-LIB's + takes two terms or more."""
+    if not terms:
+        return "0.0"
+    return terms[0] if len(terms) == 1 else f"(+ {' '.join(terms)})"
 
 
 def real_text(number: Fraction | int) -> str:
-    """A constant of SMT-LIB's sort Real."""
-    size = f"{abs(number.numerator)}.0"
-    size = size if number.denominator == 1 else f"(/ {size} {number.denominator}.0)"
-    return size if number >= 0 else f"(- {size})"
+    """A constant of SMT-LIB's sort Real, which has no literals for fractions or below zero."""
+    text = f"{abs(number.numerator)}.0"
+    if number.denominator != 1:
+        text = f"(/ {text} {number.denominator}.0)"
+    return text if number >= 0 else f"(- {text})"
 
 
 def dot_text(network: Network) -> str:
-    ids = {
-        name: f"n{k}" for k, name in enumerate([*network.names, *(u.name for u in network.units)])
-    }
-
-    def label(name: str) -> str:
-        shown = name if name.isprintable() else name_text(name)
-        return shown.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
-
+    """A graph whose nodes are numbered, so that names stand only in labels."""
+    ids = {name: f"n{number}" for number, name in enumerate(_signal_names(network))}
     lines = ["digraph network {", "  rankdir=LR;"]
-    lines += [f'  {ids[name]} [shape=plaintext, label="{label(name)}"];' for name in network.names]
+    for name in network.names:
+        lines.append(f'  {ids[name]} [shape=plaintext, label="{_dot_label(name)}"];')
     for unit in network.units:
-        text = f"{label(unit.name)}\\n>= {number_text(unit.threshold)}"
-        lines.append(f'  {ids[unit.name]} [shape=box, label="{text}"];')
+        label = f"{_dot_label(unit.name)}\\n>= {number_text(unit.threshold)}"
+        lines.append(f'  {ids[unit.name]} [shape=box, label="{label}"];')
         for source, weight in unit.weights.items():
             lines.append(f'  {ids[source]} -> {ids[unit.name]} [label="{number_text(weight)}"];')
-    return "\n".join([*lines, f"  {ids[network.output]} [shape=box, peripheries=2];", "}", ""])
+    lines += [f"  {ids[network.output]} [shape=box, peripheries=2];", "}"]
+    return "\n".join(lines) + "\n"
+
+
+def _dot_label(name: str) -> str:
+    return caption_text(name).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+
+
+def _signal_names(network: Network) -> list[str]:
+    return [*network.names, *(unit.name for unit in network.units)]

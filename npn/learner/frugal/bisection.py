@@ -1,4 +1,8 @@
-"""Closing in on the boundary between rows with different labels, many pairs at a time."""
+"""Closing in on the boundary between rows with different labels, many pairs at a time.
+
+Row k of `left` and row k of `right` are a pair. Each step asks about a row between the two, which
+replaces the one that has its label.
+"""
 
 from __future__ import annotations
 
@@ -8,37 +12,45 @@ import numpy as np
 
 from npn.data.codes import Codes
 from npn.data.table import Bits
-from npn.learner.problem import Problem
-
-Ask = Callable[[Codes], Bits]
+from npn.learner.problem import NarrowRows, Problem, Rows
 
 
-def to_one_column(ask: Ask, left: Codes, right: Codes) -> tuple[Codes, Codes]:
-    """Pairs that still differ in label, and in only one column."""
-
-    def halfway(left: Codes, right: Codes) -> Codes:
-        rank = np.cumsum(left != right, axis=1)
-        return np.where(rank <= rank[:, -1:] // 2, right, left)
-
-    return _bisect(ask, left, right, halfway)
+def to_one_column(ask: Callable[[Rows], Bits], left: Rows, right: Rows) -> tuple[Rows, Rows]:
+    """Move each pair together until its rows differ in only one column, and still in label."""
+    return _bisect(ask, left, right, _half_of_the_columns)
 
 
-def to_neighbours(problem: Problem, left: Codes, right: Codes) -> tuple[Codes, Codes]:
-    """Pairs that still differ in label, and by only one step of one variable."""
-    is_input = np.array([variable.on is None for variable in problem.variables])
+def to_neighbours(
+    problem: Problem, left: NarrowRows, right: NarrowRows
+) -> tuple[NarrowRows, NarrowRows]:
+    """Move each pair together until its rows differ by only one step of one variable."""
+    is_stand_in = np.array([variable.is_stand_in for variable in problem.variables])
 
-    def halfway(left: Codes, right: Codes) -> Codes:
-        steps = np.trunc((right - left.astype(np.int64)) / 2) * is_input  # a stand-in has no middle
+    def half_of_each_step(left: Codes, right: Codes) -> Codes:
+        steps = np.trunc((right - left.astype(np.int64)) / 2)
+        steps[:, is_stand_in] = 0  # it is at one end or the other
         return np.asarray(left + steps, left.dtype)
 
-    return to_one_column(problem.f, *_bisect(problem.f, left, right, halfway))
+    left, right = _bisect(problem.f, left, right, half_of_each_step)
+    return to_one_column(problem.f, left, right)
+
+
+def _half_of_the_columns(left: Codes, right: Codes) -> Codes:
+    """`left`, with the first half of the columns in which the two differ taken from `right`."""
+    differences_so_far = np.cumsum(left != right, axis=1)
+    half = differences_so_far[:, -1:] // 2
+    return np.where(differences_so_far <= half, right, left)
 
 
 def _bisect(
-    ask: Ask, left: Codes, right: Codes, halfway: Callable[[Codes, Codes], Codes]
-) -> tuple[Codes, Codes]:
-    labels = ask(left)
-    while ((middle := halfway(left, right)) != left).any():
-        is_like_left = (ask(middle) == labels)[:, None]
-        left, right = np.where(is_like_left, middle, left), np.where(is_like_left, right, middle)
-    return left, right
+    ask: Callable[[Rows], Bits], left: Rows, right: Rows, halfway: Callable[[Codes, Codes], Codes]
+) -> tuple[Rows, Rows]:
+    """`halfway` gives a row between those of each pair, or the left one once there is none."""
+    left_labels = ask(left)
+    while True:
+        middle = halfway(left, right)
+        if (middle == left).all():
+            return left, right
+        is_like_left = (ask(middle) == left_labels)[:, None]
+        left = np.where(is_like_left, middle, left)
+        right = np.where(is_like_left, right, middle)

@@ -1,4 +1,9 @@
-"""Pinning a cut-off between two neighbours of the domain, where a wide column leaves a gap."""
+"""Pinning a cut-off more finely than the codebook can.
+
+A *cut-off* is a unit over one number, such as `age >= 65`. The codebook's grid has a limited number
+of steps, so one outlier makes it coarse, and the cut-off may lie anywhere between two neighbours.
+This is the one place where the learner asks about values that have no code.
+"""
 
 from __future__ import annotations
 
@@ -18,39 +23,55 @@ _STEPS = 10_000  # across the middle half of a real column, which no outlier can
 
 
 def sharpen_cut_offs(draft: Draft, sample: Table) -> None:
-    """No row of the domain changes its label."""
+    """Move each cut-off to where the oracle has it. No row of codes changes its label."""
+    numbers = {name for name, column in sample.columns.items() if column.dtype.kind in "if"}
     for node in draft.root.bottom_up():
-        name, *others = node.fast.unit.weights or [""]
-        if not others and name in sample.columns and sample.columns[name].dtype.kind in "if":
-            node.fast = FastUnit(_sharpened(node, name, _resolution(sample.columns[name])))
+        sources = list(node.fitted.unit.weights)
+        if len(sources) == 1 and sources[0] in numbers:
+            (name,) = sources
+            node.fitted = FastUnit(_sharpened(node, name, _resolution(sample.columns[name])))
 
 
 def _resolution(column: Column) -> Fraction:
+    """How closely a cut-off on this column is worth knowing."""
     if observed_type(column) != "real":
         return Fraction(1)
     seen = np.unique(column)
-    return (exact(seen[-1 - len(seen) // 4]) - exact(seen[len(seen) // 4])) / _STEPS
+    quarter = len(seen) // 4
+    return (exact(seen[-1 - quarter]) - exact(seen[quarter])) / _STEPS
 
 
 def _sharpened(node: Node, name: str, resolution: Fraction) -> Unit:
-    unit, oracle = node.fast.unit, node.problem.oracle
-    sign, values = 1 if unit.weights[name] > 0 else -1, oracle.codebook.values[name]
+    """The node's cut-off on the input `name`, bisected down to `resolution`.
+
+    Values are multiplied by the sign of the weight here, so that the unit fires on the larger ones.
+    """
+    unit, oracle = node.fitted.unit, node.problem.oracle
+    sign = 1 if unit.weights[name] > 0 else -1
+    values = oracle.codebook.values[name]
     context = oracle.codebook.decode(node.problem.context[None]).columns
 
-    def fires(signed: Fraction) -> bool:
-        cell = np.array([sign * signed], object).astype(values.dtype)
+    def should_fire(signed_value: Fraction) -> bool:
+        cell = np.array([sign * signed_value], object).astype(values.dtype)
         return bool(oracle.at_values(Table(context | {name: cell}, 1))[0])
 
-    rising = values[::sign]
-    first = bisect_left(rising, True, key=lambda value: unit.fires({name: exact(value)}))
-    off, on = (sign * exact(value) for value in rising[first - 1 : first + 1])
-    if on - off <= resolution or fires(off) or not fires(on):
+    off_to_on = values if sign > 0 else values[::-1]
+    first_on = bisect_left(off_to_on, True, key=lambda value: unit.fires({name: exact(value)}))
+    off, on = sign * exact(off_to_on[first_on - 1]), sign * exact(off_to_on[first_on])
+    if on - off <= resolution:
+        return unit
+    if should_fire(off) or not should_fire(on):  # the oracle's cut-off is not in this gap
         return unit
     while on - off > resolution:
+        # People choose round cut-offs, so ask about a round number near the middle.
         third = (on - off) / 3
         middle = roundest_between(off + third, on - third)  # whole, if the ends are
-        middle = middle if values.dtype.kind == "i" else exact(float(middle))
-        if not off < middle < on:
+        if values.dtype.kind == "f":
+            middle = exact(float(middle))
+        if not off < middle < on:  # no float lies between them
             break
-        off, on = (off, middle) if fires(middle) else (middle, on)
+        if should_fire(middle):
+            on = middle
+        else:
+            off = middle
     return Unit(unit.name, {name: sign}, roundest_between(off, on))

@@ -2,175 +2,229 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
-from itertools import count
 from typing import TypeAlias
 
 import numpy as np
 
-from npn.data.codes import Codes, first_occurrences
-from npn.data.table import Bits, Table, cube
+from npn.data.codes import WideRows, distinct
+from npn.data.table import Bits, Column, Table, cube, first_true
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import DecompositionAccepted, UnitFitted
 from npn.learner.frugal.groups import guess_decomposition, lone_cut_off
 from npn.learner.frugal.node import Node
 from npn.learner.frugal.relevance import new_inputs
-from npn.learner.problem import Problem, at_ends, wide_ends
+from npn.learner.problem import NarrowRows, Observer, Problem, at_ends, at_wide_ends
 from npn.learner.refusal import refuse
-from npn.network.evaluation import FastUnit
-from npn.network.parts import Unit, unit_prefix
-from npn.separability.perceptron import WIDE, Conflict, fit_perceptron, quick_unit
+from npn.network.evaluation import FastUnit, signal_columns
+from npn.network.parts import Unit, unit_names
+from npn.oracles.membership import MembershipOracle
+from npn.separability.perceptron import MANY_COLUMNS, Conflict, fit_perceptron, quick_unit
 
-LastResort: TypeAlias = Callable[[Problem, Codes], Decomposition]
-"""Given a problem that no unit fits and no guess splits, finds a decomposition or raises."""
+LastResort: TypeAlias = Callable[[Problem, NarrowRows], Decomposition]
+"""Finds a decomposition or raises, given a problem that no unit fits and no guess splits, and a
+justifying row for each of its variables."""
 
+_RELAPSES = 4  # if a row is wrong more often than this, the tree is rebuilt
 _WHOLE_TABLE = 6  # a node with so few bits asks about all their values
-_SEARCH_FIRST = 10  # a piece of a tree with more variables is seldom one unit
+_SPLIT_FIRST_ABOVE = 10  # a half of a split with more variables is seldom one unit
 _REFITS_BEFORE_SPLITTING = (3, 8, 20)
-_RELAPSES = 4
+
+# How many guesses at a split are worth their queries: more, the more it costs to go without.
+_GUESSES_BEFORE_FITTING = 8
+_GUESSES_BEFORE_A_SLOW_FIT = 16
+_LEAST_GUESSES_BEFORE_THE_LAST_RESORT = 12
 
 
 class Draft:
+    """The network so far. It is right on the rows that it was grown from, until it is mended.
+
+    Args:
+        oracle: The target.
+        observer: It is told of each split and each unit.
+        rows: Those to grow the tree from.
+        random: For the guesses.
+        last_resort: For a node that neither fits one unit nor splits by a guess.
+        splits_early: Whether to try splitting a large unit that keeps needing new weights. A unit
+            with steep weights takes far more counterexamples than a tree that computes the same.
+    """
+
+    root: Node
+
     def __init__(
         self,
-        first: Problem,
-        rows: Codes,
+        oracle: MembershipOracle,
+        observer: Observer,
+        rows: WideRows,
         random: np.random.Generator,
         last_resort: LastResort,
         *,
         splits_early: bool = False,
     ) -> None:
-        """`first` lends its oracle and observer. All rows here are wide.
-
-        With `splits_early`, a wide unit over bits that keeps needing new weights is split if it can
-        be. Steep weights take far more counterexamples than the tree that computes the same.
-        """
-        self._first, self._random, self._last_resort = first, random, last_resort
+        self._oracle = oracle
+        self._observer = observer
+        self._random = random
+        self._last_resort = last_resort
         self._splits_early = splits_early
-        self._names = map(f"{unit_prefix(first.oracle.codebook.values)}{{}}".format, count(1))
-        self._rising: dict[int, Codes] = {}
-        """For each column that is read, two rows that show which way it pushes."""
+        self._names = unit_names(oracle.codebook.names)
         self._rows = rows
-        """Every row that has been learned from, and the ends of each input's justifying row."""
-        self._mistakes: dict[bytes, int] = {}
+        """What a rebuild starts from: all rows learned from, and those in `_rising_pairs`."""
+        self._rising_pairs: dict[int, WideRows] = {}
+        """For each column that is read, the two rows that first showed which way it pushes."""
+        self._times_wrong: Counter[bytes] = Counter()
+        """For each row, since the last rebuild."""
         self._rebuild()
 
     def units(self) -> list[Unit]:
-        return [node.fast.unit for node in self.root.bottom_up()]
-
-    def outputs(self, table: Table) -> dict[str, Bits]:
-        values = dict(table.columns)
-        for node in self.root.bottom_up():
-            sources = [values[source] for source in node.fast.unit.weights]
-            values[node.name] = node.fast.fires(sources, table.height)
-        return values
+        """The nodes' units, each after those that it reads."""
+        return [node.fitted.unit for node in self.root.bottom_up()]
 
     def predict(self, table: Table) -> Bits:
-        return self.outputs(table)[self.root.name]
+        return self._signals(table)[self.root.name]
 
-    def mend(self, rows: Codes) -> None:
-        """Learn from rows that the draft gets wrong."""
+    def _signals(self, table: Table) -> dict[str, Column]:
+        return signal_columns([node.fitted for node in self.root.bottom_up()], table)
+
+    def mend(self, rows: WideRows) -> None:
+        """Learn from rows that the draft gets wrong, changing only the nodes that are at fault.
+
+        Mending one node can undo the mending of another, and so go round in circles. A row that
+        keeps coming back therefore has the whole tree rebuilt. That is right on every row so far,
+        and the sample is finite, so mending ends.
+        """
         self._rows = np.concatenate([self._rows, rows])
-        keys = self._first.oracle.codebook.keys(rows)
-        self._mistakes |= {key: self._mistakes.get(key, 0) + 1 for key in keys}
-        # Mending may undo earlier mending. A rebuild is right on every row so far, so this ends.
-        if max(map(self._mistakes.__getitem__, keys)) > _RELAPSES:
+        keys = set(self._oracle.codebook.keys(rows))
+        self._times_wrong.update(keys)
+        if any(self._times_wrong[key] > _RELAPSES for key in keys):
             self._rebuild()
             return
         faults = self._faults(rows)
+        # Children go first, since a parent that absorbs a row may dissolve them.
         for node, its_rows in reversed(faults.items()):
             node.absorb(its_rows)
         self._admit(faults[self.root])
         self.settle([node for node in self.root.bottom_up() if node in faults])
 
-    def settle(self, nodes: list[Node], *, cut_offs_first: bool = False) -> None:
-        """Give each node a unit that fits its examples, splitting it where none does."""
-        waiting = [(node, False) for node in nodes]
-        while waiting:
-            node, is_piece = waiting.pop()
-            if not self._is_justified(node):  # it took in a child from another context
-                self._rebuild()
-                return
-            cut_off = cut_offs_first and lone_cut_off(node.problem, node.justifying)
-            found = cut_off or self._unit_or_decomposition(node, is_piece)
-            if isinstance(found, Unit):
-                node.problem.observer(UnitFitted(node.problem, found))
-                node.fast = FastUnit(found)
-            else:
-                node.problem.observer(DecompositionAccepted(node.problem, found))
-                waiting += [(node, True), (node.split(found, next(self._names)), True)]
-
-    def _is_justified(self, node: Node) -> bool:
-        problem, ends = node.problem, at_ends(node.problem, node.justifying)
-        off, on = map(problem.f, ends)
-        for i in np.flatnonzero(off & ~on):
-            falling = problem.widen(np.stack([rows[i] for rows in ends]))
-            refuse(problem.oracle, np.concatenate([self._rising[problem.columns[i]], falling]))
-        return bool((on & ~off).all())
-
     def _rebuild(self) -> None:
-        rows = self._rows = self._rows[first_occurrences(self._rows)]
-        nothing = np.zeros(rows.shape[1], np.bool_)
-        problem = replace(self._first, context=rows[0], variables=(), sample=rows[:0, nothing])
-        self.root = Node(
-            next(self._names), problem.extended(rows[:1, nothing]), problem.sample, nothing
-        )
-        self._mistakes.clear()
-        self._admit(rows)
+        """Grow a new tree from all rows so far, starting with one node that reads nothing."""
+        self._rows = distinct(self._rows)
+        self.root = Node.constant(next(self._names), self._oracle, self._observer, self._rows[0])
+        self._times_wrong.clear()
+        self._admit(self._rows)
         self.settle([self.root])
 
-    def _admit(self, rows: Codes) -> None:
-        """Add the inputs that these rows need, and make them examples of the root."""
+    def _admit(self, rows: WideRows) -> None:
+        """Give the root any further inputs that these rows need, and the rows as examples."""
         root = self.root
-        variables, justifying = new_inputs(
-            root.problem.oracle, rows, root.leaves, root.problem.context
-        )
+        variables, justifying = new_inputs(self._oracle, rows, root.leaves, root.problem.context)
         if variables:
-            ends = wide_ends(variables, justifying)
-            self._rows = np.concatenate([self._rows, ends])
-            self._rising |= {v.column: ends[k :: len(variables)] for k, v in enumerate(variables)}
+            off, on = at_wide_ends(variables, justifying)
+            self._rows = np.concatenate([self._rows, off, on])
+            for k, variable in enumerate(variables):
+                self._rising_pairs[variable.column] = np.stack([off[k], on[k]])
             root.add_inputs(variables, justifying)
         root.absorb(rows)
 
-    def _faults(self, rows: Codes) -> dict[Node, Codes]:
-        """For each row, the nodes that are wrong though their children are right; parents first."""
-        oracle = self._first.oracle
-        outputs = self.outputs(oracle.codebook.decode(rows))
-        needs_input = oracle(self.root.in_context(rows)) != oracle(rows)
-        faults, waiting = {}, [(self.root, np.flatnonzero(~needs_input))]
+    def _faults(self, rows: WideRows) -> dict[Node, WideRows]:
+        """The nodes to blame for these wrong rows, each with its rows; parents before children.
+
+        From the root down, a node passes a row on to each child that is wrong on it, and takes the
+        blame itself if none is. The root is always listed, and also gets the rows whose label
+        depends on an input that the draft does not read.
+        """
+        signals = self._signals(self._oracle.codebook.decode(rows))
+        needs_new_input = self._oracle(self.root.in_context(rows)) != self._oracle(rows)
+        faults: dict[Node, WideRows] = {}
+        waiting = [(self.root, np.flatnonzero(~needs_new_input))]
         while waiting:
             node, wrong = waiting.pop()
-            is_own = np.ones(len(wrong), np.bool_)
-            for child, truth in node.true_outputs(node.children.values(), rows[wrong]):
-                if (differs := truth != outputs[child.name][wrong]).any():
-                    waiting.append((child, wrong[differs]))
-                    is_own &= ~differs
+            is_own_fault = np.ones(len(wrong), np.bool_)
+            for child, truth in node.true_outputs(node.children.values(), rows[wrong]).items():
+                child_is_wrong = signals[child.name][wrong] != truth
+                if child_is_wrong.any():
+                    waiting.append((child, wrong[child_is_wrong]))
+                    is_own_fault &= ~child_is_wrong
+            own_rows = rows[wrong[is_own_fault]]
             if node is self.root:
-                faults[node] = np.concatenate([rows[wrong[is_own]], rows[needs_input]])
-            elif is_own.any():
-                faults[node] = rows[wrong[is_own]]
+                faults[node] = np.concatenate([own_rows, rows[needs_new_input]])
+            elif len(own_rows):
+                faults[node] = own_rows
         return faults
 
-    def _unit_or_decomposition(self, node: Node, is_piece: bool) -> Unit | Decomposition:
+    def settle(self, nodes: list[Node], *, cut_offs_first: bool = False) -> None:
+        """Give each node a unit that fits its examples; or split it, and settle both halves.
+
+        With `cut_offs_first`, a number that acts only by passing a cut-off is split off even where
+        one unit would fit. A weighted sum can imitate a cut-off on the examples, but not beyond.
+        """
+        waiting = list(nodes)
+        halves: set[Node] = set()
+        while waiting:
+            node = waiting.pop()
+            if not self._is_justified(node):
+                self._rebuild()
+                return
+            found: Unit | Decomposition | None = None
+            if cut_offs_first:
+                found = lone_cut_off(node.problem, node.justifying)
+            if found is None:
+                found = self._unit_or_decomposition(node, is_half=node in halves)
+            if isinstance(found, Unit):
+                self._observer(UnitFitted(node.problem, found))
+                node.fitted = FastUnit(found)
+            else:
+                self._observer(DecompositionAccepted(node.problem, found))
+                child = node.split(found, next(self._names))
+                waiting += [node, child]
+                halves |= {node, child}
+
+    def _is_justified(self, node: Node) -> bool:
+        """Whether each variable of the node still turns the label on at its justifying row.
+
+        One may no longer do so once the node has taken back a child, whose rows came from another
+        context. If one even turns the label off, its input pushes both ways, and this refuses.
+        """
+        problem = node.problem
+        off, on = at_ends(problem, node.justifying)
+        at_low, at_high = problem.f(off), problem.f(on)
+        i = first_true(at_low & ~at_high)
+        if i is not None:
+            rising = self._rising_pairs[problem.variables[i].column]
+            falling = problem.widen(np.stack([off[i], on[i]]))
+            refuse(self._oracle, np.concatenate([rising, falling]))
+        return bool((~at_low & at_high).all())
+
+    def _unit_or_decomposition(self, node: Node, *, is_half: bool) -> Unit | Decomposition:
+        """One unit for the node's examples, or a way to split it. Cheap attempts come first.
+
+        A fit costs no queries, so it comes before a guess, unless it is likely to be slow or in
+        vain. `is_half` says that the node has just come out of a split.
+        """
         size = len(node.problem)
         if node.problem.has_only_bits and size <= _WHOLE_TABLE:
-            node.problem = node.problem.extended(
-                np.where(cube(size), node.problem.high, node.problem.low)
-            )
+            every_row = np.where(cube(size), node.problem.high, node.problem.low)
+            node.problem = node.problem.extended(every_row)
         problem = node.problem
-        node.refits = 0 if is_piece else node.refits + 1
+        node.refits = 0 if is_half else node.refits + 1
 
         def guess(attempts: int) -> Decomposition | None:
             return guess_decomposition(problem, node.justifying, self._random, attempts)
 
-        is_stubborn = self._splits_early and node.refits in _REFITS_BEFORE_SPLITTING
-        if (is_piece or is_stubborn) and size > _SEARCH_FIRST and (found := guess(8)):
-            return found
+        keeps_changing = self._splits_early and node.refits in _REFITS_BEFORE_SPLITTING
+        if size > _SPLIT_FIRST_ABOVE and (is_half or keeps_changing):
+            split = guess(_GUESSES_BEFORE_FITTING)
+            if split is not None:
+                return split
         table = problem.values(problem.sample)
-        if size > WIDE and (quick := quick_unit(table, problem.labels, node.name) or guess(16)):
-            return quick
+        if size > MANY_COLUMNS:  # where it is slow to show that no unit fits
+            found = quick_unit(table, problem.labels, node.name) or guess(
+                _GUESSES_BEFORE_A_SLOW_FIT
+            )
+            if found is not None:
+                return found
         fitted = fit_perceptron(table, problem.labels, node.name)
-        if isinstance(fitted, Conflict):
-            return guess(max(size, 12)) or self._last_resort(problem, node.justifying)
-        return fitted
+        if not isinstance(fitted, Conflict):
+            return fitted
+        split = guess(max(size, _LEAST_GUESSES_BEFORE_THE_LAST_RESORT))
+        return split or self._last_resort(problem, node.justifying)

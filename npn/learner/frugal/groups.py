@@ -1,9 +1,15 @@
 """Finding a valid decomposition in a few calls of the oracle, most of the time.
 
-Suppose that W lies in a subnetwork, and y does not. At y's justifying assignment that subnetwork
-gives some bit, and it still does with all of W set to that bit. So if W overrules y both when all
-low and when all high, every subnetwork that holds W holds y (hgm.frugal.overruling). A larger W
+At its justifying row, a variable y decides the label. A set W *overrules* y upwards if, with W all
+high, the label there is 1 though y is low; and downwards if, with W all low, it is 0 though y is
+high.
+
+Suppose that W lies in a subnetwork, and y does not. At y's justifying row that subnetwork gives
+some bit, and it still does with all of W set to that bit. So W cannot overrule y both ways. In
+other words, if W does, every subnetwork that holds W holds y (hgm.frugal.overruling). A larger W
 overrules more, so a few rounds take a pair of variables to the whole subnetwork round them.
+
+A guess is only a guess: it is accepted once equation (2) holds on all the problem's rows.
 """
 
 from __future__ import annotations
@@ -13,61 +19,73 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from npn.data.codes import Codes
 from npn.data.table import Bits
 from npn.learner.decomposition import Decomposition
-from npn.learner.problem import Problem, at_ends
+from npn.learner.problem import NarrowRows, Problem, at_ends, in_one_call
 
-_FIRST_LOOK = 48
+_LATEST_ROWS = 48  # these are tested before the whole sample is
 
 
 def guess_decomposition(
-    problem: Problem, justifying: Codes, random: np.random.Generator, attempts: int
+    problem: Problem, justifying: NarrowRows, random: np.random.Generator, attempts: int
 ) -> Decomposition | None:
-    positions = np.arange(len(problem))
-    for i in islice(cycle(random.permutation(positions).tolist()), attempts):
-        members = positions == i
+    """A valid, non-trivial decomposition, if one of so many attempts finds one.
+
+    An attempt starts with one variable, in a random order. While its W will not do, it takes in a
+    random variable that W overrules one way, as W often does a sibling.
+    """
+    starts = cycle(random.permutation(len(problem)).tolist())
+    for i in islice(starts, attempts):
+        members = problem.subset(i)
         while True:
             members, near = _closure(problem, justifying, members)
             found = Decomposition(problem, i, justifying[i], members)
-            if not found.is_trivial() and _is_valid(found, justifying, members | near):
+            if not found.is_trivial() and _is_valid(found, justifying, suspects=members | near):
                 return found
             if not near.any():
                 break
-            members = members | (positions == random.choice(positions[near]))
+            members = members | problem.subset(random.choice(np.flatnonzero(near)))
     return None
 
 
-def lone_cut_off(problem: Problem, justifying: Codes) -> Decomposition | None:
-    """A number that acts only by passing a cut-off. The latest examples are the most telling."""
+def lone_cut_off(problem: Problem, justifying: NarrowRows) -> Decomposition | None:
+    """A decomposition whose W is one number, which then acts only by passing a cut-off."""
+    # The latest examples lie nearest to the boundary, so a wrong guess fails soonest on them.
+    latest_first = replace(problem, sample=problem.sample[::-1], labels=problem.labels[::-1])
     for i in range(len(problem)):
-        found = Decomposition(problem, i, justifying[i], np.arange(len(problem)) == i)
-        latest_first = replace(problem, sample=problem.sample[::-1], labels=problem.labels[::-1])
+        found = Decomposition(problem, i, justifying[i], problem.subset(i))
         if not found.is_trivial() and replace(found, problem=latest_first).is_valid():
             return found
     return None
 
 
-def _closure(problem: Problem, justifying: Codes, members: Bits) -> tuple[Bits, Bits]:
-    """W with all that it overrules both ways; and the variables that it overrules one way."""
+def _closure(problem: Problem, justifying: NarrowRows, members: Bits) -> tuple[Bits, Bits]:
+    """W grown by all that it overrules both ways; and the others that it then overrules one way."""
     off, on = at_ends(problem, justifying)
+    members = members.copy()
     while True:
-        outside = ~members
-        raised = np.where(members, problem.high, off[outside])
-        lowered = np.where(members, problem.low, on[outside])
-        rises, stays = problem.f(np.concatenate([raised, lowered])).reshape(2, -1)
-        joining, near = np.zeros((2, len(problem)), np.bool_)
-        joining[outside], near[outside] = rises & ~stays, rises | ~stays
-        if not joining.any():
-            return members, near
-        members = members | joining
+        outside = np.flatnonzero(~members)
+        with_w_high, with_w_low = in_one_call(
+            problem.f,
+            np.where(members, problem.high, off[outside]),
+            np.where(members, problem.low, on[outside]),
+        )
+        upwards, downwards = with_w_high, ~with_w_low
+        joining = outside[upwards & downwards]
+        if not len(joining):
+            return members, problem.subset(*outside[upwards | downwards])
+        members[joining] = True
 
 
-def _is_valid(found: Decomposition, justifying: Codes, suspects: Bits) -> bool:
-    """`Decomposition.is_valid` in three steps, with the rows most likely to fail first."""
+def _is_valid(found: Decomposition, justifying: NarrowRows, suspects: Bits) -> bool:
+    """`Decomposition.is_valid` in three steps, with the rows that are most likely to fail first.
+
+    Those are the ends of the `suspects`' justifying rows, and then the latest examples.
+    """
     problem = found.problem
-    likely = np.concatenate([rows[suspects] for rows in at_ends(problem, justifying)])
+    off, on = at_ends(problem, justifying)
+    likeliest = np.concatenate([off[suspects], on[suspects]])
     return all(
         (problem.f(found.collapsed(rows)) == problem.f(rows)).all()
-        for rows in (likely, problem.sample[-_FIRST_LOOK:], problem.sample)
+        for rows in (likeliest, problem.sample[-_LATEST_ROWS:], problem.sample)
     )

@@ -1,4 +1,4 @@
-"""The rounds of the default learner: find rows that the draft gets wrong, and mend it."""
+"""The phases of the default learner, each of which finds where the draft is wrong and mends it."""
 
 from __future__ import annotations
 
@@ -9,78 +9,148 @@ from typing import TypeAlias
 
 import numpy as np
 
-from npn.data.codes import Codes
-from npn.data.table import Bits, Table
+from npn.data.codes import WideRows
+from npn.data.labels import is_one_class
+from npn.data.table import Bits
 from npn.learner.frugal import probes
 from npn.learner.frugal.cut_offs import sharpen_cut_offs
 from npn.learner.frugal.draft import Draft
 from npn.learner.frugal.simplify import simplified
 from npn.learner.frugal.stuck import split_or_refuse
+from npn.learner.method import Method
 from npn.learner.problem import Problem
 from npn.network.model import Network
 from npn.network.parts import Input
 from npn.network.tidy import tidy
-from npn.oracles.membership import MembershipOracle
 
 ROUNDS_BEYOND_THE_SAMPLE = 24
+"""How often the draft may change for rows outside the sample. Each change brings new answers, which
+may call for another, so without a limit this need not end."""
 
-Teacher: TypeAlias = Callable[[Network], Codes]
-"""Gives rows on which a network is wrong, or none if it is right everywhere."""
+# How many rows the draft is given at a time.
+_LEAST_BATCH = 32
+_BATCH_PER_COLUMN = 2
+
+_BATCHES_TO_CHOOSE_FROM = 4  # the search for disagreements stops once it has so many
+
+Teacher: TypeAlias = Callable[[Network], WideRows | None]
+"""Gives rows on which a network is wrong, or `None` if it is right everywhere."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Frugal:
-    """A method of learning."""
+class Frugal(Method):
+    """The default method. This package's docstring explains it."""
 
     refine: bool = False
+    """Whether to pin boundaries between the values of the sample, too."""
     teacher: Teacher | None = None
+    """With one, learning goes on until the network is right on every row."""
+
+    @property
+    def asks_between_values(self) -> bool:
+        return self.refine
 
     def __call__(self, first: Problem, inputs: Sequence[Input]) -> Network:
-        random, oracle = np.random.default_rng(0), first.oracle
-        after_sample, table = len(oracle), first.values(first.sample)
-        batch = 32 + 2 * len(first)
-
-        def some(rows: Codes) -> Codes:
-            return rows[np.sort(random.permutation(len(rows))[:batch])]
-
-        classes = [some(first.sample[first.labels == label])[: batch // 2] for label in (0, 1)]
-        last_resort = partial(split_or_refuse, first, random)
-        draft = Draft(
-            first, np.concatenate(classes), random, last_resort, splits_early=bool(self.teacher)
-        )
-        if self.refine and not all(map(len, classes)):
-            probes.ask_about_corners(first, random)
+        run = _Run(self, first)  # makes the first draft
         rounds_left = ROUNDS_BEYOND_THE_SAMPLE
-        pinned: set[frozenset[str]] = set()
-        probed = None
         while True:
-            wrong = first.sample[draft.predict(table) != first.labels]
-            if not len(wrong) and rounds_left:
-                if probed != (read := draft.root.leaves.tobytes()):
-                    probes.ask_about_unread_inputs(draft, first, random, one_by_one=self.refine)
-                    probed = read
-                wrong = disagreements(draft.predict, oracle, after_sample, at_most=4 * batch)
-                rounds_left -= bool(len(wrong))
-                if not len(wrong) and probes.pin_boundaries(draft, pinned, random):
+            run.fit_the_sample()
+            if rounds_left > 0:
+                run.probe_unread_inputs()
+                if run.mend_disagreements() or run.pin_boundaries():
                     rounds_left -= 1
                     continue
-            if not len(wrong):
-                if self.refine:
-                    sharpen_cut_offs(draft, table)
-                network = tidy(inputs, draft.units())
-                if self.teacher is None or not len(wrong := self.teacher(network)):
-                    return simplified(network)
-                rounds_left = ROUNDS_BEYOND_THE_SAMPLE
-            draft.mend(some(wrong))
+            network = run.write_out(inputs)
+            if not run.mend_counterexample(network):
+                return simplified(network)
+            rounds_left = ROUNDS_BEYOND_THE_SAMPLE
 
 
-def disagreements(
-    predict: Callable[[Table], Bits], oracle: MembershipOracle, start: int, at_most: float
-) -> Codes:
-    """Rows on which the oracle has answered otherwise, from its answer numbered `start` on."""
-    found = [oracle.codebook.rows([])]
-    for rows, labels in oracle.answers(start):
-        found.append(rows[predict(oracle.codebook.decode(rows)) != labels])
-        if sum(map(len, found)) >= at_most:
-            break
-    return np.concatenate(found)
+class _Run:
+    """The draft, and what the phases remember. A phase that returns True has changed the draft."""
+
+    def __init__(self, method: Frugal, first: Problem) -> None:
+        self._method = method
+        self._first = first
+        self._table = first.values(first.sample)
+        self._after_sample = first.oracle.answer_count
+        self._batch_size = _LEAST_BATCH + _BATCH_PER_COLUMN * len(first)
+        self._random = np.random.default_rng(0)  # seeded, so that every run asks the same
+        self._read_when_probed: Bits | None = None
+        self._pinned: set[probes.Wiring] = set()
+        self._draft = self.first_draft()
+
+    def first_draft(self) -> Draft:
+        """Grow a draft from half a batch of each label, so that a rare one is seen at once."""
+        first = self._first
+        halves = [
+            self._batch_of(first.sample[first.labels == label])[: self._batch_size // 2]
+            for label in (False, True)
+        ]
+        draft = Draft(
+            first.oracle,
+            first.observer,
+            np.concatenate(halves),
+            self._random,
+            last_resort=partial(split_or_refuse, self._random),
+            splits_early=self._method.teacher is not None,
+        )
+        if self._method.refine and is_one_class(first.labels):
+            probes.ask_about_corners(first, self._random)
+        return draft
+
+    def fit_the_sample(self) -> None:
+        """Mend the draft until it gives every row of the sample its label."""
+        while True:
+            is_wrong = self._draft.predict(self._table) != self._first.labels
+            if not is_wrong.any():
+                return
+            self._draft.mend(self._batch_of(self._first.sample[is_wrong]))
+
+    def probe_unread_inputs(self) -> None:
+        """Ask about the inputs that the draft ignores, once for each set of such inputs.
+
+        This only asks. If an answer shows that one matters, the next phase finds that answer.
+        """
+        read = self._draft.root.leaves
+        if self._read_when_probed is None or (read != self._read_when_probed).any():
+            probes.ask_about_unread_inputs(
+                self._draft, self._first, self._random, one_by_one=self._method.refine
+            )
+            self._read_when_probed = read.copy()
+
+    def mend_disagreements(self) -> bool:
+        """Test the draft on all answers outside the sample, which are paid for already."""
+        wrong = self._first.oracle.disagreements(
+            self._draft.predict,
+            since=self._after_sample,
+            enough=_BATCHES_TO_CHOOSE_FROM * self._batch_size,
+        )
+        if not len(wrong):
+            return False
+        self._draft.mend(self._batch_of(wrong))
+        return True
+
+    def pin_boundaries(self) -> bool:
+        """Refit each unit over numbers to examples next to its boundary, once for each wiring."""
+        return probes.pin_boundaries(self._draft, self._pinned, self._random)
+
+    def write_out(self, inputs: Sequence[Input]) -> Network:
+        """The draft as a network, with its cut-offs as sharp as the method may make them."""
+        if self._method.refine:
+            sharpen_cut_offs(self._draft, self._table)
+        return tidy(inputs, self._draft.units())
+
+    def mend_counterexample(self, network: Network) -> bool:
+        """Show the network to the teacher, if there is one, and mend what that finds wrong."""
+        teacher = self._method.teacher
+        wrong = None if teacher is None else teacher(network)
+        if wrong is None:
+            return False
+        self._draft.mend(self._batch_of(wrong))
+        return True
+
+    def _batch_of(self, rows: WideRows) -> WideRows:
+        """A random few of the rows, in their order. Mending those often mends the others too."""
+        chosen = self._random.permutation(len(rows))[: self._batch_size]
+        return rows[np.sort(chosen)]

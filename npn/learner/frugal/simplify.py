@@ -1,123 +1,169 @@
-"""The same function with fewer units and smaller weights. Only units over bits are touched."""
+"""The same function with fewer units and smaller weights. Only units over bits are touched.
+
+No query is asked here: each step replaces units by one that computes just what they do.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from npn.data.table import Bits, cube, cube_table
+from npn.data.table import Bits, cube, cube_table, place_values
 from npn.network.model import Network, evaluate
-from npn.network.parts import Input, Unit, in_whole_numbers
+from npn.network.parts import Unit, bit_names, boolean_inputs, in_whole_numbers
 from npn.network.tidy import tidy
-from npn.separability.cbc import smallest_whole_weights
+from npn.separability.cbc import WholeProposal, smallest_whole_weights
 from npn.separability.perceptron import Conflict, fit_perceptron
 
 SMALL = 10
 """Up to this fan-in, weights are minimal and every possible merge is found."""
 
 
+class _Merge(NamedTuple):
+    child: str
+    unit: Unit
+    """What takes the place of that child and its parent."""
+
+
 def simplified(network: Network) -> Network:
-    """`network` must be nonoverlapping."""
+    """From the bottom up, let each unit of a nonoverlapping network absorb the children it can."""
     if not network.units:
         return network
-    bits = {x.name for x in network.inputs if x.type == "boolean"} | {u.name for u in network.units}
+    bits = bit_names(network.inputs, network.units)
     units: dict[str, Unit] = {}
     for unit in network.units:
         if unit.weights.keys() <= bits:
-            while merged := _first_merge(unit := _smallest(unit), units, bits):
-                child, unit = merged
-                del units[child]
+            unit = _with_smallest_weights(unit)
+            while (merge := _first_merge(unit, units, bits)) is not None:
+                del units[merge.child]
+                unit = _with_smallest_weights(merge.unit)
         units[unit.name] = unit
     return tidy(network.inputs, list(units.values()))
 
 
-def _first_merge(
-    parent: Unit, units: Mapping[str, Unit], bits: set[str]
-) -> tuple[str, Unit] | None:
-    children = [units[s] for s in parent.weights if s in units and units[s].weights.keys() <= bits]
+def _first_merge(parent: Unit, units: Mapping[str, Unit], bits: set[str]) -> _Merge | None:
+    children = [units[source] for source in parent.weights if source in units]
+    children = [child for child in children if child.weights.keys() <= bits]
+    children.sort(key=lambda child: len(child.weights))
     # First the merges that leave room for more: a gate that stays one, or a unit that stays small.
     for merge in (_into_same_gate, _by_truth_table, _as_lowest_digit):
-        for child in sorted(children, key=lambda child: len(child.weights)):
-            if (merged := merge(parent, child)) is not None:
-                return child.name, merged
-    return None
-
-
-def _span(weights: Collection[int]) -> tuple[int, int]:
-    return sum(w for w in weights if w < 0), sum(w for w in weights if w > 0)
-
-
-def _as_gate(unit: Unit) -> Unit | None:
-    """An AND or an OR, with weights 1 and -1."""
-    weights, threshold = in_whole_numbers(unit)
-    least, most = _span(weights.values())
-    step = min(map(abs, weights.values()), default=0)
-    signs = {source: 1 if weight > 0 else -1 for source, weight in weights.items()}
-    if least < threshold <= least + step:
-        return Unit(unit.name, signs, _span(signs.values())[0] + 1)
-    if most - step < threshold <= most:
-        return Unit(unit.name, signs, _span(signs.values())[1])
+        for child in children:
+            merged = merge(parent, child)
+            if merged is not None:
+                return _Merge(child.name, merged)
     return None
 
 
 def _into_same_gate(parent: Unit, child: Unit) -> Unit | None:
-    merged = _as_gate(parent) and _as_lowest_digit(parent, child)
-    return merged and _as_gate(merged)
-
-
-def _as_lowest_digit(parent: Unit, child: Unit) -> Unit | None:
-    """A child of weight 1 matters at one sum of the others only, as a carry does in an adder."""
-    others, level = dict(in_whole_numbers(parent)[0]), in_whole_numbers(parent)[1] - 1
-    weights, threshold = in_whole_numbers(child)
-    if abs(sign := others.pop(child.name)) != 1:
+    """Merge an AND into an AND, or an OR into an OR."""
+    if _as_gate(parent) is None:
         return None
-    if sign < 0:
-        weights, threshold, level = {s: -w for s, w in weights.items()}, 1 - threshold, level + 1
-    (least, most), (lowest, highest) = _span(weights.values()), _span(others.values())
-    base = max(
-        (threshold - least) * (highest > level), (most - threshold + 1) * (lowest < level), 1
-    )
-    scaled = {source: base * weight for source, weight in others.items()}
-    return Unit(parent.name, {**weights, **scaled}, base * level + threshold)
+    merged = _as_lowest_digit(parent, child)
+    return None if merged is None else _as_gate(merged)
 
 
 def _by_truth_table(parent: Unit, child: Unit) -> Unit | None:
-    sources = [*child.weights, *(s for s in parent.weights if s != child.name)]
+    """Merge small units by fitting one to all that the two compute."""
+    sources = [*child.weights, *(source for source in parent.weights if source != child.name)]
     if len(sources) > SMALL:
         return None
-    fitted = fit_perceptron(cube_table(sources), _truth_table(sources, child, parent), parent.name)
+    labels = _truth_table(sources, [child, parent])
+    fitted = fit_perceptron(cube_table(sources), labels, parent.name)
     return None if isinstance(fitted, Conflict) else fitted
 
 
-def _truth_table(sources: Sequence[str], *units: Unit) -> Bits:
-    network = Network([Input(name, "boolean") for name in sources], units, units[-1].name)
-    return evaluate(network, cube_table(sources))
+def _as_lowest_digit(parent: Unit, child: Unit) -> Unit | None:
+    """Merge a child of weight 1 or -1, however large the units are.
+
+    Such a child only breaks a tie: it matters at one sum of the parent's other sources. That is how
+    the lowest digit acts when two numbers are compared. So the others' weights are multiplied by a
+    base that outweighs the child's whole sum, and the child's weights are put beside them.
+    """
+    parent_weights, parent_threshold = in_whole_numbers(parent)
+    others = dict(parent_weights)
+    child_weight = others.pop(child.name)
+    weights, threshold = in_whole_numbers(child)
+    if child_weight == 1:
+        tie = parent_threshold - 1
+    elif child_weight == -1:  # the tie is then broken by the child's negation
+        tie = parent_threshold
+        weights, threshold = {source: -w for source, w in weights.items()}, 1 - threshold
+    else:
+        return None
+    base = 1
+    if _most_sum(others.values()) > tie:  # above the tie, the child's least sum must be enough
+        base = max(base, threshold - _least_sum(weights.values()))
+    if _least_sum(others.values()) < tie:  # below it, the child's greatest sum must fall short
+        base = max(base, _most_sum(weights.values()) - threshold + 1)
+    scaled = {source: base * weight for source, weight in others.items()}
+    return Unit(parent.name, {**weights, **scaled}, base * tie + threshold)
 
 
-def _smallest(unit: Unit) -> Unit:
-    if (gate := _as_gate(unit)) or not 0 < len(unit.weights) <= SMALL:
-        return gate or unit
-    sources = sorted(unit.weights, key=lambda source: -abs(unit.weights[source]))
-    signs = {source: 1 if unit.weights[source] > 0 else -1 for source in sources}
-    shift = sum(w for w in unit.weights.values() if w < 0)
-    rising = Unit(unit.name, {s: abs(unit.weights[s]) for s in sources}, unit.threshold - shift)
-    if (found := _smallest_rising(_truth_table(sources, rising).tobytes())) is None:
+def _as_gate(unit: Unit) -> Unit | None:
+    """The unit with weights 1 and -1, if it is an OR or an AND of its bits or their negations."""
+    weights, threshold = in_whole_numbers(unit)
+    least, most = _least_sum(weights.values()), _most_sum(weights.values())
+    lightest = min(map(abs, weights.values()), default=0)
+    signs = _signs(unit)
+    if least < threshold <= least + lightest:  # any one source is enough
+        return Unit(unit.name, signs, _least_sum(signs.values()) + 1)
+    if most - lightest < threshold <= most:  # every source is needed
+        return Unit(unit.name, signs, _most_sum(signs.values()))
+    return None
+
+
+def _with_smallest_weights(unit: Unit) -> Unit:
+    """The same function in the least whole weights, if the unit is a gate or is small."""
+    gate = _as_gate(unit)
+    if gate is not None:
+        return gate
+    if not 0 < len(unit.weights) <= SMALL:
         return unit
-    sizes, threshold = dict(zip(sources, found[:-1], strict=True)), Fraction(found[-1])
-    weights = {s: signs[s] * sizes[s] for s in unit.weights if sizes[s]}
-    smallest = Unit(unit.name, weights, threshold + sum(w for w in weights.values() if w < 0))
-    is_same = (_truth_table(sources, smallest) == _truth_table(sources, unit)).all()
+    # With the heaviest source first and each negative one negated, many units have one truth table.
+    whole, threshold = in_whole_numbers(unit)
+    sources = sorted(whole, key=lambda source: -abs(whole[source]))
+    sizes = {source: abs(whole[source]) for source in sources}
+    rising = Unit(unit.name, sizes, threshold - _least_sum(whole.values()))
+    proposal = _smallest_rising(_truth_table(sources, [rising]).tobytes())
+    if proposal is None:
+        return unit
+    sizes = dict(zip(sources, proposal.weights, strict=True))
+    weights = {name: sign * sizes[name] for name, sign in _signs(unit).items() if sizes[name]}
+    smallest = Unit(unit.name, weights, proposal.threshold + _least_sum(weights.values()))
+    is_same = (_truth_table(sources, [smallest]) == _truth_table(sources, [unit])).all()
     return smallest if is_same else unit
 
 
 @lru_cache(maxsize=1024)
-def _smallest_rising(truth_table: bytes) -> list[int] | None:
+def _smallest_rising(truth_table: bytes) -> WholeProposal | None:
+    """CBC's least weights for a function that rises with each of its bits."""
     labels = np.frombuffer(truth_table, np.bool_)
     size = len(labels).bit_length() - 1
-    neighbours = labels[np.arange(2**size)[:, None] ^ 1 << np.arange(size)[::-1]]
-    # Only the lowest positive rows and the highest negative ones constrain the weights.
-    is_extreme = ((cube(size) != labels[:, None]) | (neighbours != labels[:, None])).all(axis=1)
-    return smallest_whole_weights(cube(size)[is_extreme], labels[is_extreme])
+    rows = cube(size)
+    # Only the lowest positive rows and the highest negative ones constrain the weights: those in
+    # which each bit that equals the label is needed for it.
+    with_bit_flipped = labels[np.arange(len(labels))[:, None] ^ place_values(size)]
+    is_spare = (rows == labels[:, None]) & (with_bit_flipped == labels[:, None])
+    is_extreme = ~is_spare.any(axis=1)
+    return smallest_whole_weights(rows[is_extreme], labels[is_extreme])
+
+
+def _truth_table(sources: Sequence[str], units: Sequence[Unit]) -> Bits:
+    """What the last of the units gives on every row of bits."""
+    return evaluate(Network(boolean_inputs(sources), units, units[-1].name), cube_table(sources))
+
+
+def _signs(unit: Unit) -> dict[str, int]:
+    return {source: 1 if weight > 0 else -1 for source, weight in unit.weights.items()}
+
+
+def _least_sum(weights: Collection[int]) -> int:
+    """The least that bits with these weights add up to."""
+    return sum(weight for weight in weights if weight < 0)
+
+
+def _most_sum(weights: Collection[int]) -> int:
+    return sum(weight for weight in weights if weight > 0)

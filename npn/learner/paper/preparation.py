@@ -9,14 +9,17 @@ import numpy as np
 from npn.data.codes import Codes
 from npn.data.table import Bits
 from npn.learner.events import EliminationDone, Prepared, VariableDropped
-from npn.learner.problem import Problem, setting
+from npn.learner.problem import NarrowRow, NarrowRows, Problem, in_one_call, setting
 
 
-def prepare(problem: Problem) -> tuple[Problem, Codes]:
-    """The prepared problem, and a justifying assignment for each of its variables."""
+def prepare(problem: Problem) -> tuple[Problem, NarrowRows]:
+    """The problem as Figures 5 to 8 expect it, and a justifying row for each of its variables.
+
+    Every variable that is left matters, and turns the label on as it goes from low to high.
+    """
     problem = eliminate(problem)
     problem.observer(EliminationDone(problem))
-    justifying = np.empty((len(problem), len(problem)), problem.sample.dtype)
+    justifying: Codes = np.empty((len(problem), len(problem)), problem.sample.dtype)
     for i in range(len(problem)):
         justifying[i] = justifying_assignment(problem, i)
         problem = oriented(problem, i, justifying[i])
@@ -25,58 +28,62 @@ def prepare(problem: Problem) -> tuple[Problem, Codes]:
 
 
 def eliminate(problem: Problem) -> Problem:
+    """The problem without the variables that its sample does not need."""
     # Fixing one variable changes the sample, which can make an earlier one irrelevant.
-    while len(smaller := drop_irrelevant(problem)) < len(problem):
+    while True:
+        smaller = drop_irrelevant(problem)
+        if len(smaller) == len(problem):
+            return problem
         problem = smaller
-    return problem
 
 
 def drop_irrelevant(problem: Problem) -> Problem:
-    """One pass over the variables, fixing each whose low value changes no label."""
+    """One pass over the variables, fixing each that is constant, or can be low on every row."""
     i = 0
     while i < len(problem):
-        values = problem.sample[:, i]
-        is_constant = (values == values[0]).all()
+        codes = problem.sample[:, i]
+        is_constant = (codes == codes[0]).all()
         if is_constant or _first_row_that_needs(problem, i) is None:
             problem.observer(VariableDropped(problem, i))
             at = problem.sample[0] if is_constant else problem.low
-            problem = problem.projected(np.arange(len(problem)) != i, at)
+            problem = problem.projected(~problem.subset(i), at)
         else:
             i += 1
     return problem
 
 
 def _first_row_that_needs(problem: Problem, i: int) -> int | None:
+    """The first row of the sample whose label changes when x_i is set low."""
     return problem.first_row(
         lambda rows, labels: problem.f(setting(rows, i, problem.low[i])) != labels
     )
 
 
-def justifying_assignment(problem: Problem, i: int) -> Codes:
+def justifying_assignment(problem: Problem, i: int) -> NarrowRow:
     """The first row of the sample whose label differs between the two ends of x_i."""
-    if (row := problem.first_row(partial(_justifies, problem, i))) is not None:
+    row = problem.first_row(partial(_justifies, problem, i))
+    if row is not None:
         return np.asarray(problem.sample[row])
     # x_i was kept, so some value between its ends gives a label that neither end gives.
-    needed = problem.sample[_first_row_that_needs(problem, i)]
-    rows = np.stack(
-        [setting(needed, i, problem.low[i]), needed, setting(needed, i, problem.high[i])]
-    )
+    between = problem.sample[_first_row_that_needs(problem, i)]
+    at_low, at_high = setting(between, i, problem.low[i]), setting(between, i, problem.high[i])
     raise problem.refusal(
         f"as {problem.variables[i].source!r} grows, the label changes and changes back; "
         "in a nonoverlapping network each input pushes one way only",
-        rows,
+        np.stack([at_low, between, at_high]),
     )
 
 
-def _justifies(problem: Problem, i: int, rows: Codes, _labels: Bits) -> Bits:
-    ends = [setting(rows, i, problem.low[i]), setting(rows, i, problem.high[i])]
-    at_low, at_high = problem.f(np.concatenate(ends)).reshape(2, -1)
+def _justifies(problem: Problem, i: int, rows: NarrowRows, _labels: Bits) -> Bits:
+    at_low, at_high = in_one_call(
+        problem.f, setting(rows, i, problem.low[i]), setting(rows, i, problem.high[i])
+    )
     return np.asarray(at_low != at_high)
 
 
-def oriented(problem: Problem, i: int, justifying: Codes) -> Problem:
-    """Swap the ends of x_i if the target falls as it rises."""
-    if not problem.f(setting(justifying[None], i, problem.low[i]))[0]:
-        return problem
-    variable = problem.variables[i]
-    return problem.with_variable(i, variable._replace(low=variable.high, high=variable.low))
+def oriented(problem: Problem, i: int, justifying: NarrowRow) -> Problem:
+    """The problem with the ends of x_i swapped, if the target falls as x_i rises."""
+    (is_on_at_low,) = problem.f(setting(justifying[None], i, problem.low[i]))
+    if is_on_at_low:
+        return problem.with_variable(i, problem.variables[i].turned())
+    return problem

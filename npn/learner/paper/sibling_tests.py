@@ -1,26 +1,37 @@
 """Figures 6 and 7: the siblings of x_i, from what the target does at the corners of a square.
 
-The tests of all x_j run side by side, one row of `starts` to each, so that their queries share
-the oracle's calls.
+Fix every variable but x_i and x_j, and set those two low and high. The four labels are a
+*pattern*. An OR or an AND there is no proof that the two are siblings, so Figure 6 moves the other
+variables, to see whether x_j can be made to hide x_i.
+
+The paper tests one x_j after the other. Here all tests run side by side, each on a row of its own,
+so that their queries share the oracle's calls.
 """
 
 from __future__ import annotations
 
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.codes import Codes
 from npn.data.table import Bits, Indices
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import SiblingsJudged
-from npn.learner.problem import Problem
+from npn.learner.problem import NarrowRow, NarrowRows, Problem
 
-# The labels at (x_i, x_j) = (0, 0), (0, 1), (1, 0), (1, 1).
-OR, AND, ONLY_I, ONLY_J = 0b0111, 0b0001, 0b0011, 0b0101
+Patterns: TypeAlias = NDArray[np.int64]
+"""The labels at (x_i, x_j) = (0, 0), (0, 1), (1, 0) and (1, 1), as the digits of one number."""
+
+OR = 0b0111
+AND = 0b0001
+ONLY_I = 0b0011
+ONLY_J = 0b0101
+_CORNER_DIGITS = [0b1000, 0b0100, 0b0010, 0b0001]
 
 
-def find_decomp_1(problem: Problem, justifying: Codes, i: int) -> Decomposition:
-    """Figure 7, repaired."""
+def find_decomp_1(problem: Problem, justifying: NarrowRows, i: int) -> Decomposition:
+    """Figure 7, repaired: W is x_i, and each x_j that passes for its sibling."""
     members, corners = tested_siblings(problem, justifying, i)
     # Not in the paper (hgm.lemma-9.repaired): only a sibling can be hidden at both ends of x_i.
     members |= corners == ONLY_I
@@ -29,9 +40,9 @@ def find_decomp_1(problem: Problem, justifying: Codes, i: int) -> Decomposition:
     return found
 
 
-def tested_siblings(problem: Problem, justifying: Codes, i: int) -> tuple[Bits, NDArray[np.int64]]:
-    """Steps 1 and 2 of Figure 7: the set W, and the corners that each variable showed."""
-    members = np.arange(len(problem)) == i
+def tested_siblings(problem: Problem, justifying: NarrowRows, i: int) -> tuple[Bits, Patterns]:
+    """Steps 1 and 2 of Figure 7: the set W, and the pattern of each x_j at its justifying row."""
+    members = problem.subset(i)
     others = np.flatnonzero(~members)
     corners = np.zeros(len(problem), np.int64)
     corners[others] = corner_labels(problem, i, others, justifying[others])
@@ -41,22 +52,28 @@ def tested_siblings(problem: Problem, justifying: Codes, i: int) -> tuple[Bits, 
     return members, corners
 
 
-def or_sibling_test(problem: Problem, i: int, others: Indices, starts: Codes) -> Bits:
-    """Figure 6."""
+def or_sibling_test(problem: Problem, i: int, others: Indices, starts: NarrowRows) -> Bits:
+    """Figure 6: which x_j of `others` are siblings, given a row for each that shows an OR."""
     return _sibling_test(problem, i, others, starts, OR, towards=problem.low)
 
 
-def and_sibling_test(problem: Problem, i: int, others: Indices, starts: Codes) -> Bits:
-    """The dual of Figure 6."""
+def and_sibling_test(problem: Problem, i: int, others: Indices, starts: NarrowRows) -> Bits:
+    """The dual of Figure 6, from rows that show an AND."""
     return _sibling_test(problem, i, others, starts, AND, towards=problem.high)
 
 
 def _sibling_test(
-    problem: Problem, i: int, others: Indices, starts: Codes, pattern: int, towards: Codes
+    problem: Problem, i: int, others: Indices, starts: NarrowRows, pattern: int, towards: NarrowRow
 ) -> Bits:
-    points, are_siblings = starts.copy(), np.ones(len(others), np.bool_)
+    """Move each further variable x_k to its end in `towards`, wherever that keeps the pattern.
+
+    An x_j fails as soon as some move would leave a square in which it alone matters.
+    """
+    points = starts.copy()
+    are_siblings = np.ones(len(others), np.bool_)
     for k in range(len(problem)):
-        tests = np.flatnonzero(are_siblings & (others != k) & (points[:, k] != towards[k]))
+        can_move = (others != k) & (points[:, k] != towards[k])
+        tests = np.flatnonzero(are_siblings & can_move)
         if k == i or not len(tests):
             continue
         trials = points[tests]
@@ -67,11 +84,14 @@ def _sibling_test(
     return are_siblings
 
 
-def corner_labels(problem: Problem, i: int, others: Indices, points: Codes) -> NDArray[np.int64]:
+def corner_labels(problem: Problem, i: int, others: Indices, points: NarrowRows) -> Patterns:
     """For each x_j of `others`, the pattern of the four corners round its row of `points`."""
-    rows = np.repeat(points[None], 4, axis=0)
-    each = np.arange(len(others))
-    rows[:2, :, i], rows[2:, :, i] = problem.low[i], problem.high[i]
-    rows[::2, each, others], rows[1::2, each, others] = problem.low[others], problem.high[others]
-    labels = problem.f(rows.reshape(-1, len(problem))).reshape(4, -1)
-    return np.asarray([8, 4, 2, 1] @ labels)
+    corners = []
+    for end_of_i in (problem.low, problem.high):
+        for end_of_j in (problem.low, problem.high):
+            corner = points.copy()
+            corner[:, i] = end_of_i[i]
+            corner[np.arange(len(others)), others] = end_of_j[others]
+            corners.append(corner)
+    labels = problem.f(np.concatenate(corners)).reshape(len(corners), len(others))
+    return np.asarray(_CORNER_DIGITS @ labels)

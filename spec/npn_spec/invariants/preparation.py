@@ -1,3 +1,5 @@
+"""Section 4 on live runs."""
+
 from collections.abc import Iterator
 
 import numpy as np

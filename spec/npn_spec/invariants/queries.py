@@ -1,3 +1,5 @@
+"""What the learner may ask, on live runs."""
+
 from collections.abc import Iterator
 
 from npn_spec.claims import Check, run_claim
@@ -11,6 +13,7 @@ def queries_stay_in_the_domain(task: Task) -> Iterator[Check]:
 
 
 def query_checks(task: Task, trace: Trace) -> Iterator[Check]:
+    """These look at the rows that reached the target, and not at the learner's own books."""
     for name, column in task.table.columns.items():
         asked = {value for batch in trace.asked for value in batch.columns[name].tolist()}
         yield Check(asked <= set(column.tolist()), f"every value asked for {name} is in the sample")

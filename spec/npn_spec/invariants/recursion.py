@@ -1,4 +1,7 @@
+"""Figures 4 and 5 on live runs."""
+
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -19,7 +22,13 @@ def is_valid(task: Task, found: Decomposition) -> bool:
 
 
 def _non_boolean(problem: Problem) -> list[bool]:
+    """For each variable, whether the sample has more than two values of it."""
     return [len(np.unique(column)) > 2 for column in problem.sample.T]
+
+
+def _measure(problem: Problem) -> int:
+    """The number of variables, with each non-boolean one counted twice."""
+    return len(problem) + sum(_non_boolean(problem))
 
 
 @run_claim("hgm.invariant.decomposition", over=Task, place="Figure 5")
@@ -31,7 +40,7 @@ def accepted_decompositions_are_good(task: Task) -> Iterator[Check]:
 def decomposition_checks(task: Task, trace: Trace) -> Iterator[Check]:
     for event in trace.of(DecompositionAccepted):
         found, variables = event.decomposition, event.problem.variables
-        w = [variable.source for variable, has in zip(variables, found.members, strict=True) if has]
+        w = [variable.source for variable in compress(variables, found.members)]
         shrinks = len(w) > 1 or _non_boolean(event.problem)[found.i]
         yield Check(is_valid(task, found), f"the decomposition on {w} is valid")
         yield Check(shrinks and len(w) < len(variables), f"the decomposition on {w} is non-trivial")
@@ -42,7 +51,7 @@ def the_measure_falls(task: Task) -> Iterator[Check]:
     """Each invocation has fewer variables, counting non-boolean ones twice, than its caller."""
     for event in task.trace.of(Invoked):
         if event.parent is not None:
-            after, before = (len(p) + sum(_non_boolean(p)) for p in (event.problem, event.parent))
+            before, after = _measure(event.parent), _measure(event.problem)
             yield Check(after < before, f"the measure falls, but goes from {before} to {after}")
 
 

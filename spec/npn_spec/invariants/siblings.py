@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,30 +31,41 @@ def target_of(target: Network, problem: Problem) -> Tree | None:
     context = codebook.decode(problem.context[None]).row(0)
     projection = target.project({x: value for x, value in context.items() if x not in free})
     seen = codebook.decode(problem.widen(problem.sample)).columns
-    normal = monotone_normal_form(
-        projection, {x: np.unique(seen[x]).tolist() for x in free}
-    ).network
+    domain = {x: np.unique(seen[x]).tolist() for x in free}
+    normal = monotone_normal_form(projection, domain).network
     network = tidy(normal.inputs, normal.units)
     read = {source for unit in network.units for source in unit.weights}
     return Tree(network) if read >= set(free) else None
 
 
 def meets_premises(claim: SymbolicClaim, tree: Tree, i: int, *, but: str = "") -> bool:
-    """Those premises of the claim that concern only the network and x_i."""
+    """Whether the claim's premises about the network and x_i alone hold; all `but` a named one."""
     meaning = Meaning(tree, {"i": tree.inputs[i]})
     premises = claim.statement.without([but]).premises.values()
     return all(meaning(premise) for premise in premises if premise.free <= {NUMBERS, "i"})
 
 
-def with_trees(
-    task: Task, kind: type[DecompositionEvent]
-) -> Iterator[tuple[Decomposition, Tree, set[str], frozenset[str]]]:
-    """Each proposal, with its target, its set W by name, and the inputs below x_i's parent."""
+class Proposal(NamedTuple):
+    """A set W that a figure came up with, beside the truth."""
+
+    found: Decomposition
+    tree: Tree
+    """The target of its problem."""
+    members: set[str]
+    """W, by the names of the inputs."""
+    family: frozenset[str]
+    """The inputs below the parent of x_i."""
+
+
+def with_trees(task: Task, kind: type[DecompositionEvent]) -> Iterator[Proposal]:
+    """One figure's proposals in the repaired run, wherever the target reads every variable."""
     for event in task.trace.of(kind):
-        if (tree := target_of(task.target, event.problem)) is not None:
+        tree = target_of(task.target, event.problem)
+        if tree is not None:
             found = event.decomposition
-            members = {x for x, has in zip(tree.inputs, found.members, strict=True) if has}
-            yield found, tree, members, tree.below[tree.parent[tree.inputs[found.i]]]
+            members = set(compress(tree.inputs, found.members))
+            parent = tree.parent[tree.inputs[found.i]]
+            yield Proposal(found, tree, members, tree.below[parent])
 
 
 @run_claim("hgm.invariant.figure-7", over=Task, place="Figure 7", uses=["hgm.lemma-9.repaired"])
