@@ -1,13 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: audit test lint package benchmark
+.PHONY: audit test quick lint package benchmark
 
 audit: .venv/.installed
 	$(BIN)/npn-audit check
 
 test: .venv/.installed-test
 	$(BIN)/pytest -n auto
+
+QUICK_TESTS := tests/test_surface.py tests/test_formats.py \
+	tests/spec/test_meaning.py tests/spec/test_recording.py \
+	tests/proofs/test_kernel.py tests/proofs/test_soundness.py tests/proofs/test_verdicts.py \
+	tests/npn/test_network.py tests/npn/test_perceptron.py tests/npn/test_tables.py \
+	tests/npn/test_cli.py
+
+quick: lint .venv/.installed-test
+	$(BIN)/pytest -n auto $(QUICK_TESTS)
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

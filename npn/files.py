@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal, InvalidOperation
@@ -146,4 +147,20 @@ def json_text(document: object, indent: str = "") -> str:
 
 
 def _one_line(document: object) -> str:
-    return json.dumps(document, ensure_ascii=False)
+    return json.dumps(document, ensure_ascii=False, default=_decimal_json)
+
+
+def _decimal_json(number: Decimal) -> int | str:
+    """What `read_json` made of a number, in a form that it reads back as the same."""
+    return int(number) if abs(number) < 2**53 and number == int(number) else str(number)
+
+
+def printable(text: str) -> str:
+    """With each control character but the newline and the tab spelled out, as in \\x1b.
+
+    A terminal would take those for commands.
+    """
+    return _CONTROL.sub(lambda found: ascii(found[0]).strip("'"), text)
+
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

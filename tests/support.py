@@ -10,7 +10,7 @@ from click.testing import CliRunner
 import npn
 import npn.cli
 import npn_proofs.cli
-from npn_proofs.solver import Solver, SolverSettings
+from npn_proofs.smt.solver import Solver, SolverSettings, Tactic
 from npn_spec import catalog
 
 ROOT = Path(__file__).parents[1]
@@ -65,8 +65,8 @@ def claim_named(id):
     return catalog.find(catalog.built_in_claims(), id)
 
 
-def solver(*, patterns_only=False, **settings):
-    return Solver(SolverSettings(**settings), "test", patterns_only=patterns_only)
+def solver(tactic=Tactic.PLAIN, **settings):
+    return Solver(SolverSettings(**settings), "test", tactic)
 
 
 def run_npn(*args):

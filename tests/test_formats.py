@@ -56,3 +56,13 @@ def test_a_frozen_cache_is_used(tmp_path):
     cache = shutil.copy(FROZEN / "query-cache-1.sqlite", tmp_path)
     majority = lookup(cube(5).sum(axis=1) >= 3)
     assert npn.learn(cube(5), majority, cache=cache).queries == 8  # the spot checks
+
+
+def test_todays_manifest_has_every_key_of_the_frozen_one(tmp_path):
+    run_audit("check", "hgm.lemma-4", "--leaves", 2, "--jobs", 1, "--smt-dir", tmp_path)
+    today, frozen = (
+        json.loads(path.read_text())
+        for path in (tmp_path / "manifest.json", FROZEN / "obligations-1.json")
+    )
+    assert (today["format"], today["version"]) == (frozen["format"], frozen["version"])
+    assert set(keys(frozen)) - set(keys(today)) == set()

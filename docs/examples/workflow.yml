@@ -21,7 +21,7 @@ jobs:
           mkdir audit
       - name: Claims
         run: >-
-          npn-audit check --claims my_claims.py --timeout 600
+          npn-audit check --claims my_claims.py --timeout 600 --witnesses audit/witnesses
           --junit audit/claims.xml --html audit/claims.html --markdown "$GITHUB_STEP_SUMMARY"
       - name: Learner
         if: ${{ !cancelled() }}

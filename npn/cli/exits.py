@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import io
+import sys
 from enum import IntEnum
 from typing import Any
 
 import click
 
 from npn.errors import NpnError, Undecided
+from npn.files import printable
 
 
 class Exit(IntEnum):
@@ -38,13 +41,15 @@ class Commands(click.Group):
     """A group of commands whose errors end in one message and an exit code."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have a letter that it lacks
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except Undecided as error:
-            click.echo(f"Undecided: {error}", err=True)
+            click.echo(printable(f"Undecided: {error}"), err=True)
             ctx.exit(Exit.UNDECIDED)
         except NpnError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(printable(f"Error: {error}"), err=True)
             ctx.exit(Exit.BAD_INPUT)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)

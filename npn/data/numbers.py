@@ -76,6 +76,14 @@ def number_json(number: Fraction) -> int | str:
     return number_text(number)
 
 
+def real_text(number: Fraction | int) -> str:
+    """A constant of SMT-LIB's sort Real, which has no literals for fractions or below zero."""
+    text = f"{abs(number.numerator)}.0"
+    if number.denominator != 1:
+        text = f"(/ {text} {number.denominator}.0)"
+    return text if number >= 0 else f"(- {text})"
+
+
 def common_denominator(numbers: Iterable[Fraction]) -> int:
     """The least factor that makes all these numbers whole."""
     return math.lcm(*(number.denominator for number in numbers))

@@ -12,7 +12,8 @@ import numpy as np
 
 from npn.data.containers import as_table
 from npn.errors import Evidence
-from npn.separability.perceptron import Conflict, fit_perceptron
+from npn.separability.certificate import Conflict
+from npn.separability.perceptron import fit_perceptron
 
 MAX_BLOCK = 10
 """The most inputs that may vary in evidence of the second kind, since every group is tried."""

@@ -13,7 +13,8 @@ from npn.errors import Evidence, NotRepresentable, Undecided
 from npn.learner.evidence import Answers, pushes_both_ways, rules_out, varying_columns
 from npn.learner.problem import Problem
 from npn.oracles.membership import MembershipOracle
-from npn.separability.perceptron import Conflict, fit_perceptron
+from npn.separability.certificate import Conflict
+from npn.separability.perceptron import fit_perceptron
 
 _NUDGE = 1e-6  # as a share of a value: more than rounding, and less than data would show
 _EXACT_DENOMINATOR = 1024  # floats hold its fractions, such as halves, without rounding

@@ -16,13 +16,14 @@ from npn.data.containers import as_table, container_like
 from npn.data.labels import as_labels, is_one_class
 from npn.data.table import Bits, Table
 from npn.deadline import time_limit
-from npn.errors import InvalidInput, Undecided
+from npn.errors import InvalidInput
 from npn.files import FilePath
 from npn.learner.events import Started, ignore
 from npn.learner.frugal.loop import Frugal
 from npn.learner.guarantee import HeldOut, measured, rows_to_hold_out
 from npn.learner.method import Method
 from npn.learner.problem import Observer, Problem, input_variables
+from npn.learner.recheck import recheck
 from npn.network.model import Network, evaluate, used_inputs
 from npn.network.parts import observed_inputs
 from npn.oracles.black_box import BlackBox, by_batch
@@ -178,7 +179,7 @@ def learn_table(
 
         network = method(problem, observed_inputs(table))
 
-        _recheck(network, problem)
+        recheck(network, problem)
         wrong = oracle.disagreements(partial(evaluate, network), since=after_sample)
         held_out = None
         if holdout:
@@ -213,10 +214,3 @@ def check_size(rows: int, columns: int) -> None:
             f"a sample of {rows:,} rows and {columns:,} columns is past the limit of "
             f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells"
         )
-
-
-def _recheck(network: Network, problem: Problem) -> None:
-    """The promise to the user rests on this check alone, and on nothing that a method does."""
-    predicted = evaluate(network, problem.values(problem.sample))
-    if not network.is_nonoverlapping or (predicted != problem.labels).any():
-        raise Undecided("the learned network failed its final check; this is a bug in npn")

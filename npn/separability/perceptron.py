@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -18,6 +17,7 @@ from npn.data.table import Bits, Floats, Indices, Table
 from npn.errors import Undecided
 from npn.network.parts import Unit, constant_unit
 from npn.separability.cbc import widest_margin
+from npn.separability.certificate import Conflict
 from npn.separability.newton import logistic_direction
 from npn.separability.rows import LabelledRows
 from npn.separability.simplex import GordanSystem
@@ -33,34 +33,6 @@ _FINEST_ROUNDING = 10**9  # the last rounding makes even the least weight about 
 # The solvers are given the worst rows a batch at a time, since few rows decide the answer.
 _LEAST_BATCH = 50
 _BATCH_PER_UNKNOWN = 3
-
-
-@dataclass(frozen=True)
-class Conflict:
-    """A Farkas certificate: a weighted mean of positive rows equals one of negative rows.
-
-    A unit that fitted would have to be both on and off at that point.
-    """
-
-    multipliers: dict[int, Fraction]
-    """The weight of each row that takes part, by its position."""
-
-    @property
-    def rows(self) -> list[int]:
-        """The positions of those rows, in order."""
-        return sorted(self.multipliers)
-
-    def holds(self, table: Table, labels: Bits) -> bool:
-        """Check the certificate in fractions."""
-        if min(self.multipliers.values(), default=0) <= 0:
-            return False
-        signed = {row: m if labels[row] else -m for row, m in self.multipliers.items()}
-        if sum(signed.values()) != 0:  # the two classes must weigh the same
-            return False
-        points = {row: table.row(row) for row in signed}
-        return all(
-            sum(m * points[row][name] for row, m in signed.items()) == 0 for name in table.names
-        )
 
 
 def fit_perceptron(table: Table, labels: Bits, name: str) -> Unit | Conflict:

@@ -20,7 +20,8 @@ from npn.data.table import Bits, Floats
 from npn.deadline import check_time
 from npn.errors import Undecided
 from npn.network.parts import Unit
-from npn.separability.perceptron import Conflict, fit_perceptron
+from npn.separability.certificate import Conflict
+from npn.separability.perceptron import fit_perceptron
 from npn.separability.rows import LabelledRows, signed_points
 from npn.separability.simplex import GordanSystem
 from npn.smt import Session, value_in

@@ -12,7 +12,8 @@ from npn.network.architecture import Architecture, open_units
 from npn.network.evaluation import FastUnit, signal_columns
 from npn.network.model import Network, evaluate
 from npn.network.parts import Unit, constant_unit
-from npn.separability.perceptron import Conflict, fit_perceptron
+from npn.separability.certificate import Conflict
+from npn.separability.perceptron import fit_perceptron
 from npn.smt import Session, Unfinished
 from npn.training.descent import Descent
 from npn.training.encoding import OpenNet

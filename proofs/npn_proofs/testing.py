@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import time
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from types import ModuleType
 
 import pytest
 
 from npn.errors import InvalidInput
 from npn.files import FilePath
-from npn_proofs import audit
-from npn_proofs.learners.audit import Learner
-from npn_proofs.pool import InProcess
 from npn_proofs.report.document import report_document
 from npn_proofs.report.reading import read_report
-from npn_proofs.scope import LEAVES, Scope
-from npn_proofs.solver import SolverSettings
+from npn_proofs.run.audit import Audit
+from npn_proofs.run.learner import Learner
+from npn_proofs.run.scope import LEAVES, UNITS, Scope
 from npn_proofs.witnesses.witness import from_json, stored_limits
 from npn_spec import catalog
 from npn_spec.claims import Claim
@@ -29,41 +28,54 @@ def claim_tests(
     *sources: Claim | ModuleType | FilePath,
     leaves: int = LEAVES,
     real_leaves: int | None = None,
+    units: int = UNITS,
     seed: int = 0,
     timeout: float | None = None,
 ) -> Callable[[Claim], None]:
-    """A test with one item to a claim: `test_claims = claim_tests(my_claims, "hgm.lemma-4")`.
+    """A pytest test with one item to a claim. An item fails unless the verdict is as expected.
 
-    A source is a claim, a module or `.py` file of claims, or an id or prefix of the built-in ones.
-    A slow claim must be given by itself.
-    An item fails unless the verdict is as expected. `timeout` bounds the solvers in each.
+    Args:
+        sources: Each is a claim, a module or `.py` file of claims, or an id or prefix of the
+            built-in ones. A relative path is looked for in the working folder, and then beside the
+            file that calls this. A slow claim is left out unless it is given by itself.
+        leaves: The largest tree over boolean inputs.
+        real_leaves: The largest tree over real inputs; by default 4, or `leaves` if that is less.
+        units: Up to so many units, one-input units may stand anywhere in a tree.
+        seed: For Hypothesis.
+        timeout: The seconds that the solvers get for each claim.
+
+    Example:
+        >>> test_claims = claim_tests("hgm.lemma-4", "hgm.lemma-5", leaves=3)
     """
-    scope = Scope.of(leaves, real_leaves, seed)
-    if not (claims := [each for source in sources for each in _claims_of(source)]):
+    audit = Audit(scope=Scope.of(leaves, real_leaves, units, seed), seconds=timeout or None)
+    beside = Path(sys._getframe(1).f_code.co_filename).parent
+    claims = [each for source in sources for each in _claims_of(source, beside)]
+    if not claims:
         raise InvalidInput("there are no claims to test")
 
     @pytest.mark.parametrize("claim", claims, ids=[each.id for each in claims])
     def test(claim: Claim) -> None:
-        settings = SolverSettings(deadline=time.time() + (timeout or float("inf")))
-        findings = audit.check([claim], scope, settings, InProcess())
-        (entry,) = read_report(report_document(findings, scope)).entries
+        (entry,) = read_report(report_document(audit.check([claim]), audit.scope)).entries
         if not entry.as_expected:
             witness = "" if entry.witness is None else f"\n\n{entry.witness.text}"
-            pytest.fail(entry.headline + witness, pytrace=False)
+            held = "".join(f"\n{line}" for line in entry.evidence_lines[1:])
+            pytest.fail(entry.headline + held + witness, pytrace=False)
         if entry.verdict == "cited":
             pytest.skip(f"cited: {entry.reason}")
 
     return test
 
 
-def _claims_of(source: Claim | ModuleType | FilePath) -> list[Claim]:
+def _claims_of(source: Claim | ModuleType | FilePath, beside: Path) -> list[Claim]:
     if isinstance(source, Claim):
         return [source]
-    if isinstance(source, str) and not source.endswith(".py"):
+    if isinstance(source, ModuleType):
+        found = catalog.claims_from([str(source.__file__)])
+    elif isinstance(source, str) and not source.endswith(".py"):
         found = catalog.select(catalog.built_in_claims(), [source])
     else:
-        path = str(source.__file__) if isinstance(source, ModuleType) else source
-        found = catalog.claims_from([path])
+        is_only_beside = not Path(source).exists() and (beside / source).exists()
+        found = catalog.claims_from([beside / source if is_only_beside else source])
     return [each for each in found if not each.slow or each.id == source]
 
 
@@ -73,7 +85,16 @@ def failed_clauses(
     claims: Sequence[FilePath] = (),
     learner: str | None = None,
 ) -> list[str]:
-    """Replay the content of a witness file. The list is empty if it does not refute its claim."""
+    """Replay a witness in exact arithmetic, and name the clauses of its claim that it breaks.
+
+    Args:
+        witness: The content of an `npn-witness` file.
+        claims: The `.py` files that define its claim, unless that is built in.
+        learner: For a learner's witness, that function, as "FILE.py:FUNCTION".
+
+    Returns:
+        The clauses. There are none if the witness does not refute its claim.
+    """
     known = [*catalog.built_in_claims(), *catalog.claims_from(claims)]
     with ExitStack() as stack:
         if learner is not None:

@@ -1,8 +1,8 @@
 """What the papers claim, written so that engines can check it and people can read it."""
 
 from npn_spec.claims import claim
+from npn_spec.language.case import Case
 from npn_spec.language.logic import Truth
 from npn_spec.language.networks import ONES, ZEROS
-from npn_spec.language.statement import Case
 
 __all__ = ["ONES", "ZEROS", "Case", "Truth", "claim"]

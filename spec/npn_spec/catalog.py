@@ -8,9 +8,9 @@ import pkgutil
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+from pathlib import Path
 from types import ModuleType
 
-import npn_spec
 from npn.errors import InvalidInput
 from npn.files import FilePath, located
 from npn.oracles.python_code import load_module
@@ -24,8 +24,9 @@ def claims_in(module: ModuleType) -> list[Claim]:
 @cache
 def built_in_claims() -> tuple[Claim, ...]:
     """Every claim that a module of this package defines."""
-    modules = pkgutil.walk_packages(npn_spec.__path__, "npn_spec.")
-    found = {c.id: c for each in modules for c in claims_in(importlib.import_module(each.name))}
+    found: dict[str, Claim] = {}
+    for module in pkgutil.walk_packages([str(Path(__file__).parent)], "npn_spec."):
+        found |= {each.id: each for each in claims_in(importlib.import_module(module.name))}
     return tuple(found[id] for id in sorted(found, key=_natural_order))
 
 
@@ -34,13 +35,8 @@ def claims_from(paths: Iterable[FilePath]) -> list[Claim]:
     known = {each.id: each for each in built_in_claims()}
     own: list[Claim] = []
     for path in dict.fromkeys(map(str, paths)):
-        token = DEFINED.set(defined := [])
-        try:
-            defined += claims_in(load_module(path))
-        finally:
-            DEFINED.reset(token)
+        new = [each for each in _claims_of_file(path) if known.get(each.id) is not each]
         with located(path):
-            new = [each for each in dict.fromkeys(defined) if known.get(each.id) is not each]
             if not new:
                 raise InvalidInput("it defines no claim; mark a function with @npn_spec.claim")
             for each in new:
@@ -48,19 +44,45 @@ def claims_from(paths: Iterable[FilePath]) -> list[Claim]:
                     raise InvalidInput(f"there are two claims with the id {each.id!r}")
         own += new
     for each in own:
-        each.premises  # noqa: B018  (runs the body, so that a fault in it is reported at once)
         for id in each.uses:
             with located(f"{each.location}: {each.id} uses another"):
                 find(list(known.values()), id)
     return own
 
 
+def record_all(claims: Iterable[Claim]) -> None:
+    """Run each body now, so that one error names all the claims that cannot be recorded."""
+    faults = []
+    for claim in claims:
+        try:
+            claim.premises  # noqa: B018
+        except InvalidInput as error:
+            faults.append(str(error))
+    if faults:
+        raise InvalidInput("\n".join(faults))
+
+
+def _claims_of_file(path: str) -> list[Claim]:
+    """Those that it makes while it is imported, and those that it imports by name."""
+    made: list[Claim] = []
+    token = DEFINED.set(made)
+    try:
+        module = load_module(path)
+    finally:
+        DEFINED.reset(token)
+    return list(dict.fromkeys([*made, *claims_in(module)]))
+
+
 def _natural_order(id: str) -> list[str]:
+    """A key by which lemma-9 stands before lemma-10."""
     return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", id)]
 
 
 def select(claims: Sequence[Claim], patterns: Iterable[str]) -> list[Claim]:
-    """The claims with these ids. A pattern that is no id, such as `hgm`, takes all under it."""
+    """The claims with these ids. A pattern that is no id, such as `hgm`, takes all under it.
+
+    Without patterns, all the claims.
+    """
     ids = [each.id for each in claims]
     chosen: set[str] = set()
     for pattern in patterns:
@@ -79,6 +101,7 @@ def find(claims: Sequence[Claim], id: str) -> Claim:
 
 
 def unknown(kind: str, name: str, names: Collection[str]) -> InvalidInput:
+    """The error for a name that is not among `names`, which offers the nearest."""
     nearest = difflib.get_close_matches(name, list(names), n=3, cutoff=0)
     hint = f"the nearest are {', '.join(nearest)}" if nearest else "there are none"
     return InvalidInput(f"there is no {kind} {name!r}; {hint}")

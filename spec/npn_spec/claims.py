@@ -8,7 +8,7 @@ import os
 import re
 import textwrap
 import traceback
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,12 +17,17 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from npn.deadline import OutOfTime
 from npn.errors import InvalidInput
-from npn_spec.language.logic import Truth
-from npn_spec.language.statement import Case, Statement, recorded
+from npn_spec.language.case import Body, record
+from npn_spec.language.meaning import Instance
+from npn_spec.language.notation import statement_text
+from npn_spec.language.statement import Statement
+from npn_spec.language.watching import is_library
 
 Expectation: TypeAlias = Literal["proved", "bounded", "tested", "refuted", "cited"]
 Domain: TypeAlias = Literal["boolean", "real"]
-Body: TypeAlias = Callable[[Case], Truth | Mapping[str, Truth]]
+
+ID_PATTERN = r"\w[\w.-]*"
+"""An id also names files, so it has no slash and does not start with a dot."""
 
 DEFINED: ContextVar[list[Claim]] = ContextVar("defined")
 """While set, it receives every new claim, even one whose name a later one takes over."""
@@ -38,9 +43,11 @@ class Claim:
     uses: tuple[str, ...] = ()
     slow: bool = False
     """Checked only if it is named, or with `--slow`."""
+    caveat: str = ""
+    """Printed with the verdict, where the id alone would suggest more than the claim says."""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.id, str) or not re.fullmatch(r"\w[\w.-]*", self.id):
+        if not isinstance(self.id, str) or not re.fullmatch(ID_PATTERN, self.id):
             raise InvalidInput(f"a claim's id is letters, digits, dots and dashes, not {self.id!r}")
         if self.expect not in get_args(Expectation):
             raise InvalidInput(f"{self.id}: expect one of {', '.join(get_args(Expectation))}")
@@ -56,12 +63,26 @@ class Claim:
 
     @property
     def location(self) -> str:
+        """The file and line of the body, where there is one."""
         code = getattr(vars(self).get("body"), "__code__", None)
         return "" if code is None else _location(code.co_filename, code.co_firstlineno)
 
     @property
     def premises(self) -> tuple[str, ...]:
         return ()
+
+    @property
+    def formula(self) -> str:
+        """The recorded statement in ordinary notation, where there is one."""
+        return ""
+
+    def unmet_premises(self, case: Any, dropped: Collection[str]) -> list[str]:
+        """The premises, other than those `dropped`, that are false of one concrete case."""
+        return []
+
+    def failed_clauses(self, case: Any) -> list[str]:
+        """The clauses that are false of one concrete case. No solver is asked."""
+        return []
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,13 +91,12 @@ class SymbolicClaim(Claim):
 
     body: Body
     domains: tuple[Domain, ...]
-    """`real` networks may have boolean inputs too, and strict and one-input units."""
+    """`real` networks may have boolean inputs too, and strict units."""
 
     @cached_property
     def statement(self) -> Statement:
-        case = Case()
         try:
-            return recorded(case, self.body(case))
+            return record(self.body)
         except OutOfTime:
             raise
         except (Exception, SystemExit) as error:
@@ -87,11 +107,23 @@ class SymbolicClaim(Claim):
     def premises(self) -> tuple[str, ...]:
         return tuple(self.statement.premises)
 
+    @property
+    def formula(self) -> str:
+        return statement_text(self.statement)
+
+    def unmet_premises(self, case: Instance, dropped: Collection[str]) -> list[str]:
+        return case.failed_premises(self.statement.without(dropped))
+
+    def failed_clauses(self, case: Instance) -> list[str]:
+        return case.failed_clauses(self.statement)
+
     def _line_of(self, error: BaseException) -> str:
-        code = self.body.__code__
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == code.co_filename]
-        return _location(code.co_filename, lines[-1] if lines else code.co_firstlineno)
+        """The last line of the user's own code that the error passed through."""
+        home = getattr(getattr(self.body, "__code__", None), "co_filename", None)
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if frame.filename == home or not is_library(frame.filename):
+                return _location(frame.filename, frame.lineno)
+        return self.location
 
 
 def _location(file: str, line: int | None) -> str:
@@ -109,10 +141,30 @@ def claim(
     domains: Sequence[Domain] = ("boolean", "real"),
     slow: bool = False,
 ) -> Callable[[Body], SymbolicClaim]:
-    """Make a claim of a function of a `Case`. The docstring's first paragraph is its summary.
+    """Make a claim of a function that takes a `Case`, and returns what must be true of it.
 
-    `expect` is the weakest verdict that passes; only `proved` has induction tried. `uses` are the
-    ids of the claims that it rests on, and `place` says where it comes from.
+    The function may return one truth, or a dict of named ones. The first paragraph of its
+    docstring is the claim's summary in reports.
+
+    Args:
+        id: The claim's name on the command line: letters, digits, dots and dashes.
+        place: Where it comes from, such as "Lemma 4". It is only shown.
+        expect: The weakest verdict that passes: "tested", "bounded", "proved" or "refuted".
+            Induction is tried only for "proved".
+        uses: The ids of the claims that it rests on.
+        domains: The inputs to check it over: "boolean", "real", or both.
+        slow: Check it only when it is named, or with `--slow`.
+
+    Example:
+        >>> from npn_spec import ONES, claim
+        >>> @claim("my.top")
+        ... def ones_fire_if_anything_does(case):
+        ...     f, p = case.network(given="monotone"), case.assignment("p")
+        ...     return f(p).implies(f(ONES))
+        >>> print(ones_fire_if_anything_does.formula)
+        for every network f; assignment p
+          given [monotone] no weight is negative
+          then  f(p) implies f(ones)
     """
     if not isinstance(id, str):
         raise InvalidInput('a claim needs an id, as in @claim("my.claim")')
@@ -126,7 +178,7 @@ def claim(
         uses=tuple(uses),
         slow=slow,
         body=body,
-        domains=tuple(domains),
+        domains=tuple(dict.fromkeys(domains)),
     )
 
 
@@ -146,6 +198,9 @@ class RunClaim(Claim):
     limits: tuple[tuple[str, float], ...] = ()
     """What a user's learner is held to. Its witness keeps them."""
 
+    def failed_clauses(self, case: Any) -> list[str]:
+        return [check.clause for check in self.body(case) if not check.holds]
+
     def __reduce__(self) -> tuple[Callable[[str, str], Claim], tuple[str, str]]:
         return _defined_in, (self.body.__module__, self.id)  # a body may use what cannot be pickled
 
@@ -162,6 +217,7 @@ def run_claim(
     place: str = "",
     expect: Expectation = "tested",
     uses: Sequence[str] = (),
+    caveat: str = "",
 ) -> Callable[[Callable[[Any], Iterable[Check]]], RunClaim]:
     return lambda body: RunClaim(
         id=id,
@@ -169,6 +225,7 @@ def run_claim(
         summary=_summary(body),
         expect=expect,
         uses=tuple(uses),
+        caveat=caveat,
         body=body,
         over=over,
     )
@@ -185,4 +242,5 @@ def cited(id: str, *, place: str, summary: str, reason: str) -> CitedClaim:
 
 
 def _summary(body: Callable[..., object]) -> str:
-    return " ".join((inspect.getdoc(body) or "").partition("\n\n")[0].split())
+    first_paragraph = (inspect.getdoc(body) or "").partition("\n\n")[0]
+    return " ".join(first_paragraph.split())

@@ -11,6 +11,7 @@ import numpy as np
 
 from npn.data.containers import as_table
 from npn.data.table import Bits, Table
+from npn.deadline import OutOfTime
 from npn.errors import NpnError, Undecided
 from npn.learner.events import Invoked
 from npn.learner.frugal.loop import Frugal
@@ -84,6 +85,8 @@ class Task:
 
         try:
             trace.result = learn_table(self.table, black_box, method=method, observer=observe)
+        except OutOfTime:  # the audit's own limit, which says nothing of the learner
+            raise
         except Exception as error:
             trace.error = error
         return trace

@@ -1,8 +1,8 @@
 from statistics import median
 from subprocess import check_output
 
-from npn_proofs.bounded import engine as bounded
-from npn_proofs.bounded.shapes import shapes
+from npn_proofs.engines.bounded import engine as bounded
+from npn_proofs.engines.bounded.shapes import Size, shapes
 from tests.benchmarks.measure import header, row, timed, watched
 from tests.cluster import loopback_cluster
 from tests.proofs.truth_tables import LEMMAS, refuted_shapes
@@ -18,12 +18,12 @@ def check():
 
 def shapes_against_truth_tables():
     header("Claim, 5 leaves", "Bounded engine, s", "Truth tables, s", "Ratio")
-    totals = [0.0, 0.0]
+    totals, size = [0.0, 0.0], Size(5, "boolean", units=1)
     for id in LEMMAS:
         statement = claim_named(id).statement
-        outcome, ours = timed(bounded.prove, statement, shapes(5, "boolean"), "boolean", solver())
-        refuted, theirs = timed(refuted_shapes, id, 5)
-        assert (outcome.counts["shapes"], refuted) == (12, [])
+        outcome, ours = timed(bounded.prove, statement, bounded.Batch(size, shapes(size)), solver())
+        refuted, theirs = timed(refuted_shapes, id, size)
+        assert (outcome.coverage.checked[size], refuted) == (12, [])
         totals = [totals[0] + ours, totals[1] + theirs]
         row(id, ours, theirs, theirs / ours)
     row("together", *totals, totals[1] / totals[0])

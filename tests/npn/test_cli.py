@@ -4,7 +4,7 @@ import re
 import pytest
 
 import npn
-from npn_proofs.learners.hard_cases import FOLDER
+from npn_proofs.witnesses.hard_cases import FOLDER
 from tests.support import EXAMPLES, run_npn, write
 
 CASE = FOLDER / "majority-of-pairs"

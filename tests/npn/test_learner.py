@@ -10,8 +10,8 @@ from npn.data.containers import as_table
 from npn.learner.paper.candidates import repaired_candidates
 from npn.learner.paper.recursion import Recursion
 from npn.learner.run import learn_table
-from npn_proofs.learners.hard_cases import CASES, stored_task
 from npn_proofs.strategies import networks, samples
+from npn_proofs.witnesses.hard_cases import CASES, stored_task
 from tests.support import cube, is_learnable, lookup, monotone_functions
 
 

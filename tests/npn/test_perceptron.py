@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import npn
 from npn.data.containers import as_table
 from npn.separability import cbc, perceptron
-from npn.separability.perceptron import Conflict, fit_perceptron
+from npn.separability.certificate import Conflict
+from npn.separability.perceptron import fit_perceptron
 from tests.support import cube, write
 
 AND = [0, 0, 0, 1]

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -48,7 +49,10 @@ def test_a_hunt_finds_the_smallest_counterexample_and_it_replays(tmp_path):
 def test_a_hunt_for_a_true_claim_says_how_far_it_looked():
     result = run_audit("hunt", "hgm.lemma-10", "--drop", "most-influential", *SMALL)
     assert result.exit_code == 0
-    assert result.stdout == "No counterexample: up to 3 boolean or 3 real leaves.\n"
+    assert result.stdout.splitlines() == [
+        "No counterexample: up to 3 boolean or 3 real leaves.",
+        "Left out: more leaves; and past 4 units, trees in which some unit reads just one bit.",
+    ]
 
 
 def test_replay_needs_no_z3():
@@ -65,6 +69,12 @@ def test_obligations_are_written_as_smt_lib(tmp_path):
         solver = z3.Solver()
         solver.from_file(str(file))
         assert solver.check() == z3.unsat
+    listed = json.loads((tmp_path / "manifest.json").read_text())["obligations"]
+    assert {each["file"] for each in listed} == {file.name for file in tmp_path.glob("*.smt2")}
+    by_file = {each["file"]: each for each in listed}
+    (goal,) = (each for each in listed if each["shows"] == "the conclusion")
+    facts = {by_file[file]["shows"] for file in goal["rests_on"]}
+    assert "the fact 'context', for a unit node" in facts
 
 
 @pytest.mark.parametrize(
@@ -105,11 +115,12 @@ def test_list_names_every_premise():
     assert claim["premises"] == ["monotone", "siblings", "influence", "depends-on-j"]
 
 
-def start_a_long_hunt(tmp_path, *options):
+def start_a_long_run(tmp_path, command, *options):
     """The process, once its workers are busy, and those workers."""
-    command = [BIN / "npn-audit", "hunt", "hgm.lemma-9.repaired", "--leaves", "11", *options]
+    command = [BIN / "npn-audit", command, "hgm.lemma-9.repaired", "--leaves", "11", *options]
     env = os.environ | {"TMPDIR": str(tmp_path)}
-    process = psutil.Popen(command, stderr=subprocess.PIPE, text=True, env=env)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = psutil.Popen(command, **pipes, text=True, env=env)
     while not any(sum(child.cpu_times()[:2]) > 2 for child in process.children()):
         assert process.poll() is None
         time.sleep(0.1)
@@ -123,17 +134,50 @@ def assert_all_end(workers):
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_stops_all_workers(tmp_path, sent):
-    process, workers = start_a_long_hunt(tmp_path)
+    process, workers = start_a_long_run(tmp_path, "hunt")
     process.send_signal(sent)
-    assert process.communicate(timeout=60)[1] == "Interrupted.\n"
+    assert process.communicate(timeout=60)[1].splitlines()[-1] == "Interrupted."
     assert process.returncode == 130
     assert_all_end(workers)
 
 
-def test_a_timeout_is_undecided_saves_the_query_and_stops_all_workers(tmp_path):
-    process, workers = start_a_long_hunt(tmp_path, "--timeout", "12")
-    saved, undecided = process.communicate(timeout=120)[1].splitlines()
-    assert process.returncode == 3
-    assert undecided.startswith("Undecided")
-    assert "(check-sat)" in Path(saved.removeprefix("Query saved: ")).read_text()
+def test_no_worker_outlives_a_check_that_is_killed(tmp_path):
+    process, workers = start_a_long_run(tmp_path, "check")
+    process.kill()
+    process.communicate(timeout=60)  # this waits for all that hold its pipes
     assert_all_end(workers)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "finished"),
+    [("hunt", r"so far: up to \d boolean"), ("check", r"Held so far: z3: .* shapes up to \d")],
+)
+def test_a_timeout_is_undecided_and_says_how_far_it_got(tmp_path, command, finished):
+    process, workers = start_a_long_run(tmp_path, command, "--timeout", "9")
+    printed = "".join(process.communicate(timeout=120))
+    assert process.returncode == 3
+    assert re.search(r"Checking: \d+ of \d+ jobs after \d+ s", printed)
+    assert re.search(finished, printed)
+    for saved in re.findall("Query saved: (.*)", printed):
+        assert "(check-sat)" in Path(saved).read_text()
+    assert_all_end(workers)
+
+
+def test_list_and_check_print_the_recorded_statement():
+    line = "    given [influence] weight(i) >= weight(j)\n"
+    assert line in run_audit("list", "hgm.lemma-7").stdout
+    assert line in run_audit("check", "hgm.lemma-7", *SMALL, "--statements").stdout
+
+
+@pytest.mark.parametrize(
+    ("id", "words"),
+    [
+        ("hgm.theorem-1", "the algorithm as printed"),
+        ("lv.theorem-9.3", "this proof"),
+        ("lv.theorem-9.7", "this proof"),
+    ],
+)
+def test_a_refuted_proof_does_not_read_as_a_refuted_theorem(id, words):
+    for command in (["check", id, "--jobs", 1], ["list", id], ["replay", STORED / f"{id}.json"]):
+        assert f"{words}, not the theorem" in run_audit(*command).stdout

@@ -35,9 +35,16 @@ def test_losing_the_scheduler_leaves_claims_undecided():
 
 
 def test_an_address_without_a_scheduler_is_bad_input(monkeypatch):
-    monkeypatch.setattr("npn_proofs.pool._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("npn_proofs.run.executors._CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         result = run_audit(*CHECK, "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
     assert result.exit_code == 2
     assert "no Dask scheduler answers" in result.stderr
+
+
+def test_a_cluster_without_a_worker_says_that_it_waits():
+    with loopback_cluster(0) as cluster:
+        result = run_audit("check", "hgm.lemma-4", "--scheduler", cluster.address, "--timeout", 3)
+    assert result.exit_code == 3
+    assert "has no worker; waiting" in result.stderr

@@ -1,26 +1,30 @@
 """Each symbolic encoding against the real evaluator, on concrete networks."""
 
+from collections import Counter
 from fractions import Fraction
+from itertools import combinations
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from npn.formats.exports.texts import real_text
-from npn_proofs.bounded.encoding import ShapeEncoder
-from npn_proofs.bounded.shapes import shapes, skeleton
-from npn_proofs.goals import Goal
-from npn_proofs.induction.kernel import FIELDS, Theorem
-from npn_proofs.induction.theory import THEORY
-from npn_proofs.induction.translation import TreeEncoder
-from npn_proofs.sampled.instances import build_tree, instances
-from npn_proofs.sampled.networks import picker
-from npn_proofs.smtlib import equal, not_, text
-from npn_proofs.solver import GaveUp
+from npn.data.numbers import real_text
+from npn_proofs.cases.construction import instances
+from npn_proofs.cases.random_networks import picker
+from npn_proofs.cases.random_trees import RandomTrees
+from npn_proofs.engines.bounded.encoding import ShapeEncoder
+from npn_proofs.engines.bounded.shapes import Size, shapes, skeleton
+from npn_proofs.engines.induction import definitions as words
+from npn_proofs.engines.induction import expressions as ex
+from npn_proofs.engines.induction import kernel, theory, translation
+from npn_proofs.engines.induction.printing import query_text
+from npn_proofs.smt.goals import Goal, has_loop
+from npn_proofs.smt.solver import NoAnswer, Tactic
+from npn_proofs.smt.text import equal, text
 from npn_spec.language import networks as terms
 from npn_spec.language.base import NUMBERS, subterms
 from npn_spec.language.logic import Truth, all_of
-from npn_spec.language.loops import Completes
 from tests.support import claim_named, solver
 
 CLAIMS = [f"hgm.lemma-{n}" for n in (4, 5, 7, 8, 10, 11, "9.repaired")]
@@ -41,13 +45,31 @@ def truths(statement):
 
 
 def is_possible(*lines):
-    return SOLVER.solve("\n".join(lines)) is not None
+    return SOLVER.propose("\n".join(lines)) is not None
 
 
-def test_the_shapes_are_counted_by_a000669():
-    counts = [len(shapes(leaves, "boolean")) for leaves in range(1, 11)]
+def test_the_shapes_without_spare_units_are_counted_by_a000669():
+    counts = [len(shapes(Size(leaves, "boolean", 1))) for leaves in range(1, 11)]
     assert counts == [1, 1, 2, 5, 12, 33, 90, 261, 766, 2312]
-    assert [len(skeleton(shape).inputs) for shape in shapes(3, "real")] == [3] * 10
+    assert [len(skeleton(shape).inputs) for shape in shapes(Size(3, "real", 1))] == [3] * 10
+
+
+@pytest.mark.parametrize("domain", ["boolean", "real"])
+def test_all_shapes_of_up_to_nine_nodes_are_counted_by_a000081(domain):
+    every = [shape for n in range(1, 9) for shape in shapes(Size(n, domain, 9 - n))]
+    assert len(set(every)) == len(every)
+    nodes = Counter(len(tree.inputs) + len(tree.units) for tree in map(skeleton, every))
+    assert [nodes[count] for count in range(2, 10)] == [1, 2, 4, 9, 20, 48, 115, 286]
+
+
+def test_drawn_trees_have_odd_weights_and_stacked_units():
+    random, landmark = Random(0), Fraction(29, 4)
+    trees = [RandomTrees("boolean", landmarks=[landmark]).build(random.choice) for _ in range(200)]
+    sizes = {abs(tree.weight[x]) for tree in trees for x in tree.inputs}
+    assert {0, landmark} <= sizes
+    assert min(sizes - {0}) < 1e-8 < 1e8 < max(sizes)
+    heights = [Counter(tree.below[unit] for unit in tree.units) for tree in trees]
+    assert max(max(stacks.values()) for stacks in heights) >= 5
 
 
 @pytest.mark.parametrize("domain", ["boolean", "real"])
@@ -74,56 +96,58 @@ def test_the_shape_encoding_gives_each_truth_its_exact_value(id, domain, data):
     assert not is_possible(str(encoder.script), f"(assert (not (and {agreements})))")
 
 
-def as_datatype(tree):
-    """Commands that declare the inputs and unfold every definition; the term of each node."""
-    lines = [f"(declare-const {x} Input)" for x in tree.inputs]
-    lines.append(f"(assert (distinct {' '.join(tree.inputs)}))" * (len(tree.inputs) > 1))
+class Datatype:
+    """A concrete tree in the kernel's terms, with every definition unfolded at each node."""
 
-    def node(constructor, *fields):
-        named = dict(zip(FIELDS[constructor], fields, strict=True))
-        lines.extend(THEORY.unfolding(constructor, named))
-        return f"({constructor} {' '.join(fields)})"
+    def __init__(self, tree):
+        self.inputs = {x: ex.Variable(x, ex.Sort.INPUT) for x in tree.inputs}
+        self.facts = [~ex.equal(x, y) for x, y in combinations(self.inputs.values(), 2)]
+        self.nodes = {x: self._node(ex.LEAF, variable) for x, variable in self.inputs.items()}
+        for name, unit in tree.units.items():
+            body, *others = (self.nodes[source] for source in unit.weights)
+            for other in others:
+                body = self._node(ex.PLUS, body, other)
+            numbers = unit.threshold, name in tree.strict, tree.weight.get(name, Fraction(1))
+            self.nodes[name] = self._node(ex.UNIT, body, *map(ex.Constant, numbers))
+        self.root = self.nodes[tree.network.output]
 
-    nodes = {x: node("leaf", x) for x in tree.inputs}
-    for name, unit in tree.units.items():
-        body, *others = (nodes[source] for source in unit.weights)
-        for other in others:
-            body = node("plus", body, other)
-        gain = real_text(tree.weight.get(name, Fraction(1)))
-        nodes[name] = node("unit", body, real_text(unit.threshold), text(name in tree.strict), gain)
-    return lines, nodes
+    def _node(self, constructor, *fields):
+        values = dict(zip(kernel.FIELDS[constructor], fields, strict=True))
+        self.facts += [kernel.instance(e, values).formula for e in theory.unfoldings(constructor)]
+        return constructor(*fields)
+
+    def implies(self, formula, given=()):
+        query = query_text([*self.facts, *given, ~formula])
+        try:
+            return solver(Tactic.TRIGGERS_ONLY, seconds=20).propose(query) is None
+        except NoAnswer:
+            return False
 
 
-def follows(commands, formula):
-    (query,) = THEORY.refutation(
-        "test", [*commands, f"(assert {text(not_(formula))})"], []
-    ).values()
-    try:
-        return solver(patterns_only=True, seconds=20).solve(query) is None
-    except GaveUp:
-        return False
+def has_value(expression, value):
+    return ex.equal(expression, ex.Constant(value if isinstance(value, bool) else Fraction(value)))
 
 
 @settings(max_examples=30)
 @given(st.data())
 def test_the_definitions_of_the_induction_hold_of_the_evaluator(data):
-    tree = build_tree(picker(data.draw), "real", monotone=data.draw(st.booleans()))
+    tree = RandomTrees("real", monotone=data.draw(st.booleans())).build(picker(data.draw))
     point = {x: Fraction(data.draw(st.integers(0, 2)), 2) for x in tree.inputs}
-    lines, nodes = as_datatype(tree)
-    lines.append("(declare-const p Assignment)")
-    lines += [f"(assert (= (at p {x}) {real_text(v * tree.weight[x])}))" for x, v in point.items()]
-    root = nodes[tree.network.output]
+    known, p = Datatype(tree), ex.Variable("p", ex.Sort.ASSIGNMENT)
+    given = [has_value(words.at(p, known.inputs[x]), v * tree.weight[x]) for x, v in point.items()]
+    root, nodes, inputs = known.root, known.nodes, known.inputs
     is_monotone = all(tree.weight.get(unit, 0) >= 0 for unit in tree.units)
-    facts = [f"(read_once {root})", equal(f"(no_negative_gain {root})", is_monotone)]
-    facts += [equal(f"(parent {root} {x})", nodes[tree.parent[x]]) for x in tree.inputs]
+    facts = [words.read_once(root), has_value(words.no_negative_gain(root), is_monotone)]
+    facts += [ex.equal(words.parent(root, inputs[x]), nodes[tree.parent[x]]) for x in inputs]
     for unit in tree.units:
-        facts.append(equal(f"(fires {nodes[unit]} p)", tree.fires(unit, point)))
-        facts += [f"(holds {root} {nodes[unit]})", f"(is_unit {nodes[unit]})"]
-        facts += [equal(f"(has {nodes[unit]} {x})", x in tree.below[unit]) for x in tree.inputs]
-    assert follows(lines, f"(and {' '.join(facts)})")
-    assert not follows(
-        lines, equal(f"(fires {root} p)", not tree.fires(tree.network.output, point))
-    )
+        facts.append(has_value(words.fires(nodes[unit], p), tree.fires(unit, point)))
+        facts += [words.holds(root, nodes[unit]), words.is_unit(nodes[unit])]
+        facts += [
+            has_value(words.has(nodes[unit], inputs[x]), x in tree.below[unit]) for x in inputs
+        ]
+    assert known.implies(ex.all_of(facts), given)
+    wrong = has_value(words.fires(root, p), not tree.fires(tree.network.output, point))
+    assert not known.implies(wrong, given)
 
 
 @pytest.mark.parametrize("id", CLAIMS)
@@ -132,40 +156,25 @@ def test_the_definitions_of_the_induction_hold_of_the_evaluator(data):
 def test_the_induction_translation_never_rules_out_what_is_so(id, data):
     statement, instance = draw_instance(data, id, "real")
     tree, meaning = instance.tree, instance.meaning()
-    parts = [t for t in truths(statement) if not any(isinstance(s, Completes) for s in subterms(t))]
+    parts = [truth for truth in truths(statement) if not has_loop(truth)]
 
     def is_ruled_out(truth):
-        encoder = TreeEncoder(Goal(statement.choices, truth))
-        encoder.script.require(encoder(truth))
-        lines, nodes = as_datatype(tree)
-        facts = [f"(= root {nodes[tree.network.output]})"]
-        for x in tree.inputs:
-            facts.append(f"(= (weight {x}) {real_text(tree.weight[x])})")
-            facts.append(equal(f"(is_boolean {x})", x in tree.booleans))
+        encoder, known = translation.TreeEncoder(Goal(statement.choices, truth)), Datatype(tree)
+        given = [ex.equal(translation.ROOT, known.root)]
+        for x, variable in known.inputs.items():
+            given.append(has_value(translation.weight(variable), tree.weight[x]))
+            given.append(has_value(translation.is_boolean(variable), x in tree.booleans))
         for symbol in statement.choices:
-            name, value = encoder(symbol), instance.choices[symbol.name]
-            if isinstance(symbol, terms.Assignment):
-                facts += [
-                    f"(= (at {name} {x}) {real_text(v * tree.weight[x])})" for x, v in value.items()
-                ]
-            elif isinstance(symbol, terms.Inputs):
-                facts += [equal(name(x), x in value) for x in tree.inputs]
-            else:
-                facts.append(equal(name, value if value in tree.inputs else nodes[value]))
-        return follows([*lines, *encoder.script.lines, *(f"(assert {f})" for f in facts)], False)
+            encoded, value = encoder(symbol), instance.choices[symbol.name]
+            for x, variable in known.inputs.items():
+                if isinstance(symbol, terms.Assignment):
+                    given.append(has_value(words.at(encoded, variable), value[x] * tree.weight[x]))
+                elif isinstance(symbol, terms.Inputs):
+                    given.append(has_value(encoded(variable), x in value))
+            if isinstance(symbol, terms.Place):
+                given.append(ex.equal(encoded, (known.nodes | known.inputs)[value]))
+        return known.implies(encoder.impossibility(), given)
 
     assert not is_ruled_out(all_of(part if meaning(part) else ~part for part in parts))
     for part in [part for part in parts if isinstance(part, terms.Fires)][:1]:
         assert is_ruled_out(~part if meaning(part) else part)
-
-
-def test_only_the_kernel_makes_theorems():
-    with pytest.raises(TypeError, match="only the kernel"):
-        Theorem("anything", {}, "false", {}, object())
-
-
-@pytest.mark.parametrize("formula", ["false", "(is_unit t)", "(read_once t)", "(not (has t x))"])
-def test_a_false_fact_leaves_an_obligation_open(formula):
-    obligations = THEORY.by_induction("false", {"x": "Input"}, formula).obligations
-    with pytest.raises((GaveUp, AssertionError)):
-        assert all(solver(patterns_only=True).solve(q) is None for q in obligations.values())

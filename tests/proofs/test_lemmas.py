@@ -2,17 +2,20 @@
 
 import pytest
 
-from npn_proofs.bounded import engine as bounded
-from npn_proofs.bounded.shapes import shapes
-from npn_proofs.induction import engine as induction
-from npn_proofs.sampled.engine import sample
-from npn_proofs.solver import GaveUp
+from npn_proofs.engines.bounded import engine as bounded
+from npn_proofs.engines.bounded.shapes import Size, shapes
+from npn_proofs.engines.induction import engine as induction
+from npn_proofs.engines.outcomes import Counterexample, GaveUp, Held
+from npn_proofs.engines.sampled import sample
+from npn_proofs.run.scope import Scope
+from npn_proofs.smt.solver import Tactic
 from npn_proofs.witnesses.witness import Witness, stored_witnesses
 from npn_spec import catalog
 from npn_spec.claims import SymbolicClaim
 from tests.proofs.truth_tables import LEMMAS, refuted_shapes
 from tests.support import claim_named, solver
 
+FOUR_LEAVES = Size(4, "boolean", 2)
 NEEDED = [
     ("hgm.lemma-4", "monotone"),
     ("hgm.lemma-5", "justifying"),
@@ -32,24 +35,24 @@ PROVED = [
 @pytest.mark.parametrize("id", LEMMAS)
 def test_hypothesis_finds_no_counterexample(id, domain):
     outcome = sample(claim_named(id).statement, domain, seed=1)
-    assert (outcome.counterexample, outcome.vacuous) == (None, None)
-    assert outcome.counts["cases"] >= 200
-    assert outcome.counts["lively"] > 100
+    assert isinstance(outcome, Held)
+    assert outcome.coverage.count >= 200
+    assert outcome.coverage.lively > 100
 
 
-@pytest.mark.parametrize(("domain", "leaves"), [("boolean", 6), ("real", 4)])
+@pytest.mark.parametrize("domain", ["boolean", "real"])
 @pytest.mark.parametrize("id", LEMMAS)
-def test_z3_proves_every_shape(id, domain, leaves):
-    statement = claim_named(id).statement
-    every = [shape for batch in bounded.shape_batches(leaves, domain) for shape in batch]
-    assert bounded.prove(statement, every, domain, solver()).counts["shapes"] == 54
-    assert bounded.show_satisfiable(statement, leaves, domain, solver()).vacuous is None
+def test_z3_proves_every_shape(id, domain):
+    statement, sizes = claim_named(id).statement, Scope(units=2).sizes([domain])
+    outcome = bounded.refute_smallest(statement, sizes, solver())
+    assert outcome.coverage.finished == {domain: 6 if domain == "boolean" else 4}
+    assert isinstance(bounded.show_satisfiable(statement, sizes, solver()), Held)
 
 
 @pytest.mark.parametrize("id", PROVED)
 def test_induction_proves_it_and_cvc5_agrees(id):
-    outcome = induction.prove(claim_named(id).statement, solver(patterns_only=True, cvc5=True))
-    assert outcome.counts["obligations"] > 0
+    outcome = induction.prove(claim_named(id).statement, solver(Tactic.TRIGGERS_ONLY, cvc5=True))
+    assert len(outcome.obligations) > 0
 
 
 @pytest.mark.parametrize(("id", "premise"), NEEDED)
@@ -58,10 +61,10 @@ def test_both_engines_refute_it_without_a_needed_premise(id, premise):
     statement = claim.statement.without([premise])
     for outcome in (
         sample(statement, "boolean", seed=0),
-        bounded.prove(statement, shapes(4, "boolean"), "boolean", solver()),
+        bounded.prove(statement, bounded.Batch(FOUR_LEAVES, shapes(FOUR_LEAVES)), solver()),
     ):
-        assert Witness(claim, (premise,), outcome.counterexample).refutes()
-        assert not Witness(claim, (), outcome.counterexample).refutes()
+        assert Witness(claim, (premise,), outcome.case).refutes()
+        assert not Witness(claim, (), outcome.case).refutes()
 
 
 @pytest.mark.parametrize(
@@ -69,28 +72,26 @@ def test_both_engines_refute_it_without_a_needed_premise(id, premise):
 )
 def test_induction_proves_nothing_that_a_witness_refutes(witness):
     statement = witness.claim.statement.without(witness.dropped)
-    with pytest.raises(GaveUp):
-        induction.prove(statement, solver(patterns_only=True, seconds=0.5))
+    assert isinstance(induction.prove(statement, solver(Tactic.TRIGGERS_ONLY, seconds=0.5)), GaveUp)
 
 
 @pytest.mark.parametrize(("id", "premise"), [*NEEDED, *((id, None) for id in LEMMAS)])
 def test_truth_tables_refute_the_same_shapes(id, premise):
     statement = claim_named(id).statement.without([premise])
-    refuted = [
-        shape
-        for shape in shapes(4, "boolean")
-        if bounded.prove(statement, [shape], "boolean", solver()).counterexample
-    ]
-    assert refuted == refuted_shapes(id, 4, premise)
+
+    def is_refuted(shape):
+        outcome = bounded.prove(statement, bounded.Batch(FOUR_LEAVES, [shape]), solver())
+        return isinstance(outcome, Counterexample)
+
+    refuted = list(filter(is_refuted, shapes(FOUR_LEAVES)))
+    assert refuted == refuted_shapes(id, FOUR_LEAVES, premise)
     assert bool(refuted) == (premise is not None)
 
 
 def test_z3_finds_lemma_9s_counterexample_from_its_statement():
     claim = claim_named("hgm.lemma-9")
-    assert (
-        bounded.hunt(claim.statement, [(4, "boolean"), (3, "real")], solver()).counterexample
-        is None
-    )
-    found = bounded.hunt(claim.statement, [(4, "real")], solver()).counterexample
+    smaller = [FOUR_LEAVES, Size(3, "real", 2)]
+    assert isinstance(bounded.refute_smallest(claim.statement, smaller, solver()), Held)
+    found = bounded.refute_smallest(claim.statement, [Size(4, "real", 2)], solver()).case
     assert Witness(claim, (), found).refutes()
     assert found.choices["i"] not in found.tree.booleans

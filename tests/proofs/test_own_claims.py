@@ -1,6 +1,9 @@
 """A user's file of claims, from the command line and from pytest."""
 
 import json
+import os
+import re
+import shutil
 import subprocess
 
 import pytest
@@ -33,7 +36,7 @@ def test_a_true_claim_gets_both_engines_and_its_premises_are_tried():
     assert [each["needed"] for each in claim["necessity"].values()] == [True, True]
 
 
-def test_a_false_claim_is_refuted_by_both_engines(tmp_path):
+def test_a_false_claim_is_refuted_on_one_leaf(tmp_path):
     file = claims_file(tmp_path, "return f(p) == f(p.setting(i, 1))")
     result = run_audit("check", "--claims", file, *SMALL, "--json", "-")
     (claim,) = json.loads(result.stdout)["claims"]
@@ -52,10 +55,79 @@ def test_premises_that_never_hold_are_no_pass(tmp_path):
     assert hunted.stdout == "Vacuous: no network of up to 3 leaves meets the premises.\n"
 
 
-def test_hypothesis_draws_the_copies_that_the_shapes_leave_out(tmp_path):
-    units = 'g, h = case.unit("g"), case.unit("h")', 'case.given("same", g.inputs == h.inputs)'
-    file = claims_file(tmp_path, *units, 'case.given("two", g != h)', "return g(p) == h(p)")
-    assert "but is refuted" in run_audit("check", "--claims", file, *SMALL).stdout
+@pytest.mark.parametrize(
+    ("lines", "leaves", "units"),
+    [
+        (
+            [
+                'g, h, k = map(case.unit, "ghk")',
+                'case.given("same", (g.inputs == h.inputs) & (h.inputs == k.inputs))',
+                "return (g == h) | (h == k) | (g == k)",
+            ],
+            1,
+            3,
+        ),
+        (["return ((f.inputs == [i]) & (i.weight >= 10)).implies(i.parent == f)"], 1, 2),
+        (
+            [
+                'g, h, j = case.unit("g"), case.unit("h"), case.input("j")',
+                'case.given("inside", (g.inputs == h.inputs) & (g.inputs == [i, j]) & (i != j))',
+                "return (g == h) | (g.inputs == f.inputs)",
+            ],
+            3,
+            3,
+        ),
+    ],
+)
+@pytest.mark.parametrize("command", ["check", "hunt"])
+def test_one_input_units_are_covered_anywhere(tmp_path, command, lines, leaves, units):
+    saving = ["--witnesses", tmp_path] if command == "check" else ["-o", tmp_path / "my.c.json"]
+    file = claims_file(tmp_path, *lines)
+    assert run_audit(command, "my.c", "--claims", file, "--jobs", 1, *saving).exit_code == 1
+    network = json.loads((tmp_path / "my.c.json").read_text())["case"]["network"]
+    assert (len(network["inputs"]), len(network["units"])) == (leaves, units)
+    assert run_audit("replay", tmp_path / "my.c.json", "--claims", file).exit_code == 1
+
+
+def test_a_saved_report_leads_to_its_witnesses(tmp_path):
+    file, report = claims_file(tmp_path, "return f(p)"), tmp_path / "report.json"
+    assert (
+        run_audit(
+            "check", "my.c", "hgm.theorem-1", "--claims", file, *SMALL, "--json", report
+        ).exit_code
+        == 1
+    )
+    assert "--witnesses FOLDER" in run_audit("replay", report, "--claims", file).stderr
+    run_audit("report", report, "--witnesses", tmp_path / "new")
+    (witness,) = (tmp_path / "new").iterdir()
+    assert run_audit("replay", witness, "--claims", file).stdout.startswith("Refutes my.c")
+
+
+def test_every_refused_claim_is_named_and_the_others_can_still_be_checked(tmp_path):
+    bodies = {"my.c": "return 1", "my.d": "return f(p) and f(p)", "my.e": "return f(p)"}
+    text = "".join(f"{HEAD.replace('my.c', id)}    {line}\n" for id, line in bodies.items())
+    file = write(tmp_path / "mine.py", text)
+    refused = run_audit("check", "--claims", file)
+    assert (refused.exit_code, re.findall(r"my\.\w", refused.stderr)) == (2, ["my.c", "my.d"])
+    assert run_audit("hunt", "my.e", "--claims", file, *SMALL).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    "command", [["list"], ["check", "--statements"], ["check", "--markdown", "-"], ["hunt", "my.c"]]
+)
+def test_a_claims_text_stays_text_on_any_terminal(tmp_path, command):
+    odd = r"\x1b[2J \x07 \u2265 \u6f22"
+    file = write(
+        tmp_path / "mine.py",
+        HEAD.replace("(case):", f"(case):\n    '{odd}'") + f"    return {{'{odd}': f(p)}}\n",
+    )
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    ran = subprocess.run(
+        [BIN / "npn-audit", *command, "--claims", file], capture_output=True, env=env
+    )
+    assert (ran.returncode, ran.stderr) == (0 if command == ["list"] else 1, b"")
+    assert rb"\x1b[2J \x07" in ran.stdout
+    assert not {0x1B, 0x07} & set(ran.stdout)
 
 
 def test_the_timeout_covers_a_body_that_never_ends(tmp_path):
@@ -128,12 +200,14 @@ def test_an_exported_witness_fails_until_the_claim_is_mended(tmp_path):
 
 
 def test_the_pytest_helper_makes_an_item_of_each_claim(tmp_path):
-    claims_file(tmp_path, "return f(p)")
-    tests = f"""import mine
+    (folder := tmp_path / "elsewhere").mkdir()
+    claims_file(folder, "return f(p)")
+    shutil.copy(MINE, folder)
+    tests = """import mine
 from npn_proofs.testing import claim_tests
-test_claims = claim_tests(mine, {str(MINE)!r}, "hgm.lemma-1", leaves=2)
+test_claims = claim_tests(mine, "my_claims.py", "hgm.lemma-1", leaves=2)
 """
-    write(tmp_path / "test_mine.py", tests)
+    write(folder / "test_mine.py", tests)
     printed = run_pytest(tmp_path).stdout
     for item in ("[my.c] FAILED", "[my.raising] PASSED", "[hgm.lemma-1] SKIPPED"):
         assert f"test_claims{item}" in printed

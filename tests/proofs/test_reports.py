@@ -78,12 +78,12 @@ def test_the_page_works_offline_in_both_schemes_and_on_a_phone(views):
             page = browser.new_page(color_scheme=scheme, viewport=viewport, offline=True)
             page.on("request", lambda request: requests.append(request.url))
             page.goto(views["html"].as_uri())
-            for summary in page.locator("summary").all():
+            for summary in page.locator("details:not([open]) > summary").element_handles():
                 summary.click()
             assert page.evaluate("document.documentElement.scrollWidth") <= width
             assert page.locator("script, img").count() == 0
             false = page.locator("[id='my.false']")
-            assert false.inner_text().count(TRICKY) == 4  # place, statement, clause and source
+            assert false.inner_text().count(TRICKY) == 5  # place, summary, formula, clause, source
             assert "x0 = 0" in false.locator("figure svg").text_content()
             assert page.locator(".graph path").count() == 3
             backgrounds.append(page.evaluate("getComputedStyle(document.body).backgroundColor"))

@@ -3,13 +3,17 @@
 from dataclasses import replace
 
 import pytest
+import z3
 
-from npn_proofs import audit, plan
-from npn_proofs.bounded import engine as bounded
-from npn_proofs.outcome import Outcome
-from npn_proofs.pool import InProcess
-from npn_proofs.scope import Scope
-from npn_proofs.solver import GaveUp, SolverSettings
+from npn_proofs.engines.bounded import engine as bounded
+from npn_proofs.engines.bounded.shapes import Size, shapes
+from npn_proofs.engines.outcomes import Counterexample
+from npn_proofs.report.document import report_document
+from npn_proofs.report.reading import read_report
+from npn_proofs.run.audit import Audit
+from npn_proofs.run.jobs import Engine
+from npn_proofs.run.scope import Scope
+from npn_proofs.smt.solver import NoAnswer
 from npn_proofs.witnesses.witness import stored_witnesses
 from npn_spec import ONES, ZEROS, claim
 from npn_spec.claims import Check, run_claim
@@ -18,10 +22,11 @@ from npn_spec.language import loops
 from npn_spec.tasks import Task
 from tests.support import claim_named, solver
 
+SMALL = Scope(leaves=3, real_leaves=2, units=3)
 
-def finding(claim, **settings):
-    scope = Scope(leaves=3, real_leaves=2)
-    return audit.check([claim], scope, SolverSettings(**settings), InProcess())[0]
+
+def judged(claim):
+    return Audit(scope=SMALL).check([claim])[0]
 
 
 def test_a_false_claim_is_refuted_with_a_smallest_witness():
@@ -29,9 +34,10 @@ def test_a_false_claim_is_refuted_with_a_smallest_witness():
     def never_fires_at_zero(case):
         return ~case.network(given="monotone")(ZEROS)
 
-    found = finding(never_fires_at_zero)
+    found = judged(never_fires_at_zero)
     assert (found.verdict, found.as_expected) == ("refuted", False)
     assert len(found.witness.case.tree.inputs) == 1
+    assert [each.inquiry.engine for each in found.findings] == [Engine.BOUNDED]  # nothing else ran
 
 
 def test_premises_that_never_hold_are_vacuous_for_both_engines():
@@ -41,31 +47,52 @@ def test_premises_that_never_hold_are_vacuous_for_both_engines():
         case.given("falls", f(ZEROS) & ~f(ONES))
         return f(ONES)
 
-    found = finding(falls)
+    found = judged(falls)
     assert [each.verdict for each in found.evidence] == ["vacuous", "vacuous"]
     assert not found.as_expected
 
 
-def test_a_proof_that_decays_is_red(monkeypatch):
-    def give_up(*_):
-        raise GaveUp("z3 answered unknown", "(assert true)")
+def test_an_open_proof_is_red_and_says_what_is_open_and_what_held(monkeypatch):
+    monkeypatch.setattr("npn_proofs.engines.induction.engine.likely_facts", lambda _: [])
 
-    monkeypatch.setattr(plan.induction, "prove", give_up)
-    found = finding(claim_named("hgm.lemma-4"))
-    assert (found.verdict, found.as_expected, found.queries) == (
-        "undecided", False, ["(assert true)"],
-    )  # fmt: skip
+    @claim("open", expect="proved", domains=["boolean"])
+    def rises(case):
+        f, p = case.network(given="monotone"), case.assignment("p")
+        return {"easy": f(p) | ~f(p), "rises": f(p).implies(f(ONES))}
+
+    found = judged(rises)
+    assert (found.verdict, found.as_expected) == ("undecided", False)
+    assert "(assert" in found.evidence[-1].query
+    assert read_report(report_document([found], SMALL)).entries[0].lines == [
+        "induction leaves the clause 'rises' open: the facts at hand do not settle it",
+        "Held so far: Hypothesis: 200 boolean cases",
+        "Held so far: z3: 22 boolean shapes up to 3 leaves",
+    ]
+
+
+def test_a_bounded_verdict_says_what_it_leaves_out():
+    (entry,) = read_report(
+        report_document([judged(claim_named("hgm.section-4.unate"))], SMALL)
+    ).entries
+    assert entry.lines[-1].startswith("Left out: more leaves; and past 3 units,")
+
+
+def test_a_check_changes_none_of_z3s_global_options():
+    options = ["smt.mbqi", "ctrl_c", "timeout", "unsat_core"]
+    before = list(map(z3.get_param, options))
+    assert judged(claim_named("hgm.lemma-4")).verdict == "proved"
+    assert list(map(z3.get_param, options)) == before == ["true", "true", "4294967295", "false"]
 
 
 def test_a_weaker_verdict_than_expected_is_red():
-    found = finding(replace(claim_named("hgm.lemma-6.recurrence"), expect="proved"))
+    found = judged(replace(claim_named("hgm.lemma-6.recurrence"), expect="proved"))
     assert (found.verdict, found.as_expected) == ("bounded", False)
 
 
 def test_a_counterexample_that_does_not_replay_is_not_believed(monkeypatch):
     harmless = next(w for w in stored_witnesses() if w.claim.id == "hgm.lemma-4").case
-    monkeypatch.setattr(bounded, "prove", lambda *_: Outcome(counterexample=harmless))
-    found = finding(claim_named("hgm.lemma-4"))
+    monkeypatch.setattr(bounded, "prove", lambda *_: Counterexample(harmless))
+    found = judged(claim_named("hgm.lemma-4"))
     assert found.verdict == "undecided"
     assert "does not refute it" in found.reason
 
@@ -75,7 +102,7 @@ def test_a_run_claim_that_crashes_is_undecided():
     def crashes(task):
         yield Check(1 / 0, "never reached")
 
-    assert finding(crashes).verdict in ("undecided", "vacuous")
+    assert judged(crashes).verdict == "undecided"
 
 
 @pytest.mark.parametrize("invariant", [True, False])
@@ -87,14 +114,16 @@ def test_a_wrong_loop_invariant_proves_nothing(monkeypatch, invariant):
 
     monkeypatch.setattr(figures, "loop_completes", with_wrong_invariant)
     statement = replace(claim_named("hgm.lemma-8")).statement
-    every = [shape for batch in bounded.shape_batches(4, "boolean") for shape in batch]
-    assert "invariant" in bounded.prove(statement, every, "boolean", solver()).undecided
+    size = Size(4, "boolean", 1)
+    assert (
+        "invariant" in bounded.prove(statement, bounded.Batch(size, shapes(size)), solver()).reason
+    )
 
 
 def test_cvc5_must_agree(monkeypatch):
-    monkeypatch.setattr("npn_proofs.solver._cvc5", lambda *_: "sat")
-    with pytest.raises(GaveUp, match="cvc5 answered sat"):
-        solver(cvc5=True).solve("(assert false)")
+    monkeypatch.setattr("npn_proofs.smt.solver._ask_cvc5", lambda *_: "sat")
+    with pytest.raises(NoAnswer, match="cvc5 answered sat"):
+        solver(cvc5=True).solve("(assert false)", "nothing")
 
 
 @pytest.mark.parametrize("witness", stored_witnesses(), ids=lambda witness: witness.title)

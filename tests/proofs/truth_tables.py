@@ -8,7 +8,7 @@ from itertools import combinations, permutations, product
 
 import z3
 
-from npn_proofs.bounded.shapes import shapes, skeleton
+from npn_proofs.engines.bounded.shapes import shapes, skeleton
 
 
 class Tables:
@@ -94,9 +94,9 @@ LEMMAS = {
 }
 
 
-def refuted_shapes(id, leaves, dropped=None):
+def refuted_shapes(id, size, dropped=None):
     refuted = []
-    for shape in shapes(leaves, "boolean"):
+    for shape in shapes(size):
         tables, solver = Tables(shape), z3.Solver()
         solver.add(dropped == "monotone" or tables.monotone)
         failures = [

@@ -15,7 +15,7 @@ from npn.learner.paper.sibling_tests import find_decomp_1
 from npn.learner.run import first_problem
 from npn.network.model import evaluate
 from npn.oracles.membership import MembershipOracle
-from npn_proofs.sampled.networks import VALUES, build_network
+from npn_proofs.cases.random_networks import VALUES, build_network
 from npn_spec import claim
 from npn_spec.hgm.figures import joins_as_printed, joins_repaired
 from npn_spec.hgm.lemma_5 import is_valid_on

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import npn
-from npn_proofs.sampled.instances import build_tree
-from npn_proofs.sampled.networks import picker
+from npn_proofs.cases.random_networks import picker
+from npn_proofs.cases.random_trees import RandomTrees
 from npn_spec import ZEROS, claim
 from npn_spec.language.meaning import Instance
-from npn_spec.language.representatives import representatives
+from npn_spec.language.representatives import View, representatives
 from npn_spec.language.tree import Tree
 from tests.support import network
 
@@ -35,11 +35,11 @@ def test_dependence_ranges_over_the_whole_interval():
 
 @given(st.data())
 def test_representatives_show_all_that_a_grid_shows(data):
-    tree = build_tree(picker(data.draw), "real", monotone=False)
+    tree = RandomTrees("real").build(picker(data.draw))
     free = sorted(data.draw(st.sets(st.sampled_from(tree.inputs), max_size=3)))
     values = {x: [0, 1] if x in tree.booleans else GRID for x in tree.inputs}
     points = st.fixed_dictionaries({x: st.sampled_from(v) for x, v in values.items()})
-    views = [(data.draw(st.sampled_from(list(tree.units))), data.draw(points)) for _ in "pq"]
+    views = [View(data.draw(st.sampled_from(list(tree.units))), data.draw(points)) for _ in "pq"]
 
     def outputs(points):
         return {tuple(tree.fires(unit, at | point) for unit, at in views) for point in points}

@@ -12,9 +12,8 @@ from npn.learner.paper import candidates, preparation, recursion
 from npn.learner.paper import sibling_growth as growth
 from npn.learner.paper import sibling_tests as tests
 from npn.oracles import membership
-from npn_proofs.learners.hard_cases import CASES, stored_task
-from npn_proofs.sampled.networks import VALUES, build_network
-from npn_proofs.sampled.runs import failed_clauses
+from npn_proofs.cases.random_networks import VALUES, build_network
+from npn_proofs.witnesses.hard_cases import CASES, stored_task
 from npn_proofs.witnesses.witness import stored_witnesses
 from npn_spec.tasks import Task
 from tests.support import claim_named
@@ -103,11 +102,11 @@ def test_the_fault_is_caught(fault, monkeypatch):
     claim = claim_named(f"hgm.{id}")
     with monkeypatch.context() as patch:
         plant(patch, function, old, new)
-        caught = next(task for task in tasks() if failed_clauses(claim, task))
-    assert not failed_clauses(claim, Task(caught.target, caught.rows))
+        caught = next(task for task in tasks() if claim.failed_clauses(task))
+    assert not claim.failed_clauses(Task(caught.target, caught.rows))
 
 
 def test_a_crash_is_not_a_catch(monkeypatch):
     plant(monkeypatch, preparation.prepare, "problem = eliminate(problem)", "1 / 0")
     with pytest.raises(RuntimeError, match="the learner crashed"):
-        failed_clauses(claim_named("hgm.theorem-1.repaired"), stored_task(CASES[0]))
+        claim_named("hgm.theorem-1.repaired").failed_clauses(stored_task(CASES[0]))

@@ -6,7 +6,7 @@ import json
 import re
 from fractions import Fraction
 
-from npn.data.numbers import number_text
+from npn.data.numbers import number_text, real_text
 from npn.network.model import Network, used_inputs, used_units
 from npn.network.parts import in_whole_numbers
 from npn.network.text import caption_text
@@ -95,14 +95,6 @@ def _sum_text(terms: list[str]) -> str:
     if not terms:
         return "0.0"
     return terms[0] if len(terms) == 1 else f"(+ {' '.join(terms)})"
-
-
-def real_text(number: Fraction | int) -> str:
-    """A constant of SMT-LIB's sort Real, which has no literals for fractions or below zero."""
-    text = f"{abs(number.numerator)}.0"
-    if number.denominator != 1:
-        text = f"(/ {text} {number.denominator}.0)"
-    return text if number >= 0 else f"(- {text})"
 
 
 def dot_text(network: Network) -> str:

@@ -20,7 +20,8 @@ from npn.learner.refusal import refuse
 from npn.network.evaluation import FastUnit, signal_columns
 from npn.network.parts import Unit, unit_names
 from npn.oracles.membership import MembershipOracle
-from npn.separability.perceptron import MANY_COLUMNS, Conflict, fit_perceptron, quick_unit
+from npn.separability.certificate import Conflict
+from npn.separability.perceptron import MANY_COLUMNS, fit_perceptron, quick_unit
 
 LastResort: TypeAlias = Callable[[Problem, NarrowRows], Decomposition]
 """Finds a decomposition or raises, given a problem that no unit fits and no guess splits, and a

@@ -16,7 +16,8 @@ from npn.network.model import Network, evaluate
 from npn.network.parts import Unit, bit_names, boolean_inputs, in_whole_numbers
 from npn.network.tidy import tidy
 from npn.separability.cbc import WholeProposal, smallest_whole_weights
-from npn.separability.perceptron import Conflict, fit_perceptron
+from npn.separability.certificate import Conflict
+from npn.separability.perceptron import fit_perceptron
 
 SMALL = 10
 """Up to this fan-in, weights are minimal and every possible merge is found."""

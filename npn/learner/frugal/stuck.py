@@ -23,7 +23,8 @@ from npn.learner.frugal.draft import Draft
 from npn.learner.paper.candidates import find_decomposition, repaired_candidates
 from npn.learner.problem import NarrowRows, Problem, at_ends, setting
 from npn.learner.refusal import refuse, rounding_note
-from npn.separability.perceptron import Conflict, fit_perceptron
+from npn.separability.certificate import Conflict
+from npn.separability.perceptron import fit_perceptron
 
 _CHEAP_TO_SEARCH = 7  # variables
 _ROWS_TO_TURN = 128  # on so many of the latest examples, each variable is tried the other way

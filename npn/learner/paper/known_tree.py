@@ -18,7 +18,8 @@ from npn.learner.problem import Problem
 from npn.network.architecture import Architecture, OpenUnit, open_units, sources_of
 from npn.network.model import Network
 from npn.network.parts import Input, Unit
-from npn.separability.perceptron import Conflict, fit_perceptron
+from npn.separability.certificate import Conflict
+from npn.separability.perceptron import fit_perceptron
 
 
 def on_known_tree(tree: Architecture) -> Method:

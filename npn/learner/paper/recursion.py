@@ -14,7 +14,8 @@ from npn.learner.problem import Problem
 from npn.network.model import Network
 from npn.network.parts import Input, Unit, unit_names
 from npn.network.tidy import tidy
-from npn.separability.perceptron import Conflict, fit_perceptron
+from npn.separability.certificate import Conflict
+from npn.separability.perceptron import fit_perceptron
 
 
 @dataclass(frozen=True)

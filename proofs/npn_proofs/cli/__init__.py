@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,12 +14,22 @@ from npn.cli.exits import Commands, Exit, Seconds
 from npn.cli.options import file_option, taken, together
 from npn.deadline import time_limit
 from npn.errors import Undecided
-from npn.files import json_text, read_json
-from npn_proofs.cli.reports import Reports, report_options, view_options, write
-from npn_proofs.cli.search import Search, progress_bar, search_options, seed_option, timeout_option
-from npn_proofs.scope import CASE_SECONDS, MIN_CASES, Scope
+from npn.files import read_json
+from npn_proofs.cli.reports import Reports, report_options, show, view_options, write, write_json
+from npn_proofs.cli.running import (
+    Running,
+    progress_shown,
+    running_options,
+    seed_option,
+    timeout_option,
+)
+from npn_proofs.engines.outcomes import MIN_CASES, Verdict
+from npn_proofs.run.scope import CASE_SECONDS, Scope
 from npn_spec import catalog
 from npn_spec.claims import Claim
+
+if TYPE_CHECKING:
+    from npn_proofs.witnesses.witness import Witness
 
 _patterns = click.argument("patterns", metavar="[CLAIM]...", nargs=-1)
 _claims_option = click.option(
@@ -58,6 +68,12 @@ def _own(files: Sequence[str]) -> list[Claim]:
         return catalog.claims_from(files)
 
 
+def _recorded(claims: list[Claim]) -> list[Claim]:
+    with redirect_stdout(sys.stderr):
+        catalog.record_all(claims)
+    return claims
+
+
 def _chosen(files: Sequence[str], patterns: Sequence[str]) -> list[Claim]:
     """Without patterns, the user's claims if there are any, and else the papers'."""
     return _own(files) if files and not patterns else catalog.select(_known(files), patterns)
@@ -67,27 +83,30 @@ def _chosen(files: Sequence[str], patterns: Sequence[str]) -> list[Claim]:
 @_patterns
 @_claims_option
 @click.option("--slow", is_flag=True, help="Include the claims that take minutes.")
-@search_options
+@running_options
 @report_options
 def check(patterns: Sequence[str], files: Sequence[str], slow: bool, **options: Any) -> None:
     """Check claims: all of them, or those with these ids or prefixes."""
-    with (search := taken(Search, options)).loading():
-        claims = _chosen(files, patterns)
-    left_out = [each.id for each in claims if each.slow and not slow and each.id not in patterns]
+    running = taken(Running, options)
+    with running.loading():
+        claims = _recorded(_without_the_slow(_chosen(files, patterns), slow, patterns))
+    with running.audit() as audit:
+        judgements = audit.check(claims)
+    from npn_proofs.report.document import report_document
+
+    running.save_manifest([finding for each in judgements for finding in each.findings])
+    undecided = [each for each in judgements if each.verdict is Verdict.UNDECIDED]
+    running.save_open_queries([finding for each in undecided for finding in each.findings])
+    taken(Reports, options).finish(report_document(judgements, running.scope))
+
+
+def _without_the_slow(claims: Sequence[Claim], slow: bool, named: Sequence[str]) -> list[Claim]:
+    left_out = [each.id for each in claims if each.slow and not slow and each.id not in named]
     if len(left_out) == len(claims):
         raise click.UsageError("all of these claims are slow; add --slow")
     if left_out:
         click.echo(f"Left out without --slow: {', '.join(left_out)}", err=True)
-    with search.started() as run:
-        from npn_proofs import audit
-
-        findings = audit.check([each for each in claims if each.id not in left_out], *run)
-    from npn_proofs.report.document import report_document
-
-    search.save_undecided(
-        [(f.claim.id, q) for f in findings if f.verdict == "undecided" for q in f.queries[:1]]
-    )
-    taken(Reports, options).finish(report_document(findings, search.scope))
+    return [each for each in claims if each.id not in left_out]
 
 
 @main.command("list")
@@ -95,47 +114,57 @@ def check(patterns: Sequence[str], files: Sequence[str], slow: bool, **options: 
 @_claims_option
 @click.option("--json", is_flag=False, flag_value="-", metavar="[FILE]", help="As JSON.")
 def list_claims(patterns: Sequence[str], files: Sequence[str], json: str | None) -> None:
-    """List the claims, with their statements and premises."""
+    """List the claims, each with the statement that the engines check."""
     from npn_proofs.report.document import claims_document
     from npn_proofs.report.terminal import print_claims
 
-    claims = _chosen(files, patterns)
+    claims = _recorded(_chosen(files, patterns))
     if json is None:
-        print_claims(claims)
+        print_claims(claims, named=patterns)
     else:
-        write(json, json_text(claims_document(claims)) + "\n")
+        write_json(json, claims_document(claims))
 
 
 @main.command()
 @click.argument("id", metavar="CLAIM")
 @click.option("--drop", multiple=True, metavar="PREMISE", help="Leave out a premise; repeatable.")
 @_claims_option
-@search_options
+@running_options
 @_output_option
 def hunt(
     id: str, drop: Sequence[str], files: Sequence[str], output: str | None, **options: Any
 ) -> None:
     """Search for a smallest counterexample. Exit code 1: found, or vacuous. 0: none that small."""
-    from npn_proofs import audit
     from npn_proofs.witnesses.witness import checked_premises
 
-    with (search := taken(Search, options)).loading():
-        claim = catalog.find(_known(files), id)
+    running = taken(Running, options)
+    with running.loading():
+        (claim,) = _recorded([catalog.find(_known(files), id)])
     dropped = checked_premises(claim, drop)
-    with search.started() as run:
-        found = audit.hunt(claim, dropped, *run)
+    with running.audit() as audit:
+        found = audit.hunt(claim, dropped)
+    running.save_manifest([found])
     if found.witness is not None:
-        click.echo(f"Counterexample to {found.witness.title}:\n\n{found.witness}")
+        _show_witness("Counterexample to", found.witness)
         if output is not None:
-            write(output, json_text(found.witness.to_json()) + "\n")
+            write_json(output, found.witness.to_json())
         sys.exit(Exit.NO)
-    if reason := found.undecided:
-        search.save_undecided([(id, found.query)] if found.query else [])
-        raise Undecided(f"{claim.location}: {reason}")
-    if found.vacuous:
-        click.echo(f"Vacuous: {found.vacuous}.")
+    if found.verdict is Verdict.VACUOUS:
+        show(f"Vacuous: {found.reason}.")
         sys.exit(Exit.NO)
-    click.echo(f"No counterexample: {found.scope_text}.")
+    if found.verdict is Verdict.UNDECIDED or found.coverage is None:
+        running.save_open_queries([found])
+        so_far = f"; no counterexample so far: {found.coverage.reach}" if found.coverage else ""
+        raise Undecided(f"{claim.location}: {found.reason}{so_far}")
+    show(f"No counterexample: {found.coverage.reach}.")
+    if found.coverage.left_out is not None:
+        show(f"Left out: {found.coverage.left_out}.")
+
+
+def _show_witness(heading: str, witness: Witness) -> None:
+    show(f"{heading} {witness.title}:\n\n{witness}")
+    if witness.claim.caveat:
+        show(f"\n{witness.claim.caveat}.")
 
 
 @main.command()
@@ -164,18 +193,18 @@ def learner(
     **options: Any,
 ) -> None:
     """Audit a function of (rows, oracle) that returns an npn.Network."""
-    from npn_proofs.learners.audit import Learner
     from npn_proofs.report.document import report_document
+    from npn_proofs.run.learner import Learner
 
     with (
-        progress_bar() as progress,
+        progress_shown("cases") as progress,
         time_limit(timeout),
         Learner(reference, max_queries=max_queries, case_timeout=case_timeout) as audited,
     ):
-        finding = audited.audit(cases, seed, progress(cases))
-    if finding.witness is not None and output is not None:
-        write(output, json_text(finding.witness.to_json()) + "\n")
-    taken(Reports, options).finish(report_document([finding], Scope(seed=seed)))
+        judgement = audited.audit(cases, seed, progress)
+    if judgement.witness is not None and output is not None:
+        write_json(output, judgement.witness.to_json())
+    taken(Reports, options).finish(report_document([judgement], Scope(seed=seed)))
 
 
 @main.command()
@@ -188,7 +217,7 @@ def replay(
     path: str, files: Sequence[str], reference: str | None, test_file: str | None, **limits: Any
 ) -> None:
     """Recheck a witness in exact arithmetic, without z3. Exit code 1: it still refutes."""
-    from npn_proofs.learners.audit import Learner
+    from npn_proofs.run.learner import Learner
     from npn_proofs.witnesses.export import pytest_text
     from npn_proofs.witnesses.witness import load_witness, stored_limits
 
@@ -198,15 +227,17 @@ def replay(
             given = {name: value for name, value in limits.items() if value is not None}
             limits = read_json(path, stored_limits) | given
             known.append(stack.enter_context(Learner(reference, **limits)).claim)
-        refutes = (witness := load_witness(path, known)).refutes()
+        stack.enter_context(redirect_stdout(sys.stderr))
+        witness = load_witness(path, known)
+        refutes = witness.refutes()
     if test_file is not None:
         write(test_file, pytest_text(witness, Path(test_file).parent, files, reference))
     if refutes:
-        click.echo(f"Refutes {witness.title}:\n\n{witness}")
+        _show_witness("Refutes", witness)
         sys.exit(Exit.NO)
     unmet = ", ".join(witness.unmet_premises)
     why = f"it does not meet the premise {unmet}" if unmet else "every clause holds on it"
-    click.echo(f"Does not refute {witness.title}: {why}.")
+    show(f"Does not refute {witness.title}: {why}.")
 
 
 @main.command()

@@ -3,19 +3,43 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NoReturn
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
 from npn.cli.exits import Exit
-from npn.cli.options import file_option, together
-from npn.files import json_text, write_text
+from npn.cli.options import F, file_option, together
+from npn.errors import InvalidInput
+from npn.files import json_text, printable, write_text
+
+if TYPE_CHECKING:
+    from npn_proofs.report.reading import Report
+
+
+def folder_option(name: str, help: str) -> Callable[[F], F]:
+    """A folder to write into. It is made before the work that it is to hold."""
+
+    def make(_context: click.Context, _option: click.Parameter, folder: Path | None) -> Path | None:
+        try:
+            if folder is not None:
+                folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InvalidInput(f"cannot make {folder}: {error.strerror}") from None
+        return folder
+
+    kind = click.Path(file_okay=False, writable=True, path_type=Path)
+    return click.option(name, type=kind, metavar="FOLDER", help=help, callback=make)
+
 
 view_options = together(
     file_option("--junit", metavar="FILE", help="Write the report as JUnit XML."),
     file_option("--markdown", metavar="FILE", help="Write it as Markdown, for a CI job's page."),
     file_option("--html", metavar="FILE", help="Write it as one self-contained page."),
+    folder_option("--witnesses", help="Save the counterexample of each claim that fails here."),
+    click.option("--statements", is_flag=True, help="Also print what each claim was recorded as."),
 )
 report_options = together(
     file_option("--json", metavar="FILE", help="Write the whole report here; - is stdout."),
@@ -28,9 +52,12 @@ class Reports:
     junit: str | None
     markdown: str | None
     html: str | None
+    witnesses: Path | None
+    statements: bool
     json: str | None = None
 
     def finish(self, document: object) -> NoReturn:
+        """Show the report in each way that was asked for, and exit with its code."""
         from npn_proofs.report.html import html_text
         from npn_proofs.report.junit import junit_text
         from npn_proofs.report.markdown import markdown_text
@@ -38,20 +65,40 @@ class Reports:
         from npn_proofs.report.terminal import print_report
 
         report = read_report(document)
-        if "-" not in vars(self).values():
-            print_report(report)
+        if "-" not in (self.json, self.junit, self.markdown, self.html):
+            print_report(report, with_statements=self.statements)
         if self.json is not None:
-            write(self.json, json_text(document) + "\n")
+            write_json(self.json, document)
         views = (self.junit, junit_text), (self.markdown, markdown_text), (self.html, html_text)
         for destination, view in views:
             if destination is not None:
                 write(destination, view(report))
-        verdicts = {entry.verdict for entry in report.surprises}
-        sys.exit(Exit.UNDECIDED if verdicts == {"undecided"} else Exit.NO if verdicts else Exit.YES)
+        for entry in report.surprises:
+            if self.witnesses is not None and entry.witness is not None:
+                write_json(path := str(self.witnesses / f"{entry.id}.json"), entry.witness.document)
+                click.echo(f"Witness saved: {path}", err=True)
+        sys.exit(_exit_code(report))
+
+
+def _exit_code(report: Report) -> Exit:
+    verdicts = {entry.verdict for entry in report.surprises}
+    if not verdicts:
+        return Exit.YES
+    return Exit.UNDECIDED if verdicts == {"undecided"} else Exit.NO
 
 
 def write(destination: str, text: str) -> None:
+    """Standard output gets the bytes that a file would, whatever the terminal's encoding."""
     if destination == "-":
-        click.echo(text, nl=False)
+        click.echo(text.encode(errors="backslashreplace"), nl=False)
     else:
         write_text(destination, text)
+
+
+def write_json(destination: str, document: object) -> None:
+    write(destination, json_text(document) + "\n")
+
+
+def show(text: str) -> None:
+    """Print a result for a reader. It may quote the user's claim."""
+    click.echo(printable(text))

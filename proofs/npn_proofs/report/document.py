@@ -1,13 +1,15 @@
-"""Writing the `npn-audit-report` and `npn-audit-claims` JSON formats."""
+"""Writing the `npn-audit-report`, `npn-audit-claims` and `npn-obligations` JSON formats."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from npn_proofs.scope import Scope
-from npn_proofs.verdicts import Evidence, Finding
+from npn_proofs.engines.outcomes import Verdict
+from npn_proofs.run.jobs import Engine
+from npn_proofs.run.scope import Scope
+from npn_proofs.run.verdicts import Finding, Judgement
 from npn_proofs.witnesses.witness import Witness
 from npn_spec.claims import Claim
 
@@ -16,9 +18,27 @@ def claims_document(claims: Sequence[Claim]) -> dict[str, Any]:
     return {"format": "npn-audit-claims", "version": 1, "claims": list(map(_claim, claims))}
 
 
-def report_document(findings: Sequence[Finding], scope: Scope) -> dict[str, Any]:
-    claims = list(map(_finding, findings))
+def report_document(judgements: Sequence[Judgement], scope: Scope) -> dict[str, Any]:
+    claims = list(map(_judgement, judgements))
     return {"format": "npn-audit-report", "version": 1, "scope": asdict(scope), "claims": claims}
+
+
+def obligations_document(findings: Sequence[Finding]) -> dict[str, Any]:
+    """Which file of `--smt-dir` supports which other, and which claim."""
+    obligations = [
+        {
+            "file": obligation.file,
+            "claim": finding.inquiry.claim,
+            "dropped": list(finding.inquiry.dropped),
+            "engine": finding.inquiry.engine.value,
+            "verdict": finding.verdict.value,
+            "shows": obligation.shows,
+            "rests_on": list(obligation.rests_on),
+        }
+        for finding in findings
+        for obligation in finding.obligations
+    ]
+    return {"format": "npn-obligations", "version": 1, "obligations": obligations}
 
 
 def _claim(claim: Claim) -> dict[str, Any]:
@@ -26,47 +46,58 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "id": claim.id,
         "place": claim.place,
         "statement": claim.summary,
+        "formula": claim.formula,
+        "caveat": claim.caveat,
         "expected": claim.expect,
         "uses": list(claim.uses),
         "premises": list(claim.premises),
     }
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
-    return _claim(finding.claim) | {
-        "location": finding.claim.location,
-        "source": finding.claim.source,
-        "verdict": finding.verdict,
-        "as_expected": finding.as_expected,
-        "reason": finding.reason,
-        "evidence": [_evidence(each) for each in finding.evidence],
-        **_witness(finding.witness),
-        "necessity": {name: _necessity(each) for name, each in finding.necessity.items()},
+def _judgement(judgement: Judgement) -> dict[str, Any]:
+    return _claim(judgement.claim) | {
+        "location": judgement.claim.location,
+        "source": judgement.claim.source,
+        "verdict": judgement.verdict.value,
+        "as_expected": judgement.as_expected,
+        "reason": judgement.reason,
+        "evidence": [_evidence(each) for each in judgement.evidence],
+        **_witness(judgement.witness),
+        "necessity": {name: _necessity(each) for name, each in judgement.necessity.items()},
     }
 
 
-def _evidence(evidence: Evidence) -> dict[str, Any]:
-    inquiry = evidence.inquiry
+def _evidence(finding: Finding) -> dict[str, Any]:
+    inquiry, coverage = finding.inquiry, finding.coverage
+    counts: Mapping[str, int] = {} if coverage is None else coverage.counts
+    held = None
+    if coverage is not None:
+        held = coverage.reach if inquiry.engine is Engine.HUNT else coverage.text
     return {
-        "engine": inquiry.engine,
-        **dict(inquiry.scope),
-        **evidence.counts,
-        "verdict": evidence.verdict,
-        "text": evidence.scope_text,
+        "engine": inquiry.engine.value,
+        **dict(inquiry.asked),
+        **counts,
+        "obligations": len(finding.obligations),
+        "verdict": finding.verdict.value,
+        "text": "stored witness" if inquiry.engine is Engine.REPLAY else held or "",
+        "held": held,
+        "left_out": None if coverage is None else coverage.left_out,
     }
 
 
 def _witness(witness: Witness | None) -> dict[str, Any]:
     """With its text, so that a report can be shown without the claims at hand."""
-    return {"witness": witness and witness.to_json(), "witness_text": witness and str(witness)}
+    if witness is None:
+        return {"witness": None, "witness_text": None}
+    return {"witness": witness.to_json(), "witness_text": str(witness)}
 
 
-def _necessity(evidence: Evidence) -> dict[str, Any]:
-    if evidence.witness is not None:
-        return {"needed": True, "text": "needed", **_witness(evidence.witness)}
-    if evidence.undecided is not None:
-        return {"needed": None, "text": "undecided", "reason": evidence.undecided}
-    if evidence.is_unbounded:
+def _necessity(finding: Finding) -> dict[str, Any]:
+    if finding.witness is not None:
+        return {"needed": True, "text": "needed", **_witness(finding.witness)}
+    if finding.failure is not None or finding.coverage is None:
+        return {"needed": None, "text": "undecided", "reason": finding.reason}
+    if finding.verdict is Verdict.PROVED:
         return {"needed": False, "text": "not needed", "searched": None}
-    searched = dict(evidence.inquiry.scope)
-    return {"needed": False, "text": f"not needed {evidence.scope_text}", "searched": searched}
+    text = f"not needed {finding.coverage.reach}"
+    return {"needed": False, "text": text, "searched": dict(finding.inquiry.asked)}

@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
-_ROW, _LANE, _DOT, _LETTER = 24, 14, 5, 7.9
+DOT_RADIUS = 5
+_ROW, _LANE, _LETTER = 24, 14, 7.9
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,11 @@ def _graph(group: set[str], uses: Mapping[str, Sequence[str]]) -> Graph:
     for row, id in enumerate(order):
         places[id] = x, _ROW * row + _ROW // 2
         x += _LANE if id in used else 0
-    arrows = [
-        f"M{places[id][0] - _DOT},{places[id][1]} H{places[other][0]} V{places[other][1] + _DOT}"
-        for id, others in edges.items()
-        for other in others
-    ]
+    arrows = [_arrow(places[id], places[other]) for id in edges for other in edges[id]]
     width = max(places[id][0] + _LANE + _LETTER * len(id) for id in order)
     return Graph(places, arrows, width, _ROW * len(order))
+
+
+def _arrow(start: tuple[int, int], end: tuple[int, int]) -> str:
+    """Left from one dot, and then up to the other."""
+    return f"M{start[0] - DOT_RADIUS},{start[1]} H{end[0]} V{end[1] + DOT_RADIUS}"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from npn_proofs.report.drawings import drawings
-from npn_proofs.report.graph import graphs
+from npn_proofs.cases.kinds import drawings
+from npn_proofs.report.graph import DOT_RADIUS, graphs
 from npn_proofs.report.reading import Report
 
 
@@ -22,4 +22,5 @@ def html_text(report: Report) -> str:
         by_id={entry.id: entry for entry in report.entries},
         graphs=graphs({entry.id: entry.uses for entry in report.entries}),
         drawings=drawings,
+        dot_radius=DOT_RADIUS,
     )

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from npn.errors import InvalidInput
-from npn.files import check_format, located
+from npn.files import check_format, located, printable
+from npn_proofs.engines.outcomes import PASSES, Verdict
+from npn_proofs.run.jobs import Engine
+from npn_spec.claims import ID_PATTERN
 
-_ENGINES = {"sampled": "Hypothesis: ", "bounded": "z3: ", "induction": "Induction: "}
-_PASSES = ("proved", "bounded", "tested")
-VERDICTS = (*_PASSES, "refuted", "cited", "vacuous", "undecided")
+_ENGINE_NAMES: Mapping[str, str] = {
+    Engine.SAMPLED: "Hypothesis: ",
+    Engine.BOUNDED: "z3: ",
+    Engine.INDUCTION: "Induction: ",
+}
 
 
 class Counterexample(NamedTuple):
     text: str
-    case: Mapping[str, Any]
+    document: Mapping[str, Any]
+    """The content of its `npn-witness` file."""
 
 
 class Premise(NamedTuple):
@@ -26,9 +33,13 @@ class Premise(NamedTuple):
 
 
 class Support(NamedTuple):
+    """One item of a claim's `evidence`."""
+
     engine: str
     verdict: str
-    text: str
+    held: str | None
+    """What it covered without finding a fault, even if it did not finish."""
+    left_out: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +47,8 @@ class Entry:
     id: str
     place: str
     statement: str
+    formula: str
+    caveat: str
     location: str
     source: str
     expected: str
@@ -49,26 +62,37 @@ class Entry:
 
     @property
     def headline(self) -> str:
-        where = f"{self.location}: " * bool(self.location)
-        why = f": {self.reason}" * bool(self.reason)
+        """What to say of a claim whose verdict is not as expected."""
+        where = f"{self.location}: " if self.location else ""
+        why = f": {self.reason}" if self.reason else ""
         return f"{where}{self.id} should be {self.expected}, but is {self.verdict}{why}."
 
     @property
     def evidence_lines(self) -> list[str]:
-        if self.verdict == "refuted":
-            engines = {each.engine for each in self.evidence if each.verdict == "refuted"}
-            return [f"{'stored witness' if engines == {'replay'} else 'witness found'}, replayed"]
-        if self.verdict not in _PASSES:
+        if self.verdict == Verdict.REFUTED:
+            engines = {each.engine for each in self.evidence if each.verdict == Verdict.REFUTED}
+            found = "stored witness" if engines == {Engine.REPLAY} else "witness found"
+            return [f"{found}, replayed", *filter(None, [self.caveat])]
+        if self.verdict == Verdict.UNDECIDED:
+            return [self.reason or "", *(f"Held so far: {line}" for line in self._held_lines)]
+        if self.verdict not in PASSES:
             return [self.reason or ""]
+        left_out = [each.left_out for each in self.evidence if each.verdict == self.verdict]
+        notes = [f"Left out: {note}" for note in dict.fromkeys(left_out) if note]
+        return [*self._held_lines, *notes, *filter(None, [self.caveat])]
+
+    @property
+    def _held_lines(self) -> list[str]:
         by_engine: dict[str, list[str]] = {}
         for each in self.evidence:
-            by_engine.setdefault(_ENGINES.get(each.engine, ""), []).append(each.text)
+            if each.held:
+                by_engine.setdefault(_ENGINE_NAMES.get(each.engine, ""), []).append(each.held)
         return [name + ", ".join(texts) for name, texts in by_engine.items()]
 
     @property
     def lines(self) -> list[str]:
         """The evidence, and each premise that has no witness."""
-        premises = self.premises.items() if self.verdict in _PASSES else ()
+        premises = self.premises.items() if self.verdict in PASSES else ()
         idle = [f"Premise {name}: {each.text}" for name, each in premises if not each.witness]
         return self.evidence_lines + idle
 
@@ -84,9 +108,10 @@ class Report:
     @property
     def summary(self) -> str:
         verdicts = Counter(entry.verdict for entry in self.entries)
-        counts = ", ".join(f"{verdicts[each]} {each}" for each in VERDICTS if each in verdicts)
-        surprises = len(self.surprises)
-        return f"{counts}: {f'{surprises} NOT as expected' if surprises else 'all as expected'}."
+        counts = ", ".join(f"{verdicts[each]} {each}" for each in Verdict if each in verdicts)
+        if self.surprises:
+            return f"{counts}: {len(self.surprises)} NOT as expected."
+        return f"{counts}: all as expected."
 
 
 def read_report(document: object) -> Report:
@@ -105,34 +130,48 @@ def _entry(claim: object) -> Entry:
     necessity = _field(claim, "necessity", dict)
     entry = Entry(
         **{key: _field(claim, key, str) for key in texts},
+        formula=_field(claim, "formula", str | None) or "",
+        caveat=_field(claim, "caveat", str | None) or "",
         as_expected=_field(claim, "as_expected", bool),
         reason=_field(claim, "reason", str | None),
-        uses=list(map(str, _field(claim, "uses", list))),
-        evidence=[
-            Support(*(_field(each, key, str) for key in Support._fields))
-            for each in _field(claim, "evidence", list)
-        ],
+        uses=[printable(str(id)) for id in _field(claim, "uses", list)],
+        evidence=[_support(each) for each in _field(claim, "evidence", list)],
         witness=_witness(claim),
         premises={
-            name: Premise(_field(necessity[name], "text", str), _witness(necessity[name]))
-            if name in necessity
-            else Premise("assumed", None)
+            printable(name): _premise(necessity.get(name))
             for name in map(str, _field(claim, "premises", list))
         },
     )
-    if entry.verdict not in VERDICTS:
+    if entry.verdict not in list(Verdict):
         raise InvalidInput(f"{entry.verdict!r} is no verdict")
+    if not re.fullmatch(ID_PATTERN, entry.id):
+        raise InvalidInput(f"{entry.id!r} is no id of a claim")
     return entry
+
+
+def _support(item: object) -> Support:
+    engine, verdict, text = (_field(item, key, str) for key in ("engine", "verdict", "text"))
+    held = text if verdict in PASSES else _field(item, "held", str | None)
+    return Support(engine, verdict, held, _field(item, "left_out", str | None))
+
+
+def _premise(necessity: object) -> Premise:
+    if necessity is None:
+        return Premise("assumed", None)
+    return Premise(_field(necessity, "text", str), _witness(necessity))
 
 
 def _witness(holder: object) -> Counterexample | None:
     if (witness := _field(holder, "witness", dict | None)) is None:
         return None
     check_format(witness, "npn-witness", 1)
-    return Counterexample(_field(holder, "witness_text", str), _field(witness, "case", dict))
+    _field(witness, "case", dict)
+    return Counterexample(_field(holder, "witness_text", str), witness)
 
 
 def _field(document: object, key: str, kind: Any) -> Any:
+    """A key that is missing counts as null. Text comes out fit to print."""
     if not isinstance(document, dict) or not isinstance(document.get(key), kind):
         raise InvalidInput(f"{key!r} is missing, or of the wrong kind")
-    return document.get(key)
+    value = document.get(key)
+    return printable(value) if isinstance(value, str) else value

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from textwrap import indent
+from collections.abc import Collection, Sequence
+from textwrap import indent, wrap
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from npn.files import printable
 from npn_proofs.report.reading import Report
 from npn_spec.claims import Claim
+
+_LONG_FORMULA = 2000
 
 
 def _console() -> Console:
@@ -32,16 +35,27 @@ def _print_table(
     console.file.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
 
 
-def print_claims(claims: Sequence[Claim]) -> None:
-    rows = []
-    for claim in claims:
-        premises = f"\nGiven: {', '.join(claim.premises)}" if claim.premises else ""
-        rows.append([claim.id, claim.expect, claim.summary + premises])
-    _print_table(_console(), ["Claim", "Expected", "Statement"], rows)
-
-
-def print_report(report: Report) -> None:
+def print_claims(claims: Sequence[Claim], named: Collection[str]) -> None:
+    """A long statement is cut short, unless its claim is among those `named`."""
     console = _console()
+    for claim in claims:
+        console.print(Text.assemble((claim.id, "bold"), f", expected: {claim.expect}"))
+        formula = claim.formula
+        if len(formula) > _LONG_FORMULA and claim.id not in named:
+            more = f"{len(formula) - _LONG_FORMULA:,} more characters: npn-audit list {claim.id}"
+            formula = f"{formula[:_LONG_FORMULA]} ...\n({more})"
+        for text in filter(None, [claim.summary, claim.caveat, formula]):
+            _print_indented(console, printable(text))
+        console.print()
+
+
+def print_report(report: Report, *, with_statements: bool = False) -> None:
+    console = _console()
+    for entry in report.entries:
+        if with_statements and entry.formula:
+            console.print(entry.id, style="bold")
+            _print_indented(console, entry.formula)
+            console.print()
     rows: list[list[str | Text]] = []
     for entry in report.entries:
         verdict = Text(entry.verdict, style="green" if entry.as_expected else "bold red")
@@ -52,3 +66,11 @@ def print_report(report: Report) -> None:
         if entry.witness is not None:
             console.print(f"\n{indent(entry.witness.text, '  ')}", soft_wrap=True)
     console.print(f"\n{report.summary}", soft_wrap=True)
+
+
+def _print_indented(console: Console, text: str) -> None:
+    """A line that is too long goes on further in, so that each premise stays one block."""
+    for line in indent(text, "  ").splitlines():
+        margin = " " * (len(line) - len(line.lstrip()) + 6)
+        lines = wrap(line, console.width, subsequent_indent=margin, break_on_hyphens=False)
+        console.print("\n".join(lines), soft_wrap=True)

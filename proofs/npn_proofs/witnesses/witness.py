@@ -11,35 +11,30 @@ from typing import Any, cast
 from npn.data.numbers import exact
 from npn.errors import InvalidInput
 from npn.files import FilePath, check_format, fields, read_json
-from npn_proofs.kinds import KINDS
-from npn_proofs.sampled.runs import failed_clauses
-from npn_proofs.witnesses import instances
+from npn_proofs.cases.kinds import kind_of
 from npn_spec import catalog
-from npn_spec.claims import Claim, RunClaim, SymbolicClaim
-from npn_spec.language.meaning import Instance
+from npn_spec.claims import Claim, RunClaim
 
 FORMAT = "npn-witness"
 VERSION = 1
 STORED = Path(__file__).with_name("stored")
+_SHOWN_CLAUSES = 3
 
 
 @dataclass(frozen=True)
 class Witness:
     claim: Claim
     dropped: tuple[str, ...]
+    """The premises that the case need not meet."""
     case: Any
 
     @cached_property
     def unmet_premises(self) -> list[str]:
-        if not isinstance(self.claim, SymbolicClaim):
-            return []
-        return list(self.case.failed_premises(self.claim.statement.without(self.dropped)))
+        return self.claim.unmet_premises(self.case, self.dropped)
 
     @cached_property
     def failed_clauses(self) -> list[str]:
-        if isinstance(self.claim, SymbolicClaim):
-            return list(self.case.failed_clauses(self.claim.statement))
-        return failed_clauses(self.claim, self.case) if isinstance(self.claim, RunClaim) else []
+        return self.claim.failed_clauses(self.case)
 
     def refutes(self) -> bool:
         """The replay: exact arithmetic on the claim's own statement, with no SMT solver."""
@@ -47,28 +42,14 @@ class Witness:
 
     @property
     def title(self) -> str:
-        return " without ".join(filter(None, [self.claim.id, " and ".join(self.dropped)]))
-
-    def case_text(self) -> str:
-        if isinstance(self.case, Instance):
-            return instances.text(self.case)
-        return (
-            f"n = {self.case}"
-            if isinstance(self.case, int)
-            else KINDS[type(self.case)].text(self.case)
-        )
+        without = f" without {' and '.join(self.dropped)}" if self.dropped else ""
+        return self.claim.id + without
 
     def __str__(self) -> str:
-        lines = [f"Fails: {clause}" for clause in self.failed_clauses[:3]]
-        return "\n\n".join([self.case_text(), "\n".join(lines)]).rstrip()
+        fails = "\n".join(f"Fails: {clause}" for clause in self.failed_clauses[:_SHOWN_CLAUSES])
+        return f"{kind_of(self.claim).text(self.case)}\n\n{fails}".strip("\n")
 
     def to_json(self) -> dict[str, Any]:
-        if isinstance(self.case, Instance):
-            case = instances.to_json(self.case)
-        elif isinstance(self.case, int):
-            case = {"n": self.case}
-        else:
-            case = KINDS[type(self.case)].to_json(self.case)
         limits = dict(self.claim.limits) if isinstance(self.claim, RunClaim) else {}
         return {
             "format": FORMAT,
@@ -76,8 +57,8 @@ class Witness:
             "claim": self.claim.id,
             "dropped": list(self.dropped),
             **({"limits": limits} if limits else {}),
-            "fails": self.failed_clauses[:3],
-            "case": case,
+            "fails": self.failed_clauses[:_SHOWN_CLAUSES],
+            "case": kind_of(self.claim).to_json(self.case),
         }
 
 
@@ -87,6 +68,11 @@ def load_witness(path: FilePath, claims: Sequence[Claim]) -> Witness:
 
 def stored_limits(document: object) -> dict[str, Any]:
     """What a learner was held to, as the arguments of `Learner`."""
+    if isinstance(document, dict) and document.get("format") == "npn-audit-report":
+        raise InvalidInput(
+            "this is a report; to get a witness for each claim that failed, "
+            "run npn-audit report on it with --witnesses FOLDER"
+        )
     check_format(document, FORMAT, VERSION)
     limits = cast(dict[str, Any], document).get("limits", {})
     kinds: dict[str, type] = {"max_queries": int, "case_timeout": float}
@@ -107,16 +93,9 @@ def from_json(document: object, claims: Sequence[Claim]) -> Witness:
         option = "--learner FILE.py:FUNCTION" if id == "learner" else "--claims FILE.py"
         raise InvalidInput(f"its claim {id!r} is not among those loaded; add {option}")
     claim = catalog.find(claims, id)
-    dropped = checked_premises(claim, map(str, dropped))
-    if isinstance(claim, SymbolicClaim):
-        return Witness(claim, dropped, instances.from_json(case, claim.statement))
-    if not isinstance(claim, RunClaim):
-        raise InvalidInput(f"{id} is cited, and so has no witnesses")
-    if isinstance(claim.over, type):
-        return Witness(claim, dropped, KINDS[claim.over].from_json(case))
-    if (size := exact(*fields(case, n=object))) not in claim.over:
-        raise InvalidInput(f"{id} does not range over n = {size}")
-    return Witness(claim, dropped, int(size))
+    return Witness(
+        claim, checked_premises(claim, map(str, dropped)), kind_of(claim).from_json(case)
+    )
 
 
 def checked_premises(claim: Claim, names: Iterable[str]) -> tuple[str, ...]:

@@ -36,7 +36,11 @@ def separating_point(f: Unit, i: Input, a: Assignment, w: Inputs, b: Assignment)
     domains=["real"],
 )
 def figure_8_decomposes(case: Case) -> Mapping[str, Truth]:
-    """If condition (3) or (4) fails, Figure 8 adds siblings until its decomposition is valid."""
+    """If condition (3) or (4) fails, each step of Figure 8 keeps the invariants of its loops.
+
+    It adds only siblings, always has a step to take, and never holds a trivial W. That the loops
+    end is not part of this claim.
+    """
     f = case.network(given="monotone")
     i, j, w = case.input("i"), case.input("j"), case.inputs("W")
     a, b = case.assignment("a"), case.assignment("b")

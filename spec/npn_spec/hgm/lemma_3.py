@@ -71,18 +71,29 @@ def count_trees(n: int) -> int:
     return sum(comb(n - 1, k - 1) * count_trees(k) * forests[n - k] for k in range(1, n))
 
 
+def _first_count(n: int) -> int:
+    """Binary trees, times orders of the inputs, times choices of the units to merge."""
+    binary_trees = comb(2 * n - 2, n - 1) // n
+    return int(binary_trees * factorial(n) * 2 ** (n - 2))
+
+
 @run_claim("hgm.lemma-3.graph-count", over=range(2, 101), place="Lemma 3, proof", expect="bounded")
 def graphs_are_few(n: int) -> Iterator[Check]:
     """There are at most (4n)^(n-1) underlying graphs."""
     if n <= 5:
         yield Check(len(set(trees(tuple(range(n))))) == count_trees(n), "the count is right")
+    if n >= 4:
+        yield Check(count_trees(n) <= _first_count(n), "the proof's first count is enough")
     yield Check(count_trees(n) <= (4 * n) ** (n - 1), f"{count_trees(n)} is within the bound")
 
 
 @run_claim("hgm.lemma-3.first-count", over=range(2, 6), place="Lemma 3, proof", expect="refuted")
 def first_count_covers_all_graphs(n: int) -> Iterator[Check]:
-    """Binary trees, orders of the inputs and choices of merges account for every graph."""
-    bound = comb(2 * n - 2, n - 1) // n * factorial(n) * 2 ** (n - 2)
+    """Binary trees, orders of the inputs and choices of merges account for every graph.
+
+    They fall short only for n = 2 and 3.
+    """
+    bound = _first_count(n)
     count = len(set(trees(tuple(range(n)))))
     yield Check(count <= bound, f"there are at most {bound} graphs, but there are {count}")
 

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from npn.learner.events import Invoked
-from npn.learner.paper.preparation import drop_irrelevant
 from npn.network.model import signals
 from npn.network.normal_form import monotone_normal_form
 from npn_spec import Case, Truth, claim
 from npn_spec.claims import Check, run_claim
-from npn_spec.invariants.preparation import is_needed
 from npn_spec.tasks import Task
 
 
@@ -80,12 +77,3 @@ def projections_are_networks(task: Task) -> Iterator[Check]:
     for number, row in enumerate(map(table.row, range(min(table.height, 8))), 1):
         expected = signals(target, row | fixed)[target.output]
         yield Check(signals(projection, row)[projection.output] == expected, f"row {number} agrees")
-
-
-@run_claim("hgm.section-4.one-pass", over=Task, place="Section 4, misread", expect="refuted")
-def one_pass_of_elimination_is_enough(task: Task) -> Iterator[Check]:
-    """One pass drops every irrelevant variable. (The paper rightly repeats until none goes.)"""
-    first, *_ = task.run_with(lambda *_: iter(())).of(Invoked)
-    problem = drop_irrelevant(first.problem)
-    for i, variable in enumerate(problem.variables):
-        yield Check(is_needed(task, problem, i), f"kept {variable.source} is relevant")

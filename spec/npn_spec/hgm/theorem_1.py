@@ -12,14 +12,29 @@ from npn.learner.problem import Problem
 from npn_spec.claims import Check, cited, run_claim
 from npn_spec.tasks import Task
 
+_HALF_REPAIRED = "This is the algorithm with only one of its two repairs, not the theorem"
 
-@run_claim("hgm.theorem-1", over=Task, place="Theorem 1", expect="refuted", uses=["hgm.lemma-9"])
+
+@run_claim(
+    "hgm.theorem-1",
+    over=Task,
+    place="Theorem 1's algorithm, as printed",
+    expect="refuted",
+    uses=["hgm.lemma-9"],
+    caveat="This is the algorithm as printed, not the theorem: see hgm.theorem-1.repaired",
+)
 def printed_algorithm_learns(task: Task) -> Iterator[Check]:
-    """Figures 4 to 8, as printed, fit every sample of a nonoverlapping network."""
+    """The algorithm as printed (Figures 4 to 8) fits every sample of a nonoverlapping network."""
     yield task.is_learned_in(task.run_with(printed_candidates))
 
 
-@run_claim("hgm.theorem-1.without-pairs", over=Task, place="before Lemma 9", expect="refuted")
+@run_claim(
+    "hgm.theorem-1.without-pairs",
+    over=Task,
+    place="before Lemma 9",
+    expect="refuted",
+    caveat=_HALF_REPAIRED,
+)
 def pair_tests_can_be_left_out(task: Task) -> Iterator[Check]:
     """With Figure 7 repaired, Figure 8 makes tests of pairs unnecessary."""
 
@@ -31,7 +46,13 @@ def pair_tests_can_be_left_out(task: Task) -> Iterator[Check]:
     yield task.is_learned_in(task.run_with(candidates))
 
 
-@run_claim("hgm.theorem-1.pairs-only", over=Task, place="Theorem 1", expect="refuted")
+@run_claim(
+    "hgm.theorem-1.pairs-only",
+    over=Task,
+    place="Theorem 1",
+    expect="refuted",
+    caveat=_HALF_REPAIRED,
+)
 def pair_tests_are_enough(task: Task) -> Iterator[Check]:
     """Adding tests of pairs mends the algorithm, with Figure 7 left as printed."""
 

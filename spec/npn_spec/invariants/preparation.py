@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from npn.learner.events import EliminationDone, Prepared, VariableDropped
+from npn.learner.events import EliminationDone, Invoked, Prepared, VariableDropped
+from npn.learner.paper.preparation import drop_irrelevant
 from npn.learner.problem import Problem
 from npn_spec.claims import Check, run_claim
 from npn_spec.tasks import Task
@@ -40,3 +41,12 @@ def justifying_assignments_justify(task: Task) -> Iterator[Check]:
             rises = task.truth(problem, ends).tolist() == [False, True]
             in_sample = bool((problem.sample == a).all(axis=1).any())
             yield Check(rises and in_sample, f"the assignment for {variable.source} justifies it")
+
+
+@run_claim("hgm.section-4.one-pass", over=Task, place="Section 4, misread", expect="refuted")
+def one_pass_of_elimination_is_enough(task: Task) -> Iterator[Check]:
+    """One pass drops every irrelevant variable. (The paper rightly repeats until none goes.)"""
+    first, *_ = task.run_with(lambda *_: iter(())).of(Invoked)
+    problem = drop_irrelevant(first.problem)
+    for i, variable in enumerate(problem.variables):
+        yield Check(is_needed(task, problem, i), f"kept {variable.source} is relevant")

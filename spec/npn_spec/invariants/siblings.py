@@ -84,3 +84,15 @@ def grown_sets_are_valid(task: Task) -> Iterator[Check]:
             name = tree.inputs[found.i]
             yield Check(members <= family, f"W for {name} lies within {sorted(family)}")
             yield Check(is_valid(task, found), f"W for {name} is valid")
+
+
+@run_claim("hgm.section-7.any-parent", over=Task, place="Section 7")
+def parent_need_not_be_bottom_level(task: Task) -> Iterator[Check]:
+    """Under any parent, the repaired Figure 7 finds that parent's descendants, not its children."""
+    for found, tree, members, family in with_trees(task, SiblingsJudged):
+        x = tree.inputs[found.i]
+        outweighs_units = tree.weight[x] == max(tree.units[tree.parent[x]].weights.values())
+        if outweighs_units and meets_premises(
+            repaired_figure_7_is_right, tree, found.i, but="bottom-level"
+        ):
+            yield Check(members == family, f"W for {x} is {sorted(family)}")

@@ -1,15 +1,19 @@
-"""What all terms share: they are immutable trees with named symbols at the leaves."""
+"""What all terms share: they are immutable trees with named symbols at the leaves.
+
+A claim's body never computes anything. Each operation on a term builds a larger term, and the
+engines later read the finished one.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
+from itertools import count
 from typing import (
     Any,
     ClassVar,
     NoReturn,
-    Self,
     TypeVar,
     cast,
     dataclass_transform,
@@ -17,6 +21,7 @@ from typing import (
     get_origin,
     get_type_hints,
 )
+from uuid import uuid4
 
 from npn.errors import InvalidInput
 
@@ -24,17 +29,22 @@ T = TypeVar("T", bound="Term")
 
 NUMBERS = "<numbers>"
 """Counts as a free symbol of every term that depends on more than the network's shape."""
+
 _KINDS = ("Input", "Inputs", "Unit", "Assignment", "Truth", "Number")
+_FRESH_NUMBERS = count()
+_PROCESS = uuid4().hex  # a worker adds names of its own to the terms that it is sent
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: type[T]) -> type[T]:
+    """Make a class of terms whose fields are its parts. `==` stays free to build a term."""
     return dataclass(frozen=True, eq=False, repr=False)(cls)
 
 
 @node
 class Term:
     reads_numbers: ClassVar[bool] = False
+    """Whether the value depends on weights, thresholds or types, and not on the shape alone."""
 
     def __post_init__(self) -> None:
         """A part of the wrong kind is refused here, where the claim's own line is still known."""
@@ -47,10 +57,12 @@ class Term:
 
     @property
     def binds(self) -> frozenset[str]:
+        """The names of the symbols that have a meaning only inside this term."""
         return frozenset()
 
     @cached_property
     def parts(self) -> tuple[Term, ...]:
+        """The terms that this one is built from, in the order of its fields."""
         values = (getattr(self, field.name) for field in fields(self))
         flat = (part for value in values for part in _as_tuple(value))
         return tuple(part for part in flat if isinstance(part, Term))
@@ -67,6 +79,11 @@ class Term:
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(repr(self))  # or Hypothesis would expand every shared subterm
 
+    # Python would answer each of these by itself, and the answer would not be the claim's.
+
+    def __eq__(self, other: object) -> Any:
+        raise InvalidInput(f"a {_kind_name(self)} cannot be compared")
+
     def __bool__(self) -> NoReturn:
         raise InvalidInput(
             "a claim cannot branch on a symbolic value; write & | ~ and .implies() "
@@ -79,6 +96,8 @@ class Term:
 
 @node
 class Symbol(Term):
+    """Stands for one of a claim's choices, or for a variable that a term binds."""
+
     name: str
 
     @cached_property
@@ -86,16 +105,26 @@ class Symbol(Term):
         return frozenset([self.name])
 
 
+def fresh_name() -> str:
+    """A name that no other symbol has, in this process or any other."""
+    return f"<{next(_FRESH_NUMBERS):09}.{_PROCESS}>"
+
+
 @cache
 def _kinds_of_parts(cls: type[Term]) -> dict[str, Any]:
+    """The type of each field; of a field that is a tuple, the type of its items."""
     hints = get_type_hints(cls)
-    kinds = {field.name: hints[field.name] for field in fields(cls)}
-    return {name: get_args(k)[0] if get_origin(k) is tuple else k for name, k in kinds.items()}
+    kinds = {}
+    for field in fields(cls):
+        hint = hints[field.name]
+        kinds[field.name] = get_args(hint)[0] if get_origin(hint) is tuple else hint
+    return kinds
 
 
 def _kind_name(value: object) -> str:
-    kinds = [each for each in type(value).__mro__ if each.__name__ in _KINDS]
-    return (kinds[0] if kinds else type(value)).__name__
+    """What the manual calls the value: Input, say, and not InputSymbol."""
+    names = [each.__name__ for each in type(value).__mro__]
+    return next((name for name in names if name in _KINDS), names[0])
 
 
 def _as_tuple(value: object) -> tuple[object, ...]:
@@ -103,18 +132,19 @@ def _as_tuple(value: object) -> tuple[object, ...]:
 
 
 def subterms(*terms: Term) -> Iterator[Term]:
-    """Every distinct term inside these, themselves included."""
+    """Every distinct term inside these, themselves included, from left to right."""
     seen: set[int] = set()
-    stack = list(reversed(terms))
-    while stack:
-        if id(term := stack.pop()) not in seen:
+    waiting = list(reversed(terms))
+    while waiting:
+        term = waiting.pop()
+        if id(term) not in seen:
             seen.add(id(term))
             yield term
-            stack.extend(reversed(term.parts))
+            waiting.extend(reversed(term.parts))
 
 
 def substitute(term: T, *pairs: tuple[Term, Term]) -> T:
-    """`term` with the first of each pair replaced by the second."""
+    """`term` with the first of each pair replaced by the second. What is untouched is shared."""
     done: dict[int, Term] = {id(old): new for old, new in pairs}
 
     def visit(value: Any) -> Any:
@@ -129,37 +159,3 @@ def substitute(term: T, *pairs: tuple[Term, Term]) -> T:
         return done[id(value)]
 
     return cast(T, visit(term))
-
-
-class Interpreter:
-    """Gives each term a value, once, by the subclass's method with the name of the term's class."""
-
-    def __init__(self, values: Mapping[str, Any]) -> None:
-        self.values = values
-        self._known: dict[int, tuple[Term, Any]] = {}  # holding the term keeps its id in use
-        self._outer: Interpreter | None = None
-        self._bound: Set[str] = frozenset()
-
-    def bind(self, values: Mapping[str, Any]) -> Self:
-        """An interpreter with more symbols set, which shares what this one has worked out."""
-        inner = object.__new__(type(self))
-        vars(inner).update(
-            vars(self),
-            values={**self.values, **values},
-            _known={},
-            _outer=self,
-            _bound=values.keys(),
-        )
-        return inner
-
-    def __call__(self, term: Term) -> Any:
-        if known := self._known.get(id(term)):
-            return known[1]
-        if self._outer is not None and term.free.isdisjoint(self._bound):
-            value = self._outer(term)
-        elif isinstance(term, Symbol) and term.name in self.values:
-            value = self.values[term.name]
-        else:
-            value = getattr(self, type(term).__name__)(term)
-        self._known[id(term)] = term, value
-        return value

@@ -12,7 +12,11 @@ from npn_spec.language.base import Symbol, Term, node
 
 
 class Truth(Term):
-    """Combine with `&`, `|`, `~`, `==` and `implies`."""
+    """Something that is true or false of a case. Combine with `&`, `|`, `~`, `==` and `implies`.
+
+    Python's own `and`, `or`, `not` and `if` cannot be used, since the value is not yet known.
+    `&` and `|` bind more tightly than a comparison, so write `(x >= 0) & (x <= 1)`.
+    """
 
     def __and__(self, other: Truth | bool) -> Truth:
         return all_of([self, other])
@@ -32,14 +36,16 @@ class Truth(Term):
         return ~(self == other)
 
     def implies(self, other: Truth | bool) -> Truth:
+        """True unless this is true and `other` is false."""
         return ~self | other
 
     def pick(self, if_true: Operand, if_false: Operand) -> Number:
+        """The number `if_true` where this is true, and `if_false` where it is not."""
         return Pick(self, as_number(if_true), as_number(if_false))
 
 
 class TruthSymbol(Symbol, Truth):
-    pass
+    """A truth value that the claim has chosen."""
 
 
 @node
@@ -83,6 +89,7 @@ def any_of(truths: Iterable[Truth | bool]) -> Truth:
 
 
 def conjuncts(truth: Truth) -> Iterator[Truth]:
+    """The truths that `&` joins into this one, however it is bracketed."""
     if isinstance(truth, And):
         for operand in truth.operands:
             yield from conjuncts(operand)
@@ -126,7 +133,8 @@ class Number(Term):
         return ~(self >= other)
 
     def __eq__(self, other: Operand) -> Truth:  # type: ignore[override]
-        return (self >= other) & (self <= other)
+        number = as_number(other)
+        return (self >= number) & (self <= number)
 
     def __ne__(self, other: Operand) -> Truth:  # type: ignore[override]
         return ~(self == other)
@@ -136,7 +144,7 @@ Operand: TypeAlias = Number | Fraction | int
 
 
 class NumberSymbol(Symbol, Number):
-    pass
+    """A real number that the claim has chosen."""
 
 
 @node

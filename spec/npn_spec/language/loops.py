@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from npn_spec.language.base import node
+from npn_spec.language.base import fresh_name, node
 from npn_spec.language.logic import Truth
 from npn_spec.language.networks import (
     Assignment,
@@ -13,15 +13,20 @@ from npn_spec.language.networks import (
     Inputs,
     InputsSymbol,
     InputSymbol,
-    fresh_name,
 )
 
 
 @node
 class Completes(Truth):
-    """`p = start; for k in over: if stop: return False; p = step`, and at the end True.
+    """Whether this loop runs to its end:
 
-    `invariant`, about `p` and the inputs `done`, helps proofs and has no part in the meaning.
+        p = start
+        for k in over:
+            if stop: return False
+            p = step
+        return True
+
+    `invariant`, about `p` and the inputs `done` so far, helps proofs and is no part of the meaning.
     """
 
     over: Inputs

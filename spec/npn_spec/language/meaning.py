@@ -11,9 +11,9 @@ from fractions import Fraction
 from typing import Any
 
 from npn_spec.language import logic, loops, networks, projections
-from npn_spec.language.base import Interpreter
+from npn_spec.language.interpreter import Interpreter
 from npn_spec.language.projections import Projection
-from npn_spec.language.representatives import representatives
+from npn_spec.language.representatives import View, representatives
 from npn_spec.language.statement import Statement
 from npn_spec.language.tree import Point, Tree
 
@@ -37,7 +37,7 @@ class Instance:
         return [name for name, clause in statement.clauses.items() if not meaning(clause)]
 
 
-class Meaning(Interpreter):
+class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
     """Inputs and units are names, sets are frozensets, and assignments are dicts."""
 
     tree: Tree
@@ -47,40 +47,45 @@ class Meaning(Interpreter):
         if tree is not None:
             self.tree = tree
 
+    # Truths and numbers
+
     def And(self, term: logic.And) -> bool:
-        return all(map(self, term.operands))
+        return all(self(operand) for operand in term.operands)
 
     def Or(self, term: logic.Or) -> bool:
-        return any(map(self, term.operands))
+        return any(self(operand) for operand in term.operands)
 
     def Not(self, term: logic.Not) -> bool:
         return not self(term.operand)
 
-    def Iff(self, term: logic.Iff | networks.Same) -> Any:
+    def Iff(self, term: logic.Iff) -> bool:
         return self(term.left) == self(term.right)
 
-    Same = Iff
-
-    def AtLeast(self, term: logic.AtLeast) -> Any:
+    def AtLeast(self, term: logic.AtLeast) -> bool:
         return self(term.left) >= self(term.right)
 
     def Literal(self, term: logic.Literal) -> Fraction:
         return term.value
 
-    def Sum(self, term: logic.Sum) -> Any:
+    def Sum(self, term: logic.Sum) -> Fraction:
         return self(term.left) + self(term.right)
 
-    def Product(self, term: logic.Product) -> Any:
+    def Product(self, term: logic.Product) -> Fraction:
         return self(term.left) * self(term.right)
 
-    def Pick(self, term: logic.Pick) -> Any:
+    def Pick(self, term: logic.Pick) -> Fraction:
         return self(term.if_true if self(term.condition) else term.if_false)
+
+    # The parts of the network
 
     def Root(self, term: networks.Root) -> str:
         return self.tree.network.output
 
     def Parent(self, term: networks.Parent) -> str:
         return self.tree.parent[self(term.child)]
+
+    def Same(self, term: networks.Same) -> bool:
+        return self(term.left) == self(term.right)
 
     def Weight(self, term: networks.Weight) -> Fraction:
         return self.tree.weight[self(term.x)]
@@ -91,8 +96,10 @@ class Meaning(Interpreter):
     def IsBoolean(self, term: networks.IsBoolean) -> bool:
         return self(term.x) in self.tree.booleans
 
+    # Sets of inputs
+
     def Listed(self, term: networks.Listed) -> frozenset[str]:
-        return frozenset(map(self, term.members))
+        return frozenset(self(member) for member in term.members)
 
     def Descendants(self, term: networks.Descendants) -> frozenset[str]:
         return self.tree.below[self(term.unit)]
@@ -107,8 +114,10 @@ class Meaning(Interpreter):
     def Member(self, term: networks.Member) -> bool:
         return self(term.x) in self(term.inputs)
 
-    def Subset(self, term: networks.Subset) -> Any:
+    def Subset(self, term: networks.Subset) -> bool:
         return self(term.smaller) <= self(term.larger)
+
+    # Assignments, and what the network does with them
 
     def Uniform(self, term: networks.Uniform) -> Point:
         return dict.fromkeys(self.tree.inputs, int(self(term.level)))
@@ -117,30 +126,31 @@ class Meaning(Interpreter):
         inside = self(term.inside)
         return {**self(term.outside), **{x: inside[x] for x in self(term.inputs)}}
 
-    def Chosen(self, term: networks.Chosen) -> Any:
+    def Chosen(self, term: networks.Chosen) -> Point:
         return self(term.family)[self(term.x)]
 
     def Coincide(self, term: networks.Coincide) -> bool:
         left, right = self(term.left), self(term.right)
-        return all(left[x] == right[x] for x in self(term.on) if self.tree.weight[x])
+        return all(left[x] == right[x] for x in self(term.on) if self.tree.weight[x] != 0)
 
     def Fires(self, term: networks.Fires) -> bool:
         return self.tree.fires(self(term.unit), self(term.at))
 
     def Agree(self, term: projections.Agree) -> bool:
+        def output(side: Projection | logic.Truth, point: Point) -> bool:
+            if isinstance(side, Projection):
+                return self.tree.fires(self(side.unit), {**self(side.at), **point})
+            return self(side)
+
+        points = self._points_that_decide(term)
+        return all(output(term.left, point) == output(term.right, point) for point in points)
+
+    def _points_that_decide(self, term: projections.Agree) -> Iterator[Point]:
         free = self(term.left.onto)
-        sides = [side for side in term.parts if isinstance(side, Projection)]
-        views = [(self(side.unit), self(side.at)) for side in sides]
-        fixed = {self(side) for side in term.parts if not isinstance(side, Projection)}
-
-        def points() -> Iterator[Point]:
-            yield from (dict.fromkeys(free, end) for end in (0, 1))  # these often settle it
-            yield from representatives(self.tree, free, views)
-
-        return all(
-            len(fixed | {self.tree.fires(unit, {**at, **point}) for unit, at in views}) == 1
-            for point in points()
-        )
+        yield from (dict.fromkeys(free, end) for end in (0, 1))  # quick, and they often differ
+        sides = [side for side in (term.left, term.right) if isinstance(side, Projection)]
+        views = [View(self(side.unit), self(side.at)) for side in sides]
+        yield from representatives(self.tree, free, views)
 
     def Completes(self, loop: loops.Completes) -> bool:
         p = self(loop.start)

@@ -4,20 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import count
-from typing import TypeAlias
-from uuid import uuid4
+from typing import NoReturn, TypeAlias
 
 from npn.errors import InvalidInput
-from npn_spec.language.base import Symbol, Term, node
-from npn_spec.language.logic import TRUE, Number, Truth, as_truth
-
-_fresh = count()
-_PROCESS = uuid4().hex  # a worker adds names of its own to the terms that it is sent
-
-
-def fresh_name() -> str:
-    return f"<{next(_fresh):09}.{_PROCESS}>"
+from npn_spec.language.base import Symbol, Term, fresh_name, node
+from npn_spec.language.logic import FALSE, TRUE, Number, Truth, as_truth
 
 
 class Place(Term):
@@ -36,8 +27,11 @@ class Place(Term):
 
 
 class Input(Place):
+    """One input of the network. It is boolean, or ranges over [0, 1]."""
+
     @cached_property
     def parent(self) -> Unit:
+        """The unit that reads this input."""
         return Parent(self)
 
     @property
@@ -46,13 +40,15 @@ class Input(Place):
         return Weight(self)
 
     def is_boolean(self) -> Truth:
+        """Whether it takes only the values 0 and 1."""
         return IsBoolean(self)
 
     def is_sibling_of(self, other: Input) -> Truth:
+        """Whether `other` is a different input with the same parent."""
         return (self != other) & (self.parent == other.parent)
 
     def is_most_influential(self) -> Truth:
-        """Among its siblings, in a monotone network: weights are compared with their signs."""
+        """Whether no sibling has a larger weight. Signs count, so this suits monotone networks."""
         return self.parent.children.all(lambda other: self.weight >= other.weight)
 
 
@@ -60,6 +56,7 @@ class Unit(Place):
     """A unit, and the subnetwork rooted at it. The whole network is its output unit."""
 
     def __call__(self, at: Assignment) -> Truth:
+        """Whether the unit fires when the inputs have the values `at`."""
         return Fires(self, at)
 
     @cached_property
@@ -73,10 +70,11 @@ class Unit(Place):
         return Children(self)
 
     def is_bottom_level(self) -> Truth:
+        """Whether it reads inputs only, and no unit."""
         return self.inputs <= self.children
 
     def is_justified(self, x: Input, *, by: Assignment) -> Truth:
-        """Whether `by` is a justifying assignment for `x`."""
+        """Whether the unit's output differs between `x` at 0 and at 1, with the rest as in `by`."""
         return self(by.setting(x, 1)) != self(by.setting(x, 0))
 
 
@@ -84,12 +82,15 @@ class Inputs(Term):
     """A set of inputs, with `|`, `&`, `-`, `<=` and `==`. `[i, j]` serves as an operand."""
 
     def has(self, x: Input) -> Truth:
+        """Whether the input `x` is in the set."""
         return Member(x, self)
 
     def where(self, condition: Callable[[Input], Truth]) -> Inputs:
+        """The members of which `condition`, a function of one input, is true."""
         return inputs_where(lambda x: self.has(x) & condition(x))
 
     def all(self, condition: Callable[[Input], Truth]) -> Truth:
+        """Whether `condition`, a function of one input, is true of every member."""
         return self <= inputs_where(condition)
 
     def __or__(self, other: SomeInputs) -> Inputs:
@@ -108,7 +109,8 @@ class Inputs(Term):
         return Subset(as_inputs(other), self)
 
     def __eq__(self, other: SomeInputs) -> Truth:  # type: ignore[override]
-        return (self <= other) & (self >= other)
+        inputs = as_inputs(other)
+        return (self <= inputs) & (self >= inputs)
 
     def __ne__(self, other: SomeInputs) -> Truth:  # type: ignore[override]
         return ~(self == other)
@@ -130,57 +132,54 @@ class Assignment(Term):
     """A value for every input. A partial assignment is one whose other values go unread."""
 
     def taking(self, inputs: SomeInputs, source: Assignment) -> Assignment:
-        """The paper's `a` with `W <- b`."""
+        """This assignment, but with `inputs` set as in the assignment `source`."""
         return Mix(as_inputs(inputs), source, self)
 
     def setting(self, x: Input, value: Truth | int) -> Assignment:
-        """The paper's `a` with `x <- 0` or `x <- 1`."""
-        level = (
-            Uniform(value)
-            if isinstance(value, Truth)
-            else ONES
-            if as_truth(value) is TRUE
-            else ZEROS
-        )
-        return self.taking([x], level)
+        """This assignment, but with the input `x` at `value`: 0, 1, or a truth that says which."""
+        if isinstance(value, Truth):
+            return self.taking([x], Uniform(value))
+        return self.taking([x], ONES if as_truth(value) is TRUE else ZEROS)
 
     def when(self, condition: Truth, *, otherwise: Assignment) -> Assignment:
+        """This assignment if `condition` is true, and the assignment `otherwise` if not."""
         return otherwise.taking(inputs_where(lambda _: condition), self)
 
     def coincides(self, other: Assignment, *, on: SomeInputs) -> Truth:
-        """Whether both give the same value to each of these inputs that has a weight."""
+        """Whether `other` gives the same value to each input in `on` whose weight is not 0."""
         return Coincide(self, other, as_inputs(on))
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: object) -> NoReturn:
         raise InvalidInput("compare assignments with a.coincides(b, on=inputs)")
 
 
 class InputSymbol(Symbol, Input):
-    pass
+    """An input that a claim has chosen, or that a term binds."""
 
 
 class UnitSymbol(Symbol, Unit):
-    pass
+    """A unit that a claim has chosen, or that a term binds."""
 
 
 class InputsSymbol(Symbol, Inputs):
-    pass
+    """A set of inputs that a claim has chosen, or that a term binds."""
 
 
 class AssignmentSymbol(Symbol, Assignment):
-    pass
+    """An assignment that a claim has chosen, or that a term binds."""
 
 
 class FamilySymbol(Symbol):
     """An assignment for each input."""
 
     def __getitem__(self, x: Input) -> Assignment:
+        """The assignment that belongs to the input `x`."""
         return Chosen(self, x)
 
 
 @node
 class Root(Unit):
-    pass
+    """The network's output unit."""
 
 
 @node
@@ -205,6 +204,8 @@ class Children(Inputs):
 
 @node
 class Where(Inputs):
+    """Every input `x` of the network of which `condition` is true."""
+
     x: InputSymbol
     condition: Truth
 
@@ -222,6 +223,8 @@ class Uniform(Assignment):
 
 @node
 class Mix(Assignment):
+    """`inside` on these inputs, and `outside` on all others."""
+
     inputs: Inputs
     inside: Assignment
     outside: Assignment
@@ -286,4 +289,4 @@ class Coincide(Truth):
 
 
 NO_INPUT = as_inputs(())
-ZEROS, ONES = Uniform(as_truth(0)), Uniform(as_truth(1))
+ZEROS, ONES = Uniform(FALSE), Uniform(TRUE)

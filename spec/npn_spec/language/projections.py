@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NoReturn
+
 from npn.errors import InvalidInput
 from npn_spec.language.base import Term, node
 from npn_spec.language.logic import Truth
@@ -17,10 +19,11 @@ class Projection(Term):
     at: Assignment
 
     def __call__(self, values: Assignment) -> Truth:
+        """Its output when the free inputs are set as in the assignment `values`."""
         return self.unit(self.at.taking(self.onto, values))
 
     def equals(self, other: Projection | Unit) -> Truth:
-        """Whether both give the same output for all values of the free inputs."""
+        """Whether `other`, a projection onto the same set or a unit, gives the same everywhere."""
         if isinstance(other, Unit):
             other = Projection(other, self.onto, self.at)
         if other.onto is not self.onto:
@@ -28,6 +31,7 @@ class Projection(Term):
         return Agree(self, other)
 
     def is_constant(self) -> Truth:
+        """Whether it gives the same output for all values of the free inputs."""
         return Agree(self, self.unit(self.at))
 
     def depends_on(self, x: Input) -> Truth:
@@ -40,7 +44,7 @@ class Projection(Term):
         low, high = (Projection(self.unit, others, self.at.setting(x, end)) for end in (0, 1))
         return self.onto.has(x) & ~low.equals(high)
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: object) -> NoReturn:
         raise InvalidInput("compare projections with f_p.equals(f_q)")
 
 

@@ -1,71 +1,97 @@
-"""Finitely many points that show all that some projections can do together over real inputs."""
+"""Finitely many points that show all that some projections can do together over real inputs.
+
+"For all values of these inputs" cannot be tried value by value. But no input is read twice, so
+subtrees vary independently of each other, and each hands only a bit to its parent. It is enough to
+carry upwards one point for each way in which a subtree can behave.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from npn.network.parts import in_whole_numbers
+from npn.network.parts import Unit, in_whole_numbers
 from npn_spec.language.tree import Point, Tree
 
-# What a subtree hands to its parent in each view, and what the watched units inside it gave.
-Behaviour: TypeAlias = tuple[tuple[Fraction | int, ...], tuple[bool, ...]]
+Value: TypeAlias = Fraction | int
+
+
+class View(NamedTuple):
+    """A unit to watch, and the values of the inputs that are not free."""
+
+    unit: str
+    at: Point
+
+
+class Behaviour(NamedTuple):
+    values: tuple[Value, ...]
+    """What a subtree, or a sum of several, hands upwards in each view."""
+    watched: tuple[bool, ...] = ()
+    """The outputs of the watched units inside it."""
+
+
 Behaviours: TypeAlias = dict[Behaviour, Point]
+"""Each behaviour that is possible, with values of the free inputs that bring it about."""
 
 
-def representatives(
-    tree: Tree, free: Collection[str], views: Sequence[tuple[str, Point]]
-) -> list[Point]:
-    """Values of `free`, one for each combination of outputs that the views can give.
-
-    A view is a unit and the values of the other inputs. No input is read twice, so subtrees vary
-    independently, and it is enough to carry one point upwards for each way a subtree can behave.
-    """
+def representatives(tree: Tree, free: Collection[str], views: Sequence[View]) -> list[Point]:
+    """Values of the `free` inputs, one for each combination of outputs that the views can give."""
+    # A free real input has no finite list of behaviours. Its parent deals with it.
     found: dict[str, Behaviours] = {}
     for name in tree.inputs:
         if name not in free:
-            found[name] = {(tuple(at[name] for _, at in views), ()): {}}
+            found[name] = {Behaviour(tuple(view.at[name] for view in views)): {}}
         elif name in tree.booleans:
-            found[name] = {((end,) * len(views), ()): {name: end} for end in (0, 1)}
+            found[name] = {Behaviour((bit,) * len(views)): {name: bit} for bit in (0, 1)}
     for unit in tree.network.units:
-        weights, threshold = in_whole_numbers(unit)
-        reals = {source: weight for source, weight in weights.items() if source not in found}
-        found[unit.name] = {}
-        for (sums, watched), point in _sums(weights, found, len(views)).items():
-            for extra, values in _real_contributions(reals, [threshold - total for total in sums]):
-                margins = [total + extra - threshold for total in sums]
-                fired = tuple(m > 0 if unit.name in tree.strict else m >= 0 for m in margins)
-                own = [bit for bit, (top, _) in zip(fired, views, strict=True) if top == unit.name]
-                found[unit.name].setdefault((fired, (*watched, *own)), {**point, **values})
+        found[unit.name] = _behaviours_of(unit, unit.name in tree.strict, found, views)
     return list(found[tree.network.output].values())
 
 
-def _sums(weights: Mapping[str, int], found: dict[str, Behaviours], views: int) -> Behaviours:
-    """Every sum that a unit's sources can make, its free real inputs aside."""
-    sums: Behaviours = {((0,) * views, ()): {}}
+def _behaviours_of(
+    unit: Unit, is_strict: bool, found: Mapping[str, Behaviours], views: Sequence[View]
+) -> Behaviours:
+    weights, threshold = in_whole_numbers(unit)
+    reals = {source: weight for source, weight in weights.items() if source not in found}
+    sums: Behaviours = {Behaviour((0,) * len(views)): {}}
     for source, weight in weights.items():
         if source in found:
-            sums = {
-                (
-                    tuple(t + weight * v if v else t for t, v in zip(totals, values, strict=True)),
-                    watched + more,
-                ): {**point, **other}
-                for (totals, watched), point in sums.items()
-                for (values, more), other in found[source].items()
-            }
-    return sums
+            sums = _with_one_more_source(sums, weight, found[source])
+    behaviours: Behaviours = {}
+    for partial_sum, point in sums.items():
+        ties = [threshold - value for value in partial_sum.values]
+        for extra, real_values in _real_contributions(reals, ties):
+            fired = tuple(extra > tie if is_strict else extra >= tie for tie in ties)
+            own = [bit for bit, view in zip(fired, views, strict=True) if view.unit == unit.name]
+            behaviour = Behaviour(fired, (*partial_sum.watched, *own))
+            behaviours.setdefault(behaviour, {**point, **real_values})
+    return behaviours
+
+
+def _with_one_more_source(sums: Behaviours, weight: int, source: Behaviours) -> Behaviours:
+    larger: Behaviours = {}
+    for so_far, point in sums.items():
+        for behaviour, more in source.items():
+            pairs = zip(so_far.values, behaviour.values, strict=True)
+            values = tuple(total + weight * value for total, value in pairs)
+            larger[Behaviour(values, so_far.watched + behaviour.watched)] = {**point, **more}
+    return larger
 
 
 def _real_contributions(
-    reals: Mapping[str, int], ties: Sequence[Fraction | int]
-) -> Iterator[tuple[Fraction | int, Point]]:
-    """The real inputs add one number from an interval: try where it ties, and either side."""
+    reals: Mapping[str, int], ties: Sequence[Value]
+) -> Iterator[tuple[Value, Point]]:
+    """What a unit's free real inputs can add to its sum, with values that add that much.
+
+    They add any number of one interval. Only its ends, the amounts at which some view ties with
+    the threshold, and one amount between each two of those can differ in what fires.
+    """
     least = sum(weight for weight in reals.values() if weight < 0)
     most = sum(weight for weight in reals.values() if weight > 0)
     yield least, {name: int(weight < 0) for name, weight in reals.items()}
-    stops: list[Fraction | int] = sorted({least, most, *(t for t in ties if least < t < most)})
+    stops: list[Value] = sorted({least, most, *(tie for tie in ties if least < tie < most)})
     for start, end in pairwise(stops):
         for extra in (Fraction(start + end, 2), end):
             share = Fraction(extra - least, most - least)

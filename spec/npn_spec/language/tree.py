@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from npn.errors import InvalidInput
-from npn.network.model import Network, signals, used_inputs, used_units
+from npn.network.model import Network, used_inputs, used_units
 from npn.network.parts import Unit
 
 Point: TypeAlias = Mapping[str, Fraction | int]
@@ -28,12 +28,12 @@ class Tree:
 
     def __post_init__(self) -> None:
         network = self.network
-        is_whole = (len(used_inputs(network)), len(used_units(network))) == (
-            len(network.inputs),
-            len(network.units),
-        )
+        used = len(used_inputs(network)) + len(used_units(network))
+        is_whole = used == len(network.inputs) + len(network.units)
         if not (network.units and network.is_nonoverlapping and is_whole):
             raise InvalidInput("the network must be one tree that holds every input and unit")
+        if not all(unit.weights for unit in network.units):
+            raise InvalidInput("every unit must read an input or another unit")
         if not self.strict <= self.units.keys():
             raise InvalidInput("only a unit can be strict")
 
@@ -66,16 +66,21 @@ class Tree:
         return below
 
     def fires(self, unit: str, point: Point) -> bool:
-        return bool(signals(self._without_strictness, point)[unit])
+        """The unit's output when the inputs have these values."""
+        values = {
+            source: self.fires(source, point) if source in self.units else point[source]
+            for source in self.units[unit].weights
+        }
+        if unit in self.strict:
+            return not self._opposites[unit].fires(values)
+        return self.units[unit].fires(values)
 
     @cached_property
-    def _without_strictness(self) -> Network:
-        """`sum > t` is `not (-sum >= -t)`, which the product's own evaluator can run."""
-        units = []
-        for unit in self.network.units:
-            if unit.name in self.strict:
-                opposite = {source: -weight for source, weight in unit.weights.items()}
-                units.append(Unit(f"not {unit.name}", opposite, -unit.threshold))
-                unit = Unit(unit.name, {units[-1].name: -1}, 0)
-            units.append(unit)
-        return Network(self.network.inputs, units, self.network.output)
+    def _opposites(self) -> dict[str, Unit]:
+        """`sum > t` is `not (-sum >= -t)`, so the product's own `Unit.fires` serves here too."""
+        opposites = {}
+        for name in self.strict:
+            unit = self.units[name]
+            weights = {source: -weight for source, weight in unit.weights.items()}
+            opposites[name] = Unit(name, weights, -unit.threshold)
+        return opposites

@@ -61,7 +61,13 @@ def _rectangles(sample: GridSample) -> set[frozenset[int]]:
     return set(filter(_positives(sample.labels).issuperset, inside))
 
 
-@run_claim("lv.theorem-5", over=GridSample, place="Theorem 5", expect="refuted")
+@run_claim(
+    "lv.theorem-5",
+    over=GridSample,
+    place="Theorem 5, proof",
+    expect="refuted",
+    caveat="What fails is this proof's promise about its examples: see lv.theorem-5.repaired",
+)
 def the_reduction_keeps_the_promise(sample: GridSample) -> Iterator[Check]:
     """Each instance of the reduction has examples from a union of s rectangles, as is promised."""
     needed = brute_force.smallest_cover(_positives(sample.labels), _rectangles(sample))
@@ -70,7 +76,11 @@ def the_reduction_keeps_the_promise(sample: GridSample) -> Iterator[Check]:
 
 @claim("lv.theorem-5.repaired", place="Theorem 5", expect="proved", uses=["lv.theorem-5.source"])
 def four_open_units_make_a_rectangle(case: Case) -> Mapping[str, Truth]:
-    """Without the promise the reduction holds: on each axis, two open units give an interval."""
+    """On one axis, two open units can give any closed interval, and give only intervals.
+
+    This is the one step of the reduction that concerns nets. That an OR of ANDs of such units is
+    then a union of rectangles is argued on paper.
+    """
     low, x, high = map(case.number, ["low", "x", "high"])
     units = [(case.number(f"w{k}"), case.number(f"theta{k}")) for k in (1, 2)]
 

@@ -92,9 +92,12 @@ def mark_off_keeps_the_useful_disjunctions(sample: BitSample) -> Iterator[Check]
         yield Check(trimmed == _disjunctions(before), "the ORs outside I are the same")
 
 
-@claim("lv.lemma-1", place="Lemma 1", expect="proved")
+@claim("lv.lemma-1", place="Lemma 1, proof", expect="proved")
 def weights_in_i_can_go(case: Case) -> Mapping[str, Truth]:
-    """A positive unit still fits with its weights in I at zero, and their sum W added to the rest.
+    """The proof's step: moving a positive unit's weights off I keeps the label of each example.
+
+    The new unit has 0 for each weight in I, and their sum W added to every other weight that is
+    not 0. That the old unit was therefore not the sparsest is argued on paper.
 
     An example has the sums `inside` and `outside` I, and sets `count` weighted columns outside.
     """

@@ -18,10 +18,21 @@ _SIZES = range(1, 4)
 
 
 def _part(
-    name: str, *, over: range = _SIZES, expect: Expectation = "bounded", uses: Iterable[str] = ()
+    name: str,
+    *,
+    over: range = _SIZES,
+    expect: Expectation = "bounded",
+    uses: Iterable[str] = (),
+    caveat: str = "",
 ) -> Callable[[Callable[[int], Iterable[Check]]], RunClaim]:
-    place, rests_on = f"Theorem 9, part {name[0]}", [f"lv.theorem-9.{each}" for each in uses]
-    return run_claim(f"lv.theorem-9.{name}", over=over, place=place, expect=expect, uses=rests_on)
+    return run_claim(
+        f"lv.theorem-9.{name}",
+        over=over,
+        place=f"Theorem 9, proof of part {name[0]}",
+        expect=expect,
+        uses=[f"lv.theorem-9.{each}" for each in uses],
+        caveat=caveat,
+    )
 
 
 def _formulas(n: int) -> Iterator[tuple[Function, Network]]:
@@ -59,9 +70,14 @@ def _one_unit_is_enough_for_zero(n: int, gadget: Callable[[Network], Network]) -
         yield Check(is_yes != any(f), f"one unit computes the gadget just if f = {f} is zero")
 
 
-@_part("3", expect="refuted", uses=["3.no-unit"])
+@_part(
+    "3",
+    expect="refuted",
+    uses=["3.no-unit"],
+    caveat="What fails is this proof, not the theorem: see lv.theorem-9.3.repaired",
+)
 def or_z_works_with_a_positive_bound(n: int) -> Iterator[Check]:
-    """The gadget z OR f works with K = 1, the least that is allowed. The proof has K = 0."""
+    """This proof's gadget, z OR f, works with K = 1, the least allowed. (It takes K = 0.)"""
     return _one_unit_is_enough_for_zero(n, _or_z)
 
 
@@ -156,9 +172,14 @@ def a_union_adds_power_unless_contained(n: int) -> Iterator[Check]:
         yield Check(is_right, f"the union computes {sorted(both)}")
 
 
-@_part("7", expect="refuted", uses=["3"])
+@_part(
+    "7",
+    expect="refuted",
+    uses=["3"],
+    caveat="What fails is this proof, not the theorem: see lv.theorem-9.7.repaired",
+)
 def part_3_carries_over(n: int) -> Iterator[Check]:
-    """A net is an architecture, so part 3's gadget works here too, with K = 1."""
+    """This proof, which reuses part 3's gadget on an architecture, works with K = 1."""
     return _one_unit_is_enough_for_zero(n, _or_z)
 
 

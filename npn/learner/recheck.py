@@ -1,0 +1,12 @@
+"""The last check of a learned network."""
+
+from npn.errors import Undecided
+from npn.learner.problem import Problem
+from npn.network.model import Network, evaluate
+
+
+def recheck(network: Network, problem: Problem) -> None:
+    """The promise to the user rests on this check alone, and on nothing that a method does."""
+    predicted = evaluate(network, problem.values(problem.sample))
+    if not network.is_nonoverlapping or (predicted != problem.labels).any():
+        raise Undecided("the learned network failed its final check; this is a bug in npn")

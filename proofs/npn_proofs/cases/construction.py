@@ -1,0 +1,188 @@
+"""Constructing cases that meet a statement's premises.
+
+Drawing a network and choices blindly would almost never meet them. Here Hypothesis draws the
+network, and each choice in turn is tried until the premises that it completes hold.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from random import Random
+from typing import NamedTuple
+
+from hypothesis import reject
+from hypothesis import strategies as st
+
+from npn_proofs.cases.random_networks import picker, rarely
+from npn_proofs.cases.random_trees import RandomTrees, odd_number
+from npn_proofs.smt.set_bounds import set_bounds
+from npn_spec.claims import Domain
+from npn_spec.language import networks as terms
+from npn_spec.language.base import NUMBERS, Symbol, subterms
+from npn_spec.language.logic import Literal, Truth, TruthSymbol, all_of, conjuncts
+from npn_spec.language.meaning import Instance, Meaning
+from npn_spec.language.statement import Statement
+from npn_spec.language.tree import Point, Tree
+
+_NETWORKS = 30
+"""How many networks to try before giving up on a case."""
+_RESTARTS = 3
+"""How often to start the choices afresh on one network."""
+_TRIES = 8
+"""How many values to try for one set, assignment or number."""
+_BETWEEN = [Fraction(n, 10) for n in (5, 5, 1, 2, 3, 7, 8, 9)]
+
+
+class _Stage(NamedTuple):
+    symbol: Symbol
+    premise: Truth
+    """The premises that can first be judged once this choice is made."""
+
+
+@st.composite
+def instances(draw: st.DrawFn, statement: Statement, domain: Domain) -> Instance:
+    """Instances in which every premise holds, most of them lively."""
+    pick = picker(draw)
+    wanted = statement.premise if rarely(pick, 8) else statement.premise & statement.lively
+    trees = RandomTrees(
+        domain,
+        monotone=any(isinstance(part, terms.Monotone) for part in conjuncts(wanted)),
+        landmarks=_constants_in(statement),
+    )
+    tree = trees.build(pick)
+    random = Random(f"{draw(st.integers())} {tree}")  # Hypothesis often repeats one of the two
+    about_the_network, stages = _in_stages(statement.choices, wanted)
+    for _ in range(_NETWORKS):
+        meaning = Meaning(tree, {})
+        for _ in range(_RESTARTS if meaning(about_the_network) else 0):
+            reached = _Construction(tree, trees.landmarks, random).advance(meaning, stages)
+            if len(reached) == len(stages):
+                return Instance(tree, reached[-1].values if reached else {})
+            if not reached:  # not even the first choice can be made on this network
+                break
+        tree = trees.build(random.choice)
+    return reject()
+
+
+def _constants_in(statement: Statement) -> list[Fraction]:
+    every = subterms(statement.premise, statement.conclusion)
+    return sorted({term.value for term in every if isinstance(term, Literal)})
+
+
+def _in_stages(choices: Sequence[Symbol], wanted: Truth) -> tuple[Truth, list[_Stage]]:
+    """The premises that need no choice; and the choices, with inputs and units first."""
+    waiting, known = list(conjuncts(wanted)), {NUMBERS}
+
+    def take_those_ready() -> Truth:
+        ready = [part for part in waiting if part.free <= known]
+        waiting[:] = [part for part in waiting if not part.free <= known]
+        return all_of(ready)
+
+    about_the_network, stages = take_those_ready(), []
+    for symbol in sorted(choices, key=lambda symbol: not isinstance(symbol, terms.Place)):
+        known.add(symbol.name)
+        stages.append(_Stage(symbol, take_those_ready()))
+    return about_the_network, stages
+
+
+class _Construction:
+    """One attempt to make all the choices on one network."""
+
+    def __init__(self, tree: Tree, landmarks: Sequence[Fraction], random: Random) -> None:
+        self._tree, self._landmarks, self._random = tree, landmarks, random
+        self._earlier: list[Point] = []
+
+    def advance(self, meaning: Meaning, stages: Sequence[_Stage]) -> list[Meaning]:
+        """The choices after each stage, up to the first whose premises could not be met."""
+        reached: list[Meaning] = []
+        for symbol, premise in stages:
+            for value in self._candidates(symbol, premise, meaning):
+                trial = meaning.bind({symbol.name: value})
+                if trial(premise):
+                    break
+            else:
+                return reached
+            meaning = trial
+            reached.append(meaning)
+            if isinstance(symbol, terms.AssignmentSymbol):
+                self._earlier.append(meaning(symbol))
+        return reached
+
+    def _candidates(self, symbol: Symbol, premise: Truth, meaning: Meaning) -> Iterable[object]:
+        match symbol:
+            case terms.Place():
+                return self._places(symbol, meaning)
+            case terms.InputsSymbol():
+                return self._sets(symbol, premise, meaning)
+            case terms.AssignmentSymbol():
+                copied = self._copied_values(symbol, premise, meaning)
+                still_free = len(self._tree.inputs) - len(copied)
+                return ({**self._point(), **copied} for _ in range(min(_TRIES, 4 * still_free + 1)))
+            case terms.FamilySymbol():
+                return [self._family(symbol, premise, meaning)]
+            case TruthSymbol():
+                return self._random.sample([False, True], 2)
+        return (self._number() for _ in range(_TRIES))
+
+    def _places(self, symbol: terms.Place, meaning: Meaning) -> list[str]:
+        """Every input or unit. Some premises hold only of siblings, so those often come first."""
+        tree = self._tree
+        names = tree.inputs if isinstance(symbol, terms.Input) else list(tree.units)
+        shuffled = self._random.sample(names, len(names))
+        if self._random.random() < 0.5:
+            near = {tree.parent.get(v) for v in meaning.values.values() if isinstance(v, str)}
+            shuffled.sort(key=lambda name: tree.parent.get(name) not in near)
+        return shuffled
+
+    def _sets(
+        self, symbol: terms.InputsSymbol, premise: Truth, meaning: Meaning
+    ) -> Iterator[frozenset[str]]:
+        lower, upper = set_bounds(symbol, premise, {NUMBERS, *meaning.values})
+        required = frozenset().union(*(meaning(bound) for bound in lower))
+        allowed = [x for x in self._tree.inputs if all(x in meaning(bound) for bound in upper)]
+        for _ in range(_TRIES):
+            yield required | {x for x in allowed if self._random.random() < 0.5}
+
+    def _number(self) -> Fraction:
+        if rarely(self._random.choice, 4):
+            return odd_number(self._random.choice, self._landmarks) * self._random.choice((1, -1))
+        return Fraction(self._random.randint(-12, 12), 2)
+
+    def _point(self) -> Point:
+        """Mostly corners; often close to an earlier assignment, since premises relate them."""
+        random, tree = self._random, self._tree
+        high = random.uniform(0.2, 0.8)
+        point: dict[str, Fraction | int] = {
+            x: random.choice(_BETWEEN)
+            if x not in tree.booleans and random.random() < 0.35
+            else int(random.random() < high)
+            for x in tree.inputs
+        }
+        if self._earlier and random.random() < 0.5:
+            near = random.choice(self._earlier)
+            point |= {x: near[x] for x in tree.inputs if random.random() < 0.6}
+        return point
+
+    def _copied_values(self, symbol: Symbol, premise: Truth, meaning: Meaning) -> Point:
+        """The values that a `coincides` premise dictates."""
+        copied: dict[str, Fraction | int] = {}
+        for part in conjuncts(premise):
+            if isinstance(part, terms.Coincide):
+                others = [side for side in (part.left, part.right) if symbol.name not in side.free]
+                if len(others) == 1 and symbol.name not in part.on.free:
+                    copied |= {x: meaning(others[0])[x] for x in meaning(part.on)}
+        return copied
+
+    def _family(self, symbol: Symbol, premise: Truth, meaning: Meaning) -> dict[str, Point]:
+        """Each input keeps the first point with which it is in every set that it has to be in."""
+        inputs = self._tree.inputs
+        sets = [part.larger for part in conjuncts(premise) if isinstance(part, terms.Subset)]
+        family: dict[str, Point] = {}
+        for _ in range(2 * _TRIES):
+            point = self._point()
+            trial = meaning.bind({symbol.name: dict.fromkeys(inputs, point)})
+            family = {x: point for x in inputs if all(x in trial(each) for each in sets)} | family
+            if len(family) == len(inputs):
+                break
+        return {x: family.get(x, point) for x in inputs}

@@ -1,0 +1,42 @@
+"""What a kind of case has to offer."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+C = TypeVar("C")
+
+
+class Drawing(NamedTuple):
+    caption: str
+    svg: str
+
+
+class Kind(ABC, Generic[C]):
+    """How a case goes into a witness file, comes back from one, and is shown."""
+
+    @abstractmethod
+    def to_json(self, case: C) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def from_json(self, document: object) -> C:
+        """Raises `InvalidInput` unless this is a case that the claim ranges over."""
+
+    @abstractmethod
+    def text(self, case: C) -> str: ...
+
+
+class DrawnKind(Kind[C]):
+    """A kind whose cases are generated for claims that run code."""
+
+    @abstractmethod
+    def strategy(self) -> SearchStrategy[C]: ...
+
+    @abstractmethod
+    def smaller(self, case: C) -> Iterable[C]:
+        """Cases that are one step simpler, the boldest step first."""

@@ -1,0 +1,166 @@
+"""The options that say how far to look and where to run, and an audit that follows them."""
+
+from __future__ import annotations
+
+import signal
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import TYPE_CHECKING
+
+import click
+
+from npn.cli.exits import Seconds
+from npn.cli.options import together
+from npn.deadline import hard_time_limit
+from npn.extras import optional
+from npn_proofs.cli.reports import folder_option, write_json
+from npn_proofs.run import scope
+from npn_proofs.run.scope import Scope
+from npn_proofs.smt.solver import SolverSettings, save_query
+
+if TYPE_CHECKING:
+    from npn_proofs.run.audit import Audit
+    from npn_proofs.run.pool import Progress
+    from npn_proofs.run.verdicts import Finding
+
+_SECONDS_BETWEEN_LINES = 5
+
+timeout_option = click.option(
+    "--timeout", type=Seconds(), help="Stop the whole run after this long."
+)
+seed_option = click.option(
+    "--seed", type=int, default=0, show_default=True, help="Seed for Hypothesis."
+)
+running_options = together(
+    click.option(
+        "--leaves",
+        type=click.IntRange(1, scope.MAX_LEAVES),
+        default=scope.LEAVES,
+        show_default=True,
+        metavar="N",
+        help="Largest tree over boolean inputs.",
+    ),
+    click.option(
+        "--real-leaves",
+        type=click.IntRange(1, scope.MAX_REAL_LEAVES),
+        metavar="N",
+        help=f"Largest tree over real inputs.  [default: {scope.REAL_LEAVES}, or --leaves if less]",
+    ),
+    click.option(
+        "--units",
+        type=click.IntRange(1, scope.MAX_UNITS),
+        default=scope.UNITS,
+        show_default=True,
+        metavar="N",
+        help="Up to so many units, one-input units may stand anywhere in a tree.",
+    ),
+    timeout_option,
+    seed_option,
+    click.option(
+        "--jobs",
+        type=click.IntRange(1, 256),
+        metavar="N",
+        help="Worker processes.  [default: one to a core]",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
+    click.option("--cvc5", is_flag=True, help="Have cvc5 confirm every unsat of z3."),
+    folder_option("--smt-dir", help="Write every obligation here as SMT-LIB, with a manifest."),
+)
+
+
+@dataclass(frozen=True)
+class Running:
+    leaves: int
+    real_leaves: int | None
+    units: int
+    timeout: float | None
+    seed: int
+    jobs: int | None
+    scheduler: str | None
+    cvc5: bool
+    smt_dir: Path | None
+    _start: float = field(default_factory=time.monotonic, init=False)
+
+    @property
+    def scope(self) -> Scope:
+        return Scope.of(self.leaves, self.real_leaves, self.units, self.seed)
+
+    def loading(self) -> AbstractContextManager[None]:
+        """The time limit holds here too, since a user's file of claims may never finish loading."""
+        return hard_time_limit(self._seconds_left())
+
+    @contextmanager
+    def audit(self) -> Iterator[Audit]:
+        from loky import cpu_count
+
+        from npn_proofs.run.audit import Audit
+        from npn_proofs.run.executors import cluster, local_pool
+
+        if self.scheduler is not None and (self.jobs or self.smt_dir):
+            raise click.UsageError("--jobs and --smt-dir are for local workers, not --scheduler")
+        if self.cvc5:
+            optional("cvc5")
+        if self.scheduler is None:
+            workers = local_pool(self.jobs or cpu_count())
+        else:
+            workers = cluster(self.scheduler, say=_tell)
+        with workers as executor, progress_shown("jobs") as progress:
+            yield Audit(
+                scope=self.scope,
+                settings=SolverSettings(cvc5=self.cvc5, folder=self.smt_dir),
+                executor=executor,
+                seconds=self._seconds_left(),
+                progress=progress,
+            )
+
+    def save_manifest(self, findings: Sequence[Finding]) -> None:
+        from npn_proofs.report.document import obligations_document
+
+        if self.smt_dir is not None:
+            write_json(str(self.smt_dir / "manifest.json"), obligations_document(findings))
+
+    def save_open_queries(self, findings: Sequence[Finding]) -> None:
+        """For each claim, the first query on which a solver gave up."""
+        queries: dict[str, str] = {}
+        for finding in findings:
+            if finding.query is not None:
+                queries.setdefault(finding.inquiry.claim, finding.query)
+        if queries:
+            folder = self.smt_dir or Path(mkdtemp(prefix="npn-audit-"))
+            for id, query in queries.items():
+                _tell(f"Query saved: {save_query(folder, f'{id}.undecided', query)}")
+
+    def _seconds_left(self) -> float | None:
+        if self.timeout is None:
+            return None
+        return max(self.timeout - (time.monotonic() - self._start), 1e-9)
+
+
+def _tell(message: str) -> None:
+    click.echo(message, err=True)
+
+
+@contextmanager
+def progress_shown(things: str) -> Iterator[Progress]:
+    """A bar on a terminal. In a log, where a bar cannot be redrawn, a line every few seconds."""
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers end too
+    console = Console(stderr=True)
+    start = last_line = time.monotonic()
+    with Bar(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Checking", total=None)
+
+        def progress(done: int, planned: int) -> None:
+            nonlocal last_line
+            bar.update(task, completed=done, total=planned)
+            if not console.is_terminal and time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES:
+                last_line = time.monotonic()
+                _tell(f"Checking: {done:,} of {planned:,} {things} after {last_line - start:.0f} s")
+
+        yield progress

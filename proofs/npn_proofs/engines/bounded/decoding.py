@@ -1,0 +1,69 @@
+"""From a solver's model back to a network and choices."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from npn.network.model import Network
+from npn.network.parts import Input, Unit
+from npn_proofs.engines.bounded.encoding import ShapeEncoder
+from npn_proofs.smt.encoder import Contributions
+from npn_proofs.smt.solver import Model
+from npn_proofs.smt.text import Formula
+from npn_spec.language import networks
+from npn_spec.language.base import Symbol
+from npn_spec.language.meaning import Instance
+from npn_spec.language.tree import Tree
+
+
+def unknowns(encoder: ShapeEncoder) -> list[str]:
+    """The terms whose values `decode` needs."""
+    numbers = [encoder.weight, encoder.threshold, encoder.is_strict, encoder.is_boolean]
+    chosen = [
+        encoder(symbol) for symbol in encoder.goal.choices if symbol.name not in encoder.values
+    ]
+    return list(dict.fromkeys(_strings([*numbers, *chosen])))
+
+
+def decode(encoder: ShapeEncoder, model: Model) -> Instance:
+    """The case that the model describes. It is only a proposal, until `Meaning` has agreed."""
+
+    def value(formula: Formula) -> Any:
+        return model[formula] if isinstance(formula, str) else formula
+
+    def point(contributions: Contributions) -> dict[str, Fraction]:
+        # An input of weight 0 contributes 0 whatever its value, which may as well be 0.
+        return {x: value(c) / (value(encoder.weight[x]) or 1) for x, c in contributions.items()}
+
+    def chosen(symbol: Symbol) -> object:
+        match symbol:
+            case networks.Place():
+                return encoder(symbol)
+            case networks.InputsSymbol():
+                return frozenset(x for x, has in encoder(symbol).items() if value(has))
+            case networks.AssignmentSymbol():
+                return point(encoder(symbol))
+            case networks.FamilySymbol():
+                return {x: point(each) for x, each in encoder(symbol).items()}
+        return model[str(encoder(symbol))]
+
+    inputs = [Input(x, "boolean" if value(b) else "real") for x, b in encoder.is_boolean.items()]
+    units = [
+        Unit(
+            name,
+            {s: value(encoder.weight[s]) for s in unit.weights},
+            value(encoder.threshold[name]),
+        )
+        for name, unit in encoder.tree.units.items()
+    ]
+    strict = frozenset(name for name, flag in encoder.is_strict.items() if value(flag))
+    tree = Tree(Network(inputs, units, encoder.tree.network.output), strict)
+    return Instance(tree, {symbol.name: chosen(symbol) for symbol in encoder.goal.choices})
+
+
+def _strings(nested: object) -> list[str]:
+    if isinstance(nested, dict | list):
+        parts = nested.values() if isinstance(nested, dict) else nested
+        return [string for part in parts for string in _strings(part)]
+    return [nested] if isinstance(nested, str) else []

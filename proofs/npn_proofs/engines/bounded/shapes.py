@@ -1,0 +1,138 @@
+"""Every tree shape of a size, once each, and the ways to point at parts of one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import cache
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+from npn.network.model import Network
+from npn.network.parts import Input, Unit
+from npn_spec.claims import Domain
+from npn_spec.language.base import Symbol
+from npn_spec.language.networks import InputSymbol, UnitSymbol
+from npn_spec.language.tree import Tree
+
+Shape: TypeAlias = tuple["Shape", ...]
+"""A unit, as the shapes of its sources. The empty tuple is an input."""
+
+INPUT: Shape = ()
+
+
+class Size(NamedTuple):
+    """The networks with exactly this many inputs, as far as `shapes` lists them."""
+
+    leaves: int
+    domain: Domain
+    units: int
+
+
+class _OneInputUnits(Enum):
+    ANYWHERE = auto()
+    OVER_INPUTS = auto()
+    NOWHERE = auto()
+
+
+@cache
+def shapes(size: Size) -> tuple[Shape, ...]:
+    """The shapes of a size, up to the order of each unit's sources, those with fewer units first.
+
+    Units of one input can be stacked without end, so they need a bound of their own: every tree of
+    up to `size.units` units is listed. Of the trees with more, only those are listed in which no
+    unit reads just one bit. Such a unit is a copy, a negation or a constant, so no function is
+    lost.
+    """
+    sparing = _OneInputUnits.OVER_INPUTS if size.domain == "real" else _OneInputUnits.NOWHERE
+    found: list[Shape] = []
+    for units in range(1, size.units + 1):
+        found += _trees(size.leaves, units, _OneInputUnits.ANYWHERE)
+    for units in range(size.units + 1, 2 * size.leaves):
+        found += _trees(size.leaves, units, sparing)
+    return tuple(found)
+
+
+class _Subtree(NamedTuple):
+    leaves: int
+    units: int
+    shape: Shape
+
+
+@cache
+def _trees(leaves: int, units: int, allowed: _OneInputUnits) -> list[Shape]:
+    """The trees with exactly these numbers of leaves and units."""
+    if units == 0:
+        return [INPUT] if leaves == 1 else []
+    smaller = [
+        _Subtree(its_leaves, its_units, shape)
+        for its_leaves in range(1, leaves + 1)
+        for its_units in range(units)
+        for shape in _trees(its_leaves, its_units, allowed)
+    ]
+    return [
+        sources
+        for sources in _multisets(smaller, leaves, units - 1, start=0)
+        if len(sources) > 1
+        or allowed is _OneInputUnits.ANYWHERE
+        or (allowed is _OneInputUnits.OVER_INPUTS and sources == (INPUT,))
+    ]
+
+
+def _multisets(pool: Sequence[_Subtree], leaves: int, units: int, start: int) -> Iterator[Shape]:
+    """Each way to reach both totals with subtrees from `start` on. Smaller ones stand first."""
+    if leaves == 0 and units == 0:
+        yield ()
+    for position in range(start, len(pool)):
+        first = pool[position]
+        if first.leaves > leaves:
+            return
+        if first.units <= units:
+            for rest in _multisets(pool, leaves - first.leaves, units - first.units, position):
+                yield first.shape, *rest
+
+
+@cache
+def skeleton(shape: Shape) -> Tree:
+    """A tree of this shape, with names. Its numbers mean nothing."""
+    inputs: list[Input] = []
+    units: list[Unit] = []
+
+    def build(part: Shape) -> str:
+        if part == INPUT:
+            inputs.append(Input(f"x{len(inputs)}"))
+            return inputs[-1].name
+        sources = [build(source) for source in part]
+        units.append(Unit(f"u{len(units) + 1}", dict.fromkeys(sources, 1), 0))
+        return units[-1].name
+
+    output = build(shape)
+    return Tree(Network(inputs, units, output))
+
+
+def placements(tree: Tree, choices: Sequence[Symbol]) -> Iterator[dict[str, str]]:
+    """The values of the chosen inputs and units, skipping any that mirrors an earlier one.
+
+    Two placements mirror each other if reordering the sources of some units turns one into the
+    other. Every weight is an unknown, so both would put the same question.
+    """
+    options: dict[str, Sequence[str]] = {}
+    for symbol in choices:
+        if isinstance(symbol, InputSymbol):
+            options[symbol.name] = tree.inputs
+        elif isinstance(symbol, UnitSymbol):
+            options[symbol.name] = list(tree.units)
+    seen = set()
+    for places in product(*options.values()):
+        outline = _marked_outline(tree, tree.network.output, places)
+        if outline not in seen:
+            seen.add(outline)
+            yield dict(zip(options, places, strict=True))
+
+
+def _marked_outline(tree: Tree, node: str, places: Sequence[str]) -> str:
+    """The subtree as text without names, in which each node lists the choices that fall on it."""
+    marks = [position for position, place in enumerate(places) if place == node]
+    sources = tree.units[node].weights if node in tree.units else ()
+    outlines = sorted(_marked_outline(tree, source, places) for source in sources)
+    return f"{marks}({''.join(outlines)})"

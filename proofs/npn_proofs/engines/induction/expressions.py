@@ -1,0 +1,210 @@
+"""The formulas of the kernel: first-order, sorted, and immutable.
+
+A variable or function is itself, and no other. Its name is only a hint for printing, so two with
+one name stay two, and no name can turn into SMT-LIB syntax.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+
+
+class Sort(StrEnum):
+    BOOL = "Bool"
+    REAL = "Real"
+    INPUT = "Input"
+    ASSIGNMENT = "Assignment"
+    TREE = "Tree"
+
+
+class Expression:
+    """Truths combine with `&`, `|` and `~`, and numbers with `+`, `-`, `*`, `<=` and `>=`.
+
+    `==` compares how two expressions are built. `equal` builds an equation.
+    """
+
+    sort: Sort
+
+    @property
+    def free(self) -> frozenset[Variable]:
+        raise NotImplementedError
+
+    def __and__(self, other: Expression) -> Expression:
+        return AND(self, other)
+
+    def __or__(self, other: Expression) -> Expression:
+        return OR(self, other)
+
+    def __invert__(self) -> Expression:
+        return NOT(self)
+
+    def implies(self, other: Expression) -> Expression:
+        return IMPLIES(self, other)
+
+    def __add__(self, other: Expression) -> Expression:
+        return ADD(self, other)
+
+    def __sub__(self, other: Expression) -> Expression:
+        return SUBTRACT(self, other)
+
+    def __mul__(self, other: Expression) -> Expression:
+        return MULTIPLY(self, other)
+
+    def __le__(self, other: Expression) -> Expression:
+        return AT_MOST(self, other)
+
+    def __ge__(self, other: Expression) -> Expression:
+        return AT_MOST(other, self)
+
+    def __bool__(self) -> bool:
+        raise TypeError("an expression has no truth value in Python")
+
+
+@dataclass(frozen=True, eq=False)
+class Variable(Expression):
+    name: str
+    sort: Sort
+
+    @property
+    def free(self) -> frozenset[Variable]:
+        return frozenset([self])
+
+
+@dataclass(frozen=True)
+class Constant(Expression):
+    value: Fraction | bool
+    sort: Sort = field(init=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.value, Fraction | bool):
+            raise TypeError("a constant is a Fraction or a bool")
+        object.__setattr__(self, "sort", Sort.BOOL if isinstance(self.value, bool) else Sort.REAL)
+
+    @property
+    def free(self) -> frozenset[Variable]:
+        return frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    """Unless it is one of `BUILT_IN`, a solver knows of it only what a query says."""
+
+    name: str
+    takes: tuple[Sort, ...]
+    gives: Sort
+
+    def __call__(self, *arguments: Expression) -> Expression:
+        return Call(self, arguments)
+
+
+@dataclass(frozen=True)
+class Call(Expression):
+    function: Function
+    arguments: tuple[Expression, ...]
+    sort: Sort = field(init=False)
+
+    def __post_init__(self) -> None:
+        if tuple(argument.sort for argument in self.arguments) != self.function.takes:
+            raise TypeError(f"{self.function.name} takes {', '.join(self.function.takes)}")
+        object.__setattr__(self, "sort", self.function.gives)
+
+    @cached_property
+    def free(self) -> frozenset[Variable]:
+        return frozenset().union(*(argument.free for argument in self.arguments))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.function, self.arguments))
+
+    def __hash__(self) -> int:
+        return self._hash  # kept, or a shared part would be hashed once for each path to it
+
+
+@dataclass(frozen=True)
+class ForAll(Expression):
+    variable: Variable
+    body: Expression
+    triggers: tuple[Expression, ...] = ()
+    """A solver instantiates the body wherever it meets one of these. They do not affect meaning."""
+    sort: Sort = field(init=False, default=Sort.BOOL)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.variable, Variable) or self.body.sort is not Sort.BOOL:
+            raise TypeError("a quantifier takes a variable and a truth")
+
+    @cached_property
+    def free(self) -> frozenset[Variable]:
+        return self.body.free.union(*(each.free for each in self.triggers)) - {self.variable}
+
+
+_BOOL, _REAL = Sort.BOOL, Sort.REAL
+TRUE, FALSE, ZERO = Constant(True), Constant(False), Constant(Fraction(0))
+NOT = Function("not", (_BOOL,), _BOOL)
+AND = Function("and", (_BOOL, _BOOL), _BOOL)
+OR = Function("or", (_BOOL, _BOOL), _BOOL)
+IMPLIES = Function("=>", (_BOOL, _BOOL), _BOOL)
+ADD = Function("+", (_REAL, _REAL), _REAL)
+SUBTRACT = Function("-", (_REAL, _REAL), _REAL)
+MULTIPLY = Function("*", (_REAL, _REAL), _REAL)
+AT_MOST = Function("<=", (_REAL, _REAL), _BOOL)
+_EQUAL = {sort: Function("=", (sort, sort), _BOOL) for sort in Sort}
+_IF = {sort: Function("ite", (_BOOL, sort, sort), sort) for sort in Sort}
+
+# The constructors of Tree. A unit's sources hang from a tree of `plus`. After that body, a unit
+# has its threshold, whether it is strict, and its gain, which is its weight in its own parent.
+LEAF = Function("leaf", (Sort.INPUT,), Sort.TREE)
+PLUS = Function("plus", (Sort.TREE, Sort.TREE), Sort.TREE)
+UNIT = Function("unit", (Sort.TREE, _REAL, _BOOL, _REAL), Sort.TREE)
+CONSTRUCTORS = (LEAF, PLUS, UNIT)
+
+_OPERATORS = (NOT, AND, OR, IMPLIES, ADD, SUBTRACT, MULTIPLY, AT_MOST)
+BUILT_IN = frozenset([*_OPERATORS, *_EQUAL.values(), *_IF.values(), *CONSTRUCTORS])
+
+
+def equal(left: Expression, right: Expression) -> Expression:
+    return _EQUAL[left.sort](left, right)
+
+
+def ite(condition: Expression, if_true: Expression, if_false: Expression) -> Expression:
+    return _IF[if_true.sort](condition, if_true, if_false)
+
+
+def all_of(truths: Iterable[Expression]) -> Expression:
+    return _balanced(AND, list(truths) or [TRUE])
+
+
+def any_of(truths: Iterable[Expression]) -> Expression:
+    return _balanced(OR, list(truths) or [FALSE])
+
+
+def _balanced(operator: Function, operands: list[Expression]) -> Expression:
+    """Joined by halves, so that a long list makes no deep expression."""
+    if len(operands) == 1:
+        return operands[0]
+    half = len(operands) // 2
+    return operator(_balanced(operator, operands[:half]), _balanced(operator, operands[half:]))
+
+
+def substitute(expression: Expression, values: Mapping[Variable, Expression]) -> Expression:
+    """With each of these variables replaced wherever it is free, all at once.
+
+    Raises `ValueError` if a quantifier would capture a variable of what is put in.
+    """
+    values = {variable: values[variable] for variable in expression.free if variable in values}
+    if any(value.sort is not variable.sort for variable, value in values.items()):
+        raise TypeError("a variable can only be replaced by an expression of its own sort")
+    match expression:
+        case Variable() if values:
+            return values[expression]
+        case Call(function, arguments) if values:
+            return function(*(substitute(argument, values) for argument in arguments))
+        case ForAll(variable, body, triggers) if values:
+            if any(variable in value.free for value in values.values()):
+                raise ValueError(f"the quantifier over {variable.name} would capture a variable")
+            new_triggers = tuple(substitute(trigger, values) for trigger in triggers)
+            return ForAll(variable, substitute(body, values), new_triggers)
+    return expression

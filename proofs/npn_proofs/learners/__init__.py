@@ -1,1 +1,0 @@
-"""Auditing any learner: a function of `(rows, oracle)` that returns an `npn.Network`."""

@@ -1,0 +1,197 @@
+"""Which engines check which claims, and in what order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+from npn.errors import InvalidInput, Undecided
+from npn_proofs.engines import arithmetic, runs, sampled
+from npn_proofs.engines.bounded import engine as bounded
+from npn_proofs.engines.bounded.shapes import Size
+from npn_proofs.engines.induction import engine as induction
+from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
+from npn_proofs.run.jobs import Engine, Inquiry, Job, Rounds
+from npn_proofs.run.scope import LEAVES, Scope
+from npn_proofs.smt.solver import Solver, SolverSettings, Tactic
+from npn_proofs.witnesses.witness import Witness
+from npn_spec.claims import Claim, Domain, RunClaim, SymbolicClaim
+from npn_spec.language.statement import Statement
+
+_FIRST_LOOK_LEAVES = 3
+"""Most false claims fail on a tree this small, so those are tried before any other work."""
+_NECESSITY_LEAVES = 4
+_NECESSITY_PROOF_SECONDS = 20
+_HUNT_CASES = 1000
+_TACTICS = {Engine.INDUCTION: Tactic.TRIGGERS_ONLY, Engine.ARITHMETIC: Tactic.PREPROCESSED}
+
+
+def plan_check(claims: Sequence[Claim], stored: Sequence[Witness], scope: Scope) -> list[Rounds]:
+    """All the work of checking these claims. The longest jobs stand first, to start early."""
+    planned: list[Rounds] = []
+    sharing_cases: dict[object, list[RunClaim]] = {}
+    for claim in claims:
+        own = [witness for witness in stored if witness.claim.id == claim.id]
+        if isinstance(claim, SymbolicClaim):
+            planned.append(_symbolic_rounds(claim, {witness.dropped for witness in own}, scope))
+        elif isinstance(claim, RunClaim) and not isinstance(claim.over, type):
+            planned.append([[_exhaustive_job(claim, claim.over)]])
+        elif isinstance(claim, RunClaim) and not (claim.expect == "refuted" and own):
+            sharing_cases.setdefault(claim.over, []).append(claim)
+        planned.append([[_replay_job(witness) for witness in own]])
+    longest = [_runs_job(group, stored, scope.seed) for group in sharing_cases.values()]
+    return [*([[job]] for job in longest), *planned]
+
+
+def plan_hunt(
+    claim: Claim, dropped: tuple[str, ...], stored: Sequence[Witness], scope: Scope
+) -> Rounds:
+    """The search for one counterexample. All its jobs answer a single inquiry."""
+    if isinstance(claim, RunClaim):
+        if isinstance(claim.over, type):
+            return [[_runs_job([claim], stored, scope.seed, _HUNT_CASES)]]
+        return [[_exhaustive_job(claim, claim.over)]]
+    if not isinstance(claim, SymbolicClaim):
+        raise InvalidInput(f"{claim.id} is cited; there is nothing to search")
+    if not claim.statement.has_network:
+        inquiry = Inquiry(claim.id, Engine.ARITHMETIC, dropped=dropped)
+        return [[_solver_job(inquiry, partial(arithmetic.prove, claim.statement.without(dropped)))]]
+    return _hunt_rounds(claim, dropped, scope)
+
+
+# Claims in the language
+
+
+def _symbolic_rounds(claim: SymbolicClaim, witnessed: set[tuple[str, ...]], scope: Scope) -> Rounds:
+    """`witnessed` holds the premises that a stored witness already shows to be needed."""
+    if claim.expect == "refuted":
+        return plan_hunt(claim, (), [], scope)
+    necessity = [
+        _necessity_job(claim, name, scope) for name in claim.premises if (name,) not in witnessed
+    ]
+    if claim.statement.has_network:
+        return _network_rounds(claim, necessity, scope)
+    proof = partial(arithmetic.prove, claim.statement)
+    return [[_solver_job(Inquiry(claim.id, Engine.ARITHMETIC), proof)], necessity]
+
+
+def _network_rounds(
+    claim: SymbolicClaim, necessity: list[Job], scope: Scope
+) -> Iterator[list[Job]]:
+    """A first look at each tiny size; then the bulk of the work; then each larger size in turn."""
+    statement, sizes = claim.statement, scope.sizes(claim.domains)
+
+    def inquiry(domain: Domain) -> Inquiry:
+        asked = ("domain", domain), ("leaves", scope.limit(domain)), ("units", scope.units)
+        return Inquiry(claim.id, Engine.BOUNDED, asked)
+
+    def shape_jobs(chosen: Sequence[Size]) -> list[Job]:
+        return [
+            _solver_job(inquiry(size.domain), partial(bounded.prove, statement, batch))
+            for size in chosen
+            for batch in bounded.batches(size)
+        ]
+
+    yield from map(shape_jobs, _by_leaves([s for s in sizes if s.leaves <= _FIRST_LOOK_LEAVES]))
+    bulk = [_sampled_job(claim, domain, scope.seed) for domain in claim.domains]
+    if claim.expect == "proved":
+        proof = partial(induction.prove, statement)
+        bulk.append(_solver_job(Inquiry(claim.id, Engine.INDUCTION), proof))
+    for domain in claim.domains:
+        example = partial(bounded.show_satisfiable, statement, scope.sizes([domain]))
+        bulk.append(_solver_job(inquiry(domain), example))
+    yield (
+        bulk + necessity + shape_jobs([s for s in sizes if _FIRST_LOOK_LEAVES < s.leaves <= LEAVES])
+    )
+    yield from map(shape_jobs, _by_leaves([size for size in sizes if size.leaves > LEAVES]))
+
+
+def _hunt_rounds(
+    claim: SymbolicClaim, dropped: tuple[str, ...], scope: Scope
+) -> Iterator[list[Job]]:
+    """One size at a time, so that the first counterexample has the fewest leaves."""
+    statement, sizes = claim.statement.without(dropped), scope.sizes(claim.domains)
+    inquiry = _hunt_inquiry(claim, dropped, scope)
+    for size in sizes:
+        batches = bounded.batches(size)
+        yield [_solver_job(inquiry, partial(bounded.refute, statement, each)) for each in batches]
+    yield [_solver_job(inquiry, partial(bounded.show_satisfiable, statement, sizes))]
+
+
+def _hunt_inquiry(claim: SymbolicClaim, dropped: tuple[str, ...], scope: Scope) -> Inquiry:
+    names = {"boolean": "leaves", "real": "real_leaves"}
+    limits = [(names[domain], scope.limit(domain)) for domain in claim.domains]
+    return Inquiry(claim.id, Engine.HUNT, (*limits, ("units", scope.units)), dropped)
+
+
+def _by_leaves(sizes: Sequence[Size]) -> list[list[Size]]:
+    return [list(alike) for _, alike in groupby(sizes, key=lambda size: size.leaves)]
+
+
+def _necessity_job(claim: SymbolicClaim, premise: str, scope: Scope) -> Job:
+    """Is the premise needed? A proof without it says no, and a counterexample says yes."""
+    statement = claim.statement.without([premise])
+    if not statement.has_network:
+        inquiry = Inquiry(claim.id, Engine.ARITHMETIC, dropped=(premise,))
+        return _solver_job(inquiry, partial(arithmetic.refute, statement))
+    small = replace(
+        scope,
+        leaves=min(scope.leaves, _NECESSITY_LEAVES),
+        real_leaves=min(scope.real_leaves, _NECESSITY_LEAVES),
+    )
+    may_prove = claim.expect == "proved" and "monotone" in statement.premises
+    work = partial(
+        _necessity, statement, small.sizes(claim.domains), f"{claim.id}.necessity", may_prove
+    )
+    return Job([_hunt_inquiry(claim, (premise,), small)], work)
+
+
+def _necessity(
+    statement: Statement,
+    sizes: Sequence[Size],
+    label: str,
+    may_prove: bool,
+    settings: SolverSettings,
+) -> list[Outcome]:
+    if may_prove:
+        brief = replace(settings, seconds=_NECESSITY_PROOF_SECONDS)
+        with suppress(Undecided):
+            proof = induction.prove(statement, Solver(brief, label, Tactic.TRIGGERS_ONLY))
+            if isinstance(proof, Held):
+                return [proof]
+    return [bounded.refute_smallest(statement, sizes, Solver(settings, label))]
+
+
+def _sampled_job(claim: SymbolicClaim, domain: Domain, seed: int) -> Job:
+    inquiry, statement = Inquiry(claim.id, Engine.SAMPLED, (("domain", domain),)), claim.statement
+    return Job([inquiry], lambda _: [sampled.sample(statement, domain, seed)])
+
+
+def _solver_job(inquiry: Inquiry, work: Callable[[Solver], Outcome]) -> Job:
+    label, tactic = f"{inquiry.claim}.{inquiry.engine}", _TACTICS.get(inquiry.engine, Tactic.PLAIN)
+    return Job([inquiry], lambda settings: [work(Solver(settings, label, tactic))])
+
+
+# Claims that run code, and stored witnesses
+
+
+def _exhaustive_job(claim: RunClaim, sizes: Sequence[int]) -> Job:
+    return Job([Inquiry(claim.id, Engine.EXHAUSTIVE)], lambda _: [runs.exhaust(claim, sizes)])
+
+
+def _runs_job(
+    claims: list[RunClaim], stored: Sequence[Witness], seed: int, cases: int = MIN_CASES
+) -> Job:
+    """Every stored case of the right kind is a hard one, so all are tried first."""
+    hard = [witness.case for witness in stored if type(witness.case) is claims[0].over]
+    inquiries = [Inquiry(claim.id, Engine.SAMPLED) for claim in claims]
+    return Job(inquiries, lambda _: runs.sample(claims, hard, seed, cases=cases))
+
+
+def _replay_job(witness: Witness) -> Job:
+    """It only hands the case on. Like any counterexample, that is replayed when it is judged."""
+    inquiry, case = Inquiry(witness.claim.id, Engine.REPLAY, dropped=witness.dropped), witness.case
+    return Job([inquiry], lambda _: [Counterexample(case)])

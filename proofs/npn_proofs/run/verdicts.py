@@ -1,0 +1,157 @@
+"""From what the engines found to a verdict on each claim. Nothing unfinished counts as a pass."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import TypeAlias
+
+from npn_proofs.engines.outcomes import (
+    PASSES,
+    Counterexample,
+    Coverage,
+    GaveUp,
+    Held,
+    Outcome,
+    Vacuous,
+    Verdict,
+)
+from npn_proofs.run.jobs import Engine, Inquiry
+from npn_proofs.smt.solver import Obligation
+from npn_proofs.witnesses.witness import Witness
+from npn_spec.claims import CitedClaim, Claim
+
+Failure: TypeAlias = Witness | GaveUp | Vacuous
+"""What keeps an inquiry from being a pass."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The answer to one inquiry, from all its jobs."""
+
+    inquiry: Inquiry
+    failure: Failure | None
+    coverage: Coverage | None
+    """What did hold, even if the rest did not."""
+    obligations: Sequence[Obligation] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        match self.failure:
+            case None if self.coverage is not None:
+                return self.coverage.verdict
+            case Witness():
+                return Verdict.REFUTED
+            case Vacuous():
+                return Verdict.VACUOUS
+        return Verdict.UNDECIDED
+
+    @property
+    def witness(self) -> Witness | None:
+        return self.failure if isinstance(self.failure, Witness) else None
+
+    @property
+    def reason(self) -> str | None:
+        return self.failure.reason if isinstance(self.failure, GaveUp | Vacuous) else None
+
+    @property
+    def query(self) -> str | None:
+        """The one on which a solver gave up."""
+        return self.failure.query if isinstance(self.failure, GaveUp) else None
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """All that was found about one claim."""
+
+    claim: Claim
+    evidence: Sequence[Finding]
+    necessity: Mapping[str, Finding]
+    """For each premise, what was found without it."""
+
+    @property
+    def verdict(self) -> Verdict:
+        if isinstance(self.claim, CitedClaim):
+            return Verdict.CITED
+        verdicts = {finding.verdict for finding in self.evidence}
+        if Verdict.REFUTED in verdicts:
+            is_let_down = self.claim.expect == "refuted" and self._has_a_stale_witness
+            return Verdict.UNDECIDED if is_let_down else Verdict.REFUTED
+        if Verdict.VACUOUS in verdicts:
+            return Verdict.VACUOUS
+        if not verdicts or any(each.verdict == Verdict.UNDECIDED for each in self.findings):
+            return Verdict.UNDECIDED
+        return max(verdicts, key=PASSES.index)
+
+    @property
+    def as_expected(self) -> bool:
+        """A pass may be stronger than the claim asks. Any other verdict must be the very one."""
+        verdict, expected = self.verdict, Verdict(self.claim.expect)
+        if verdict in PASSES and expected in PASSES:
+            return PASSES.index(verdict) >= PASSES.index(expected)
+        return verdict == expected
+
+    @property
+    def witness(self) -> Witness | None:
+        """One that a solver found, if there is such: those are the smallest."""
+        findings = sorted(self.evidence, key=lambda each: each.inquiry.engine is Engine.SAMPLED)
+        return next((each.witness for each in findings if each.witness is not None), None)
+
+    @property
+    def reason(self) -> str | None:
+        if isinstance(self.claim, CitedClaim):
+            return self.claim.reason
+        return next((each.reason for each in self.findings if each.verdict == self.verdict), None)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [*self.evidence, *self.necessity.values()]
+
+    @property
+    def _has_a_stale_witness(self) -> bool:
+        """A stored witness that no longer refutes is red, even if a hunt has found another."""
+        replays = (each for each in self.findings if each.inquiry.engine is Engine.REPLAY)
+        return any(each.witness is None for each in replays)
+
+
+def judge(claim: Claim, outcomes: Mapping[Inquiry, Sequence[Outcome]]) -> Judgement:
+    own = [gather(claim, each, outcomes[each]) for each in outcomes if each.claim == claim.id]
+    own.sort(key=lambda finding: list(Engine).index(finding.inquiry.engine))
+    by_dropped = {finding.inquiry.dropped: finding for finding in own}
+    necessity = {name: by_dropped[name,] for name in claim.premises if (name,) in by_dropped}
+    return Judgement(claim, [finding for finding in own if not finding.inquiry.dropped], necessity)
+
+
+def gather(claim: Claim, inquiry: Inquiry, outcomes: Sequence[Outcome]) -> Finding:
+    """Sum up the jobs of one inquiry, and replay what they call a counterexample."""
+    covered = [each.coverage for each in outcomes if not isinstance(each, Counterexample)]
+    parts = [coverage for coverage in covered if coverage is not None]
+    return Finding(
+        inquiry,
+        failure=_worst_failure(claim, inquiry, outcomes),
+        coverage=reduce(lambda so_far, more: so_far.plus(more), parts) if parts else None,
+        obligations=[o for each in outcomes if isinstance(each, Held) for o in each.obligations],
+    )
+
+
+def _worst_failure(claim: Claim, inquiry: Inquiry, outcomes: Sequence[Outcome]) -> Failure | None:
+    for outcome in outcomes:
+        if isinstance(outcome, Counterexample):
+            return _replayed(Witness(claim, inquiry.dropped, outcome.case), inquiry)
+    gave_up = [outcome for outcome in outcomes if isinstance(outcome, GaveUp)]
+    gave_up.sort(key=lambda outcome: outcome.query is None)  # a query is worth handing to the user
+    vacuous = [outcome for outcome in outcomes if isinstance(outcome, Vacuous)]
+    failures: list[Failure] = [*gave_up, *vacuous]
+    return failures[0] if failures else None
+
+
+def _replayed(witness: Witness, inquiry: Inquiry) -> Witness | GaveUp:
+    is_stored = inquiry.engine is Engine.REPLAY
+    which = (
+        f"{'the stored witness' if is_stored else 'a proposed counterexample'} for {witness.title}"
+    )
+    try:
+        return witness if witness.refutes() else GaveUp(f"{which} does not refute it")
+    except Exception as error:
+        return GaveUp(f"{which} could not be replayed: {error}")

@@ -1,1 +1,0 @@
-"""Testing claims on cases that Hypothesis generates."""

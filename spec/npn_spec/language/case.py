@@ -1,0 +1,166 @@
+"""Recording a claim: its body makes choices on a `Case`, and that leaves a `Statement`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias, TypeVar
+
+from npn.errors import InvalidInput
+from npn_spec.language.base import NUMBERS, Symbol
+from npn_spec.language.logic import NumberSymbol, Truth, TruthSymbol, all_of, as_truth
+from npn_spec.language.networks import (
+    Assignment,
+    AssignmentSymbol,
+    FamilySymbol,
+    Input,
+    Inputs,
+    InputsSymbol,
+    InputSymbol,
+    Monotone,
+    Root,
+    SomeInputs,
+    Unit,
+    UnitSymbol,
+    as_inputs,
+)
+from npn_spec.language.projections import Projection
+from npn_spec.language.statement import Statement
+from npn_spec.language.watching import refuse_lost_clauses, watched
+
+S = TypeVar("S", bound=Symbol)
+
+
+class Case:
+    """What a claim's body is given, to make its choices and name its premises with.
+
+    The body runs once, on symbols. Each choice is read as "for every". Its `name` is one word,
+    and stands for it in the printed statement and in a counterexample.
+    """
+
+    def __init__(self) -> None:
+        self._network: Unit | None = None
+        self._choices: dict[str, Symbol] = {}
+        self._premises: dict[str, Truth] = {}
+        self._lively: list[Truth] = []
+
+    def network(self, *, given: str | None = None) -> Unit:
+        """Any nonoverlapping network, as its output unit. Call this before choosing its parts.
+
+        Every unit reads at least one input or unit, and each input is boolean or lies in [0, 1].
+
+        Args:
+            given: "monotone" adds a premise of that name, that no weight is negative.
+        """
+        if self._network is not None:
+            raise InvalidInput("a claim is about one network")
+        if given not in (None, "monotone"):
+            raise InvalidInput(f'a network can be given="monotone", but not {given!r}')
+        if given is not None:
+            self.given(given, Monotone())
+        self._network = Root()
+        return self._network
+
+    def unit(self, name: str) -> Unit:
+        """Any unit of the network, its output included, to be called `name`."""
+        return self._choose(UnitSymbol(name))
+
+    def input(self, name: str) -> Input:
+        """Any input of the network, to be called `name`. Two such choices may be the same."""
+        return self._choose(InputSymbol(name))
+
+    def inputs(self, name: str) -> Inputs:
+        """Any set of the network's inputs, the empty one included, to be called `name`."""
+        return self._choose(InputsSymbol(name))
+
+    def assignment(self, name: str) -> Assignment:
+        """Any value for each of the network's inputs, to be called `name`."""
+        return self._choose(AssignmentSymbol(name))
+
+    def assignment_for_each_input(self, name: str) -> FamilySymbol:
+        """Any assignment `a[x]` for each input `x`, with `a` to be called `name`."""
+        return self._choose(FamilySymbol(name))
+
+    def number(self, name: str) -> NumberSymbol:
+        """Any real number, to be called `name`."""
+        return self._choose(NumberSymbol(name))
+
+    def bit(self, name: str) -> TruthSymbol:
+        """Either truth value, to be called `name`."""
+        return self._choose(TruthSymbol(name))
+
+    def project(self, unit: Unit, *, onto: SomeInputs, at: Assignment) -> Projection:
+        """A unit as a function of some inputs. Most tested cases must keep it non-constant.
+
+        Args:
+            unit: The unit whose output is the function's.
+            onto: The inputs that stay free.
+            at: The values of all other inputs.
+        """
+        projection = Projection(unit, as_inputs(onto), at)
+        self.mostly(~projection.is_constant())
+        return projection
+
+    def given(self, name: str, premise: Truth) -> None:
+        """Add a premise. The claim speaks only of cases that meet all its premises.
+
+        Args:
+            name: What reports call it, and what `npn-audit hunt --drop` takes.
+            premise: A truth built from the choices.
+        """
+        if not isinstance(name, str) or not name:
+            raise InvalidInput('a premise needs a name, as in case.given("fires", f(p))')
+        if name in self._premises:
+            raise InvalidInput(f"two premises are named {name!r}")
+        self._premises[name] = as_truth(premise)
+
+    def mostly(self, condition: Truth) -> None:
+        """Call the claim vacuous unless `condition` can hold, and does in most tested cases."""
+        self._lively.append(as_truth(condition))
+
+    def _choose(self, symbol: S) -> S:
+        if not symbol.name.isidentifier():
+            raise InvalidInput(f"the name of a choice must be one word, not {symbol.name!r}")
+        if symbol.name in self._choices:
+            raise InvalidInput(f"two choices are named {symbol.name!r}")
+        if self._network is None and not isinstance(symbol, NumberSymbol | TruthSymbol):
+            raise InvalidInput("call case.network() before choosing any part of it")
+        self._choices[symbol.name] = symbol
+        return symbol
+
+
+Body: TypeAlias = Callable[[Case], Truth | Mapping[str, Truth]]
+
+
+def record(body: Body) -> Statement:
+    """Run `body` on symbols, and keep what it said."""
+    case = Case()
+    with watched(body):
+        conclusion = body(case)
+    statement = Statement(
+        has_network=case._network is not None,
+        choices=tuple(case._choices.values()),
+        premises=dict(case._premises),
+        clauses=_named_clauses(conclusion),
+        lively=all_of(case._lively),
+    )
+    whole = statement.premise & statement.conclusion & statement.lively
+    if not whole.free <= {NUMBERS, *case._choices}:
+        raise InvalidInput("it uses a value from another claim, or from inside .all() or .where()")
+    return statement
+
+
+def _named_clauses(conclusion: object) -> dict[str, Truth]:
+    returned: dict[object, Any] = (
+        conclusion if isinstance(conclusion, dict) else {"conclusion": conclusion}
+    )
+    if not returned or not all(isinstance(clause, Truth) for clause in returned.values()):
+        raise InvalidInput(
+            "a claim must return a truth built from its choices, or a dict of named ones"
+        )
+    refuse_lost_clauses(returned)
+    clauses: dict[str, Truth] = {}
+    for key, clause in returned.items():
+        if str(key) in clauses:
+            raise InvalidInput(f"two clauses are named {str(key)!r}")
+        clauses[str(key)] = clause
+    return clauses

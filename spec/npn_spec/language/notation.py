@@ -1,0 +1,353 @@
+"""A recorded statement in ordinary notation, so that a reader sees what is really checked.
+
+It is made from the term that the engines read, and never from the body's source.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from enum import IntEnum, auto
+from itertools import chain, count
+from typing import NamedTuple
+
+from npn.data.numbers import number_text
+from npn_spec.language import logic, loops, networks, projections
+from npn_spec.language.base import Symbol, Term
+from npn_spec.language.logic import And, AtLeast, Literal, Not, Or, Product
+from npn_spec.language.networks import Listed, Member, Subset, Uniform, Where
+from npn_spec.language.statement import Statement
+
+_WORTH_A_NAME = 30
+"""A part that is used twice, and is longer than this, is written out only once. So is a loop."""
+
+_CHOICES = {
+    networks.UnitSymbol: "unit",
+    networks.InputSymbol: "input",
+    networks.InputsSymbol: "set of inputs",
+    networks.AssignmentSymbol: "assignment",
+    networks.FamilySymbol: "assignment for each input",
+    logic.NumberSymbol: "number",
+    logic.TruthSymbol: "truth",
+}
+
+
+class Binding(IntEnum):
+    """How tightly a piece of text holds together. A looser one needs brackets inside a tighter."""
+
+    PHRASE = auto()
+    IMPLIES = auto()
+    OR = auto()
+    AND = auto()
+    NOT = auto()
+    RELATION = auto()
+    SUM = auto()
+    PRODUCT = auto()
+    ATOM = auto()
+
+
+class Text(NamedTuple):
+    words: str
+    binding: Binding = Binding.ATOM
+
+
+def statement_text(statement: Statement) -> str:
+    """The choices, each premise and each clause on a line, and then the named parts."""
+    notation = Notation(statement)
+    choices = [f"network {notation.network}"] if statement.has_network else []
+    for kind, word in _CHOICES.items():
+        if names := [symbol.name for symbol in statement.choices if type(symbol) is kind]:
+            choices.append(f"{word} {', '.join(names)}")
+    lines = [f"for every {'; '.join(choices)}"] if choices else []
+    for name, premise in statement.premises.items():
+        lines.append(f"  given [{name}] {notation.of(premise)}")
+    for name, clause in statement.clauses.items():
+        label = "" if name == "conclusion" else f"[{name}] "
+        lines.append(f"  then  {label}{notation.of(clause)}")
+    lines += [f"  where {definition}" for definition in notation.definitions]
+    return "\n".join(lines)
+
+
+class Notation:
+    """It has a method for each class of term, with the name of that class.
+
+    The language builds `==`, `-`, `implies` and the like from simpler terms. Where a term has one
+    of those forms, it is written back as what it came from.
+    """
+
+    def __init__(self, statement: Statement) -> None:
+        truths = [*statement.premises.values(), *statement.clauses.values()]
+        self._uses = _count_uses(truths)
+        self._chosen = {symbol.name for symbol in statement.choices}
+        self._bound: dict[str, str] = {}
+        """What each variable is called, while we are inside the term that binds it."""
+        self._named: dict[tuple[object, ...], Text] = {}
+        self.network = self._unused("f")
+        self.definitions: list[str] = []
+
+    def of(self, term: Term, inside: Binding = Binding.PHRASE) -> str:
+        """The term's text, in brackets if it would fall apart `inside` what holds it."""
+        text = self._text(term)
+        return text.words if text.binding >= inside else f"({text.words})"
+
+    def _text(self, term: Term) -> Text:
+        if isinstance(term, Symbol):
+            return Text(self._bound.get(term.name, term.name))
+        variables = [shown for name, shown in self._bound.items() if name in term.free]
+        key = (id(term), *variables)
+        if key in self._named:
+            return self._named[key]
+        text: Text = getattr(self, type(term).__name__)(term)
+        is_repeated = self._uses[id(term)] > 1 and len(text.words) > _WORTH_A_NAME
+        if not is_repeated and not isinstance(term, loops.Completes):
+            return text
+        name = f"#{len(self.definitions) + 1}" + (f"({', '.join(variables)})" if variables else "")
+        self.definitions.append(f"{name} is {text.words}")
+        self._named[key] = Text(name)
+        return Text(name)
+
+    def _unused(self, letter: str) -> str:
+        taken = self._chosen | set(self._bound.values())
+        names = chain([letter], (f"{letter}{number}" for number in count(2)))
+        return next(name for name in names if name not in taken)
+
+    @contextmanager
+    def _binding(self, symbol: Symbol, letter: str) -> Iterator[str]:
+        outer = self._bound
+        self._bound = {**outer, symbol.name: self._unused(letter)}
+        try:
+            yield self._bound[symbol.name]
+        finally:
+            self._bound = outer
+
+    def _joined(self, word: str, terms: Iterable[Term], binding: Binding) -> Text:
+        """An operator whose operands must all hold together more tightly than it does."""
+        tighter = Binding(binding + 1)
+        return Text(f" {word} ".join(self.of(term, tighter) for term in terms), binding)
+
+    def _relation(self, left: Term, word: str, right: Term) -> Text:
+        return self._joined(word, [left, right], Binding.RELATION)
+
+    # Truths and numbers
+
+    def And(self, term: logic.And) -> Text:
+        if sides := _sides_of_an_equation(term):
+            return self._relation(sides[0], "=", sides[1])
+        operands = list(self._flattened(term))
+        if len(operands) == 1:
+            return self._text(operands[0])
+        return self._joined("and", operands, Binding.AND) if operands else Text("true")
+
+    def Or(self, term: logic.Or) -> Text:
+        if sides := _sides_of_an_implication(term):
+            return self._joined("implies", sides, Binding.IMPLIES)
+        operands = list(self._flattened(term))
+        if len(operands) == 1:
+            return self._text(operands[0])
+        # `and` binds more tightly than `or`, but not every reader is sure of it.
+        words = " or ".join(self.of(operand, Binding.NOT) for operand in operands)
+        return Text(words, Binding.OR) if operands else Text("false")
+
+    def _flattened(self, term: logic.And | logic.Or) -> Iterator[Term]:
+        for operand in term.operands:
+            is_alike = isinstance(operand, And | Or) and type(operand) is type(term)
+            has_own_form = _sides_of_an_equation(operand) or _sides_of_an_implication(operand)
+            is_shared = self._uses[id(operand)] > 1
+            if is_alike and operand.parts and not has_own_form and not is_shared:
+                yield from self._flattened(operand)  # type: ignore[arg-type]
+            else:
+                yield operand
+
+    def Not(self, term: logic.Not) -> Text:
+        if sides := _sides_of_an_equation(term.operand):
+            return self._relation(sides[0], "!=", sides[1])
+        match term.operand:
+            case AtLeast(Literal() as left, right):
+                return self._relation(right, ">", left)
+            case AtLeast(left, right):
+                return self._relation(left, "<", right)
+            case Member(x, inputs):
+                return self._relation(x, "not in", inputs)
+        return Text(f"not {self.of(term.operand, Binding.ATOM)}", Binding.NOT)
+
+    def Iff(self, term: logic.Iff | networks.Same) -> Text:
+        return self._relation(term.left, "=", term.right)
+
+    Same = Iff
+
+    def AtLeast(self, term: logic.AtLeast) -> Text:
+        if isinstance(term.left, Literal):
+            return self._relation(term.right, "<=", term.left)
+        return self._relation(term.left, ">=", term.right)
+
+    def Literal(self, term: logic.Literal) -> Text:
+        words = number_text(term.value)
+        return Text(words, Binding.SUM if "/" in words or "-" in words else Binding.ATOM)
+
+    def Sum(self, term: logic.Sum) -> Text:
+        left = self.of(term.left, Binding.SUM)
+        if (subtracted := _negated_number(term.right)) is not None:
+            return Text(f"{left} - {self.of(subtracted, Binding.PRODUCT)}", Binding.SUM)
+        return Text(f"{left} + {self.of(term.right, Binding.PRODUCT)}", Binding.SUM)
+
+    def Product(self, term: logic.Product) -> Text:
+        if (negated := _negated_number(term)) is not None:
+            return Text(f"-{self.of(negated, Binding.ATOM)}", Binding.SUM)
+        factors = (self.of(factor, Binding.PRODUCT) for factor in (term.left, term.right))
+        return Text("*".join(factors), Binding.PRODUCT)
+
+    def Pick(self, term: logic.Pick) -> Text:
+        match term.condition:
+            case AtLeast(number, Literal(0)) if (
+                number is term.if_true and number is _negated_number(term.if_false)
+            ):
+                return Text(f"abs({self.of(number)})")
+        return self._conditional(term.if_true, term.condition, term.if_false)
+
+    def _conditional(self, if_true: Term, condition: Term, if_false: Term) -> Text:
+        parts = [self.of(part, Binding.IMPLIES) for part in (if_true, condition, if_false)]
+        return Text("{} if {} else {}".format(*parts), Binding.PHRASE)
+
+    # The parts of the network
+
+    def Root(self, term: networks.Root) -> Text:
+        return Text(self.network)
+
+    def Parent(self, term: networks.Parent) -> Text:
+        return Text(f"parent({self.of(term.child)})")
+
+    def Weight(self, term: networks.Weight) -> Text:
+        return Text(f"weight({self.of(term.x)})")
+
+    def Monotone(self, term: networks.Monotone) -> Text:
+        return Text("no weight is negative", Binding.RELATION)
+
+    def IsBoolean(self, term: networks.IsBoolean) -> Text:
+        return Text(f"boolean({self.of(term.x)})")
+
+    # Sets of inputs
+
+    def Listed(self, term: networks.Listed) -> Text:
+        return Text(f"{{{', '.join(map(self.of, term.members))}}}")
+
+    def Descendants(self, term: networks.Descendants) -> Text:
+        return Text(f"inputs({self.of(term.unit)})")
+
+    def Children(self, term: networks.Children) -> Text:
+        return Text(f"children({self.of(term.unit)})")
+
+    def Where(self, term: networks.Where) -> Text:
+        def is_test(*members: Member) -> bool:
+            """Whether each asks if the set's own variable lies in a set that is fixed."""
+            return all(m.x is term.x and term.x.name not in m.inputs.free for m in members)
+
+        match term.condition:
+            case Or((Member() as a, Member() as b)) if is_test(a, b):
+                return self._joined("union", [a.inputs, b.inputs], Binding.SUM)
+            case And((Member() as a, Member() as b)) if is_test(a, b):
+                return self._joined("intersect", [a.inputs, b.inputs], Binding.SUM)
+            case And((Member() as a, Not(Member() as b))) if is_test(a, b):
+                return self._joined("-", [a.inputs, b.inputs], Binding.SUM)
+        with self._binding(term.x, "x") as x:
+            return Text(f"{{{x} : {self.of(term.condition)}}}")
+
+    def Member(self, term: networks.Member) -> Text:
+        return self._relation(term.x, "in", term.inputs)
+
+    def Subset(self, term: networks.Subset) -> Text:
+        if not isinstance(term.larger, Where) or self._uses[id(term.larger)] > 1:
+            return self._relation(term.smaller, "subset of", term.larger)
+        members = self.of(term.smaller, Binding.SUM)
+        with self._binding(term.larger.x, "x") as x:
+            condition = self.of(term.larger.condition)
+        return Text(f"for all {x} in {members}: {condition}", Binding.PHRASE)
+
+    # Assignments, and what the network does with them
+
+    def Uniform(self, term: networks.Uniform) -> Text:
+        level = self._level(term)
+        return Text({"0": "zeros", "1": "ones"}.get(level, f"all({level})"))
+
+    def _level(self, term: networks.Uniform) -> str:
+        if isinstance(term.level, And | Or) and not term.level.operands:
+            return "1" if isinstance(term.level, And) else "0"
+        return self.of(term.level)
+
+    def Mix(self, term: networks.Mix) -> Text:
+        match term.inputs:
+            case Where(x, condition) if x.name not in condition.free:
+                return self._conditional(term.inside, condition, term.outside)
+            case Listed((x,)):
+                changed = self.of(x)
+            case _:
+                changed = self.of(term.inputs)
+        outside = self.of(term.outside, Binding.ATOM)
+        new = self._level(term.inside) if isinstance(term.inside, Uniform) else self.of(term.inside)
+        return Text(f"{outside}[{changed} := {new}]")
+
+    def Chosen(self, term: networks.Chosen) -> Text:
+        return Text(f"{self.of(term.family)}[{self.of(term.x)}]")
+
+    def Coincide(self, term: networks.Coincide) -> Text:
+        equation = self._relation(term.left, "=", term.right).words
+        on = self.of(term.on, Binding.ATOM)
+        return Text(f"{equation} on the weighted inputs of {on}", Binding.PHRASE)
+
+    def Fires(self, term: networks.Fires) -> Text:
+        return Text(f"{self.of(term.unit, Binding.ATOM)}({self.of(term.at)})")
+
+    def Agree(self, term: projections.Agree) -> Text:
+        with self._binding(networks.AssignmentSymbol(f"<free in {id(term)}>"), "v") as free:
+            left, right = (self._side(side, free) for side in (term.left, term.right))
+        return Text(f"for all {free}: {left} = {right}", Binding.PHRASE)
+
+    def _side(self, side: projections.Projection | logic.Truth, free: str) -> str:
+        if isinstance(side, logic.Truth):
+            return self.of(side, Binding.SUM)
+        unit, at = self.of(side.unit, Binding.ATOM), self.of(side.at, Binding.ATOM)
+        return f"{unit}({at}[{self.of(side.onto)} := {free}])"
+
+    def Completes(self, loop: loops.Completes) -> Text:
+        over, start = self.of(loop.over), self.of(loop.start)
+        with self._binding(loop.p, "s") as p, self._binding(loop.k, "k") as k:
+            turn = f"stop if {self.of(loop.stop)}; {p} := {self.of(loop.step)}"
+        return Text(f"never_stops({p} := {start}; for {k} in {over}: {turn})")
+
+
+def _count_uses(truths: Iterable[Term]) -> Counter[int]:
+    """By id, in how many places each term is shown."""
+    uses: Counter[int] = Counter()
+    waiting = list(truths)
+    while waiting:
+        term = waiting.pop()
+        uses[id(term)] += 1
+        if uses[id(term)] == 1:
+            waiting += _sides_of_an_equation(term) or term.parts  # `==` holds each side twice
+    return uses
+
+
+def _sides_of_an_equation(term: Term) -> tuple[Term, Term] | None:
+    match term:
+        case logic.Iff(left, right) | networks.Same(left, right):
+            return left, right
+        case And((AtLeast(a, b), AtLeast(c, d))) if a is d and b is c:
+            return a, b
+        case And((Subset(a, b), Subset(c, d))) if a is d and b is c:
+            return a, b
+    return None
+
+
+def _sides_of_an_implication(term: Term) -> tuple[Term, Term] | None:
+    """`a.implies(b)` and `~a | b` are the same term."""
+    match term:
+        case Or((Not(premise), conclusion)):
+            return premise, conclusion
+    return None
+
+
+def _negated_number(term: Term) -> Term | None:
+    match term:
+        case Product(Literal(-1), number):
+            return number
+    return None

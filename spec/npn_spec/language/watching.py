@@ -1,0 +1,286 @@
+"""Catching the places where Python itself would decide part of a claim.
+
+A term can take over `==` and `&`, but it never hears of these:
+
+- `i is j` is false for two symbols, though both may stand for one input.
+- `[i] == [i, j]` is false by length, though the two are one set where i is j.
+- `{"a": first, "a": second}` has lost its first clause before the body returns.
+
+So while a body is recorded, it and its helpers run as a copy that shows us the operands of each
+comparison, and builds dicts that remember what they lose. pytest treats `assert` in the same way.
+A function whose source cannot be found runs as it is.
+"""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import linecache
+import sys
+import sysconfig
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
+from pathlib import Path
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any, Self, TypeVar
+
+import npn
+from npn.errors import InvalidInput
+from npn_spec.language.base import Term, subterms
+
+T = TypeVar("T")
+
+_LIBRARIES = [
+    Path(__file__).parents[1],
+    Path(npn.__file__).parent,
+    *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
+]
+_left_operands: dict[tuple[int, int, int], object] = {}
+
+
+@contextmanager
+def watched(body: object) -> Iterator[None]:
+    """Inside this context, `body` and the functions that it can reach run their watched copies."""
+    originals = {function: function.__code__ for function in _functions_reached_from(body)}
+    try:
+        for function, code in originals.items():
+            function.__code__ = _watched_copy(code)
+        yield
+    finally:
+        _left_operands.clear()
+        for function, code in originals.items():
+            function.__code__ = code
+
+
+def refuse_lost_clauses(clauses: Mapping[Any, Any]) -> None:
+    """Only in the dict that a body returns is an overwritten truth a lost clause."""
+    if isinstance(clauses, WatchedDict) and clauses.lost:
+        key, line = clauses.lost[0]
+        raise InvalidInput(f"two clauses are named {key!r}; line {line} drops the first")
+
+
+# What the watched copies call.
+
+
+def operand(value: T, comparison: tuple[int, int], before: str | None) -> T:
+    """Pass on one operand of the comparison at this line and column, which follows `before`."""
+    place = (id(sys._getframe(1)), *comparison)
+    if before is not None:
+        _check_comparison(_left_operands[place], before, value)
+    _left_operands[place] = value
+    return value
+
+
+class WatchedDict(dict[Any, Any]):
+    """A dict that notes each term that is overwritten by one which does not contain it."""
+
+    def __init__(self, *parts: Any, **named: Any) -> None:
+        super().__init__()
+        self.lost: list[tuple[object, int]] = []
+        """Each key that lost a term, and the line at which it did."""
+        for part in parts:
+            self.update(part)
+        self.update(named)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        old = self.get(key)
+        if isinstance(old, Term) and isinstance(value, Term):
+            is_kept = any(part is old for part in subterms(value))
+            if not is_kept:
+                self.lost.append((key, _line_of_the_caller()))
+        super().__setitem__(key, value)
+
+    def update(self, other: Any = (), /, **named: Any) -> None:
+        if isinstance(other, WatchedDict):
+            self.lost += other.lost
+        pairs = dict(other).items() if hasattr(other, "keys") else other
+        for key, value in [*pairs, *named.items()]:
+            self[key] = value
+
+    def copy(self) -> WatchedDict:
+        return WatchedDict(self)
+
+    def __or__(self, other: Any) -> WatchedDict:
+        return WatchedDict(self, other)
+
+    def __ror__(self, other: Any) -> WatchedDict:
+        return WatchedDict(other, self)
+
+    def __ior__(self, other: Any) -> Self:
+        self.update(other)
+        return self
+
+
+def dict_maker(maker: T) -> T | type[WatchedDict]:
+    """For a call of the name `dict`, which the user may have given another meaning."""
+    return WatchedDict if maker is dict else maker
+
+
+def _line_of_the_caller() -> int:
+    frame = sys._getframe()
+    while frame.f_code.co_filename == __file__ and frame.f_back is not None:
+        frame = frame.f_back
+    return frame.f_lineno
+
+
+def _check_comparison(left: object, operator: str, right: object) -> None:
+    if operator in ("Is", "IsNot"):
+        is_decided = all(_is_symbolic(side) or isinstance(side, bool) for side in (left, right))
+        if is_decided and (_is_symbolic(left) or _is_symbolic(right)):
+            raise InvalidInput(
+                "Python itself decides `is`, whatever the symbols stand for; write == or !=, "
+                "or for each pair of a list, itertools.combinations"
+            )
+    elif _holds_terms(left) and _holds_terms(right):
+        raise InvalidInput(
+            "Python itself compares two lists, by length and position; "
+            "to compare them as sets, make one a set, as in (f.inputs & [i]) == [i, j]"
+        )
+
+
+def _is_symbolic(value: object) -> bool:
+    return isinstance(value, Term) or _holds_terms(value)
+
+
+def _holds_terms(value: object) -> bool:
+    """Whether this is one of Python's own containers, with a term somewhere inside."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    return isinstance(value, list | tuple) and any(map(_is_symbolic, value))
+
+
+# Making the copies.
+
+
+class _Rewriter(ast.NodeTransformer):
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        """`a < b` becomes `operand(a, place, None) < operand(b, place, "Lt")`."""
+        self.generic_visit(node)
+        place = ast.Constant((node.lineno, node.col_offset))  # type: ignore[arg-type]
+        node.left = _call("operand", node.left, place, ast.Constant(None))
+        node.comparators = [
+            _call("operand", right, place, ast.Constant(type(operator).__name__))
+            for operator, right in zip(node.ops, node.comparators, strict=True)
+        ]
+        return node
+
+    def visit_Dict(self, node: ast.Dict) -> ast.AST:
+        """`{k: v, **more}` becomes `WatchedDict({k: v}, more)`."""
+        self.generic_visit(node)
+        parts = [
+            value if key is None else ast.Dict([key], [value])
+            for key, value in zip(node.keys, node.values, strict=True)
+        ]
+        return ast.copy_location(_call("WatchedDict", *parts), node)
+
+    def visit_DictComp(self, node: ast.DictComp) -> ast.AST:
+        """`{k: v for ...}` becomes `WatchedDict([(k, v) for ...])`."""
+        self.generic_visit(node)
+        pairs = ast.ListComp(ast.Tuple([node.key, node.value], ast.Load()), node.generators)
+        return ast.copy_location(_call("WatchedDict", pairs), node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.func, ast.Name) and node.func.id == "dict":
+            node.func = _call("dict_maker", node.func)
+        return node
+
+
+def _call(name: str, *arguments: ast.expr) -> ast.Call:
+    """A call of a function of this module, which needs no name in the user's own."""
+    module = ast.parse(f"__import__('sys').modules[{__name__!r}]", mode="eval").body
+    for part in ast.walk(module):
+        for position in part._attributes:
+            delattr(part, position)  # so that it takes the line of the code round it
+    return ast.Call(ast.Attribute(module, name, ast.Load()), list(arguments), [])
+
+
+def _watched_copy(code: CodeType) -> CodeType:
+    linecache.checkcache(code.co_filename)
+    source = "".join(linecache.getlines(code.co_filename))
+    copies = [
+        copy
+        for copy in _watched_functions(source, code.co_filename)
+        if _identity(copy) == _identity(code)
+    ]
+    return copies[0] if len(copies) == 1 else code
+
+
+def _identity(code: CodeType) -> tuple[object, ...]:
+    arguments = code.co_varnames[: code.co_argcount]
+    return code.co_qualname, code.co_firstlineno, code.co_freevars, arguments
+
+
+@lru_cache(maxsize=64)
+def _watched_functions(source: str, file: str) -> list[CodeType]:
+    """The code of everything that the rewritten file defines. None of it is run."""
+    with suppress(SyntaxError):  # a notebook's cell need not be Python
+        tree = ast.fix_missing_locations(_Rewriter().visit(ast.parse(source)))
+        return list(_with_nested(compile(tree, file, "exec", dont_inherit=True)))
+    return []
+
+
+def _with_nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _with_nested(constant)
+
+
+# Finding the helpers.
+
+
+def is_library(file: str) -> bool:
+    """Whether the file belongs to Python, to an installed package or to this project."""
+    is_generated = file.startswith(("<frozen", "<string>"))
+    return is_generated or any(map(Path(file).is_relative_to, _LIBRARIES))
+
+
+def _functions_reached_from(body: object) -> list[FunctionType]:
+    """The user's own functions that `body` names, and those that they name in turn."""
+    home = getattr(getattr(body, "__code__", None), "co_filename", None)
+    found: dict[int, object] = {}
+    waiting = [body]
+    while waiting:
+        value = waiting.pop()
+        if id(value) not in found and _may_be_a_helper(value, home):
+            found[id(value)] = value
+            waiting += _named_by(value)
+    return [value for value in found.values() if isinstance(value, FunctionType)]
+
+
+def _may_be_a_helper(value: object, home: str | None) -> bool:
+    """Libraries are left alone, unless the body itself was installed among them."""
+    if not isinstance(value, FunctionType | ModuleType | type):
+        return not isinstance(value, Term)
+    try:
+        file = inspect.getfile(value)
+    except (TypeError, OSError):
+        return isinstance(value, type) and value.__module__ != "builtins"
+    return file == home or not is_library(file)
+
+
+def _named_by(value: object) -> list[object]:
+    """What a helper leads on to: the names that a function uses, or the members of a holder."""
+    match value:
+        case FunctionType():
+            names = {name for code in _with_nested(value.__code__) for name in code.co_names}
+            used = [value.__globals__[name] for name in names if name in value.__globals__]
+            for cell in value.__closure__ or ():
+                with suppress(ValueError):  # the variable is not yet set
+                    used.append(cell.cell_contents)
+            return [*used, *(value.__defaults__ or ())]
+        case ModuleType() | type():
+            return [*vars(value).values(), *getattr(value, "__bases__", ())]
+        case partial():
+            return [value.func, *value.args, *value.keywords.values()]
+        case property():
+            return [value.fget]
+        case MethodType() | staticmethod() | classmethod():
+            return [value.__func__]
+        case dict():
+            return list(filter(callable, value.values()))
+        case list() | tuple():
+            return list(filter(callable, value))
+    return [type(value), inspect.getattr_static(value, "__wrapped__", None)]

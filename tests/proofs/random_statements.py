@@ -1,0 +1,194 @@
+"""Random statements, each with a case on which it is false by the exact meaning."""
+
+from fractions import Fraction
+
+import npn
+from npn_proofs.engines.bounded.shapes import shapes, skeleton
+from npn_spec import ONES, ZEROS
+from npn_spec.language import logic, networks
+from npn_spec.language.loops import loop_completes
+from npn_spec.language.meaning import Instance
+from npn_spec.language.projections import Projection
+from npn_spec.language.statement import Statement
+from npn_spec.language.tree import Tree
+
+NUMBERS = [Fraction(n, 2) for n in (-4, -2, -1, 0, 0, 1, 2, 2, 3, 4)]
+
+
+class Terms:
+    """Draws terms of each kind over a fixed set of choices. `depth` bounds their nesting."""
+
+    def __init__(self, random, *, loops=True):
+        self.random, self.has_loops = random, loops
+        self.inputs = [networks.InputSymbol(name) for name in "ij"]
+        self.units = [networks.UnitSymbol("g")]
+        self.sets = [networks.InputsSymbol("W")]
+        self.assignments = [networks.AssignmentSymbol(name) for name in "pq"]
+        self.numbers, self.bits = [logic.NumberSymbol("n")], [logic.TruthSymbol("b")]
+        pools = self.inputs, self.units, self.sets, self.assignments, self.numbers, self.bits
+        self.choices = tuple(symbol for pool in pools for symbol in pool)
+
+    def one_of(self, depth, simple, nested):
+        return self.random.choice(simple + nested * 2 if depth > 0 else simple)()
+
+    def knowing(self, pool, symbol, draw):
+        """A term in which a bound symbol may occur, and is likely to."""
+        pool += [symbol, symbol]
+        try:
+            return draw()
+        finally:
+            del pool[-2:]
+
+    def input(self):
+        return self.random.choice(self.inputs)
+
+    def unit(self):
+        return self.random.choice([networks.Root(), *self.units, self.input().parent])
+
+    def condition(self, depth):
+        return lambda x: self.knowing(self.inputs, x, lambda: self.truth(depth))
+
+    def set(self, depth):
+        d = depth - 1
+        simple = [
+            lambda: self.random.choice(self.sets),
+            lambda: networks.as_inputs([self.input() for _ in range(self.random.randrange(3))]),
+            lambda: self.unit().inputs,
+            lambda: self.unit().children,
+        ]
+        nested = [
+            lambda: self.set(d) | self.set(d),
+            lambda: self.set(d) - self.set(d),
+            lambda: self.set(d).where(self.condition(d)),
+        ]
+        return self.one_of(depth, simple, nested)
+
+    def assignment(self, depth):
+        d = depth - 1
+        simple = [lambda: self.random.choice([ZEROS, ONES, *self.assignments * 2])]
+        nested = [
+            lambda: self.assignment(d).setting(self.input(), self.random.randrange(2)),
+            lambda: self.assignment(d).setting(self.input(), self.truth(d)),
+            lambda: self.assignment(d).taking(self.set(d), self.assignment(d)),
+            lambda: self.assignment(d).when(self.truth(d), otherwise=self.assignment(d)),
+        ]
+        return self.one_of(depth, simple, nested)
+
+    def number(self, depth):
+        d = depth - 1
+        simple = [
+            lambda: self.input().weight,
+            lambda: self.numbers[0],
+            lambda: logic.as_number(self.random.choice(NUMBERS)),
+        ]
+        nested = [
+            lambda: self.number(d) + self.number(d),
+            lambda: self.random.choice(NUMBERS) * self.number(d),
+            lambda: self.truth(d).pick(self.number(d), self.number(d)),
+        ]
+        return self.one_of(depth, simple, nested)
+
+    def truth(self, depth):
+        d = depth - 1
+        simple = [
+            lambda: self.bits[0],
+            networks.Monotone,
+            lambda: self.input().is_boolean(),
+            lambda: self.input() == self.input(),
+            lambda: self.unit() == self.unit(),
+            lambda: self.unit()(self.assignment(0)),
+        ]
+        nested = [
+            lambda: ~self.truth(d),
+            lambda: self.truth(d) & self.truth(d),
+            lambda: self.truth(d) | self.truth(d),
+            lambda: self.truth(d) == self.truth(d),
+            lambda: self.number(d) >= self.number(d),
+            lambda: self.set(d).has(self.input()),
+            lambda: self.set(d) <= self.set(d),
+            lambda: self.set(d).all(self.condition(d)),
+            lambda: self.assignment(d).coincides(self.assignment(d), on=self.set(d)),
+            lambda: self.unit()(self.assignment(depth)),
+            lambda: self.unit()(self.assignment(depth)),
+            lambda: self.about_a_projection(d),
+            *([lambda: self.loop(d)] if self.has_loops else []),
+        ]
+        return self.one_of(depth, simple, nested)
+
+    def about_a_projection(self, depth):
+        onto = self.set(depth)
+        first, second = (Projection(self.unit(), onto, self.assignment(depth)) for _ in range(2))
+        options = [first.is_constant(), first.equals(second), first.depends_on(self.input())]
+        return self.random.choice(options)
+
+    def loop(self, depth):
+        def in_a_turn(draw):
+            return lambda p, k: self.knowing(
+                self.assignments, p, lambda: self.knowing(self.inputs, k, draw)
+            )
+
+        def invariant(p, done):
+            draw = self.random.choice([lambda: self.truth(0), lambda: self.unit()(p)])
+            return self.knowing(self.assignments, p, lambda: self.knowing(self.sets, done, draw))
+
+        return loop_completes(
+            over=self.set(0),
+            start=self.assignment(0),
+            stop=in_a_turn(lambda: self.truth(depth)),
+            step=in_a_turn(lambda: self.assignment(1)),
+            invariant=invariant,
+        )
+
+
+def random_instance(random, terms, size):
+    """On one of the shapes of this size, which is returned too."""
+    shape = random.choice(shapes(size))
+    bare, is_real = skeleton(shape).network, size.domain == "real"
+    types = ["real", "real", "boolean"] if is_real else ["boolean"]
+    inputs = [npn.Input(name, random.choice(types)) for name in bare.names]
+    weights = [n for n in NUMBERS if n >= 0] if random.random() < 0.6 else NUMBERS
+    units = [
+        npn.Unit(
+            unit.name, {s: random.choice(weights) for s in unit.weights}, random.choice(NUMBERS)
+        )
+        for unit in bare.units
+    ]
+    strict = frozenset(unit.name for unit in units if is_real and random.random() < 0.3)
+    tree = Tree(npn.Network(inputs, units, bare.output), strict)
+
+    def value(symbol):
+        match symbol:
+            case networks.Input():
+                return random.choice(tree.inputs)
+            case networks.Unit():
+                return random.choice(list(tree.units))
+            case networks.Inputs():
+                return frozenset(x for x in tree.inputs if random.random() < 0.5)
+            case networks.Assignment():
+                steps = {x: 1 if x in tree.booleans else 2 for x in tree.inputs}
+                return {x: Fraction(random.randint(0, n), n) for x, n in steps.items()}
+            case logic.Number():
+                return random.choice(NUMBERS)
+        return random.random() < 0.5
+
+    return shape, Instance(tree, {symbol.name: value(symbol) for symbol in terms.choices})
+
+
+def false_statement(random, size, *, loops=True):
+    """A statement, a shape, and a counterexample on that shape.
+
+    The statement denies several things at once that are all so in the counterexample. It has few
+    others, so an engine that misreads any one of them is likely to call it true.
+    """
+    terms = Terms(random, loops=loops)
+    shape, instance = random_instance(random, terms, size)
+    truths = [terms.truth(random.randint(1, 2)) for _ in range(random.randint(3, 8))]
+    *premises, last = [truth if instance.meaning()(truth) else ~truth for truth in truths]
+    statement = Statement(
+        has_network=True,
+        choices=terms.choices,
+        premises={str(number): premise for number, premise in enumerate(premises)},
+        clauses={"conclusion": ~last},
+        lively=logic.TRUE,
+    )
+    return statement, shape, instance
