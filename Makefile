@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: audit test quick lint package benchmark
+.PHONY: audit test quick mutants lint package benchmark
 
 audit: .venv/.installed
 	$(BIN)/npn-audit check
@@ -9,14 +9,11 @@ audit: .venv/.installed
 test: .venv/.installed-test
 	$(BIN)/pytest -n auto
 
-QUICK_TESTS := tests/test_surface.py tests/test_formats.py \
-	tests/spec/test_meaning.py tests/spec/test_recording.py \
-	tests/proofs/test_kernel.py tests/proofs/test_soundness.py tests/proofs/test_verdicts.py \
-	tests/npn/test_network.py tests/npn/test_perceptron.py tests/npn/test_tables.py \
-	tests/npn/test_cli.py
-
 quick: lint .venv/.installed-test
-	$(BIN)/pytest -n auto $(QUICK_TESTS)
+	$(BIN)/pytest -n auto tests/trusted tests/test_surface.py tests/test_formats.py
+
+mutants: .venv/.installed-mutants
+	$(BIN)/python -m tests.mutants $(PARTS)
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

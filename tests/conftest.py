@@ -1,4 +1,4 @@
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 settings.register_profile(
     "seeded",
@@ -7,5 +7,9 @@ settings.register_profile(
     deadline=None,
     max_examples=60,
     suppress_health_check=list(HealthCheck),
+)
+# To kill a mutant, any failing case will do. Shrinking it would take most of the time.
+settings.register_profile(
+    "mutants", settings.get_profile("seeded"), phases=[Phase.explicit, Phase.generate]
 )
 settings.load_profile("seeded")

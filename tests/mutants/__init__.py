@@ -1,0 +1,1 @@
+"""Mutation testing of the trusted files, with mutmut. `make mutants` runs it."""

@@ -1,0 +1,37 @@
+"""The files that `docs/trust.md` lists, divided into parts that each have their own tests."""
+
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+# A file belongs to the first part with a prefix of its path. Its tests are in tests/trusted/PART.
+PREFIXES = {
+    "networks": ("npn/",),
+    "language": ("spec/",),
+    "induction": ("proofs/npn_proofs/engines/induction/",),
+    "solving": (
+        "proofs/npn_proofs/smt/",
+        "proofs/npn_proofs/engines/bounded/",
+        "proofs/npn_proofs/engines/arithmetic.py",
+    ),
+    "running": ("proofs/",),
+}
+
+
+def trusted_files():
+    """The paths in the first column of the tables. A bare name is beside the path before it."""
+    files = []
+    for line in (ROOT / "docs/trust.md").read_text(encoding="utf-8").splitlines():
+        if line.startswith("| `"):
+            for name in re.findall(r"`(\S+\.py)`", line.split("|")[1]):
+                files.append(Path(name) if "/" in name else files[-1].with_name(name))
+    return files
+
+
+def part_of(path):
+    return next(part for part, prefixes in PREFIXES.items() if str(path).startswith(prefixes))
+
+
+def files_of(part):
+    return [path for path in trusted_files() if part_of(path) == part]
