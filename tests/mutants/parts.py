@@ -15,6 +15,15 @@ PREFIXES = {
         "proofs/npn_proofs/engines/bounded/",
         "proofs/npn_proofs/engines/arithmetic.py",
     ),
+    "cases": (
+        "proofs/npn_proofs/cases/",
+        "proofs/npn_proofs/witnesses/",
+        "proofs/npn_proofs/engines/drawing.py",
+        "proofs/npn_proofs/engines/runs.py",
+        "proofs/npn_proofs/engines/sampled.py",
+        "proofs/npn_proofs/run/learner.py",
+        "proofs/npn_proofs/run/trial.py",
+    ),
     "running": ("proofs/",),
 }
 
