@@ -31,6 +31,17 @@ class Unfinished(Undecided):
     """z3 has spent the effort that it was allowed. It can be asked again."""
 
 
+def new_context() -> Any:
+    """A z3 context whose terms may be freed by any thread.
+
+    The garbage collector, or a profiler such as Dask's, can drop the last reference to a term while
+    our own thread is inside z3. Unless z3 is told to expect that, it crashes or hangs.
+    """
+    context = z3.Context()
+    z3.Z3_enable_concurrent_dec_ref(context.ref())
+    return context
+
+
 class Session:
     """One z3 solver that obeys the time limit and Ctrl-C, and never takes `unknown` for an answer.
 
@@ -38,7 +49,7 @@ class Session:
     """
 
     def __init__(self) -> None:
-        self.context = z3.Context()
+        self.context = new_context()
         self.solver = z3.Solver(ctx=self.context)
         self.solver.set("ctrl_c", False)
 

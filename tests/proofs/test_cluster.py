@@ -1,6 +1,7 @@
 import json
 import socket
 import subprocess
+import sys
 import time
 
 from tests.cluster import loopback_cluster
@@ -48,3 +49,25 @@ def test_a_cluster_without_a_worker_says_that_it_waits():
         result = run_audit("check", "hgm.lemma-4", "--scheduler", cluster.address, "--timeout", 3)
     assert result.exit_code == 3
     assert "has no worker; waiting" in result.stderr
+
+
+UNDER_A_PROFILER = """
+import sys, threading, time
+from npn_proofs.smt.solver import Solver, SolverSettings
+
+def look_at_frames():
+    while True:
+        frame = sys._current_frames()[threading.main_thread().ident]
+        time.sleep(0.0003)
+        del frame  # and with it, the z3 terms of a function that has returned since
+
+threading.Thread(target=look_at_frames, daemon=True).start()
+solver = Solver(SolverSettings(), "test")
+for n in range(3000):
+    query = f"(declare-const x Real) (assert (= (+ x 1) {n}))"
+    assert solver.solve(query, "nothing", ["x"]) == {"x": n - 1}
+"""
+
+
+def test_z3_survives_a_profiler_like_that_of_dask():
+    assert subprocess.run([sys.executable, "-c", UNDER_A_PROFILER], timeout=300).returncode == 0

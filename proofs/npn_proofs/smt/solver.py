@@ -62,7 +62,9 @@ class Solver:
     def __init__(self, settings: SolverSettings, label: str, tactic: Tactic = Tactic.PLAIN) -> None:
         import z3  # not at the top, since a witness must replay without it
 
-        self._z3, self._context = z3, z3.Context()
+        from npn.smt import new_context
+
+        self._z3, self._context = z3, new_context()
         self._settings, self._label, self._tactic = settings, label, tactic
         self._incremental = z3.SimpleSolver(ctx=self._context)
         self.obligations: list[Obligation] = []
