@@ -36,21 +36,38 @@ def test_a_quadrant_gives_a_cascade_and_comes_back(quadrant, units):
     assert table_of(reductions.quadrant_from_cascade(cascade, examples)) == examples
 
 
+def with_unit_negated(cascade, position):
+    """The same function, with the weight on this hidden unit turned round."""
+    units = list(cascade.units)
+    hidden, above = units[position : position + 2]
+    whole, threshold = in_whole_numbers(hidden)
+    chain = above.weights.get(hidden.name, 0)
+    units[position : position + 2] = [
+        npn.Unit(hidden.name, {x: -w for x, w in whole.items()}, 1 - threshold),
+        npn.Unit(above.name, {**above.weights, hidden.name: -chain}, above.threshold - chain),
+    ]
+    return npn.Network(cascade.inputs, units, cascade.output)
+
+
 @settings(max_examples=20)
-@given(st.tuples(halfspaces, halfspaces), st.randoms())
-def test_any_cascade_gives_a_quadrant_whatever_the_sign_of_its_chain(quadrant, random):
+@given(st.tuples(halfspaces, halfspaces), st.booleans())
+def test_a_trained_cascade_gives_a_quadrant_whatever_the_sign_of_its_chain(quadrant, negate):
     examples = table_of(quadrant)
     copies = reductions.cascade_examples(examples)
     cascade = npn.fit(*copies, "cascade").network
-    first, second = cascade.units
-    if random.random() < 0.5:  # negate the hidden unit
-        whole, threshold = in_whole_numbers(first)
-        chain = second.weights.get(first.name, 0)
-        first = npn.Unit(first.name, {x: -w for x, w in whole.items()}, 1 - threshold)
-        second = npn.Unit(
-            second.name, {**second.weights, first.name: -chain}, second.threshold - chain
-        )
-    assert_fits(cascade := npn.Network(cascade.inputs, [first, second], second.name), copies)
+    if negate:
+        cascade = with_unit_negated(cascade, 0)
+    assert_fits(cascade, copies)
+    assert table_of(reductions.quadrant_from_cascade(cascade, examples)) == examples
+
+
+@given(st.tuples(halfspaces, halfspaces), st.integers(3, 5), st.data())
+def test_a_long_cascade_comes_back_whichever_units_are_negated(quadrant, units, data):
+    examples = table_of(quadrant)
+    cascade = reductions.cascade_from_quadrant(quadrant, 3, units)
+    for position in data.draw(st.sets(st.integers(0, units - 2), min_size=1)):
+        cascade = with_unit_negated(cascade, position)
+    assert_fits(cascade, reductions.cascade_examples(examples, units))
     assert table_of(reductions.quadrant_from_cascade(cascade, examples)) == examples
 
 
