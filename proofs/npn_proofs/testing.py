@@ -45,6 +45,7 @@ def claim_tests(
         timeout: The seconds that the solvers get for each claim.
 
     Example:
+        >>> from npn_proofs.testing import claim_tests
         >>> test_claims = claim_tests("hgm.lemma-4", "hgm.lemma-5", leaves=3)
     """
     audit = Audit(scope=Scope.of(leaves, real_leaves, units, seed), seconds=timeout or None)

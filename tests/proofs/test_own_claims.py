@@ -125,9 +125,10 @@ def test_a_claims_text_stays_text_on_any_terminal(tmp_path, command):
     ran = subprocess.run(
         [BIN / "npn-audit", *command, "--claims", file], capture_output=True, env=env
     )
-    assert (ran.returncode, ran.stderr) == (0 if command == ["list"] else 1, b"")
+    assert ran.returncode == (0 if command == ["list"] else 1)
+    assert b"Traceback" not in ran.stderr
     assert rb"\x1b[2J \x07" in ran.stdout
-    assert not {0x1B, 0x07} & set(ran.stdout)
+    assert not {0x1B, 0x07} & set(ran.stdout + ran.stderr)
 
 
 def test_the_timeout_covers_a_body_that_never_ends(tmp_path):

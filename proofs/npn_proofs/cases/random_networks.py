@@ -122,6 +122,7 @@ def networks(
 
     Example:
         >>> from hypothesis import given, settings
+        >>> from npn_proofs.strategies import networks
         >>> @settings(database=None, max_examples=5)
         ... @given(networks(max_inputs=4, types=["boolean"], monotone=True))
         ... def test_ones_fire(network):

@@ -19,14 +19,17 @@ class Truth(Term):
     """
 
     def __and__(self, other: Truth | bool) -> Truth:
+        """Both hold."""
         return all_of([self, other])
 
     def __or__(self, other: Truth | bool) -> Truth:
+        """At least one holds."""
         return any_of([self, other])
 
     __rand__, __ror__ = __and__, __or__
 
     def __invert__(self) -> Truth:
+        """It does not hold."""
         return Not(self)
 
     def __eq__(self, other: Truth | bool) -> Truth:  # type: ignore[override]
@@ -101,23 +104,28 @@ class Number(Term):
     """A real number, with `+`, `-`, `*`, `abs` and the comparisons."""
 
     def __add__(self, other: Operand) -> Number:
+        """The exact sum."""
         return Sum(self, as_number(other))
 
     def __mul__(self, other: Operand) -> Number:
+        """The exact product. That of two unknowns may leave a solver undecided."""
         return Product(as_number(other), self)
 
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> Number:
+        """The number with its sign turned."""
         return -1 * self
 
     def __sub__(self, other: Operand) -> Number:
+        """The exact difference."""
         return self + -as_number(other)
 
     def __rsub__(self, other: Operand) -> Number:
         return -self + other
 
     def __abs__(self) -> Number:
+        """The number without its sign."""
         return (self >= 0).pick(self, -self)
 
     def __ge__(self, other: Operand) -> Truth:

@@ -94,12 +94,15 @@ class Inputs(Term):
         return self <= inputs_where(condition)
 
     def __or__(self, other: SomeInputs) -> Inputs:
+        """The inputs that are in either."""
         return inputs_where(lambda x: self.has(x) | as_inputs(other).has(x))
 
     def __and__(self, other: SomeInputs) -> Inputs:
+        """The inputs that are in both."""
         return self.where(as_inputs(other).has)
 
     def __sub__(self, other: SomeInputs) -> Inputs:
+        """The inputs of this set that are not in the other."""
         return self.where(lambda x: ~as_inputs(other).has(x))
 
     def __le__(self, other: SomeInputs) -> Truth:
