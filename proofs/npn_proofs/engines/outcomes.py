@@ -35,6 +35,13 @@ PASSES = (Verdict.TESTED, Verdict.BOUNDED, Verdict.PROVED)
 """The verdicts that say that a claim holds, from the weakest to the strongest."""
 
 
+def is_as_expected(verdict: str, expected: str) -> bool:
+    """A pass may be stronger than the claim asks. Any other verdict must be the very one."""
+    if verdict in PASSES and expected in PASSES:
+        return PASSES.index(verdict) >= PASSES.index(expected)
+    return verdict == expected and verdict in (Verdict.REFUTED, Verdict.CITED)
+
+
 class Coverage(ABC):
     """The cases on which a claim was found to hold. Each engine describes its own."""
 

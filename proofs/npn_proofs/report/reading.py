@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from npn.errors import InvalidInput
 from npn.files import check_format, located, printable
-from npn_proofs.engines.outcomes import PASSES, Verdict
+from npn_proofs.engines.outcomes import PASSES, Verdict, is_as_expected
 from npn_proofs.run.jobs import Engine
 from npn_spec.claims import ID_PATTERN
 
@@ -146,6 +146,8 @@ def _entry(claim: object) -> Entry:
         raise InvalidInput(f"{entry.verdict!r} is no verdict")
     if not re.fullmatch(ID_PATTERN, entry.id):
         raise InvalidInput(f"{entry.id!r} is no id of a claim")
+    if entry.as_expected and not is_as_expected(entry.verdict, entry.expected):
+        raise InvalidInput(f"'as_expected' is true, but {entry.verdict} is not {entry.expected}")
     return entry
 
 

@@ -56,10 +56,7 @@ def plan_hunt(
         return [[_exhaustive_job(claim, claim.over)]]
     if not isinstance(claim, SymbolicClaim):
         raise InvalidInput(f"{claim.id} is cited; there is nothing to search")
-    if not claim.statement.has_network:
-        inquiry = Inquiry(claim.id, Engine.ARITHMETIC, dropped=dropped)
-        return [[_solver_job(inquiry, partial(arithmetic.prove, claim.statement.without(dropped)))]]
-    return _hunt_rounds(claim, dropped, scope)
+    return _symbolic_hunt(claim, dropped, scope)
 
 
 # Claims in the language
@@ -68,7 +65,7 @@ def plan_hunt(
 def _symbolic_rounds(claim: SymbolicClaim, witnessed: set[tuple[str, ...]], scope: Scope) -> Rounds:
     """`witnessed` holds the premises that a stored witness already shows to be needed."""
     if claim.expect == "refuted":
-        return plan_hunt(claim, (), [], scope)
+        return _symbolic_hunt(claim, (), scope)
     necessity = [
         _necessity_job(claim, name, scope) for name in claim.premises if (name,) not in witnessed
     ]
@@ -107,6 +104,13 @@ def _network_rounds(
         bulk + necessity + shape_jobs([s for s in sizes if _FIRST_LOOK_LEAVES < s.leaves <= LEAVES])
     )
     yield from map(shape_jobs, _by_leaves([size for size in sizes if size.leaves > LEAVES]))
+
+
+def _symbolic_hunt(claim: SymbolicClaim, dropped: tuple[str, ...], scope: Scope) -> Rounds:
+    if claim.statement.has_network:
+        return _hunt_rounds(claim, dropped, scope)
+    inquiry = Inquiry(claim.id, Engine.ARITHMETIC, dropped=dropped)
+    return [[_solver_job(inquiry, partial(arithmetic.prove, claim.statement.without(dropped)))]]
 
 
 def _hunt_rounds(

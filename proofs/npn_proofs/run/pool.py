@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
@@ -60,12 +59,15 @@ class _Started(NamedTuple):
     future: Future[Sequence[Outcome]]
 
     def results(self) -> list[tuple[Inquiry, Outcome]]:
-        outcomes: Sequence[Outcome]
+        if not self.future.done():
+            return self._given_up(_LATE)
         try:
-            outcomes = self.future.result() if self.future.done() else self.job.given_up(_LATE)
-        except Exception as error:
-            outcomes = self.job.given_up(f"a worker failed with {type(error).__name__}: {error}")
-        return list(zip(self.job.inquiries, outcomes, strict=True))
+            return list(zip(self.job.inquiries, self.future.result(), strict=True))
+        except (Exception, SystemExit) as error:  # a job's exit code must not become the audit's
+            return self._given_up(f"a worker failed with {type(error).__name__}: {error}")
+
+    def _given_up(self, reason: str) -> list[tuple[Inquiry, Outcome]]:
+        return [(inquiry, GaveUp(reason)) for inquiry in self.job.inquiries]
 
 
 class _Series:
@@ -119,7 +121,7 @@ class _Series:
         call = _Call(job, self._settings, time.time() + seconds_left(), _release())
         try:
             return self._executor.submit(call)
-        except Exception as error:  # a pool in which a worker has died takes no more
+        except (Exception, SystemExit) as error:  # a pool in which a worker has died takes no more
             failed: Future[Sequence[Outcome]] = Future()
             failed.set_exception(error)
             return failed
@@ -148,5 +150,5 @@ class _Call:
         # Hypothesis draws on the constants of the modules that are loaded. So every worker loads
         # the same ones, all of `plan` and all the claims, whichever jobs it has had before.
         built_in_claims()
-        with time_limit(None if seconds == math.inf else seconds):
+        with time_limit(seconds):
             return self.job.run(self.settings)

@@ -16,6 +16,7 @@ from npn_proofs.engines.outcomes import (
     Outcome,
     Vacuous,
     Verdict,
+    is_as_expected,
 )
 from npn_proofs.run.jobs import Engine, Inquiry
 from npn_proofs.smt.solver import Obligation
@@ -78,19 +79,14 @@ class Judgement:
         if Verdict.REFUTED in verdicts:
             is_let_down = self.claim.expect == "refuted" and self._has_a_stale_witness
             return Verdict.UNDECIDED if is_let_down else Verdict.REFUTED
-        if Verdict.VACUOUS in verdicts:
-            return Verdict.VACUOUS
-        if not verdicts or any(each.verdict == Verdict.UNDECIDED for each in self.findings):
-            return Verdict.UNDECIDED
-        return max(verdicts, key=PASSES.index)
+        for red in (Verdict.VACUOUS, Verdict.UNDECIDED):
+            if any(each.verdict == red for each in self.findings):
+                return red
+        return max(verdicts, key=PASSES.index, default=Verdict.UNDECIDED)
 
     @property
     def as_expected(self) -> bool:
-        """A pass may be stronger than the claim asks. Any other verdict must be the very one."""
-        verdict, expected = self.verdict, Verdict(self.claim.expect)
-        if verdict in PASSES and expected in PASSES:
-            return PASSES.index(verdict) >= PASSES.index(expected)
-        return verdict == expected
+        return is_as_expected(self.verdict, self.claim.expect)
 
     @property
     def witness(self) -> Witness | None:
@@ -136,13 +132,15 @@ def gather(claim: Claim, inquiry: Inquiry, outcomes: Sequence[Outcome]) -> Findi
 
 
 def _worst_failure(claim: Claim, inquiry: Inquiry, outcomes: Sequence[Outcome]) -> Failure | None:
-    for outcome in outcomes:
-        if isinstance(outcome, Counterexample):
-            return _replayed(Witness(claim, inquiry.dropped, outcome.case), inquiry)
+    cases = [outcome.case for outcome in outcomes if isinstance(outcome, Counterexample)]
+    replays = [_replayed(Witness(claim, inquiry.dropped, case), inquiry) for case in cases]
+    # Of an engine's proposals one must refute the claim, but of the stored witnesses all.
+    decisive = GaveUp if inquiry.engine is Engine.REPLAY else Witness
+    replays.sort(key=lambda replay: not isinstance(replay, decisive))
     gave_up = [outcome for outcome in outcomes if isinstance(outcome, GaveUp)]
     gave_up.sort(key=lambda outcome: outcome.query is None)  # a query is worth handing to the user
     vacuous = [outcome for outcome in outcomes if isinstance(outcome, Vacuous)]
-    failures: list[Failure] = [*gave_up, *vacuous]
+    failures: list[Failure] = [*replays, *gave_up, *vacuous]
     return failures[0] if failures else None
 
 
@@ -153,5 +151,5 @@ def _replayed(witness: Witness, inquiry: Inquiry) -> Witness | GaveUp:
     )
     try:
         return witness if witness.refutes() else GaveUp(f"{which} does not refute it")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return GaveUp(f"{which} could not be replayed: {error}")

@@ -129,3 +129,7 @@ def test_cvc5_must_agree(monkeypatch):
 @pytest.mark.parametrize("witness", stored_witnesses(), ids=lambda witness: witness.title)
 def test_each_stored_witness_refutes(witness):
     assert witness.refutes()
+
+
+def test_no_stored_witness_drops_two_premises_since_no_verdict_would_count_it():
+    assert max(len(witness.dropped) for witness in stored_witnesses()) == 1
