@@ -26,7 +26,7 @@ def built_in_claims() -> tuple[Claim, ...]:
     """Every claim that a module of this package defines."""
     found: dict[str, Claim] = {}
     for module in pkgutil.walk_packages([str(Path(__file__).parent)], "npn_spec."):
-        found |= {each.id: each for each in claims_in(importlib.import_module(module.name))}
+        _add(claims_in(importlib.import_module(module.name)), found)
     return tuple(found[id] for id in sorted(found, key=_natural_order))
 
 
@@ -39,9 +39,7 @@ def claims_from(paths: Iterable[FilePath]) -> list[Claim]:
         with located(path):
             if not new:
                 raise InvalidInput("it defines no claim; mark a function with @npn_spec.claim")
-            for each in new:
-                if known.setdefault(each.id, each) is not each:
-                    raise InvalidInput(f"there are two claims with the id {each.id!r}")
+            _add(new, known)
         own += new
     for each in own:
         for id in each.uses:
@@ -60,6 +58,12 @@ def record_all(claims: Iterable[Claim]) -> None:
             faults.append(str(error))
     if faults:
         raise InvalidInput("\n".join(faults))
+
+
+def _add(claims: Iterable[Claim], known: dict[str, Claim]) -> None:
+    for each in claims:
+        if known.setdefault(each.id, each) is not each:
+            raise InvalidInput(f"there are two claims with the id {each.id!r}")
 
 
 def _claims_of_file(path: str) -> list[Claim]:

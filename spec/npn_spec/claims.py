@@ -21,7 +21,7 @@ from npn_spec.language.case import Body, record
 from npn_spec.language.meaning import Instance
 from npn_spec.language.notation import statement_text
 from npn_spec.language.statement import Statement
-from npn_spec.language.watching import is_library
+from npn_spec.language.watching import lines_of, own_lines
 
 Expectation: TypeAlias = Literal["proved", "bounded", "tested", "refuted", "cited"]
 Domain: TypeAlias = Literal["boolean", "real"]
@@ -109,7 +109,7 @@ class SymbolicClaim(Claim):
 
     @property
     def formula(self) -> str:
-        return statement_text(self.statement)
+        return statement_text(self.statement, is_boolean="real" not in self.domains)
 
     def unmet_premises(self, case: Instance, dropped: Collection[str]) -> list[str]:
         return case.failed_premises(self.statement.without(dropped))
@@ -119,14 +119,11 @@ class SymbolicClaim(Claim):
 
     def _line_of(self, error: BaseException) -> str:
         """The last line of the user's own code that the error passed through."""
-        home = getattr(getattr(self.body, "__code__", None), "co_filename", None)
-        for frame in reversed(traceback.extract_tb(error.__traceback__)):
-            if frame.filename == home or not is_library(frame.filename):
-                return _location(frame.filename, frame.lineno)
-        return self.location
+        lines = own_lines(lines_of(traceback.walk_tb(error.__traceback__)), self.body)
+        return _location(*lines[-1]) if lines else self.location
 
 
-def _location(file: str, line: int | None) -> str:
+def _location(file: str, line: int) -> str:
     package = Path(__file__).parent
     start = package.parent if Path(file).is_relative_to(package) else Path.cwd()
     return f"{os.path.relpath(file, start)}, line {line}"
@@ -168,6 +165,7 @@ def claim(
     """
     if not isinstance(id, str):
         raise InvalidInput('a claim needs an id, as in @claim("my.claim")')
+    domains = tuple(dict.fromkeys(domains or ()))  # an iterator can be read only once
     if not domains or not set(domains) <= set(get_args(Domain)):
         raise InvalidInput(f"{id}: domains is a list of 'boolean', 'real' or both")
     return lambda body: SymbolicClaim(
@@ -178,7 +176,7 @@ def claim(
         uses=tuple(uses),
         slow=slow,
         body=body,
-        domains=tuple(dict.fromkeys(domains)),
+        domains=domains,
     )
 
 

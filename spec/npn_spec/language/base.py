@@ -49,8 +49,9 @@ class Term:
     def __post_init__(self) -> None:
         """A part of the wrong kind is refused here, where the claim's own line is still known."""
         cls: type = type(self)
-        for name, kind in _kinds_of_parts(cls).items():
-            for part in _as_tuple(getattr(self, name)):
+        for name, kind, is_tuple in _kinds_of_fields(cls):
+            value = getattr(self, name)
+            for part in value if is_tuple else [value]:
                 if not isinstance(part, kind):
                     wanted = " or ".join(each.__name__ for each in get_args(kind) or [kind])
                     raise InvalidInput(f"expected {wanted}, but got {_kind_name(part)}")
@@ -111,13 +112,14 @@ def fresh_name() -> str:
 
 
 @cache
-def _kinds_of_parts(cls: type[Term]) -> dict[str, Any]:
-    """The type of each field; of a field that is a tuple, the type of its items."""
+def _kinds_of_fields(cls: type[Term]) -> list[tuple[str, Any, bool]]:
+    """Each field's name, the type of its parts, and whether it is a tuple of them."""
     hints = get_type_hints(cls)
-    kinds = {}
+    kinds = []
     for field in fields(cls):
         hint = hints[field.name]
-        kinds[field.name] = get_args(hint)[0] if get_origin(hint) is tuple else hint
+        is_tuple = get_origin(hint) is tuple
+        kinds.append((field.name, get_args(hint)[0] if is_tuple else hint, is_tuple))
     return kinds
 
 

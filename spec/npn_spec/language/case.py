@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 from npn.errors import InvalidInput
-from npn_spec.language.base import NUMBERS, Symbol
+from npn_spec.language.base import NUMBERS, Symbol, subterms
 from npn_spec.language.logic import NumberSymbol, Truth, TruthSymbol, all_of, as_truth
 from npn_spec.language.networks import (
     Assignment,
@@ -140,16 +140,24 @@ def record(body: Body) -> Statement:
         has_network=case._network is not None,
         choices=tuple(case._choices.values()),
         premises=dict(case._premises),
-        clauses=_named_clauses(conclusion),
+        clauses=_named_clauses(conclusion, body),
         lively=all_of(case._lively),
     )
-    whole = statement.premise & statement.conclusion & statement.lively
-    if not whole.free <= {NUMBERS, *case._choices}:
+    whole = all_of([statement.premise, statement.conclusion, statement.lively])
+    if not _uses_only(case._choices, whole):
         raise InvalidInput("it uses a value from another claim, or from inside .all() or .where()")
     return statement
 
 
-def _named_clauses(conclusion: object) -> dict[str, Truth]:
+def _uses_only(choices: Mapping[str, Symbol], truth: Truth) -> bool:
+    """Engines know a symbol by its name, so one of another kind must not borrow a choice's."""
+    symbols = [term for term in subterms(truth) if isinstance(term, Symbol)]
+    return truth.free <= {NUMBERS, *choices} and all(
+        type(symbol) is type(choices[symbol.name]) for symbol in symbols if symbol.name in choices
+    )
+
+
+def _named_clauses(conclusion: object, body: Body) -> dict[str, Truth]:
     returned: dict[object, Any] = (
         conclusion if isinstance(conclusion, dict) else {"conclusion": conclusion}
     )
@@ -157,7 +165,7 @@ def _named_clauses(conclusion: object) -> dict[str, Truth]:
         raise InvalidInput(
             "a claim must return a truth built from its choices, or a dict of named ones"
         )
-    refuse_lost_clauses(returned)
+    refuse_lost_clauses(returned, body)
     clauses: dict[str, Truth] = {}
     for key, clause in returned.items():
         if str(key) in clauses:

@@ -22,6 +22,12 @@ from npn_spec.language.statement import Statement
 _WORTH_A_NAME = 30
 """A part that is used twice, and is longer than this, is written out only once. So is a loop."""
 
+_OWN_WORDS = {
+    *("true", "false", "not", "and", "or", "implies", "if", "else", "in", "union", "intersect"),
+    *("zeros", "ones", "all", "abs", "parent", "weight", "boolean", "inputs", "children"),
+}
+"""A choice with one of these names is shown in quotes."""
+
 _CHOICES = {
     networks.UnitSymbol: "unit",
     networks.InputSymbol: "input",
@@ -52,21 +58,31 @@ class Text(NamedTuple):
     binding: Binding = Binding.ATOM
 
 
-def statement_text(statement: Statement) -> str:
+def statement_text(statement: Statement, *, is_boolean: bool) -> str:
     """The choices, each premise and each clause on a line, and then the named parts."""
     notation = Notation(statement)
-    choices = [f"network {notation.network}"] if statement.has_network else []
+    network = "boolean network" if is_boolean else "network"
+    choices = [f"{network} {notation.network}"] if statement.has_network else []
     for kind, word in _CHOICES.items():
-        if names := [symbol.name for symbol in statement.choices if type(symbol) is kind]:
+        if names := [_shown(symbol) for symbol in statement.choices if type(symbol) is kind]:
             choices.append(f"{word} {', '.join(names)}")
     lines = [f"for every {'; '.join(choices)}"] if choices else []
     for name, premise in statement.premises.items():
-        lines.append(f"  given [{name}] {notation.of(premise)}")
+        lines.append(f"  given {_label(name)} {notation.of(premise)}")
     for name, clause in statement.clauses.items():
-        label = "" if name == "conclusion" else f"[{name}] "
+        label = "" if name == "conclusion" else f"{_label(name)} "
         lines.append(f"  then  {label}{notation.of(clause)}")
     lines += [f"  where {definition}" for definition in notation.definitions]
     return "\n".join(lines)
+
+
+def _shown(choice: Symbol) -> str:
+    return repr(choice.name) if choice.name in _OWN_WORDS else choice.name
+
+
+def _label(name: str) -> str:
+    """In quotes if a part of the name could pass for a part of the statement."""
+    return f"[{name}]" if name.isprintable() and "]" not in name else f"[{name!r}]"
 
 
 class Notation:
@@ -93,7 +109,7 @@ class Notation:
 
     def _text(self, term: Term) -> Text:
         if isinstance(term, Symbol):
-            return Text(self._bound.get(term.name, term.name))
+            return Text(self._bound.get(term.name, _shown(term)))
         variables = [shown for name, shown in self._bound.items() if name in term.free]
         key = (id(term), *variables)
         if key in self._named:

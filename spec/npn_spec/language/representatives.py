@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from npn.network.parts import Unit, in_whole_numbers
@@ -85,14 +84,14 @@ def _real_contributions(
 ) -> Iterator[tuple[Value, Point]]:
     """What a unit's free real inputs can add to its sum, with values that add that much.
 
-    They add any number of one interval. Only its ends, the amounts at which some view ties with
-    the threshold, and one amount between each two of those can differ in what fires.
+    They add any number of one interval. Its ends are enough, with the amounts at which some view
+    ties with the threshold: an amount between two of those acts as the lower one does, or in
+    a strict unit as the upper one.
     """
     least = sum(weight for weight in reals.values() if weight < 0)
     most = sum(weight for weight in reals.values() if weight > 0)
     yield least, {name: int(weight < 0) for name, weight in reals.items()}
-    stops: list[Value] = sorted({least, most, *(tie for tie in ties if least < tie < most)})
-    for start, end in pairwise(stops):
-        for extra in (Fraction(start + end, 2), end):
+    for extra in (*ties, most):
+        if least < extra <= most:
             share = Fraction(extra - least, most - least)
             yield extra, {name: share if w > 0 else 1 - share for name, w in reals.items()}

@@ -18,12 +18,14 @@ import inspect
 import linecache
 import sys
 import sysconfig
-from collections.abc import Iterator, Mapping
+import traceback
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from numbers import Number
 from pathlib import Path
-from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any, Self, TypeVar
+from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple, Self, TypeVar
 
 import npn
 from npn.errors import InvalidInput
@@ -37,6 +39,11 @@ _LIBRARIES = [
     *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
 ]
 _left_operands: dict[tuple[int, int, int], object] = {}
+
+
+class Line(NamedTuple):
+    file: str
+    number: int
 
 
 @contextmanager
@@ -53,19 +60,29 @@ def watched(body: object) -> Iterator[None]:
             function.__code__ = code
 
 
-def refuse_lost_clauses(clauses: Mapping[Any, Any]) -> None:
+def refuse_lost_clauses(clauses: Mapping[Any, Any], body: object) -> None:
     """Only in the dict that a body returns is an overwritten truth a lost clause."""
     if isinstance(clauses, WatchedDict) and clauses.lost:
-        key, line = clauses.lost[0]
+        key, stack = clauses.lost[0]
+        line = own_lines(stack, body)[0].number
         raise InvalidInput(f"two clauses are named {key!r}; line {line} drops the first")
+
+
+def lines_of(frames: Iterable[tuple[FrameType, int]]) -> list[Line]:
+    return [Line(frame.f_code.co_filename, number) for frame, number in frames]
+
+
+def own_lines(lines: Iterable[Line], body: object) -> list[Line]:
+    """Those that are the user's, and not a library's."""
+    return [line for line in lines if _is_own(line.file, body)]
 
 
 # What the watched copies call.
 
 
-def operand(value: T, comparison: tuple[int, int], before: str | None) -> T:
+def operand(value: T, frame: FrameType, comparison: tuple[int, int], before: str | None) -> T:
     """Pass on one operand of the comparison at this line and column, which follows `before`."""
-    place = (id(sys._getframe(1)), *comparison)
+    place = (id(frame), *comparison)
     if before is not None:
         _check_comparison(_left_operands[place], before, value)
     _left_operands[place] = value
@@ -73,22 +90,24 @@ def operand(value: T, comparison: tuple[int, int], before: str | None) -> T:
 
 
 class WatchedDict(dict[Any, Any]):
-    """A dict that notes each term that is overwritten by one which does not contain it."""
+    """A dict that notes each term that is overwritten by another."""
 
     def __init__(self, *parts: Any, **named: Any) -> None:
         super().__init__()
-        self.lost: list[tuple[object, int]] = []
-        """Each key that lost a term, and the line at which it did."""
+        self.lost: list[tuple[object, list[Line]]] = []
+        """Each key that lost a term, and the calls in which it did, from the innermost."""
         for part in parts:
             self.update(part)
         self.update(named)
 
     def __setitem__(self, key: Any, value: Any) -> None:
+        """`d[key] &= more` and its like revise a term, so they lose none that they contain."""
+        self._store(key, value, kept=subterms(value) if isinstance(value, Term) else [])
+
+    def _store(self, key: Any, value: Any, kept: Iterable[object]) -> None:
         old = self.get(key)
-        if isinstance(old, Term) and isinstance(value, Term):
-            is_kept = any(part is old for part in subterms(value))
-            if not is_kept:
-                self.lost.append((key, _line_of_the_caller()))
+        if isinstance(old, Term) and not any(term is old for term in kept):
+            self.lost.append((key, lines_of(traceback.walk_stack(sys._getframe()))))
         super().__setitem__(key, value)
 
     def update(self, other: Any = (), /, **named: Any) -> None:
@@ -96,7 +115,7 @@ class WatchedDict(dict[Any, Any]):
             self.lost += other.lost
         pairs = dict(other).items() if hasattr(other, "keys") else other
         for key, value in [*pairs, *named.items()]:
-            self[key] = value
+            self._store(key, value, kept=[value])
 
     def copy(self) -> WatchedDict:
         return WatchedDict(self)
@@ -117,16 +136,9 @@ def dict_maker(maker: T) -> T | type[WatchedDict]:
     return WatchedDict if maker is dict else maker
 
 
-def _line_of_the_caller() -> int:
-    frame = sys._getframe()
-    while frame.f_code.co_filename == __file__ and frame.f_back is not None:
-        frame = frame.f_back
-    return frame.f_lineno
-
-
 def _check_comparison(left: object, operator: str, right: object) -> None:
     if operator in ("Is", "IsNot"):
-        is_decided = all(_is_symbolic(side) or isinstance(side, bool) for side in (left, right))
+        is_decided = all(_is_symbolic(side) or isinstance(side, Number) for side in (left, right))
         if is_decided and (_is_symbolic(left) or _is_symbolic(right)):
             raise InvalidInput(
                 "Python itself decides `is`, whatever the symbols stand for; write == or !=, "
@@ -155,12 +167,13 @@ def _holds_terms(value: object) -> bool:
 
 class _Rewriter(ast.NodeTransformer):
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        """`a < b` becomes `operand(a, place, None) < operand(b, place, "Lt")`."""
+        """`a < b` becomes `operand(a, frame, place, None) < operand(b, frame, place, "Lt")`."""
         self.generic_visit(node)
-        place = ast.Constant((node.lineno, node.col_offset))  # type: ignore[arg-type]
-        node.left = _call("operand", node.left, place, ast.Constant(None))
+        frame = _expression("__import__('sys')._getframe()")
+        place = _expression(f"{node.lineno}, {node.col_offset}")
+        node.left = _call("operand", node.left, frame, place, ast.Constant(None))
         node.comparators = [
-            _call("operand", right, place, ast.Constant(type(operator).__name__))
+            _call("operand", right, frame, place, ast.Constant(type(operator).__name__))
             for operator, right in zip(node.ops, node.comparators, strict=True)
         ]
         return node
@@ -189,11 +202,16 @@ class _Rewriter(ast.NodeTransformer):
 
 def _call(name: str, *arguments: ast.expr) -> ast.Call:
     """A call of a function of this module, which needs no name in the user's own."""
-    module = ast.parse(f"__import__('sys').modules[{__name__!r}]", mode="eval").body
-    for part in ast.walk(module):
+    function = _expression(f"__import__('sys').modules[{__name__!r}].{name}")
+    return ast.Call(function, list(arguments), [])
+
+
+def _expression(source: str) -> ast.expr:
+    expression = ast.parse(source, mode="eval").body
+    for part in ast.walk(expression):
         for position in part._attributes:
             delattr(part, position)  # so that it takes the line of the code round it
-    return ast.Call(ast.Attribute(module, name, ast.Load()), list(arguments), [])
+    return expression
 
 
 def _watched_copy(code: CodeType) -> CodeType:
@@ -231,34 +249,34 @@ def _with_nested(code: CodeType) -> Iterator[CodeType]:
 # Finding the helpers.
 
 
-def is_library(file: str) -> bool:
-    """Whether the file belongs to Python, to an installed package or to this project."""
+def _is_own(file: str, body: object) -> bool:
+    """The files of Python, of packages and of this project are not, unless the body is in one."""
+    if isinstance(body, FunctionType | MethodType) and file == body.__code__.co_filename:
+        return True
     is_generated = file.startswith(("<frozen", "<string>"))
-    return is_generated or any(map(Path(file).is_relative_to, _LIBRARIES))
+    return not is_generated and not any(map(Path(file).is_relative_to, _LIBRARIES))
 
 
 def _functions_reached_from(body: object) -> list[FunctionType]:
     """The user's own functions that `body` names, and those that they name in turn."""
-    home = getattr(getattr(body, "__code__", None), "co_filename", None)
     found: dict[int, object] = {}
     waiting = [body]
     while waiting:
         value = waiting.pop()
-        if id(value) not in found and _may_be_a_helper(value, home):
+        if id(value) not in found and _may_be_a_helper(value, body):
             found[id(value)] = value
             waiting += _named_by(value)
     return [value for value in found.values() if isinstance(value, FunctionType)]
 
 
-def _may_be_a_helper(value: object, home: str | None) -> bool:
-    """Libraries are left alone, unless the body itself was installed among them."""
+def _may_be_a_helper(value: object, body: object) -> bool:
     if not isinstance(value, FunctionType | ModuleType | type):
         return not isinstance(value, Term)
     try:
         file = inspect.getfile(value)
     except (TypeError, OSError):
         return isinstance(value, type) and value.__module__ != "builtins"
-    return file == home or not is_library(file)
+    return _is_own(file, body)
 
 
 def _named_by(value: object) -> list[object]:
@@ -270,14 +288,18 @@ def _named_by(value: object) -> list[object]:
             for cell in value.__closure__ or ():
                 with suppress(ValueError):  # the variable is not yet set
                     used.append(cell.cell_contents)
-            return [*used, *(value.__defaults__ or ())]
+            return [*used, *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
         case ModuleType() | type():
             return [*vars(value).values(), *getattr(value, "__bases__", ())]
         case partial():
             return [value.func, *value.args, *value.keywords.values()]
         case property():
             return [value.fget]
-        case MethodType() | staticmethod() | classmethod():
+        case cached_property():
+            return [value.func]
+        case MethodType():
+            return [value.__func__, value.__self__]
+        case staticmethod() | classmethod():
             return [value.__func__]
         case dict():
             return list(filter(callable, value.values()))
