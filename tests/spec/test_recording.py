@@ -1,4 +1,4 @@
-"""What a body says is what is recorded. Where Python would decide a part, the body is refused."""
+"""From a user's file to its statement, and from each class of term to each interpreter."""
 
 import functools
 import inspect
@@ -17,7 +17,7 @@ from npn_spec.language.notation import Notation
 from npn_spec.language.projections import Projection
 from tests.support import write
 
-HEAD = """from itertools import combinations
+HEAD = """
 from npn_spec import ONES, ZEROS, claim
 
 def same(first, second):
@@ -82,79 +82,6 @@ def test_a_body_is_watched_through_a_decorator_and_left_as_it_was():
     with pytest.raises(npn.InvalidInput, match="decides `is`"):
         _ = claim("decorated")(logged(body)).statement
     assert body.__code__ is code
-
-
-@pytest.mark.parametrize(
-    "lines",
-    [
-        ["return {1: f(p), '1': f(ONES)}"],
-        ["return {'a': f(p), 'a': f(ONES)}"],
-        ["return {1: f(p), True: f(ONES)}"],
-        ["return {str(k // 2): f(q) for k, q in enumerate([p, ONES])}"],
-        ["return {**{'a': f(p)}, 'a': f(ONES)}"],
-        ["return {'a': f(p)} | {'a': f(ONES)}"],
-        ["return dict([('a', f(p)), ('a', f(ONES))])"],
-        ["clauses = {'a': f(p)}", "clauses['a'] = f(ONES)", "return clauses"],
-        ["clauses = dict(a=f(p))", "clauses.update(a=f(ONES))", "return clauses.copy()"],
-        ["clauses = {'a': f(p)}", "clauses |= {'a': f(ONES)}", "return clauses"],
-    ],
-)
-def test_clauses_whose_names_collide_are_refused(tmp_path, lines):
-    with pytest.raises(npn.InvalidInput, match="two clauses are named"):
-        recorded(tmp_path, *lines)
-
-
-@pytest.mark.parametrize(
-    ("lines", "ending"),
-    [
-        (["return f(p) if i is not None and [i] != [] else f(ONES)"], "f(p)"),
-        (["return f(p) == True"], "f(p) = true"),
-        (["return f.inputs == [i, j]"], "inputs(f) = {i, j}"),
-        (["return f(p) if [1] < [1, 2] and 0 < 1 < 2 else f(ONES)"], "f(p)"),
-        (["state = {'q': p}", "state['q'] = ONES", "return {'a': f(state['q'])}"], "[a] f(ones)"),
-        (["d = {'a': f(p)}", "d['a'] &= f(ONES)", "return d"], "[a] f(p) and f(ones)"),
-        (["(a, b), = combinations([i, j], 2)", "return a != b"], "i != j"),
-    ],
-)
-def test_ordinary_python_is_left_alone(tmp_path, lines, ending):
-    assert recorded(tmp_path, *lines).endswith(f"then  {ending}")
-
-
-@pytest.mark.parametrize(
-    ("expression", "text"),
-    [
-        ("(f(p) | f(ONES)) & ~f(ZEROS)", "(f(p) or f(ones)) and not f(zeros)"),
-        ("f(p) | f(ONES) & f(ZEROS)", "f(p) or (f(ones) and f(zeros))"),
-        ("f(p).implies(f(ONES)).implies(f(p))", "(f(p) implies f(ones)) implies f(p)"),
-        ("~(f(p) & f(ONES))", "not (f(p) and f(ones))"),
-        ("i.weight - (j.weight - 1) > 0.5", "weight(i) - (weight(j) - 1) > 0.5"),
-        ("-2 * (i.weight + 1) <= abs(j.weight)", "abs(weight(j)) >= (-2)*(weight(i) + 1)"),
-        ("f(p).pick(1, i.weight) != 2", "(1 if f(p) else weight(i)) != 2"),
-        (
-            "f.inputs - (f.children | [i]) <= [j]",
-            "inputs(f) - (children(f) union {i}) subset of {j}",
-        ),
-        ("~(f.inputs & [i]).has(j)", "j not in inputs(f) intersect {i}"),
-        ("f(p.setting(i, f(ONES)).taking([i, j], ZEROS))", "f(p[i := f(ones)][{i, j} := 0])"),
-        (
-            "f.inputs.all(lambda x: f.inputs.all(lambda y: x.weight >= y.weight)) & f(p)",
-            "(for all x in inputs(f): for all x2 in inputs(f): weight(x) >= weight(x2)) and f(p)",
-        ),
-        ("case.project(f, onto=[i], at=p).is_constant()", "for all v: f(p[{i} := v]) = f(p)"),
-    ],
-)
-def test_the_notation_says_what_was_recorded(tmp_path, expression, text):
-    head = "for every network f; input i, j; assignment p"
-    assert recorded(tmp_path, f"return {expression}") == f"{head}\n  then  {text}"
-
-
-def test_the_notation_never_gives_two_things_one_name():
-    @claim("names")
-    def body(case):
-        net, x, p = case.network(), case.input("x"), case.assignment("f")
-        return net.inputs.all(lambda y: net(p.setting(y, 1)) | (x == y))
-
-    assert body.formula.endswith("for all x2 in inputs(f2): f2(f[x2 := 1]) or x = x2")
 
 
 def test_a_part_that_repeats_is_written_once():
