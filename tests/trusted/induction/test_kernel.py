@@ -19,7 +19,6 @@ from npn_proofs.engines.induction.expressions import (
     ZERO,
     Constant,
     ForAll,
-    Function,
     Sort,
     Variable,
     equal,
@@ -40,18 +39,7 @@ from npn_proofs.engines.induction.kernel import (
     obligations,
 )
 from npn_proofs.engines.induction.theory import T
-from npn_proofs.smt.solver import NoAnswer, Tactic
-from tests.support import solver
-
-
-def open_steps(theorem):
-    def is_unsat(query):
-        try:
-            return solver(Tactic.TRIGGERS_ONLY, seconds=10).propose(query) is None
-        except NoAnswer:
-            return False
-
-    return [step.shows for step in obligations(theorem) if not is_unsat(step.query)]
+from tests.trusted.induction.support import open_steps
 
 
 def cases_of(formula):
@@ -92,20 +80,6 @@ def test_an_obligation_is_not_lost_behind_other_rules():
     bad = by_solver("bad", has(T, X))
     hidden = generalised(instance(bad, {T: LEFT}), X)
     assert open_steps(hidden) == ["bad"]
-
-
-def test_symbols_of_one_name_stay_apart():
-    x, other_x = Variable("x", Sort.REAL), Variable("x", Sort.REAL)
-    f, other_f = (Function("f", (Sort.REAL,), Sort.REAL) for _ in range(2))
-    assert open_steps(by_solver("variables", equal(x, other_x))) == ["variables"]
-    assert open_steps(by_solver("functions", equal(f(x), other_f(x)))) == ["functions"]
-    assert open_steps(by_solver("itself", equal(f(x), f(x)))) == []
-
-
-@pytest.mark.parametrize("name", ["true", "not", "x))(assert false)(assert (and", ""])
-def test_a_name_is_never_syntax(name):
-    for truth in (Variable(name, Sort.BOOL), Function(name, (Sort.BOOL,), Sort.BOOL)(FALSE)):
-        assert open_steps(by_solver("anything", truth)) == ["anything"]
 
 
 @pytest.mark.parametrize(

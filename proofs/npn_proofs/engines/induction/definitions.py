@@ -1,4 +1,7 @@
-"""What the words about a network mean, as functions of its tree. These are trusted, and tested."""
+"""What the words about a network mean, as functions of its tree. These are trusted.
+
+A function builds each, so that a test can build it again with a fault planted in it.
+"""
 
 from __future__ import annotations
 
@@ -50,59 +53,6 @@ def _of_a_unit(
     )
 
 
-value = define(
-    "value",
-    [A],
-    leaf=at(A, INPUT),
-    plus=lambda left, right: left + right,
-    unit=lambda body: ite(_passes(body), GAIN, ZERO),
-)
-"""What a tree hands to its parent."""
-
-total = _of_a_unit("total", A, value(BODY, A), otherwise=ZERO)
-"""The weighted sum that a unit receives."""
-
-fires = _of_a_unit("fires", A, _passes(value(BODY, A)), otherwise=FALSE)
-"""A unit's output."""
-
-is_unit = define("is_unit", [], leaf=FALSE, plus=lambda *_: FALSE, unit=lambda _: TRUE)
-
-has = define(
-    "has", [X], leaf=equal(X, INPUT), plus=lambda left, right: left | right, unit=lambda body: body
-)
-"""The input x occurs in the tree."""
-
-holds = define(
-    "holds",
-    [G],
-    leaf=FALSE,
-    plus=lambda left, right: left | right,
-    unit=lambda body: equal(node(UNIT), G) | body,
-)
-"""The unit g occurs in the tree, perhaps at its top."""
-
-summand = define(
-    "summand",
-    [X],
-    leaf=equal(X, INPUT),
-    plus=lambda left, right: left | right,
-    unit=lambda _: FALSE,
-)
-"""The input x is a term of this sum, with no unit in between."""
-
-fed_by = _of_a_unit("fed_by", X, summand(BODY, X), otherwise=FALSE)
-"""The unit reads the input x directly."""
-
-parent = define(
-    "parent",
-    [X],
-    leaf=node(LEAF),
-    plus=lambda left, right: ite(has(LEFT, X), left, right),
-    unit=lambda body: ite(summand(BODY, X), node(UNIT), body),
-)
-"""The lowest unit of the tree above the input x."""
-
-
 def for_inputs_of(
     tree: Expression, holds_of: Callable[[Variable], Expression], *watched: Expression
 ) -> Expression:
@@ -112,23 +62,114 @@ def for_inputs_of(
     return ForAll(z, has(tree, z).implies(holds_of(z)), triggers)
 
 
-read_once = define(
-    "read_once",
-    [],
-    leaf=TRUE,
-    plus=lambda left, right: left & right & for_inputs_of(LEFT, lambda z: ~has(RIGHT, z)),
-    unit=lambda body: body,
-)
-"""No input occurs twice."""
+def define_value() -> Definition:
+    """What a tree hands to its parent."""
+    return define(
+        "value",
+        [A],
+        leaf=at(A, INPUT),
+        plus=lambda left, right: left + right,
+        unit=lambda body: ite(_passes(body), GAIN, ZERO),
+    )
 
-no_negative_gain = define(
-    "no_negative_gain",
-    [],
-    leaf=TRUE,
-    plus=lambda left, right: left & right,
-    unit=lambda body: body & (GAIN >= ZERO),
-)
-"""No unit has a negative weight in its parent."""
+
+def define_total() -> Definition:
+    """The weighted sum that a unit receives."""
+    return _of_a_unit("total", A, value(BODY, A), otherwise=ZERO)
+
+
+def define_fires() -> Definition:
+    """A unit's output."""
+    return _of_a_unit("fires", A, _passes(value(BODY, A)), otherwise=FALSE)
+
+
+def define_is_unit() -> Definition:
+    """The top of the tree is a unit."""
+    return define("is_unit", [], leaf=FALSE, plus=lambda *_: FALSE, unit=lambda _: TRUE)
+
+
+def define_has() -> Definition:
+    """The input x occurs in the tree."""
+    return define(
+        "has",
+        [X],
+        leaf=equal(X, INPUT),
+        plus=lambda left, right: left | right,
+        unit=lambda body: body,
+    )
+
+
+def define_holds() -> Definition:
+    """The unit g occurs in the tree, perhaps at its top."""
+    return define(
+        "holds",
+        [G],
+        leaf=FALSE,
+        plus=lambda left, right: left | right,
+        unit=lambda body: equal(node(UNIT), G) | body,
+    )
+
+
+def define_summand() -> Definition:
+    """The input x is a term of this sum, with no unit in between."""
+    return define(
+        "summand",
+        [X],
+        leaf=equal(X, INPUT),
+        plus=lambda left, right: left | right,
+        unit=lambda _: FALSE,
+    )
+
+
+def define_fed_by() -> Definition:
+    """The unit reads the input x directly."""
+    return _of_a_unit("fed_by", X, summand(BODY, X), otherwise=FALSE)
+
+
+def define_parent() -> Definition:
+    """The lowest unit of the tree above the input x."""
+    return define(
+        "parent",
+        [X],
+        leaf=node(LEAF),
+        plus=lambda left, right: ite(has(LEFT, X), left, right),
+        unit=lambda body: ite(summand(BODY, X), node(UNIT), body),
+    )
+
+
+def define_read_once() -> Definition:
+    """No input occurs twice."""
+    return define(
+        "read_once",
+        [],
+        leaf=TRUE,
+        plus=lambda left, right: left & right & for_inputs_of(LEFT, lambda z: ~has(RIGHT, z)),
+        unit=lambda body: body,
+    )
+
+
+def define_no_negative_gain() -> Definition:
+    """No unit has a negative weight in its parent."""
+    return define(
+        "no_negative_gain",
+        [],
+        leaf=TRUE,
+        plus=lambda left, right: left & right,
+        unit=lambda body: body & (GAIN >= ZERO),
+    )
+
+
+value = define_value()
+total = define_total()
+fires = define_fires()
+is_unit = define_is_unit()
+has = define_has()
+holds = define_holds()
+summand = define_summand()
+fed_by = define_fed_by()
+parent = define_parent()
+read_once = define_read_once()
+no_negative_gain = define_no_negative_gain()
 
 DEFINITIONS = (
     value,

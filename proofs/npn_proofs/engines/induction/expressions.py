@@ -1,7 +1,8 @@
 """The formulas of the kernel: first-order, sorted, and immutable.
 
 A variable or function is itself, and no other. Its name is only a hint for printing, so two with
-one name stay two, and no name can turn into SMT-LIB syntax.
+one name stay two, and no name can turn into SMT-LIB syntax. Parts are checked by their exact class,
+since the `==` or `free` of a subclass or a look-alike could say anything.
 """
 
 from __future__ import annotations
@@ -69,6 +70,9 @@ class Variable(Expression):
     name: str
     sort: Sort
 
+    def __post_init__(self) -> None:
+        _require_sorts(self.sort)
+
     @property
     def free(self) -> frozenset[Variable]:
         return frozenset([self])
@@ -80,7 +84,7 @@ class Constant(Expression):
     sort: Sort = field(init=False)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.value, Fraction | bool):
+        if type(self.value) not in (Fraction, bool):
             raise TypeError("a constant is a Fraction or a bool")
         object.__setattr__(self, "sort", Sort.BOOL if isinstance(self.value, bool) else Sort.REAL)
 
@@ -97,6 +101,9 @@ class Function:
     takes: tuple[Sort, ...]
     gives: Sort
 
+    def __post_init__(self) -> None:
+        _require_sorts(*self.takes, self.gives)
+
     def __call__(self, *arguments: Expression) -> Expression:
         return Call(self, arguments)
 
@@ -108,7 +115,9 @@ class Call(Expression):
     sort: Sort = field(init=False)
 
     def __post_init__(self) -> None:
-        if tuple(argument.sort for argument in self.arguments) != self.function.takes:
+        if type(self.function) is not Function:
+            raise TypeError("only a function of the kernel can be called")
+        if _sorts_of(self.arguments) != self.function.takes:
             raise TypeError(f"{self.function.name} takes {', '.join(self.function.takes)}")
         object.__setattr__(self, "sort", self.function.gives)
 
@@ -133,12 +142,32 @@ class ForAll(Expression):
     sort: Sort = field(init=False, default=Sort.BOOL)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.variable, Variable) or self.body.sort is not Sort.BOOL:
+        if type(self.variable) is not Variable or sort_of(self.body) is not Sort.BOOL:
             raise TypeError("a quantifier takes a variable and a truth")
+        _sorts_of(self.triggers)
 
     @cached_property
     def free(self) -> frozenset[Variable]:
         return self.body.free.union(*(each.free for each in self.triggers)) - {self.variable}
+
+
+def sort_of(expression: Expression) -> Sort:
+    """Raises `TypeError` unless the expression is of one of the four classes above."""
+    if type(expression) not in (Variable, Constant, Call, ForAll):
+        raise TypeError(f"{type(expression).__name__} is no expression of the kernel")
+    return expression.sort
+
+
+def _sorts_of(parts: tuple[Expression, ...]) -> tuple[Sort, ...]:
+    if type(parts) is not tuple:
+        raise TypeError("the parts of an expression come in a tuple, which cannot change")
+    return tuple(map(sort_of, parts))
+
+
+def _require_sorts(*sorts: Sort) -> None:
+    """A sort is printed as it is, so other text in its place could be syntax."""
+    if any(type(sort) is not Sort for sort in sorts):
+        raise TypeError("a sort is a member of Sort")
 
 
 _BOOL, _REAL = Sort.BOOL, Sort.REAL
@@ -195,7 +224,7 @@ def substitute(expression: Expression, values: Mapping[Variable, Expression]) ->
     Raises `ValueError` if a quantifier would capture a variable of what is put in.
     """
     values = {variable: values[variable] for variable in expression.free if variable in values}
-    if any(value.sort is not variable.sort for variable, value in values.items()):
+    if any(sort_of(value) is not variable.sort for variable, value in values.items()):
         raise TypeError("a variable can only be replaced by an expression of its own sort")
     match expression:
         case Variable() if values:

@@ -18,6 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple, NoReturn, final
 from weakref import WeakKeyDictionary
 
@@ -33,6 +34,7 @@ from npn_proofs.engines.induction.expressions import (
     Variable,
     all_of,
     equal,
+    sort_of,
     substitute,
 )
 from npn_proofs.engines.induction.printing import query_text
@@ -43,11 +45,9 @@ LEFT, RIGHT, BODY = (Variable(name, Sort.TREE) for name in ("left", "right", "bo
 THRESHOLD, GAIN = Variable("threshold", Sort.REAL), Variable("gain", Sort.REAL)
 STRICT = Variable("strict", Sort.BOOL)
 
-FIELDS: Mapping[Function, tuple[Variable, ...]] = {
-    LEAF: (INPUT,),
-    PLUS: (LEFT, RIGHT),
-    UNIT: (BODY, THRESHOLD, STRICT, GAIN),
-}
+FIELDS: Mapping[Function, tuple[Variable, ...]] = MappingProxyType(
+    {LEAF: (INPUT,), PLUS: (LEFT, RIGHT), UNIT: (BODY, THRESHOLD, STRICT, GAIN)}
+)
 _ALL_FIELDS = frozenset(field for fields in FIELDS.values() for field in fields)
 
 
@@ -94,12 +94,13 @@ def _content(theorem: Theorem) -> _Content:
 def _theorem(
     formula: Expression, premises: Iterable[Theorem] = (), shows: str | None = None
 ) -> Theorem:
-    if formula.sort is not Sort.BOOL:
+    if sort_of(formula) is not Sort.BOOL:
         raise TypeError("a theorem states a truth")
-    theorem = object.__new__(Theorem)
-    _CONTENTS[theorem] = _Content(formula, tuple(premises), shows)
-    for premise in theorem.premises:
+    premises = tuple(premises)
+    for premise in premises:
         _content(premise)
+    theorem = object.__new__(Theorem)
+    _CONTENTS[theorem] = _Content(formula, premises, shows)
     return theorem
 
 
@@ -134,7 +135,7 @@ def define(
     own = {each for each in parameters if isinstance(each, Variable)} - _ALL_FIELDS
     if len(own) != len(parameters):
         raise ValueError(f"{name}: the parameters must be distinct variables, and not fields")
-    results = {subtree: Variable("result", leaf.sort) for subtree in (LEFT, RIGHT, BODY)}
+    results = {subtree: Variable(name, leaf.sort) for subtree in (LEFT, RIGHT, BODY)}
     cases = {LEAF: leaf, PLUS: plus(results[LEFT], results[RIGHT]), UNIT: unit(results[BODY])}
     function = Function(name, (Sort.TREE, *(each.sort for each in parameters)), leaf.sort)
     equations = {}
@@ -164,15 +165,15 @@ def by_solver(shows: str, formula: Expression, premises: Iterable[Theorem] = ())
 
 def by_induction(tree: Variable, formula: Expression, cases: Mapping[Function, Theorem]) -> Theorem:
     """`formula` for every `tree`, from a theorem of `induction_case` for each constructor."""
-    if not isinstance(tree, Variable) or tree.sort is not Sort.TREE:
+    if type(tree) is not Variable or tree.sort is not Sort.TREE:
         raise TypeError("induction is over a variable for a tree")
     if formula.free & _ALL_FIELDS:
         raise ValueError("the formula of an induction cannot mention a field")
-    premises = [cases[constructor] for constructor in CONSTRUCTORS]
-    for constructor, premise in zip(CONSTRUCTORS, premises, strict=True):
+    premises = {constructor: cases[constructor] for constructor in CONSTRUCTORS}
+    for constructor, premise in premises.items():
         if _content(premise).formula != induction_case(tree, formula, constructor):
             raise ValueError(f"that is not the case for {constructor.name}")
-    return _theorem(formula, premises)
+    return _theorem(formula, premises.values())
 
 
 def induction_case(tree: Variable, formula: Expression, constructor: Function) -> Expression:

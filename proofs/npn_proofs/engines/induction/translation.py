@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TypeAlias
 
 from npn.errors import Undecided
@@ -112,7 +113,7 @@ class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expre
         return Variable("number", Sort.REAL)
 
     def Literal(self, term: logic.Literal) -> Expression:
-        return Constant(term.value)
+        return Constant(Fraction(term.value))
 
     def Sum(self, term: logic.Sum) -> Expression:
         return self(term.left) + self(term.right)
@@ -226,7 +227,7 @@ class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expre
         def output(side: projections.Projection | logic.Truth) -> Expression:
             if isinstance(side, logic.Truth):
                 return self(side)
-            return self._fires(self(side.unit), self._mix(side.onto, point, self(side.at)))
+            return self._fires(self(side.unit), self._mix(term.left.onto, point, self(side.at)))
 
         return equal(output(term.left), output(term.right))
 

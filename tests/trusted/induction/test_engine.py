@@ -1,0 +1,88 @@
+"""A statement is proved only once every obligation behind it has been answered `unsat`."""
+
+import pytest
+
+from npn_proofs.engines.induction.engine import prove
+from npn_proofs.engines.outcomes import Everything, GaveUp, Held
+from npn_proofs.smt.solver import NoAnswer, Obligation, Tactic
+from npn_spec.language.case import record
+from npn_spec.language.networks import ONES, ZEROS
+from tests.support import solver
+from tests.trusted.induction.support import assertions_in
+
+PARENT_CASES = [f"the fact 'parent', for a {kind} node" for kind in ("leaf", "plus", "unit")]
+STEPS = [*PARENT_CASES, "the clause 'first'", "the clause 'second'"]
+
+
+def two_clauses(case):
+    case.network()
+    return {"first": case.bit("b"), "second": case.bit("c")}
+
+
+class Scripted:
+    """It picks the first fact, and answers `unsat` but for the steps that it is told of."""
+
+    def __init__(self, models=(), unknowns=()):
+        self.models, self.unknowns = models, unknowns
+        self.obligations, self.queries, self.offers = [], {}, []
+
+    def needed(self, query, optional):
+        self.offers.append((assertions_in(query), optional))
+        return [0]
+
+    def solve(self, query, shows, *, rests_on):
+        self.queries[shows] = query
+        if shows in self.unknowns:
+            raise NoAnswer("the time ran out", query)
+        if shows in self.models:
+            return {}
+        self.obligations.append(Obligation(shows, shows, tuple(each.file for each in rests_on)))
+        return None
+
+
+def test_a_proof_lists_each_obligation_with_those_that_it_rests_on():
+    outcome = prove(record(two_clauses), Scripted())
+    facts = [Obligation(shows, shows, ()) for shows in PARENT_CASES]
+    clauses = [Obligation(shows, shows, tuple(PARENT_CASES)) for shows in STEPS[3:]]
+    assert outcome == Held(Everything("networks"), [*facts, *clauses])
+
+
+def test_an_obligation_assumes_only_the_facts_that_were_needed():
+    def body(case):
+        case.network()
+        return case.input("x").is_boolean()
+
+    scripted = Scripted()
+    prove(record(body), scripted)
+    [(offered, optional)] = scripted.offers
+    assert (len(offered), optional) == (4, 3)
+    assert assertions_in(scripted.queries["the conclusion"]) == offered[:2]
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_one_obligation_that_is_not_unsat_leaves_the_statement_open(step):
+    for scripted, why in [
+        (Scripted(models=[step]), "z3 has a model"),
+        (Scripted(unknowns=[step]), "the time ran out"),
+    ]:
+        outcome = prove(record(two_clauses), scripted)
+        assert outcome == GaveUp(f"induction leaves {step} open: {why}", scripted.queries[step])
+
+
+def test_a_goal_on_which_the_facts_run_dry_is_left_open():
+    class Stuck(Scripted):
+        def needed(self, query, optional):
+            raise NoAnswer("z3 answered unknown: (incomplete quantifiers)", "the query")
+
+    assert prove(record(two_clauses), Stuck()) == GaveUp(
+        "induction leaves the clause 'first' open: the facts at hand do not settle it", "the query"
+    )
+
+
+@pytest.mark.parametrize(("given", "outcome"), [("monotone", Held), (None, GaveUp)])
+def test_z3_proves_that_only_a_monotone_network_rises(given, outcome):
+    def rises(case):
+        f = case.network(given=given)
+        return f(ZEROS).implies(f(ONES))
+
+    assert isinstance(prove(record(rises), solver(Tactic.TRIGGERS_ONLY, seconds=10)), outcome)
