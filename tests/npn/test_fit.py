@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import npn
 from npn.data.containers import as_table
 from npn.training.boxes import BoxCover
-from npn_proofs.cases.samples import bit_samples
+from npn_proofs.cases.random_samples import bit_samples
 from npn_spec.lv import brute_force
 from tests import targets
 from tests.support import TABLES, cube, run_npn, write

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from hypothesis.strategies import SearchStrategy
-
 from npn.data.numbers import exact, number_json, number_text
 from npn.errors import InvalidInput
 from npn.files import fields, located
@@ -17,7 +15,6 @@ from npn.network.model import Network
 from npn.network.picture import lay_out, svg_text
 from npn.network.text import condition_text, name_text, rows_text
 from npn.network.tidy import renamed
-from npn_proofs.cases.construction import instances
 from npn_proofs.cases.kind import Drawing, Kind
 from npn_spec.claims import Domain
 from npn_spec.language import networks
@@ -33,9 +30,7 @@ MAX_INPUTS = 16  # deciding that two projections agree can take 2**inputs steps
 @dataclass(frozen=True)
 class Instances(Kind[Instance]):
     statement: Statement
-
-    def strategy(self, domain: Domain) -> SearchStrategy[Instance]:
-        return instances(self.statement, domain)
+    domains: Collection[Domain]
 
     def to_json(self, case: Instance) -> dict[str, Any]:
         choices = {"choices": _plain(case.choices)}
@@ -49,15 +44,17 @@ class Instances(Kind[Instance]):
         tree = None
         if self.statement.has_network:
             tree, choices = _tree_and_choices(document)
+            if "real" not in self.domains and (tree.strict or tree.booleans != set(tree.inputs)):
+                raise InvalidInput("the claim ranges over boolean inputs only, and no strict unit")
         else:
             (choices,) = fields(document, choices=dict)
         symbols = self.statement.choices
         with located("choices"):
-            stored = fields(choices, **{symbol.name: object for symbol in symbols})
+            fields(choices, **{symbol.name: object for symbol in symbols})
         values = {}
-        for symbol, value in zip(symbols, stored, strict=True):
+        for symbol in symbols:
             with located(f"choice {symbol.name!r}"):
-                values[symbol.name] = _choice(symbol, value, tree)
+                values[symbol.name] = _choice(symbol, choices[symbol.name], tree)
         return Instance(tree, values)
 
     def text(self, case: Instance) -> str:
@@ -137,10 +134,9 @@ def _one_of(name: object, names: Collection[str]) -> str:
     return name
 
 
-def _by_input(document: object, tree: Tree) -> dict[str, object]:
-    return dict(
-        zip(tree.inputs, fields(document, **dict.fromkeys(tree.inputs, object)), strict=True)
-    )
+def _by_input(document: Any, tree: Tree) -> dict[str, object]:
+    fields(document, **dict.fromkeys(tree.inputs, object))
+    return {x: document[x] for x in tree.inputs}
 
 
 def _point(document: object, tree: Tree) -> Point:

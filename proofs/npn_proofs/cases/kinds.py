@@ -9,7 +9,8 @@ from npn.errors import InvalidInput
 from npn_proofs.cases import instances, tasks
 from npn_proofs.cases.instances import Instances
 from npn_proofs.cases.kind import Drawing, DrawnKind, Kind
-from npn_proofs.cases.samples import Samples, bit_samples, grid_samples
+from npn_proofs.cases.random_samples import bit_samples, grid_samples
+from npn_proofs.cases.samples import Samples
 from npn_proofs.cases.sizes import Sizes
 from npn_proofs.cases.tasks import Tasks
 from npn_spec.claims import Claim, RunClaim, SymbolicClaim
@@ -26,7 +27,7 @@ DRAWN_KINDS: Mapping[object, DrawnKind[Any]] = {
 
 def kind_of(claim: Claim) -> Kind[Any]:
     if isinstance(claim, SymbolicClaim):
-        return Instances(claim.statement)
+        return Instances(claim.statement, claim.domains)
     if isinstance(claim, RunClaim):
         return DRAWN_KINDS[claim.over] if isinstance(claim.over, type) else Sizes(claim.over)
     raise InvalidInput(f"{claim.id} is cited, and so has no witnesses")

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
-from typing import Any, TypeAlias
+from typing import Any
 
 from hypothesis import strategies as st
 
@@ -15,9 +14,8 @@ from npn.errors import InvalidInput
 from npn.files import fields
 from npn.network.text import rows_text
 from npn_proofs.cases.kind import DrawnKind
-from npn_spec.samples import BitSample, GridSample, Sample
-
-Rows: TypeAlias = tuple[tuple[int, ...], ...]
+from npn_proofs.cases.shrinking import smaller_samples
+from npn_spec.samples import Sample
 
 
 @dataclass(frozen=True)
@@ -29,9 +27,7 @@ class Samples(DrawnKind[Sample]):
         return self.draw()
 
     def smaller(self, case: Sample) -> Iterator[Sample]:
-        for rows, labels in _one_step_smaller(case.rows, case.labels):
-            if rows and len(rows[0]) in self.cls.widths and len(set(rows)) == len(rows):
-                yield self.cls(rows, labels)
+        return smaller_samples(case)
 
     def to_json(self, case: Sample) -> dict[str, Any]:
         return {"rows": list(map(list, case.rows)), "labels": list(case.labels)}
@@ -50,54 +46,6 @@ class Samples(DrawnKind[Sample]):
     def text(self, case: Sample) -> str:
         names = [f"x{k}" for k in range(len(case.rows[0]))]
         return rows_text(names, [list(map(Fraction, row)) for row in case.rows], case.labels)
-
-
-@st.composite
-def bit_samples(draw: st.DrawFn) -> BitSample:
-    """Mostly labelled by an OR of the first columns.
-
-    The other columns tend to tell the classes apart too, and more cheaply, which tempts an
-    algorithm that looks for few weights.
-    """
-    random = draw(st.randoms(use_true_random=True))
-    in_the_or, others = random.choice([(3, 2), (3, 2), (3, 2), (2, 3), (2, 2), (1, 3), (4, 1)])
-    chances_by_class = [
-        [random.choice([0, 0.5, 0.5, 1, 1]) for _ in range(others)] for _ in range(2)
-    ]
-    # Each row sets one column of the OR, or with None no column. Every column gets its turn.
-    extra = random.choices([None, None, *range(in_the_or)], k=5)
-    labels = {}
-    for column in [*range(in_the_or), *extra, None]:
-        first = [
-            column is not None and (k == column or random.random() < 0.05) for k in range(in_the_or)
-        ]
-        rest = [random.random() < chance for chance in chances_by_class[any(first)]]
-        is_mislabelled = random.random() < 0.01
-        labels[tuple(map(int, first + rest))] = int(any(first) != is_mislabelled)
-    return BitSample(tuple(labels), tuple(labels.values()))
-
-
-@st.composite
-def grid_samples(draw: st.DrawFn) -> GridSample:
-    """Points of a small grid, labelled at random."""
-    random = draw(st.randoms(use_true_random=True))
-    grid = list(product(range(GridSample.values), repeat=2))
-    rows = random.sample(grid, random.randint(4, 20))
-    return GridSample(tuple(rows), tuple(int(random.random() < 0.6) for _ in rows))
-
-
-def _one_step_smaller(
-    rows: Rows, labels: tuple[int, ...]
-) -> Iterator[tuple[Rows, tuple[int, ...]]]:
-    """Without a row, without a column, or with one value lower."""
-    for k in range(len(rows)):
-        yield rows[:k] + rows[k + 1 :], labels[:k] + labels[k + 1 :]
-    for column in range(len(rows[0])):
-        yield tuple(row[:column] + row[column + 1 :] for row in rows), labels
-        for k, row in enumerate(rows):
-            if row[column]:
-                lower = (*row[:column], row[column] - 1, *row[column + 1 :])
-                yield (*rows[:k], lower, *rows[k + 1 :]), labels
 
 
 def _whole_numbers(numbers: object, *, below: int) -> tuple[int, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from npn_proofs.cases.instances import Instances
+from npn_proofs.cases.construction import instances
 from npn_proofs.engines.drawing import Cases, first_failure
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Outcome
 from npn_spec.claims import Domain
@@ -20,7 +20,7 @@ def sample(statement: Statement, domain: Domain, seed: int) -> Outcome:
         is_lively[instance.tree, _hashable(instance.choices)] = meaning(statement.lively)
         return meaning(statement.conclusion)
 
-    strategy = Instances(statement).strategy(domain)
+    strategy = instances(statement, domain)
     found = first_failure(strategy, holds, lambda: len(is_lively) >= MIN_CASES, seed)
     if found is not None:
         return Counterexample(found)

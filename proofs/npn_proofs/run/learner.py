@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, suppress
@@ -14,7 +13,8 @@ from npn.errors import InvalidInput
 from npn.network.model import Network
 from npn.network.parts import Input
 from npn.network.tidy import renamed
-from npn_proofs.cases.tasks import Tasks, varied_tasks
+from npn_proofs.cases.random_tasks import varied_tasks
+from npn_proofs.cases.shrinking import smaller_tasks
 from npn_proofs.engines.drawing import Cases, draw_until
 from npn_proofs.engines.outcomes import Counterexample, GaveUp, Outcome
 from npn_proofs.engines.runs import DRAWS_PER_CASE, shrink
@@ -37,6 +37,7 @@ _REQUIREMENTS = {
     "budget": "queries stay within the budget",
 }
 _IMPORT_SECONDS = _SHRINK_SECONDS = 60
+_LONGEST_WAIT = 1e6  # seconds; the system's timer may refuse more
 
 
 class Learner:
@@ -120,19 +121,21 @@ class Learner:
             return True
 
         with suppress(OutOfTime), time_limit(_SHRINK_SECONDS):
-            shrink(task, lambda each: map(_by_position, Tasks().smaller(each)), still_fails)
+            shrink(task, lambda each: map(_by_position, smaller_tasks(each)), still_fails)
         with suppress(OutOfTime):
             return best if self.faults(best) else task
         return task
 
     def _run(self, task: Task, seconds: float) -> dict[str, str]:
-        future = self._worker().submit(trial.faults, self._reference, task, self._max_queries)
-        start = time.monotonic()
+        worker = self._worker()
+        # Before the task is handed over: one that nobody waited for would delay the next.
+        wait = seconds_to_wait(min(seconds, _LONGEST_WAIT))
+        future = worker.submit(trial.faults, self._reference, task, self._max_queries)
         try:
-            return future.result(seconds_to_wait(min(seconds, 1e6)))
+            return future.result(wait)
         except TimeoutError:
             self._stop()
-            if time.monotonic() - start < seconds:
+            if wait < seconds:
                 raise OutOfTime from None
             return {"ends": f"it still ran after {seconds:g} seconds"}
         except BrokenExecutor:
@@ -141,14 +144,14 @@ class Learner:
 
     def _worker(self) -> Executor:
         if self._pool is None:
-            self._pool = self._stack.enter_context(local_pool(1))
-            loading = self._pool.submit(trial.load, self._reference)
+            pool = self._stack.enter_context(local_pool(1))
             try:
-                loading.result(seconds_to_wait(_IMPORT_SECONDS))
+                pool.submit(trial.load, self._reference).result(seconds_to_wait(_IMPORT_SECONDS))
             except (TimeoutError, BrokenExecutor):
                 self._stop()
                 check_time()
                 raise InvalidInput(f"importing {self._reference} hangs, or ends Python") from None
+            self._pool = pool  # only now, or a task would be blamed for the import
         return self._pool
 
     def _stop(self) -> None:

@@ -68,6 +68,7 @@ def _network_faults(network: object, task: Task, rows: NDArray[Any]) -> Iterator
     if not isinstance(network, Network):
         yield "returns", f"it returned a {type(network).__name__}"
         return
+    network = Network(network.inputs, network.units, network.output)  # without a subclass's methods
     if not network.is_nonoverlapping:
         yield "nonoverlapping", f"it returned {'; '.join(str(network).splitlines())}"
     try:

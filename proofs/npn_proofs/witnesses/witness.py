@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from npn.data.numbers import exact
 from npn.errors import InvalidInput
@@ -29,12 +29,21 @@ class Witness:
     case: Any
 
     @cached_property
+    def _read_back(self) -> Any:
+        """The case as its file would give it: exact, and one that the claim ranges over.
+
+        So no generator, decoder or shrinker has to be trusted to stay in that range.
+        """
+        kind = kind_of(self.claim)
+        return kind.from_json(kind.to_json(self.case))
+
+    @cached_property
     def unmet_premises(self) -> list[str]:
-        return self.claim.unmet_premises(self.case, self.dropped)
+        return self.claim.unmet_premises(self._read_back, self.dropped)
 
     @cached_property
     def failed_clauses(self) -> list[str]:
-        return self.claim.failed_clauses(self.case)
+        return self.claim.failed_clauses(self._read_back)
 
     def refutes(self) -> bool:
         """The replay: exact arithmetic on the claim's own statement, with no SMT solver."""
@@ -66,7 +75,7 @@ def load_witness(path: FilePath, claims: Sequence[Claim]) -> Witness:
     return read_json(path, lambda document: from_json(document, claims))
 
 
-def stored_limits(document: object) -> dict[str, Any]:
+def stored_limits(document: Any) -> dict[str, Any]:
     """What a learner was held to, as the arguments of `Learner`."""
     if isinstance(document, dict) and document.get("format") == "npn-audit-report":
         raise InvalidInput(
@@ -74,7 +83,7 @@ def stored_limits(document: object) -> dict[str, Any]:
             "run npn-audit report on it with --witnesses FOLDER"
         )
     check_format(document, FORMAT, VERSION)
-    limits = cast(dict[str, Any], document).get("limits", {})
+    limits = document.get("limits", {})
     kinds: dict[str, type] = {"max_queries": int, "case_timeout": float}
     if not isinstance(limits, dict) or not all(
         name in kinds and 0 <= exact(value) < 1e300 for name, value in limits.items()
@@ -83,9 +92,9 @@ def stored_limits(document: object) -> dict[str, Any]:
     return {name: kinds[name](exact(value)) for name, value in limits.items()}
 
 
-def from_json(document: object, claims: Sequence[Claim]) -> Witness:
+def from_json(document: Any, claims: Sequence[Claim]) -> Witness:
     stored_limits(document)
-    rest = {key: value for key, value in cast(dict[str, Any], document).items() if key != "limits"}
+    rest = {key: value for key, value in document.items() if key != "limits"}
     _, _, id, dropped, _, case = fields(
         rest, format=str, version=object, claim=str, dropped=list, fails=list, case=dict
     )

@@ -1,0 +1,113 @@
+"""The cases that are one step simpler than a task or a sample, the boldest step first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TypeAlias
+
+from npn.network.model import Network, used_inputs, used_units
+from npn.network.parts import Unit
+from npn.network.tidy import renamed
+from npn_spec.samples import Sample
+from npn_spec.tasks import Task
+
+Rows: TypeAlias = tuple[tuple[int, ...], ...]
+
+
+def smaller_samples(sample: Sample) -> Iterator[Sample]:
+    for rows, labels in _one_step_smaller(sample.rows, sample.labels):
+        if rows and len(rows[0]) in sample.widths and len(set(rows)) == len(rows):
+            yield type(sample)(rows, labels)
+
+
+def _one_step_smaller(
+    rows: Rows, labels: tuple[int, ...]
+) -> Iterator[tuple[Rows, tuple[int, ...]]]:
+    """Without a row, without a column, or with one value lower."""
+    for k in range(len(rows)):
+        yield rows[:k] + rows[k + 1 :], labels[:k] + labels[k + 1 :]
+    for column in range(len(rows[0])):
+        yield tuple(row[:column] + row[column + 1 :] for row in rows), labels
+        for k, row in enumerate(rows):
+            if row[column]:
+                lower = (*row[:column], row[column] - 1, *row[column + 1 :])
+                yield (*rows[:k], lower, *rows[k + 1 :]), labels
+
+
+def smaller_tasks(task: Task) -> Iterator[Task]:
+    for simpler in (
+        _with_an_input_fixed,
+        _without_a_unit,
+        _with_fewer_rows,
+        _with_a_smaller_unit,
+        _with_a_smaller_value,
+    ):
+        yield from simpler(task)
+
+
+def _with_an_input_fixed(task: Task) -> Iterator[Task]:
+    target, rows = task.target, task.rows
+    for column, name in enumerate(target.names):
+        for value in sorted({row[column] for row in rows}):
+            projection = target.project({name: value})
+            if inputs := used_inputs(projection):
+                kept = [target.names.index(each.name) for each in inputs]
+                network = Network(inputs, used_units(projection), projection.output)
+                yield Task(network, tuple(tuple(row[k] for k in kept) for row in rows))
+
+
+def _without_a_unit(task: Task) -> Iterator[Task]:
+    """With a unit of one bit replaced by that bit."""
+    target = task.target
+    numbers = {each.name for each in target.inputs if each.type != "boolean"}
+    for unit in target.units:
+        if len(unit.weights) == 1 and numbers.isdisjoint(unit.weights):
+            names = {unit.name: next(iter(unit.weights))}
+            units = [renamed(each, names) for each in target.units if each is not unit]
+            yield Task(
+                Network(target.inputs, units, names.get(target.output, target.output)), task.rows
+            )
+
+
+def _with_fewer_rows(task: Task) -> Iterator[Task]:
+    """Without a half of the rows, then without a quarter, and so on."""
+    rows, size = task.rows, len(task.rows) // 2
+    while size:
+        for start in range(0, len(rows), size):
+            yield Task(task.target, rows[:start] + rows[start + size :])
+        size //= 2
+
+
+def _with_a_smaller_unit(task: Task) -> Iterator[Task]:
+    target = task.target
+    for position, unit in enumerate(target.units):
+        for simpler in _smaller_units(unit):
+            units = [*target.units[:position], simpler, *target.units[position + 1 :]]
+            yield Task(Network(target.inputs, units, target.output), task.rows)
+
+
+def _with_a_smaller_value(task: Task) -> Iterator[Task]:
+    rows = task.rows
+    for position, row in enumerate(rows):
+        for column, value in enumerate(row):
+            for number in _smaller_numbers(value):
+                changed = (*row[:column], number, *row[column + 1 :])
+                yield Task(task.target, (*rows[:position], changed, *rows[position + 1 :]))
+
+
+def _smaller_units(unit: Unit) -> Iterator[Unit]:
+    for threshold in _smaller_numbers(unit.threshold):
+        yield Unit(unit.name, unit.weights, threshold)
+    for source, weight in unit.weights.items():
+        for smaller in filter(None, _smaller_numbers(weight)):
+            for threshold in (unit.threshold, unit.threshold + smaller - weight):
+                yield Unit(unit.name, {**unit.weights, source: smaller}, threshold)
+
+
+def _smaller_numbers(number: Fraction) -> list[Fraction]:
+    def size(n: Fraction) -> tuple[int, Fraction, bool]:
+        return n.denominator, abs(n), n < 0
+
+    nearby = {*map(Fraction, (0, 1, int(number), int(number / 2))), -number, number - 1, number + 1}
+    return sorted((n for n in nearby if size(n) < size(number)), key=size)

@@ -1,0 +1,184 @@
+"""One run of a learner, with a learner for each way to be wrong."""
+
+import os
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from npn import Input, Network, Unit
+from npn.data.containers import as_table
+from npn.errors import InvalidInput
+from npn_proofs.run import trial
+from tests.trusted.cases.examples import refused, task
+
+
+def network(weights, threshold, kind="real"):
+    return Network([Input(name, kind) for name in weights], [Unit("u", weights, threshold)], "u")
+
+
+TARGET = network({"x0": 1, "x1": -1}, 1)
+WHOLE = task(TARGET, (0, 0), (2, 0), (2, 3))
+HALVES = task(TARGET, (0, 0), ("1.5", "0.5"))
+
+
+@pytest.fixture(autouse=True)
+def _as_in_a_new_worker(capfd, monkeypatch):
+    """`capfd` puts back the output that a worker redirects."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    trial._learner.cache_clear()
+
+
+@pytest.fixture
+def faults_of(monkeypatch):
+    def run(learner, on=WHOLE, max_queries=None):
+        monkeypatch.setattr(trial, "load_object", {"mine.py:learn": learner}.get)
+        return trial.faults("mine.py:learn", on, max_queries)
+
+    return run
+
+
+def asking(*batches, result=TARGET):
+    """A learner that asks about these rows, and hides what the oracle raises."""
+
+    def learner(rows, oracle):
+        for batch in batches:
+            try:
+                oracle(batch)
+            except InvalidInput:
+                continue
+        return result
+
+    return learner
+
+
+@pytest.mark.parametrize(
+    ("on", "rows", "dtype", "labels"),
+    [
+        (WHOLE, [[0, 0], [2, 0], [2, 3]], np.int64, [0, 1, 0]),
+        (HALVES, [[0, 0], [1.5, 0.5]], np.float64, [0, 1]),
+    ],
+)
+def test_a_learner_gets_the_rows_and_the_targets_labels(faults_of, on, rows, dtype, labels):
+    got = []
+
+    def learner(rows, oracle):
+        got.extend([rows, oracle(rows)])
+        return TARGET
+
+    assert faults_of(learner, on) == {}
+    assert [(each.tolist(), each.dtype) for each in got] == [(rows, dtype), (labels, np.int64)]
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        network({"x1": -1, "x0": 1}, 1),
+        network({"first": 1, "second": -1}, 1),
+        network({"x1": 1, "x2": -1}, 1),
+    ],
+)
+def test_inputs_are_matched_by_name_if_all_can_be_and_else_by_position(faults_of, result):
+    assert faults_of(asking(result=result)) == {}
+
+
+class Pretending(Network):
+    is_nonoverlapping = True
+
+    def predict(self, rows):
+        return TARGET.predict(rows)
+
+
+TWICE = [*TARGET.units, Unit("v", {"x0": 1}, 0)]
+OVERLAP = "it returned u = x0 - x1 >= 1; v = x0 >= 0; output: "
+
+
+@pytest.mark.parametrize(
+    ("result", "faults"),
+    [
+        (None, {"returns": "it returned a NoneType"}),
+        (network({"x0": 1}, 1), {"agrees": "its network gives row 3 the label 1"}),
+        (network({"x0": 1}, 3), {"agrees": "its network gives row 2 the label 0"}),
+        (
+            network({"y": 1}, 1),
+            {
+                "agrees": "its network cannot read the sample: "
+                "the rows have 2 columns, but there are 1 inputs"
+            },
+        ),
+        (Network(TARGET.inputs, TWICE, "u"), {"nonoverlapping": OVERLAP + "u"}),
+        (
+            Pretending(TARGET.inputs, TWICE, "v"),
+            {"nonoverlapping": OVERLAP + "v", "agrees": "its network gives row 1 the label 1"},
+        ),
+    ],
+)
+def test_a_wrong_result_is_a_fault(faults_of, result, faults):
+    assert faults_of(asking(result=result)) == faults
+
+
+def test_a_query_may_mix_rows_but_takes_each_value_from_its_own_column(faults_of):
+    assert faults_of(asking([[0, 3]])) == {}
+
+
+def test_the_first_value_from_outside_its_column_is_named(faults_of):
+    learner = asking([[0, 0], [0, 2]], [[9, 0]])
+    assert faults_of(learner) == {"domain": "it asked about x1 = 2"}
+
+
+def test_a_query_by_name_may_have_other_columns(faults_of):
+    assert faults_of(asking(as_table([[9, 3, 2]], ["id", "x1", "x0"]))) == {}
+
+
+def test_changing_the_rows_changes_neither_the_domain_nor_the_sample(faults_of):
+    def learner(rows, oracle):
+        rows[:] = 5
+        oracle(rows)
+        return network({"x0": 1}, 9)
+
+    assert faults_of(learner) == {
+        "domain": "it asked about x0 = 5",
+        "agrees": "its network gives row 2 the label 0",
+    }
+
+
+@pytest.mark.parametrize(
+    ("budget", "faults"), [(1001, {}), (1000, {"budget": "it asked about over 1,000 rows"})]
+)
+def test_the_budget_counts_the_rows_of_all_queries(faults_of, budget, faults):
+    assert faults_of(asking([[0, 0]] * 1000, [[0, 0]]), max_queries=budget) == faults
+
+
+def test_a_spent_budget_ends_the_learner_and_is_its_only_fault(faults_of):
+    heard = []
+
+    def learner(rows, oracle):
+        try:
+            oracle(rows)
+        except InvalidInput as error:
+            heard.append(str(error))
+            raise
+
+    assert faults_of(learner, max_queries=0) == {"budget": "it asked about over 0 rows"}
+    assert heard == ["the budget of queries is spent"]
+
+
+def test_what_a_learner_raises_is_a_fault_with_its_line(tmp_path):
+    path = tmp_path / "my:learner.py"
+    path.write_text("def learn(rows, oracle):\n    raise SystemExit('no')\n")
+    trial.load(f"{path}:learn")
+    assert trial.faults(f"{path}:learn", WHOLE, None) == {
+        "returns": "it raised SystemExit: no (line 2)"
+    }
+
+
+def test_what_a_learner_prints_is_kept_off_the_output(faults_of, capfd):
+    faults_of(lambda *_: os.write(1, b"thinking"))
+    assert capfd.readouterr() == ("", "thinking")
+
+
+def test_a_model_is_no_learner(monkeypatch):
+    monkeypatch.setattr(trial, "load_object", lambda _: SimpleNamespace(predict=bool))
+    with refused("mine.py:model is not a function"):
+        trial.load("mine.py:model")
