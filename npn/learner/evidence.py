@@ -61,7 +61,7 @@ def rules_out(answers: Answers) -> bool:
     if not all(needs_two_bits(answers, group) for group in _groups(answers, block)):
         return False
     table = as_table(np.array([[row[k] for k in block] for row, _ in answers], dtype=object))
-    labels = np.array([label for _, label in answers], np.bool_)
+    labels = np.array([bool(label) for _, label in answers])
     return isinstance(fit_perceptron(table, labels, "unit"), Conflict)
 
 

@@ -30,7 +30,7 @@ class FastUnit:
         largest = max(map(abs, [*weights.values(), threshold]))
         self._is_whole = largest < WHOLE_FLOAT_LIMIT
         scale = 1 if self._is_whole else largest  # so that no float overflows
-        self._weights = np.array([weight / scale for weight in weights.values()], np.float64)
+        self._weights = np.array([weight / scale for weight in weights.values()])
         self._threshold = threshold / scale
         self._magnitudes = np.abs(self._weights)
         self._total_magnitude = float(self._magnitudes.sum())
@@ -66,7 +66,7 @@ class FastUnit:
 
     def _fires_exactly(self, signals: Mapping[str, Column], rows: Indices) -> list[bool]:
         columns = {source: signals[source][rows] for source in self.unit.weights}
-        if all(column.dtype.kind in "bi" for column in columns.values()):
+        if all(column.dtype.kind in ("b", "i") for column in columns.values()):
             weights, threshold = in_whole_numbers(self.unit)
             sums = np.zeros(len(rows), object)  # Python's integers, which do not overflow
             for source, column in columns.items():
