@@ -25,6 +25,7 @@ from npn_proofs.run.pool import Progress
 from npn_proofs.run.scope import CASE_SECONDS
 from npn_proofs.run.verdicts import Judgement, judge
 from npn_proofs.witnesses.hard_cases import hard_cases
+from npn_proofs.witnesses.witness import NO_LIMIT
 from npn_spec.claims import Check, RunClaim
 from npn_spec.tasks import Task
 
@@ -62,7 +63,7 @@ class Learner:
             limits=tuple(
                 (name, value)
                 for name, value in limits.items()
-                if value is not None and value < 1e300
+                if value is not None and value < NO_LIMIT
             ),
         )
 

@@ -73,7 +73,7 @@ def _network_faults(network: object, task: Task, rows: NDArray[Any]) -> Iterator
         yield "nonoverlapping", f"it returned {'; '.join(str(network).splitlines())}"
     try:
         by_name = set(network.names) <= set(task.target.names)
-        labels = network.predict(as_table(rows) if by_name else rows)
+        labels = network.predict(as_table(rows, task.target.names) if by_name else rows)
     except InvalidInput as error:
         yield "agrees", f"its network cannot read the sample: {error}"
         return

@@ -18,6 +18,8 @@ from npn_spec.claims import Claim, RunClaim
 FORMAT = "npn-witness"
 VERSION = 1
 STORED = Path(__file__).with_name("stored")
+NO_LIMIT = 1e300
+"""A learner's limit this large is as good as none, and is not stored."""
 _SHOWN_CLAUSES = 3
 
 
@@ -86,7 +88,7 @@ def stored_limits(document: Any) -> dict[str, Any]:
     limits = document.get("limits", {})
     kinds: dict[str, type] = {"max_queries": int, "case_timeout": float}
     if not isinstance(limits, dict) or not all(
-        name in kinds and 0 <= exact(value) < 1e300 for name, value in limits.items()
+        name in kinds and 0 <= exact(value) < NO_LIMIT for name, value in limits.items()
     ):
         raise InvalidInput(f"'limits' may hold a number from 0 up for {' and '.join(kinds)}")
     return {name: kinds[name](exact(value)) for name, value in limits.items()}

@@ -97,7 +97,7 @@ OVERLAP = "it returned u = x0 - x1 >= 1; v = x0 >= 0; output: "
 @pytest.mark.parametrize(
     ("result", "faults"),
     [
-        (None, {"returns": "it returned a NoneType"}),
+        ([TARGET], {"returns": "it returned a list"}),
         (network({"x0": 1}, 1), {"agrees": "its network gives row 3 the label 1"}),
         (network({"x0": 1}, 3), {"agrees": "its network gives row 2 the label 0"}),
         (
@@ -129,6 +129,12 @@ def test_the_first_value_from_outside_its_column_is_named(faults_of):
 
 def test_a_query_by_name_may_have_other_columns(faults_of):
     assert faults_of(asking(as_table([[9, 3, 2]], ["id", "x1", "x0"]))) == {}
+
+
+def test_the_columns_are_the_targets_inputs_whatever_their_names(faults_of):
+    target = network({"dose": 1}, 1)
+    learner = asking([[2]], [[1]], result=target)
+    assert faults_of(learner, task(target, [0], [2])) == {"domain": "it asked about dose = 1"}
 
 
 def test_changing_the_rows_changes_neither_the_domain_nor_the_sample(faults_of):
