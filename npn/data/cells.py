@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -47,6 +48,10 @@ class ColumnReader:
     has_decimal_comma: bool = False
     """Whether some comma cannot be a thousands separator."""
     has_decimal_point: bool = False
+    is_whole: bool = True
+    """Whether every number is written as a whole one."""
+    spelled: dict[int, Sequence[str]] = field(default_factory=dict)
+    """The cells of each batch that holds a word, by its first row."""
 
     def add(self, cells: Sequence[str], first_row: int) -> None:
         if self.fault is not None:
@@ -57,6 +62,7 @@ class ColumnReader:
             self.has_decimal_point = not all(
                 _MAY_BE_THOUSANDS.fullmatch(cell.strip()) for _, cell in pointed
             )
+        self.is_whole = self.is_whole and not re.search(r"[.,]|[0-9][eE]", " ".join(cells))
         try:
             numbers = np.array(cells, np.float64)
         except ValueError:
@@ -83,6 +89,19 @@ class ColumnReader:
             return exact_column(column, name)
         return column.astype(_TYPES[observed_type(column)], copy=False)
 
+    def original(self, name: str) -> Column:
+        """Words as they were spelled, and numbers as integers or floats, as they were written."""
+        column = self.column(name)
+        if not self.is_whole:
+            column = column.astype(np.float64)
+        elif column.dtype != object:
+            column = column.astype(np.int64)
+        if self.spelled:
+            column = column.astype(str).astype(object)
+            for row, cells in self.spelled.items():
+                column[row : row + len(cells)] = [cell.strip() for cell in cells]
+        return column
+
     def _one_by_one(self, cells: Sequence[str], first_row: int) -> Column:
         numbers: dict[str, int | float] = {}
         for row, cell in enumerate(cells, first_row):
@@ -92,6 +111,8 @@ class ColumnReader:
                 except InvalidInput as error:
                     self.fault, self.has_decimal_comma = (row, str(error)), False
                     return np.empty(0)
+        if any(cell.strip().lower() in WORDS for cell in numbers):
+            self.spelled[first_row] = list(map(sys.intern, cells))
         is_small = all(abs(number) < WHOLE_FLOAT_LIMIT for number in numbers.values())
         return np.array([numbers[cell] for cell in cells], np.float64 if is_small else object)
 

@@ -25,7 +25,7 @@ Bits: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
 Floats: TypeAlias = NDArray[np.float64]
 
-WORDS = {"true": 1, "yes": 1, "false": 0, "no": 0}
+WORDS = {"true": 1, "yes": 1, "y": 1, "false": 0, "no": 0, "n": 0}
 """The words that may stand for a bit."""
 
 _INT64_LIMIT = 2**63

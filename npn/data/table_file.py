@@ -39,6 +39,14 @@ class TableFile:
             columns = dict(zip(wanted, self._columns(self._positions(wanted)), strict=True))
         return Table(columns, len(self.lines))
 
+    def originals(self, wanted: Collection[str]) -> dict[str, Column]:
+        """The columns of `table`, each in the type and spelling that the file has."""
+        names = self.table(wanted).names
+        return {
+            name: self.columns[position].original(name)
+            for name, position in zip(names, self._positions(wanted), strict=True)
+        }
+
     def others(self, wanted: Collection[str]) -> list[str]:
         """The columns that match none of these names."""
         with located(self.path):
@@ -141,7 +149,7 @@ def _head(records: list[Record], has_header: bool) -> tuple[list[int], list[str]
         at = 0  # what looked like a title is a short header
     line, header = records[at]
     names = [name.strip() or f"column {k}" for k, name in enumerate(header[: _width(header)], 1)]
-    if all(map(is_value, names)):
+    if all(map(is_value, names)) and not {*map(str.lower, names)} <= {"y", "n"}:
         raise InvalidInput(
             f"line {line} holds values, not names; if the file has no header, pass --no-header"
         )

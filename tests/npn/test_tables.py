@@ -131,6 +131,17 @@ def test_integers_keep_every_digit(tmp_path):
     assert table.columns["n"].tolist() == [2**53, 2**53 + 1]
 
 
+def test_the_originals_have_the_files_types_and_spellings(tmp_path):
+    text = f"word,bit,real,huge\nY,1,2.0,{2**70}\nno,0,1,1\n"
+    originals = read_table(write(tmp_path / "t", text)).originals(["WORD", "bit", "real", "huge"])
+    assert {name: (column.dtype.name, column.tolist()) for name, column in originals.items()} == {
+        "WORD": ("object", ["Y", "no"]),
+        "bit": ("int64", [1, 0]),
+        "real": ("float64", [2.0, 1.0]),
+        "huge": ("object", [2**70, 1]),
+    }
+
+
 def test_an_identifier_is_left_out_only_on_request(tmp_path):
     rows = write(tmp_path / "t.csv", "id,a\nA1,0\nB2,1\n")
     box = f"{write(tmp_path / 'box.py', 'def f(**row): return row[chr(97)]')}:f"
