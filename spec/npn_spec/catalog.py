@@ -77,9 +77,9 @@ def _claims_of_file(path: str) -> list[Claim]:
     return list(dict.fromkeys([*made, *claims_in(module)]))
 
 
-def _natural_order(id: str) -> list[str]:
+def _natural_order(id: str) -> list[int | str]:
     """A key by which lemma-9 stands before lemma-10."""
-    return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", id)]
+    return [int(part) if part.isdecimal() else part for part in re.split(r"(\d+)", id)]
 
 
 def select(claims: Sequence[Claim], patterns: Iterable[str]) -> list[Claim]:
@@ -106,6 +106,6 @@ def find(claims: Sequence[Claim], id: str) -> Claim:
 
 def unknown(kind: str, name: str, names: Collection[str]) -> InvalidInput:
     """The error for a name that is not among `names`, which offers the nearest."""
-    nearest = difflib.get_close_matches(name, list(names), n=3, cutoff=0)
+    nearest = difflib.get_close_matches(name, list(names), cutoff=0)
     hint = f"the nearest are {', '.join(nearest)}" if nearest else "there are none"
     return InvalidInput(f"there is no {kind} {name!r}; {hint}")

@@ -119,11 +119,11 @@ class SymbolicClaim(Claim):
 
     def _line_of(self, error: BaseException) -> str:
         """The last line of the user's own code that the error passed through."""
-        lines = own_lines(lines_of(traceback.walk_tb(error.__traceback__)), self.body)
+        lines = own_lines(lines_of(traceback.extract_tb(error.__traceback__)), self.body)
         return _location(*lines[-1]) if lines else self.location
 
 
-def _location(file: str, line: int) -> str:
+def _location(file: str, line: int | None) -> str:
     package = Path(__file__).parent
     start = package.parent if Path(file).is_relative_to(package) else Path.cwd()
     return f"{os.path.relpath(file, start)}, line {line}"

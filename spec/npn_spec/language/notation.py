@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from npn.data.numbers import number_text
 from npn_spec.language import logic, loops, networks, projections
-from npn_spec.language.base import Symbol, Term
+from npn_spec.language.base import Symbol, Term, fresh_name
 from npn_spec.language.logic import And, AtLeast, Literal, Not, Or, Product
 from npn_spec.language.networks import Listed, Member, Subset, Uniform, Where
 from npn_spec.language.statement import Statement
@@ -274,7 +274,7 @@ class Notation:
     def Subset(self, term: networks.Subset) -> Text:
         if not isinstance(term.larger, Where) or self._uses[id(term.larger)] > 1:
             return self._relation(term.smaller, "subset of", term.larger)
-        members = self.of(term.smaller, Binding.SUM)
+        members = self.of(term.smaller)
         with self._binding(term.larger.x, "x") as x:
             condition = self.of(term.larger.condition)
         return Text(f"for all {x} in {members}: {condition}", Binding.PHRASE)
@@ -311,17 +311,17 @@ class Notation:
         return Text(f"{equation} on the weighted inputs of {on}", Binding.PHRASE)
 
     def Fires(self, term: networks.Fires) -> Text:
-        return Text(f"{self.of(term.unit, Binding.ATOM)}({self.of(term.at)})")
+        return Text(f"{self.of(term.unit)}({self.of(term.at)})")
 
     def Agree(self, term: projections.Agree) -> Text:
-        with self._binding(networks.AssignmentSymbol(f"<free in {id(term)}>"), "v") as free:
+        with self._binding(networks.AssignmentSymbol(fresh_name()), "v") as free:
             left, right = (self._side(side, free) for side in (term.left, term.right))
         return Text(f"for all {free}: {left} = {right}", Binding.PHRASE)
 
     def _side(self, side: projections.Projection | logic.Truth, free: str) -> str:
         if isinstance(side, logic.Truth):
             return self.of(side, Binding.SUM)
-        unit, at = self.of(side.unit, Binding.ATOM), self.of(side.at, Binding.ATOM)
+        unit, at = self.of(side.unit), self.of(side.at, Binding.ATOM)
         return f"{unit}({at}[{self.of(side.onto)} := {free}])"
 
     def Completes(self, loop: loops.Completes) -> Text:

@@ -16,7 +16,6 @@ from __future__ import annotations
 import ast
 import inspect
 import linecache
-import sys
 import sysconfig
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
@@ -43,7 +42,7 @@ _left_operands: dict[tuple[int, int, int], object] = {}
 
 class Line(NamedTuple):
     file: str
-    number: int
+    number: int | None
 
 
 @contextmanager
@@ -64,12 +63,12 @@ def refuse_lost_clauses(clauses: Mapping[Any, Any], body: object) -> None:
     """Only in the dict that a body returns is an overwritten truth a lost clause."""
     if isinstance(clauses, WatchedDict) and clauses.lost:
         key, stack = clauses.lost[0]
-        line = own_lines(stack, body)[0].number
+        line = own_lines(stack, body)[-1].number
         raise InvalidInput(f"two clauses are named {key!r}; line {line} drops the first")
 
 
-def lines_of(frames: Iterable[tuple[FrameType, int]]) -> list[Line]:
-    return [Line(frame.f_code.co_filename, number) for frame, number in frames]
+def lines_of(frames: Iterable[traceback.FrameSummary]) -> list[Line]:
+    return [Line(frame.filename, frame.lineno) for frame in frames]
 
 
 def own_lines(lines: Iterable[Line], body: object) -> list[Line]:
@@ -95,7 +94,7 @@ class WatchedDict(dict[Any, Any]):
     def __init__(self, *parts: Any, **named: Any) -> None:
         super().__init__()
         self.lost: list[tuple[object, list[Line]]] = []
-        """Each key that lost a term, and the calls in which it did, from the innermost."""
+        """Each key that lost a term, and the calls in which it did, from the outermost."""
         for part in parts:
             self.update(part)
         self.update(named)
@@ -107,7 +106,7 @@ class WatchedDict(dict[Any, Any]):
     def _store(self, key: Any, value: Any, kept: Iterable[object]) -> None:
         old = self.get(key)
         if isinstance(old, Term) and not any(term is old for term in kept):
-            self.lost.append((key, lines_of(traceback.walk_stack(sys._getframe()))))
+            self.lost.append((key, lines_of(traceback.extract_stack())))
         super().__setitem__(key, value)
 
     def update(self, other: Any = (), /, **named: Any) -> None:
@@ -275,7 +274,7 @@ def _may_be_a_helper(value: object, body: object) -> bool:
     try:
         file = inspect.getfile(value)
     except (TypeError, OSError):
-        return isinstance(value, type) and value.__module__ != "builtins"
+        return isinstance(value, type)
     return _is_own(file, body)
 
 
