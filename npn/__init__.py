@@ -11,6 +11,7 @@ Only the names in `__all__` are public.
 from npn import decide, reductions
 from npn.errors import (
     Evidence,
+    InternalError,
     InvalidInput,
     NoFit,
     NotRepresentable,
@@ -39,6 +40,7 @@ __all__ = [
     "Fit",
     "HeldOut",
     "Input",
+    "InternalError",
     "InvalidInput",
     "Network",
     "NoFit",

@@ -22,6 +22,20 @@ class Undecided(NpnError):
     """The work stopped before it had an answer, as when time runs out. It is never a no."""
 
 
+class InternalError(NpnError):
+    """A result of this package failed its own recheck. It is a bug, and never a no or a timeout.
+
+    Args:
+        what: What went wrong. The message adds that this is a bug.
+    """
+
+    def __init__(self, what: str) -> None:
+        super().__init__(what)
+
+    def __str__(self) -> str:
+        return f"{self.args[0]}; this is a bug in npn"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
     """Labelled rows that rule something out. `npn.check_evidence` rechecks those of a refusal.

@@ -15,7 +15,7 @@ from typing import Any
 import z3
 
 from npn.deadline import OutOfTime, check_time, seconds_to_wait
-from npn.errors import Undecided
+from npn.errors import InternalError, Undecided
 from npn.network.model import Network, signals, used_units
 from npn.network.parts import Unit, in_whole_numbers
 
@@ -219,5 +219,5 @@ class Comparison:
             return None
         row = {name: value_in(model, unknown) for name, unknown in self._inputs.items()}
         if signals(self._network, row)[self._network.output] == signals(other, row)[other.output]:
-            raise Undecided("z3's counterexample failed its exact check")
+            raise InternalError("z3's counterexample failed its exact check")
         return row

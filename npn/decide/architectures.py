@@ -14,7 +14,7 @@ from npn.data.table import Bits, Indices, cube, cube_table, place_values
 from npn.deadline import check_time, time_limit
 from npn.decide.answer import Answer, check_is_net, check_same_inputs
 from npn.decide.nets import equivalent, member
-from npn.errors import InvalidInput, Undecided
+from npn.errors import InternalError, InvalidInput
 from npn.network.architecture import (
     Architecture,
     OpenUnit,
@@ -161,7 +161,7 @@ def _lacking(larger: Architecture, smaller: Architecture) -> Answer | None:
             network = of_smaller.simplest(network)
             answer = member(network, larger)  # for its evidence, and as a second opinion
             if answer:
-                raise Undecided("two searches disagree about a function; this is a bug in npn")
+                raise InternalError("two searches disagree about a function")
             return replace(answer, network=network)
         of_smaller.exclude(_orbit(truth_table, symmetries))
     return None

@@ -11,7 +11,7 @@ import numpy as np
 from npn.data.codes import WideRows
 from npn.data.table import Table, cube_table
 from npn.deadline import time_limit
-from npn.errors import InvalidInput, Undecided
+from npn.errors import InternalError, InvalidInput
 from npn.learner.events import ignore
 from npn.learner.frugal.loop import Frugal
 from npn.learner.problem import Observer
@@ -86,7 +86,7 @@ def learn_network(
             observer=observer,
         )
         if comparison.difference(result.network) is not None:
-            raise Undecided("the simplified network failed its final check; this is a bug in npn")
+            raise InternalError("the simplified network failed its final check")
     network = Network(target.inputs, result.network.units, result.network.output)
     return replace(result, network=network, guarantee="exact")
 

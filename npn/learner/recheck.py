@@ -1,6 +1,6 @@
 """The last check of a learned network."""
 
-from npn.errors import Undecided
+from npn.errors import InternalError
 from npn.learner.problem import Problem
 from npn.network.model import Network, evaluate
 
@@ -9,4 +9,4 @@ def recheck(network: Network, problem: Problem) -> None:
     """The promise to the user rests on this check alone, and on nothing that a method does."""
     predicted = evaluate(network, problem.values(problem.sample))
     if not network.is_nonoverlapping or (predicted != problem.labels).any():
-        raise Undecided("the learned network failed its final check; this is a bug in npn")
+        raise InternalError("the learned network failed its final check")

@@ -9,7 +9,7 @@ import numpy as np
 
 from npn.data.codes import WideRows, distinct
 from npn.data.table import Table
-from npn.errors import Evidence, NotRepresentable, Undecided
+from npn.errors import Evidence, InternalError, NotRepresentable
 from npn.learner.evidence import Answers, pushes_both_ways, rules_out, varying_columns
 from npn.learner.problem import Problem
 from npn.oracles.membership import MembershipOracle
@@ -30,7 +30,7 @@ def refuse(oracle: MembershipOracle, rows: WideRows, note: str = "") -> NoReturn
     table = oracle.codebook.decode(rows)
     answers = [(table.row_values(row), int(label)) for row, label in enumerate(oracle(rows))]
     if not rules_out(answers):
-        raise Undecided("the evidence against every network failed its check; this is a bug in npn")
+        raise InternalError("the evidence against every network failed its check")
     needed = _needed_rows(answers)
     oracle.confirm(rows[needed])
     answers = [answers[row] for row in needed]

@@ -14,7 +14,7 @@ import numpy as np
 
 from npn.data.labels import is_one_class
 from npn.data.table import Bits, Floats, Indices, Table
-from npn.errors import Undecided
+from npn.errors import InternalError
 from npn.network.parts import Unit, constant_unit
 from npn.separability.cbc import widest_margin
 from npn.separability.certificate import Conflict
@@ -56,7 +56,7 @@ def fit_perceptron(table: Table, labels: Bits, name: str) -> Unit | Conflict:
         return unit
     result = _decide_exactly(rows, name, hardest_rows)
     if isinstance(result, Conflict) and not result.holds(table, labels):
-        raise Undecided("the certificate that no unit fits failed its exact check")
+        raise InternalError("the certificate that no unit fits failed its exact check")
     return result
 
 

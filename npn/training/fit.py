@@ -12,7 +12,7 @@ from npn.data.containers import as_table
 from npn.data.labels import as_labels
 from npn.data.table import Bits, Indices, Table
 from npn.deadline import time_limit
-from npn.errors import InvalidInput, Undecided
+from npn.errors import InternalError, InvalidInput, Undecided
 from npn.network.architecture import Architecture, as_architecture
 from npn.network.model import Network, evaluate
 from npn.network.parts import observed_inputs, without_zeros
@@ -101,7 +101,7 @@ def fit(
     with time_limit(timeout):
         best = _best_found(model, request)
     if best is None or (evaluate(best.network, table) != bits).any():
-        raise Undecided("the fitted net failed its final check; this is a bug in npn")
+        raise InternalError("the fitted net failed its final check")
     if model == "architecture":  # it keeps the wiring that it was given
         return best
     kept = [without_zeros(unit) for unit in best.network.units]

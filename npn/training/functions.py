@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import z3
 
 from npn.data.table import Bits, Table
-from npn.errors import Undecided
+from npn.errors import InternalError
 from npn.network.architecture import Architecture
 from npn.network.model import Network, evaluate
 from npn.smt import Session
@@ -35,7 +35,7 @@ class Functions:
         if model is None:
             return False
         if (evaluate(self._net.network(model), self._table) != labels).any():
-            raise Undecided("z3's net failed its exact check")
+            raise InternalError("z3's net failed its exact check")
         return True
 
     def exclude(self, functions: Iterable[Bits]) -> None:
@@ -51,7 +51,7 @@ class Functions:
             return None
         network = self._net.network(model)
         if evaluate(network, self._table).tobytes() in self._excluded:
-            raise Undecided("z3's net failed its exact check")
+            raise InternalError("z3's net failed its exact check")
         return network
 
     def simplest(self, network: Network) -> Network:

@@ -18,7 +18,7 @@ from npn.data.labels import is_one_class
 from npn.data.numbers import common_denominator
 from npn.data.table import Bits, Floats
 from npn.deadline import check_time
-from npn.errors import Undecided
+from npn.errors import InternalError
 from npn.network.parts import Unit
 from npn.separability.certificate import Conflict
 from npn.separability.perceptron import fit_perceptron
@@ -59,7 +59,7 @@ def sparser_units(rows: LabelledRows, unit: Unit) -> Iterator[tuple[Unit, int]]:
                 return
             signs = _helpful_signs(rows, found)
             if any(compress(signs, chosen)):
-                raise Undecided("the certificate that no unit fits failed its exact check")
+                raise InternalError("the certificate that no unit fits failed its exact check")
             chooser.require_one_of(signs)
     yield unit, len(unit.weights)
 
@@ -118,7 +118,7 @@ def _helpful_signs(rows: LabelledRows, conflict: Conflict) -> list[int]:
     whole = [int(factor * denominator) for factor in factors]
     *sums, balance_of_classes = (np.array(whole, object) @ vectors).tolist()
     if balance_of_classes != 0 or min(whole) <= 0:
-        raise Undecided("the certificate that no unit fits failed its exact check")
+        raise InternalError("the certificate that no unit fits failed its exact check")
     return [int(np.sign(total)) for total in sums]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from npn.data.table import Bits, Column, Indices, Table
-from npn.errors import Undecided
+from npn.errors import InternalError
 from npn.network.architecture import Architecture, open_units
 from npn.network.evaluation import FastUnit, signal_columns
 from npn.network.model import Network, evaluate
@@ -114,7 +114,7 @@ class Trainer:
             if not len(mistakes):
                 return network
             if np.isin(mistakes, self.shown).any():
-                raise Undecided("z3's net failed its exact check")
+                raise InternalError("z3's net failed its exact check")
             count = _LEAST_ROWS_SHOWN + len(self.shown) // 4
             self._show(self._random.permutation(mistakes)[:count])
         return None

@@ -9,7 +9,7 @@ from numbers import Real
 import numpy as np
 
 from npn.data.table import Bits, Table
-from npn.errors import InvalidInput, NoFit, Undecided
+from npn.errors import InternalError, InvalidInput, NoFit
 from npn.network.architecture import Architecture
 from npn.network.model import Network, evaluate
 from npn.network.parts import Input, Unit, unit_names
@@ -43,7 +43,7 @@ def best_members(base: Architecture, table: Table, labels: Bits) -> Iterator[Net
             covered = evaluate(best, table)
             new_gain = int((covered & uncovered).sum())
             if (covered & ~labels).any() or new_gain <= gain:
-                raise Undecided("z3's net failed its exact check")
+                raise InternalError("z3's net failed its exact check")
             gain = new_gain
         return best
 

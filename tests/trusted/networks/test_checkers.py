@@ -157,5 +157,5 @@ def test_a_right_network_passes_the_final_check():
 )
 def test_a_wrong_network_is_never_returned(method):
     message = "the learned network failed its final check; this is a bug in npn"
-    with refused(message, npn.Undecided):
+    with refused(message, npn.InternalError):
         learn_and_by(method)
