@@ -52,7 +52,8 @@ def test_premises_that_never_hold_are_no_pass(tmp_path):
     assert "my.c should be bounded, but is vacuous" in result.stdout
     hunted = run_audit("hunt", "my.c", "--claims", file, *SMALL)
     assert hunted.exit_code == 1
-    assert hunted.stdout == "Vacuous: no network of up to 3 leaves meets the premises.\n"
+    networks = "boolean network of up to 3 leaves or real network of up to 3 leaves"
+    assert hunted.stdout == f"Vacuous: no {networks} meets the premises.\n"
 
 
 @pytest.mark.parametrize(

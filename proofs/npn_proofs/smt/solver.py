@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -91,7 +92,7 @@ class Solver:
         return model
 
     def propose(
-        self, query: str, wanted: Sequence[str] = (), seconds: float | None = None
+        self, query: str, wanted: Sequence[str] = (), seconds: float = math.inf
     ) -> Model | None:
         """Like `solve`, for a query on whose `unsat` no pass will rest."""
         with self._holding(query) as solver:
@@ -137,7 +138,7 @@ class Solver:
     def _parse(self, query: str) -> list[Any]:
         return list(self._z3.parse_smt2_string(query, ctx=self._context))
 
-    def _has_model(self, solver: Any, query: str, seconds: float | None = None) -> bool:
+    def _has_model(self, solver: Any, query: str, seconds: float = math.inf) -> bool:
         solver.set(
             timeout=self._milliseconds(query, seconds),
             mbqi=self._tactic is not Tactic.TRIGGERS_ONLY,
@@ -161,9 +162,9 @@ class Solver:
         if answer != "unsat":
             raise NoAnswer(f"z3 answered unsat, but cvc5 answered {answer}", query)
 
-    def _milliseconds(self, query: str, seconds: float | None = None) -> int:
+    def _milliseconds(self, query: str, seconds: float = math.inf) -> int:
         """How long the query may take. Raises `NoAnswer` if the run's own time is up."""
-        milliseconds = int(1000 * min(seconds or self._settings.seconds, seconds_left()))
+        milliseconds = int(1000 * min(seconds, self._settings.seconds, seconds_left()))
         if milliseconds <= 0:
             raise NoAnswer("the time ran out", query)
         return milliseconds

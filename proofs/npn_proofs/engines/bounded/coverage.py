@@ -18,9 +18,15 @@ class Shapes(Coverage):
     """For each size, the number of shapes that hold no counterexample."""
     premises_met_at: int | None = None
     """The number of leaves of a case that was found to meet the premises."""
+    in_one_order: bool = False
+    """Whether a loop was only unrolled, in one order of the inputs."""
 
     def plus(self, other: Shapes) -> Shapes:
-        return Shapes(self.checked + other.checked, self.premises_met_at or other.premises_met_at)
+        return Shapes(
+            self.checked + other.checked,
+            self.premises_met_at or other.premises_met_at,
+            self.in_one_order or other.in_one_order,
+        )
 
     @property
     def finished(self) -> dict[Domain, int]:
@@ -59,4 +65,5 @@ class Shapes(Coverage):
         if not self.checked:
             return None
         units = min(size.units for size in self.checked)
-        return f"more leaves; and past {units} units, trees in which some unit reads just one bit"
+        trees = f"more leaves; and past {units} units, trees in which some unit reads just one bit"
+        return f"all but one order of each loop; {trees}" if self.in_one_order else trees

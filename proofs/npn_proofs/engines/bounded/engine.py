@@ -9,7 +9,7 @@ from typing import NamedTuple
 from npn_proofs.engines.bounded.coverage import Shapes
 from npn_proofs.engines.bounded.shapes import Shape, Size, shapes
 from npn_proofs.engines.bounded.solving import propose, rule_out
-from npn_proofs.engines.outcomes import Counterexample, GaveUp, Held, Outcome, Vacuous
+from npn_proofs.engines.outcomes import Counterexample, Coverage, GaveUp, Held, Outcome, Vacuous
 from npn_proofs.smt import goals
 from npn_proofs.smt.solver import Solver
 from npn_spec.language.statement import Statement
@@ -47,7 +47,7 @@ def prove(statement: Statement, batch: Batch, solver: Solver) -> Outcome:
                 return GaveUp("a loop's invariant is too weak, or is not kept")
     if any(goals.has_loop(goal.truth) for goal in proof_goals):
         return GaveUp("a loop inside a loop or a set is checked in one order only")
-    return _held_on(batch, solver)
+    return Held(Shapes(_counted(batch)), solver.obligations)
 
 
 def refute(statement: Statement, batch: Batch, solver: Solver) -> Outcome:
@@ -57,16 +57,19 @@ def refute(statement: Statement, batch: Batch, solver: Solver) -> Outcome:
         found = rule_out(goal, shape, batch.size.domain, solver, tidy=True)
         if found is not None:
             return Counterexample(found)
-    return _held_on(batch, solver)
+    coverage = Shapes(_counted(batch), in_one_order=goals.has_loop(goal.truth))
+    return Held(coverage, solver.obligations)
 
 
 def refute_smallest(statement: Statement, sizes: Sequence[Size], solver: Solver) -> Outcome:
     """`refute` on all shapes of these sizes in turn, as one job."""
+    coverage: Coverage = Shapes()
     for size in sizes:
         outcome = refute(statement, Batch(size, shapes(size)), solver)
         if not isinstance(outcome, Held):
             return outcome
-    return Held(Shapes(Counter({size: len(shapes(size)) for size in sizes})), solver.obligations)
+        coverage = coverage.plus(outcome.coverage)
+    return Held(coverage, solver.obligations)
 
 
 def show_satisfiable(statement: Statement, sizes: Sequence[Size], solver: Solver) -> Outcome:
@@ -80,10 +83,10 @@ def show_satisfiable(statement: Statement, sizes: Sequence[Size], solver: Solver
             if not found.meaning()(goal.truth):
                 return GaveUp("z3's example of the premises failed its exact check")
             return Held(Shapes(premises_met_at=size.leaves))
-    domains = {size.domain for size in sizes}
-    networks = f"{domains.pop()} network" if len(domains) == 1 else "network"
-    return Vacuous(f"no {networks} of up to {max(sizes).leaves} leaves meets the premises")
+    most = {size.domain: size.leaves for size in sorted(sizes)}
+    networks = (f"{domain} network of up to {leaves} leaves" for domain, leaves in most.items())
+    return Vacuous(f"no {' or '.join(networks)} meets the premises")
 
 
-def _held_on(batch: Batch, solver: Solver) -> Held:
-    return Held(Shapes(Counter({batch.size: len(batch.shapes)})), solver.obligations)
+def _counted(batch: Batch) -> Counter[Size]:
+    return Counter({batch.size: len(batch.shapes)})

@@ -1,0 +1,155 @@
+"""The bounded engine asks about every shape and placement, and counts what it asked about."""
+
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+from npn_proofs.engines.bounded import engine, solving
+from npn_proofs.engines.bounded.coverage import Shapes
+from npn_proofs.engines.bounded.engine import Batch
+from npn_proofs.engines.bounded.shapes import Size, shapes
+from npn_proofs.engines.outcomes import GaveUp, Held, Vacuous
+from npn_spec.language.logic import FALSE, TRUE
+from npn_spec.language.networks import ONES, ZEROS, Monotone
+from tests.trusted.solving.terms import (
+    NESTED,
+    ONE,
+    PAIR,
+    Scripted,
+    f,
+    g,
+    goal,
+    i,
+    j,
+    p,
+    solver,
+    statement,
+)
+
+ONE_LEAF, TWO_LEAVES = Size(1, "boolean", 1), Size(2, "boolean", 2)
+RISES = statement(f(ZEROS).implies(f(ONES)), given=[Monotone()])
+AT_AN_END = p.coincides(ZEROS, on=[i]) | p.coincides(ONES, on=[i])
+
+
+def whole(size):
+    return Batch(size, shapes(size))
+
+
+@pytest.fixture
+def untidied(monkeypatch):
+    monkeypatch.setattr(solving, "tidiest_model", lambda *_: None)
+
+
+@pytest.mark.parametrize(
+    ("count", "lengths"), [(1, [1]), (32, [32]), (70, [32, 32, 6]), (80_000, [40] * 2000)]
+)
+def test_batches_hold_every_shape_once(count, lengths, monkeypatch):
+    monkeypatch.setattr(engine, "shapes", {ONE_LEAF: range(count)}.get)
+    batches = engine.batches(ONE_LEAF)
+    assert [(each.size, len(each.shapes)) for each in batches] == [(ONE_LEAF, n) for n in lengths]
+    assert [shape for each in batches for shape in each.shapes] == list(range(count))
+
+
+def test_a_true_claim_has_an_obligation_for_each_shape():
+    outcome = engine.prove(RISES, whole(TWO_LEAVES), solver())
+    assert outcome.coverage == Shapes(Counter({TWO_LEAVES: 3}))
+    assert [each.shows for each in outcome.obligations] == [
+        "the conclusion, on u1(x0, x1)",
+        "the conclusion, on u2(x0, u1(x1))",
+        "the conclusion, on u2(u1(x0, x1))",
+    ]
+
+
+def test_a_batch_counts_only_its_own_shapes():
+    outcome = engine.prove(RISES, Batch(TWO_LEAVES, [NESTED]), Scripted(None))
+    assert outcome.coverage == Shapes(Counter({TWO_LEAVES: 1}))
+
+
+def test_each_placement_is_asked_about_unless_the_shape_settles_it():
+    script = Scripted(None, None)
+    assert solving.rule_out(goal((i != j) & (i.weight >= 0)), NESTED, "boolean", script) is None
+    assert [(shows, query.splitlines()[-1]) for query, shows, _ in script.asked] == [
+        ("the conclusion, on u2(x0, u1(x1)), i = x0, j = x1", "(assert (>= w_x0_2 0.0))"),
+        ("the conclusion, on u2(x0, u1(x1)), i = x1, j = x0", "(assert (>= w_x1_1 0.0))"),
+    ]
+
+
+@pytest.mark.usefixtures("untidied")
+def test_a_claim_that_fails_only_on_the_last_shape_and_placement_is_refuted():
+    claim = statement((g != f) | (f.children != []))
+    case = engine.prove(claim, whole(TWO_LEAVES), solver()).case
+    assert (case.choices, case.tree.parent["u1"]) == ({"g": "u2"}, "u2")
+    assert case.failed_clauses(claim) == ["conclusion"]
+
+
+@pytest.mark.usefixtures("untidied")
+def test_a_claim_that_holds_of_booleans_alone_is_refuted_over_the_reals():
+    claim = statement(AT_AN_END)
+    assert isinstance(engine.prove(claim, whole(ONE_LEAF), solver()), Held)
+    case = engine.prove(claim, whole(Size(1, "real", 1)), solver()).case
+    assert 0 < case.choices["p"]["x0"] < 1
+
+
+def test_a_counterexample_is_tidied():
+    case = engine.refute(statement(i.weight <= Fraction(13, 2)), whole(ONE_LEAF), solver()).case
+    assert case.tree.weight == {"x0": 7}
+
+
+def test_a_case_is_not_tidied_unless_that_is_asked_for():
+    script = Scripted({"w_x0_1": Fraction(1, 3), "t_u1_2": 0})
+    assert solving.rule_out(goal(TRUE), ONE, "boolean", script).tree.weight == {
+        "x0": Fraction(1, 3)
+    }
+
+
+def test_a_search_of_several_sizes_covers_them_all():
+    outcome = engine.refute_smallest(RISES, [ONE_LEAF, TWO_LEAVES], solver())
+    assert outcome.coverage == Shapes(Counter({ONE_LEAF: 1, TWO_LEAVES: 3}))
+    assert len(outcome.obligations) == 4
+
+
+@pytest.mark.usefixtures("untidied")
+def test_a_search_of_several_sizes_ends_at_the_first_counterexample():
+    sizes = [ONE_LEAF, TWO_LEAVES, Size(3, "boolean", 1)]
+    assert engine.refute_smallest(statement(i == j), sizes, solver()).case.tree.inputs == (
+        "x0",
+        "x1",
+    )
+
+
+def test_the_premises_are_met_on_the_first_size_that_can():
+    claim = statement(TRUE, given=[i.parent != j.parent], lively=f(p))
+    outcome = engine.show_satisfiable(claim, [ONE_LEAF, TWO_LEAVES], solver())
+    assert outcome == Held(Shapes(premises_met_at=2))
+
+
+def test_premises_may_need_real_inputs():
+    claim, asked = statement(TRUE, given=[~AT_AN_END]), solver()
+    assert isinstance(engine.show_satisfiable(claim, [Size(1, "real", 1)], asked), Held)
+    assert engine.show_satisfiable(claim, [ONE_LEAF], asked) == Vacuous(
+        "no boolean network of up to 1 leaves meets the premises"
+    )
+    assert asked.obligations == []
+
+
+def test_a_proposal_may_come_from_a_later_placement():
+    only_below = goal((i.weight > j.weight) & (i.parent != f) | (i.weight > i.weight))
+    assert solving.propose(only_below, NESTED, "boolean", solver()).choices == {
+        "i": "x1",
+        "j": "x0",
+    }
+    assert solving.propose(only_below, PAIR, "boolean", solver()) is None
+
+
+def test_a_vacuous_claim_is_told_how_far_each_domain_was_searched():
+    sizes = [ONE_LEAF, Size(1, "real", 1), TWO_LEAVES]
+    assert engine.show_satisfiable(statement(TRUE, given=[FALSE]), sizes, Scripted()) == Vacuous(
+        "no boolean network of up to 2 leaves or real network of up to 1 leaves meets the premises"
+    )
+
+
+def test_an_example_of_the_premises_is_checked_exactly():
+    wrong = Scripted({"w_x0_1": -1, "t_u1_2": 0})
+    outcome = engine.show_satisfiable(RISES, [ONE_LEAF], wrong)
+    assert outcome == GaveUp("z3's example of the premises failed its exact check")
