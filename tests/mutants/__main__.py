@@ -4,6 +4,7 @@
 unchanged code and tests are kept in `.mutants`, so a second run is quick.
 """
 
+import signal
 import subprocess
 import sys
 import tomllib
@@ -20,7 +21,7 @@ from mutmut.stats import status_by_exit_code
 from tests.mutants.parts import PREFIXES, ROOT
 from tests.mutants.workspace import prepare
 
-NOTICED = {"killed", "timeout", "segfault"}
+NOTICED = {"killed", "timeout", "segfault", "aborted"}
 
 
 class Survivor(NamedTuple):
@@ -49,7 +50,8 @@ def results(folder):
             data = SourceFileMutationData(path=meta.relative_to("mutants").with_suffix(""))
             data.load()
             for name, exit_code in data.exit_code_by_key.items():
-                status = status_by_exit_code[exit_code]
+                is_aborted = exit_code == -signal.SIGABRT  # as z3 is, by a query that is None
+                status = "aborted" if is_aborted else status_by_exit_code[exit_code]
                 counts[status] += 1
                 if status not in NOTICED:
                     survivors.append(survivor_of(name, data.path))
