@@ -146,7 +146,7 @@ class Solver:
         )
         answer = solver.check()
         if answer == self._z3.unknown:
-            self._milliseconds(query, seconds)
+            self._milliseconds(query)  # raises if the cause is that the time ran out
             raise NoAnswer(f"z3 answered unknown: {solver.reason_unknown()}", query)
         return bool(answer == self._z3.sat)
 
