@@ -24,6 +24,10 @@ FROZEN = DATA / "frozen"
 NETWORK = (FROZEN / "network-1.json").read_bytes()
 TABLE = b'Title\n\nage;"a b";ok\n1,5;2;yes\n-3e2;4;no\n'
 BLIF = b".model m\n.inputs a b\n.outputs y\n.names a b t\n1- 1\n01 1\n.names t \\\ny\n0 1\n.end\n"
+NESTED_BLIF = (
+    b".model top\n.inputs a\n.outputs y\n.subckt copy p=a q=y\n.end\n"
+    b".model copy\n.inputs p\n.outputs q\n.conn p q\n.end\n"
+)
 PLA = b".i 2\n.o 1\n.ilb a b\n.ob y\n.p 2\n1- 1\n01 1\n.e\n"
 BENCH = b"INPUT(a)\nINPUT(b)\nOUTPUT(y)\nt = XOR(a, b)\ny = NAND(t, a)\n"
 
@@ -63,7 +67,13 @@ READERS = dict(
         ("circuit.blif", (BLIF, npn.load_circuit)),
         ("circuit.pla", (PLA, npn.load_circuit)),
         ("circuit.bench", (BENCH, npn.load_circuit)),
-        ("circuit.truth", (b"1110\n0110\n", partial(npn.load_circuit, signal="1"))),
+        (
+            "circuit.truth",
+            (b"1110\n0110\n", partial(npn.load_circuit, signal="1", truth_digits="binary")),
+        ),
+        ("hex.truth", (b"0xE8\n0x96\n", partial(npn.load_circuit, signal="1"))),
+        ("nested.blif", (NESTED_BLIF, npn.load_circuit)),
+        ("lut.bench", (b"INPUT(a)\nOUTPUT(y)\nt = vdd\ny = LUT 0x8 ( a, t )\n", npn.load_circuit)),
         frozen("report-1.json", report),
         frozen("query-cache-1.sqlite", cache),
         *(frozen(path.name, witness) for path in sorted(FROZEN.glob("witness-*"))),

@@ -13,12 +13,13 @@ import click
 
 from npn import decide as questions
 from npn.cli.exits import Exit
-from npn.cli.options import file_option, timeout_option, together
+from npn.cli.options import file_option, timeout_option, together, truth_digits_option, warn
 from npn.data.numbers import number_json, number_text
 from npn.decide import Answer
 from npn.errors import Undecided
 from npn.files import located
-from npn.formats.circuits import is_circuit, load_circuit, load_network
+from npn.formats.circuits import Reading, is_circuit
+from npn.formats.circuits.truth import Digits
 from npn.network.architecture import Architecture, load_architecture
 from npn.network.document import evidence_document, to_document
 from npn.network.model import Network
@@ -26,6 +27,7 @@ from npn.network.text import name_text, rows_text
 
 _common_options = together(
     click.option("--signal", metavar="NAME", help="The output of a circuit."),
+    truth_digits_option,
     timeout_option,
     file_option("-o", "--output", metavar="NET.json", help="Save a net that is the witness."),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
@@ -98,6 +100,7 @@ class _Options:
     """The values of `_common_options`."""
 
     signal: str | None
+    truth_digits: Digits | None
     timeout: float | None
     output: str | None
     as_json: bool
@@ -110,7 +113,7 @@ class _Options:
     ) -> None:
         """Ask the question about these files, nets first; print the answer, and exit."""
         arguments = [
-            *(load_network(path, self.signal) for path in nets),
+            *(self._load_network(path) for path in nets),
             *(self._load_architecture(path) for path in architectures),
         ]
         try:
@@ -125,8 +128,11 @@ class _Options:
         click.echo(_json(_fields(answer)) if self.as_json else _text(answer))
         sys.exit(Exit.YES if answer else Exit.NO)
 
+    def _load_network(self, path: str) -> Network:
+        return Reading(self.signal, self.truth_digits, warn).network(path)
+
     def _load_architecture(self, path: str) -> Architecture | Network:
-        return load_circuit(path, self.signal) if is_circuit(path) else load_architecture(path)
+        return self._load_network(path) if is_circuit(path) else load_architecture(path)
 
 
 def _text(answer: Answer) -> str:

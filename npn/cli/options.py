@@ -5,13 +5,14 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
 from npn.cli.exits import Seconds
 from npn.data.table_file import TableFile, read_table
 from npn.files import check_writable
+from npn.formats.circuits.truth import Digits
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -45,6 +46,9 @@ def file_option(*names: str, metavar: str, help: str, required: bool = False) ->
 
 
 timeout_option = click.option("--timeout", type=Seconds(), help="Give up after this long.")
+truth_digits_option = click.option(
+    "--truth-digits", type=click.Choice(get_args(Digits)), help="Those of a .truth circuit."
+)
 table_options = together(
     click.option(
         "--ignore", multiple=True, metavar="COLUMN", help="Leave out a column, such as an id."

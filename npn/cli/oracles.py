@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import click
 
 from npn.cli.exits import Seconds
-from npn.cli.options import together
-from npn.formats.circuits import is_circuit
+from npn.cli.options import together, truth_digits_option, warn
+from npn.formats.circuits import Reading, is_circuit
+from npn.formats.circuits.truth import Digits
 from npn.oracles.choice import NamedOracle, oracle_at, program_oracle
 
 oracle_options = together(
@@ -24,6 +25,7 @@ oracle_options = together(
         "--batch", is_flag=True, help="Call the function with a 2-D array, not row by row."
     ),
     click.option("--signal", metavar="NAME", help="The circuit's output, by name or position."),
+    truth_digits_option,
     click.option(
         "--oracle-command",
         metavar='"PROGRAM ARGS"',
@@ -46,6 +48,7 @@ class OracleOptions:
     oracle: str | None
     batch: bool
     signal: str | None
+    truth_digits: Digits | None
     oracle_command: str | None
     oracle_timeout: float
 
@@ -57,7 +60,8 @@ class OracleOptions:
         if self.signal is not None and not is_circuit(self.oracle or ""):
             raise click.UsageError("--signal chooses an output of a circuit")
         if self.oracle is not None:
-            yield oracle_at(self.oracle, columns, batch=self.batch, signal=self.signal)
+            reading = Reading(self.signal, self.truth_digits, warn)
+            yield oracle_at(self.oracle, columns, batch=self.batch, reading=reading)
         else:
             with program_oracle(str(self.oracle_command), columns, self.oracle_timeout) as oracle:
                 yield oracle

@@ -92,6 +92,13 @@ def check_names(names: Sequence[str]) -> None:
             raise InvalidInput(f"{count} columns are named {name!r}")
 
 
+def unused_name(wanted: str, taken: Collection[str]) -> str:
+    """The name, with as many primes after it as set it apart from those that are taken."""
+    while wanted in taken:
+        wanted += "'"
+    return wanted
+
+
 def simple_name(name: str) -> str:
     """What is left of a name without letter case, spaces and underscores."""
     return re.sub(r"[\s_]+", "", name.casefold())

@@ -18,6 +18,7 @@ from npn.learner.problem import Observer
 from npn.learner.run import NO_LIMITS, Limits, Result, check_size, learn_table
 from npn.network.model import Network, evaluate, used_inputs, used_units
 from npn.network.parts import Input
+from npn.network.tidy import numbered
 from npn.oracles.black_box import BlackBox
 
 MAX_ENUMERATED = 20
@@ -87,7 +88,8 @@ def learn_network(
         )
         if comparison.difference(result.network) is not None:
             raise InternalError("the simplified network failed its final check")
-    network = Network(target.inputs, result.network.units, result.network.output)
+    # An input that was left out may have the name of a new unit.
+    network = numbered(target.inputs, result.network.units, result.network.output)
     return replace(result, network=network, guarantee="exact")
 
 

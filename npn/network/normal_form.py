@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from npn.data.numbers import Number, common_denominator, exact
+from npn.data.table import unused_name
 from npn.errors import InvalidInput
 from npn.network.model import Network, used_units
 from npn.network.parts import Input, Unit, negated
@@ -72,7 +73,9 @@ def monotone_normal_form(network: Network, domain: Mapping[str, Collection[Numbe
     values = {name: {exact(value) for value in domain[name]} for name in network.names}
     ends = {name: (min(seen), max(seen)) for name, seen in values.items()}
     # An output that is an input gets a unit that copies it.
-    original = used_units(network) or [Unit(f"{network.output}'", {network.output: 1}, 1)]
+    original = used_units(network) or [
+        Unit(unused_name(network.output, network.names), {network.output: 1}, 1)
+    ]
 
     # From the output down, write each source x as zero + (one - zero) * x', with x' from 0 to 1.
     # Where its weight is negative, the ends swap; a unit must then be negated in its turn.

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from npn.data.numbers import number_text
+from npn.data.table import unused_name
 from npn.network.parts import Unit
 
 
@@ -78,7 +79,7 @@ def rows_text(
     row_names: Sequence[str] = (),
 ) -> str:
     """Labelled rows in aligned columns, each after its entry of `row_names` if there are any."""
-    lines = [[*map(name_text, names), "label"]]
+    lines = [[*map(name_text, names), unused_name("label", names)]]
     lines += [[*map(number_text, row), str(label)] for row, label in zip(rows, labels, strict=True)]
     if row_names:
         lines = [[name, *line] for name, line in zip(["", *row_names], lines, strict=True)]

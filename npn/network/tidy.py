@@ -25,10 +25,14 @@ def tidy(inputs: Sequence[Input], units: Sequence[Unit]) -> Network:
         else:
             original_of[unit.name] = copied
     output = original_of.get(units[-1].name, units[-1].name)
-    network = Network(inputs, kept, output)
-    used, names = used_units(network), unit_names(network.names)
-    numbered = {unit.name: next(names) for unit in used}
-    return Network(inputs, [renamed(unit, numbered) for unit in used], numbered.get(output, output))
+    return numbered(inputs, used_units(Network(inputs, kept, output)), output)
+
+
+def numbered(inputs: Sequence[Input], units: Sequence[Unit], output: str) -> Network:
+    """The network of these units, numbered in order, with names that no input has."""
+    names = unit_names([each.name for each in inputs])
+    new = {unit.name: next(names) for unit in units}
+    return Network(inputs, [renamed(unit, new) for unit in units], new.get(output, output))
 
 
 def _copied_bit(unit: Unit, bits: Collection[str]) -> str | None:

@@ -15,7 +15,7 @@ from npn.data.numbers import WHOLE_FLOAT_LIMIT
 from npn.data.table import Table
 from npn.errors import InvalidInput
 from npn.extras import optional
-from npn.formats.circuits import load_network
+from npn.formats.circuits import Reading
 from npn.network.model import Network
 from npn.oracles.black_box import BlackBox, by_batch, by_row
 from npn.oracles.keywords import keywords_for
@@ -38,7 +38,7 @@ class NamedOracle:
 
 
 def oracle_at(
-    reference: str, columns: Sequence[str], *, batch: bool = False, signal: str | None = None
+    reference: str, columns: Sequence[str], *, batch: bool = False, reading: Reading | None = None
 ) -> NamedOracle:
     """Load an ONNX model, a network, a circuit or a Python object, by the look of `reference`.
 
@@ -46,7 +46,7 @@ def oracle_at(
         reference: A path, `FILE.py:NAME` or `package.module:NAME`.
         columns: Those of the sample that may serve as inputs; none without a sample.
         batch: Whether a Python function takes one array of rows, and not a keyword to each column.
-        signal: The output of a circuit.
+        reading: How to read a circuit.
     """
     if reference.lower().endswith(".onnx"):
         model = OnnxModel(reference)
@@ -56,7 +56,7 @@ def oracle_at(
     # The name of a file may have a colon too.
     if reference.endswith(".py") or (":" in reference and not Path(reference).exists()):
         return _python_oracle(reference, columns, batch=batch)
-    network = load_network(reference, signal)
+    network = (reading or Reading()).network(reference)
     return NamedOracle(lambda rows: network.predict(rows) == 1, network.names, network)
 
 

@@ -15,7 +15,7 @@ def expected_classes():
 
 def found_class(entry, timeout=None):
     """`threshold`, `npn`, `refused` or `undecided`."""
-    circuit = npn.load_circuit(CIRCUITS / entry["file"], entry["output"])
+    circuit = npn.load_circuit(CIRCUITS / entry["file"], entry["output"], truth_digits="binary")
     try:
         units = npn.learn_exactly(circuit, timeout=timeout).network.units
     except npn.NotRepresentable as refusal:

@@ -2,30 +2,48 @@
 
 from __future__ import annotations
 
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import get_args
 
 from npn.errors import InvalidInput
 from npn.files import FilePath, located, read_text
-from npn.formats.circuits.parsers import read_bench, read_blif, read_pla, read_truth
+from npn.formats.circuits.bench import read_bench
+from npn.formats.circuits.blif import read_blif
+from npn.formats.circuits.netlist import Netlist
+from npn.formats.circuits.pla import read_pla
+from npn.formats.circuits.truth import Digits, read_truth
 from npn.network.model import Network, load
 
-READERS = {".blif": read_blif, ".pla": read_pla, ".bench": read_bench, ".truth": read_truth}
+READERS: Mapping[str, Callable[[str], Netlist]] = {
+    ".blif": read_blif,
+    ".pla": read_pla,
+    ".bench": read_bench,
+    ".truth": read_truth,
+}
 
 
-def load_circuit(path: FilePath, signal: str | None = None) -> Network:
-    """Read one output of a flat combinational circuit as a network.
+def load_circuit(
+    path: FilePath, signal: str | None = None, *, truth_digits: Digits | None = None
+) -> Network:
+    """Read one output of a combinational circuit as a network.
 
     Args:
         path: A `.blif`, `.pla`, `.bench` or `.truth` file.
         signal: The output's name; or, where the file has no names, its position from 0, as a
             string. It may be left out if there is only one output.
+        truth_digits: `"binary"` or `"hex"`, for a `.truth` file. Without it, a file of only zeros
+            and ones is read as binary, with a `UserWarning`.
 
     Returns:
         A network over all the circuit's inputs, which are boolean. It follows the circuit gate by
         gate, so it usually overlaps; `learn_exactly` looks for one that does not.
 
     Raises:
-        InvalidInput: The file cannot be read, has latches or subcircuits, or lacks that output.
+        InvalidInput: The file cannot be read, has latches, or lacks that output.
 
     Example:
         >>> import pathlib, npn
@@ -35,12 +53,12 @@ def load_circuit(path: FilePath, signal: str | None = None) -> Network:
         y = a + b <= 1
         output: y
     """
+    if truth_digits not in (None, *get_args(Digits)):
+        raise InvalidInput(f"truth_digits must be 'binary' or 'hex', not {truth_digits!r}")
     if not is_circuit(path):
         raise InvalidInput(f"{path}: a circuit's name must end in {', '.join(READERS)}")
-    read = READERS[Path(path).suffix.lower()]
-    text = read_text(path)
-    with located(path):
-        return read(text).network(signal)
+    warn_the_caller = partial(warnings.warn, stacklevel=3)
+    return Reading(signal, truth_digits, warn_the_caller).network(path)
 
 
 def is_circuit(path: FilePath) -> bool:
@@ -48,6 +66,23 @@ def is_circuit(path: FilePath) -> bool:
     return Path(path).suffix.lower() in READERS
 
 
-def load_network(path: FilePath, signal: str | None = None) -> Network:
-    """Read a circuit or an `npn-network` file, whichever its name says that it is."""
-    return load_circuit(path, signal) if is_circuit(path) else load(path)
+@dataclass(frozen=True)
+class Reading:
+    """What a user has said of how to read circuits, and how to warn that user."""
+
+    signal: str | None = None
+    truth_digits: Digits | None = None
+    warn: Callable[[str], None] = warnings.warn
+
+    def network(self, path: FilePath) -> Network:
+        """Read a circuit or an `npn-network` file, whichever its name says that it is."""
+        if not is_circuit(path):
+            return load(path)
+        read = READERS[Path(path).suffix.lower()]
+        text = read_text(path)
+        with located(path):
+            netlist = read_truth(text, self.truth_digits) if read is read_truth else read(text)
+            network = netlist.network(self.signal)
+        if netlist.doubt is not None:
+            self.warn(f"{path}: {netlist.doubt}")
+        return network

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
@@ -10,6 +10,7 @@ from npn.errors import InvalidInput
 from npn.network.model import Network
 from npn.network.parts import Unit, boolean_inputs, negated
 
+MAX_TABLE_INPUTS = 20
 _LISTED_OUTPUTS = 40
 
 
@@ -25,6 +26,11 @@ class Gate:
     """Where an error says that it stands."""
 
 
+def constant_gate(value: bool, line: int = 1) -> Gate:
+    """The empty AND is 1, and the empty OR is 0."""
+    return Gate([], [""] if value else [], line=line)
+
+
 @dataclass
 class Netlist:
     """What a parser fills in.
@@ -37,11 +43,19 @@ class Netlist:
     """The signal of each output, by what a user calls it."""
     gates: dict[str, Gate] = field(default_factory=dict)
     """By the signal that each drives."""
+    doubt: str | None = None
+    """A warning, if the file can be read in another way too."""
 
     def define(self, name: str, gate: Gate) -> None:
         if name in self.gates:
             raise InvalidInput(f"{name!r} is already driven on line {self.gates[name].line}")
         self.gates[name] = gate
+
+    def imply(self, constants: Mapping[str, bool]) -> None:
+        """Give these signals their usual values, unless the file has its own use for a name."""
+        for name, value in constants.items():
+            if name not in self.gates and name not in self.inputs:
+                self.gates[name] = constant_gate(value)
 
     def network(self, signal: str | None) -> Network:
         """The network of this output, or of the only one."""
