@@ -1,8 +1,8 @@
 """The gadgets of Theorem 9. A formula is any net over boolean inputs.
 
 A quantified variable becomes an *open constant*: an open unit that reads only the constant 1, so
-that filling in the architecture chooses a value for it. A gadget's own names start with "@", which
-the names of a formula must therefore not.
+that filling in the architecture chooses a value for it. A gadget's own names start with a
+*mark*: "@", or as many of those as it takes to set them apart from the names that it is given.
 """
 
 from __future__ import annotations
@@ -16,8 +16,7 @@ from npn.network.model import Network
 from npn.network.parts import Input, Unit, boolean_inputs, constant_unit
 from npn.network.tidy import renamed
 
-_ONE = constant_unit("@one", fires=True)
-_CHOSEN = "@chosen "  # with a variable's name after it, the name of its open constant
+_CHOSEN = "chosen "  # between the mark and a variable's name, in the name of its open constant
 
 
 def formula_net(clauses: Iterable[Iterable[int]], variables: int) -> Network:
@@ -69,16 +68,12 @@ def shrinking_gadget(net: Network) -> Network:
     Returns:
         `net` AND (u XOR v), over two more bits. One unit computes that just if `net` is always 0.
         A row on which it gives 1 is, without those two bits, one on which `net` does.
-
-    Raises:
-        InvalidInput: A name in the net starts with "@".
     """
-    _check_names(net)
-    units = [
-        Unit("@both", {"@u": 1, "@v": 1}, 2),
-        Unit("@output", {net.output: 1, "@u": 1, "@v": 1, "@both": -2}, 2),
-    ]
-    return Network([*net.inputs, *boolean_inputs(["@u", "@v"])], [*net.units, *units], "@output")
+    mark = _new_mark(net)
+    u, v = f"{mark}u", f"{mark}v"
+    both = Unit(f"{mark}both", {u: 1, v: 1}, 2)
+    output = Unit(f"{mark}output", {net.output: 1, u: 1, v: 1, both.name: -2}, 2)
+    return Network([*net.inputs, *boolean_inputs([u, v])], [*net.units, both, output], output.name)
 
 
 def membership_gadget(formula: Network, exists: Collection[str]) -> tuple[Network, Architecture]:
@@ -93,7 +88,7 @@ def membership_gadget(formula: Network, exists: Collection[str]) -> tuple[Networ
         formula true for all values of y. `assignment_in` reads them off the answer's network.
 
     Raises:
-        InvalidInput: An input is not boolean, or a name is unknown or starts with "@".
+        InvalidInput: An input is not boolean, or a name is unknown.
 
     Example:
         Is there an x1 such that, for all x2, (x1 OR x2) AND (x1 OR NOT x2)?
@@ -105,8 +100,10 @@ def membership_gadget(formula: Network, exists: Collection[str]) -> tuple[Networ
         (True, {'x1': 1})
     """
     inputs = _inputs_but(formula, exists)
-    units, output = _on_open_constants(formula, exists)
-    return Network(inputs, [_ONE], _ONE.name), Architecture(inputs, [_ONE, *units], output)
+    mark = _new_mark(formula)
+    one = _one(mark)
+    units, output = _on_open_constants(formula, exists, mark)
+    return Network(inputs, [one], one.name), Architecture(inputs, [one, *units], output)
 
 
 def noncontainment_gadget(
@@ -125,24 +122,27 @@ def noncontainment_gadget(
         function of the first just if the statement holds. `assignment_in` reads x off it.
 
     Raises:
-        InvalidInput: An input is not boolean, or a name is unknown, repeated or starts with "@".
+        InvalidInput: An input is not boolean, or a name is unknown or repeated.
     """
     require_columns(formula.names, exists)
     twice = set(exists) & set(for_all)
     if twice:
         raise InvalidInput(f"{min(twice)!r} cannot be quantified twice")
     inputs = _inputs_but(formula, for_all)
+    mark = _new_mark(formula)
     # An input equals its constant if it is both at least and at most that.
     bounds = [
-        Unit(f"@{sign:+} {x}", {x: sign, _CHOSEN + x: -sign}, 0) for x in exists for sign in (1, -1)
+        Unit(f"{mark}{sign:+} {x}", {x: sign, mark + _CHOSEN + x: -sign}, 0)
+        for x in exists
+        for sign in (1, -1)
     ]
-    matching: list[Unit | OpenUnit]
-    matching = [_ONE, *_open_constants(exists), *bounds, _and_of("@equal", bounds)]
-    formula_units, formula_output = _on_open_constants(formula, for_all)
-    equal_and_false = Unit("@output", {"@equal": 1, formula_output: -1}, 1)
+    equal = _and_of(f"{mark}equal", bounds)
+    matching: list[Unit | OpenUnit] = [_one(mark), *_open_constants(exists, mark), *bounds, equal]
+    formula_units, formula_output = _on_open_constants(formula, for_all, mark)
+    equal_and_false = Unit(f"{mark}output", {equal.name: 1, formula_output: -1}, 1)
     return (
-        Architecture(inputs, matching, "@equal"),
-        Architecture(inputs, [*matching, *formula_units, equal_and_false], "@output"),
+        Architecture(inputs, matching, equal.name),
+        Architecture(inputs, [*matching, *formula_units, equal_and_false], equal_and_false.name),
     )
 
 
@@ -163,18 +163,21 @@ def union_gadget(first: Architecture | Network, second: Architecture | Network) 
     """
     if set(first.inputs) != set(second.inputs):
         raise InvalidInput("the architectures must have the same inputs")
-    first_units, first_output = _tagged(first, "@1")
-    second_units, second_output = _tagged(second, "@2")
+    mark = _new_mark(first)
+    one, if_first, if_second = _one(mark), f"{mark}1", f"{mark}2"
+    choice = OpenUnit(f"{mark}choice", [one.name])
+    first_units, first_output = _tagged(first, if_first)
+    second_units, second_output = _tagged(second, if_second)
     units: list[Unit | OpenUnit] = [
-        _ONE,
-        OpenUnit("@choice", [_ONE.name]),
+        one,
+        choice,
         *first_units,
-        Unit("@1", {first_output: 1, "@choice": 1}, 2),
+        Unit(if_first, {first_output: 1, choice.name: 1}, 2),
         *second_units,
-        Unit("@2", {second_output: 1, "@choice": -1}, 1),
-        Unit("@union", {"@1": 1, "@2": 1}, 1),
+        Unit(if_second, {second_output: 1, choice.name: -1}, 1),
+        Unit(f"{mark}union", {if_first: 1, if_second: 1}, 1),
     ]
-    return Architecture(first.inputs, units, "@union")
+    return Architecture(first.inputs, units, units[-1].name)
 
 
 def assignment_in(net: Network) -> dict[str, int]:
@@ -186,10 +189,11 @@ def assignment_in(net: Network) -> dict[str, int]:
     Returns:
         0 or 1 for each of the quantified variables, by its name.
     """
+    mark = _longest_mark(net)
     return {
-        unit.name.removeprefix(_CHOSEN): int(unit.fires({_ONE.name: 1}))
+        unit.name.removeprefix(mark + _CHOSEN): int(unit.fires({_one(mark).name: 1}))
         for unit in net.units
-        if unit.name.startswith(_CHOSEN)
+        if unit.name.startswith(mark + _CHOSEN)
     }
 
 
@@ -197,35 +201,40 @@ def _and_of(name: str, units: Collection[Unit]) -> Unit:
     return Unit(name, {unit.name: 1 for unit in units}, len(units))
 
 
-def _check_names(net: Network) -> None:
-    for name in [*net.names, *(unit.name for unit in net.units)]:
-        if name.startswith("@"):
-            raise InvalidInput(
-                f"names that start with @ are the gadget's own, but there is {name!r}"
-            )
+def _new_mark(net: Architecture | Network) -> str:
+    """What a gadget's own names start with: more @ than any name of the net does."""
+    return _longest_mark(net) + "@"
+
+
+def _longest_mark(net: Architecture | Network) -> str:
+    names = [*net.names, *(unit.name for unit in net.units)]
+    return "@" * max(len(name) - len(name.lstrip("@")) for name in names)
+
+
+def _one(mark: str) -> Unit:
+    return constant_unit(f"{mark}one", fires=True)
 
 
 def _inputs_but(formula: Network, quantified: Collection[str]) -> list[Input]:
     """The formula's other inputs, once it has been checked."""
-    _check_names(formula)
     require_columns(formula.names, quantified)
     if any(each.type != "boolean" for each in formula.inputs):
         raise InvalidInput("a formula's inputs are boolean")
     return [each for each in formula.inputs if each.name not in quantified]
 
 
-def _open_constants(variables: Iterable[str]) -> list[OpenUnit]:
+def _open_constants(variables: Iterable[str], mark: str) -> list[OpenUnit]:
     # Fed a raw input, they would be no constants (lv.theorem-9.4.raw).
-    return [OpenUnit(_CHOSEN + variable, [_ONE.name]) for variable in variables]
+    return [OpenUnit(mark + _CHOSEN + variable, [_one(mark).name]) for variable in variables]
 
 
 def _on_open_constants(
-    formula: Network, variables: Collection[str]
+    formula: Network, variables: Collection[str], mark: str
 ) -> tuple[list[Unit | OpenUnit], str]:
     """The formula's units and output, with open constants in the place of these variables."""
-    names = {variable: _CHOSEN + variable for variable in variables}
+    names = {variable: mark + _CHOSEN + variable for variable in variables}
     units = [renamed(unit, names) for unit in formula.units]
-    return [*_open_constants(variables), *units], names.get(formula.output, formula.output)
+    return [*_open_constants(variables, mark), *units], names.get(formula.output, formula.output)
 
 
 def _tagged(net: Architecture | Network, tag: str) -> tuple[list[Unit | OpenUnit], str]:

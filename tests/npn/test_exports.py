@@ -7,6 +7,7 @@ import sys
 from fractions import Fraction
 from xml.etree import ElementTree
 
+import cvc5
 import numpy as np
 import onnxruntime
 import pytest
@@ -39,24 +40,44 @@ def by_onnx(net, rows, folder):
     return session.run(None, {"rows": np.array(rows, np.float64)})[0].tolist()
 
 
-def by_z3(net, rows, folder):
+def smtlib_questions(net, rows, folder):
+    """For each row, a script that can be satisfied just if the output is 1 there."""
     npn.export(net, folder / "net.smt2")
     text = (folder / "net.smt2").read_text()
     declared = [line[15:-1].rpartition(" ") for line in text.split("\n") if "(declare" in line[:8]]
 
-    def label(row):
-        solver = z3.Solver(ctx=z3.Context())
+    def question(row):
         facts = [
-            f"(assert (= {symbol} {str(bool(v)).lower() if sort == 'Bool' else number(v)}))"
+            f"(assert (= {symbol} {str(bool(v)).lower() if sort == 'Bool' else number(v, sort)}))"
             for (symbol, _, sort), v in zip(declared, row, strict=True)
         ]
-        solver.from_string("\n".join([text, *facts, "(assert output)"]))
-        return int(solver.check() == z3.sat)
+        return "\n".join([text, *facts, "(assert output)"])
 
-    def number(value):
-        return z3.RealVal(Fraction(str(value))).sexpr()
+    def number(value, sort):
+        return (z3.IntVal if sort == "Int" else z3.RealVal)(Fraction(str(value))).sexpr()
 
-    return list(map(label, rows))
+    return list(map(question, rows))
+
+
+def by_z3(net, rows, folder):
+    def label(question):
+        solver = z3.Solver(ctx=z3.Context())
+        solver.from_string(question)
+        return {"sat": 1, "unsat": 0}[str(solver.check())]
+
+    return list(map(label, smtlib_questions(net, rows, folder)))
+
+
+def by_cvc5(net, rows, folder):
+    def label(question):
+        solver = cvc5.Solver(cvc5.TermManager())
+        parser = cvc5.InputParser(solver)
+        parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, f"(set-logic ALL){question}", "net")
+        while not (command := parser.nextCommand()).isNull():
+            assert command.invoke(solver, parser.getSymbolManager()) == ""
+        return {"sat": 1, "unsat": 0}[str(solver.checkSat())]
+
+    return list(map(label, smtlib_questions(net, rows, folder)))
 
 
 @pytest.mark.parametrize("consumer", [by_python, by_z3])
@@ -74,7 +95,7 @@ def test_onnx_gives_the_networks_labels_on_whole_numbers(tmp_path_factory, data)
     assert by_onnx(net, rows, tmp_path_factory.mktemp("x")) == net.predict(rows).tolist()
 
 
-@pytest.mark.parametrize("consumer", [by_python, by_onnx, by_z3])
+@pytest.mark.parametrize("consumer", [by_python, by_onnx, by_z3, by_cvc5])
 def test_names_stay_text_and_close_calls_are_kept(tmp_path, consumer):
     assert consumer(ODD, ODD_ROWS, tmp_path) == ODD.predict(ODD_ROWS).tolist()
     at_most_half = network(("u", {"x": -1}, "-0.5"), x="real")
@@ -84,6 +105,27 @@ def test_names_stay_text_and_close_calls_are_kept(tmp_path, consumer):
         0,
     ]
     assert consumer(network(("u", {}, 0), x="real"), [[7]], tmp_path) == [1]
+
+
+SOLVERS_OWN = """
+    ^ / /_total => abs arccot arcsin bag bag.card bv2nat bvadd bvashr bvnor bvredor bvsge bvsmod
+    bvsmulo bvudiv bvultbv bvxnor concat cos div_total eqrange exp ff.add fp fp.abs int.pow2
+    nullable.val piand pto re.all real.pi rel.join RNE roundTowardZero sbv_to_int sec sep sep.nil
+    seq.len set.union sin sqrt str.len table.join tuple tuple.unit wand
+"""
+
+
+@pytest.mark.parametrize("consumer", [by_z3, by_cvc5])
+def test_a_name_may_be_one_of_a_solvers_own(tmp_path, consumer):
+    names = SOLVERS_OWN.split()
+    net = network(("tan", dict.fromkeys(names, 1), 1), **dict.fromkeys(names, "real"))
+    assert consumer(net, [[0] * len(names), [1] * len(names)], tmp_path) == [0, 1]
+
+
+def test_other_names_are_kept_in_smtlib(tmp_path):
+    names = ["sine", "bvp", "sepal.length", "p[0]", "net income"]
+    npn.export(network(("u", {}, 1), **dict.fromkeys(names, "real")), tmp_path / "net.smt2")
+    assert all(f"(declare-const |{x}| Real)" in (tmp_path / "net.smt2").read_text() for x in names)
 
 
 def test_onnx_says_when_it_may_round(tmp_path):

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-import re
 from fractions import Fraction
 
 from npn.data.numbers import number_text, real_text
+from npn.formats.exports.smtlib_names import is_free_symbol
 from npn.network.model import Network, used_inputs, used_units
 from npn.network.parts import in_whole_numbers
 from npn.network.text import caption_text
@@ -37,12 +37,6 @@ def _exact(value):
 '''
 
 _SORTS = {"boolean": "Bool", "integer": "Int", "real": "Real"}
-_QUOTABLE = re.compile(r"[ -\[\]-{}~]+")  # printable ASCII, but for the backslash and the bar
-# Quoting a symbol does not set it apart from these in SMT-LIB.
-_RESERVED = re.compile(
-    r"true|false|not|and|or|xor|ite|distinct|let|forall|exists|match|par|as|abs|div|mod|rem|pi|exp"
-    r"|to_real|to_int|is_int|select|store|output|Bool|Int|Real|[_!=<>+*/-]+|[@.].*|(input|unit) \d+"
-)
 
 
 def python_text(network: Network) -> str:
@@ -66,7 +60,7 @@ def smtlib_text(network: Network) -> str:
     lines = ["; A threshold network, exported by npn."]
     symbols = {}
     for number, name in enumerate(_signal_names(network)):
-        if _QUOTABLE.fullmatch(name) and not _RESERVED.fullmatch(name):
+        if is_free_symbol(name):
             symbols[name] = f"|{name}|"
         else:
             symbols[name] = f"|input {number}|" if name in sorts else f"|unit {number}|"
