@@ -8,15 +8,19 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal, InvalidOperation
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 from uuid import uuid4
 
-from npn.errors import InvalidInput
+from npn.errors import InvalidInput, NpnError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 T = TypeVar("T")
 
+# A few names among numbers are too little to tell code pages apart: given them all, chardet takes
+# most Western tables for Thai or Chinese.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _JSON_KINDS: Mapping[type, str] = {str: "a string", list: "a list", dict: "an object"}
 
 
@@ -37,12 +41,46 @@ def reading(path: FilePath) -> Iterator[None]:
     except OSError as error:
         raise InvalidInput(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
-        raise InvalidInput(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+        raise InvalidInput(f"{path}: this is not text that npn reads; save it as UTF-8") from None
+
+
+@contextmanager
+def parsing(kind: str) -> Iterator[None]:
+    """Blame the file for whatever a library raises on reading it as `kind`."""
+    try:
+        yield
+    except (NpnError, MemoryError):
+        raise
+    except Exception as error:
+        raise InvalidInput(f"this cannot be read as {kind} ({error})") from None
+
+
+class Encoding(NamedTuple):
+    """How a file's bytes stand for characters."""
+
+    name: str
+    is_text: bool = True
+    is_sure: bool = True
+
+
+def encoding_of(content: bytes) -> Encoding:
+    """What chardet makes of a file, or of its start."""
+    import chardet  # here, so that `npn --help` does not wait for it
+
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
+    name = found["encoding"]
+    # ASCII is a part of UTF-8, and so are the control characters that chardet takes for no text.
+    return Encoding(
+        "utf-8" if name in ("ascii", None) else name,
+        is_text=name is not None,
+        is_sure=name != "Windows-1252",
+    )
 
 
 def read_text(path: FilePath) -> str:
     with reading(path):
-        return Path(path).read_text(encoding="utf-8-sig")
+        content = Path(path).read_bytes()
+        return TextIOWrapper(BytesIO(content), encoding_of(content).name).read()
 
 
 def write_text(path: FilePath, text: str) -> None:

@@ -45,6 +45,16 @@ def file_option(*names: str, metavar: str, help: str, required: bool = False) ->
     return click.option(*names, metavar=metavar, help=help, required=required, callback=_writable)
 
 
+def _known_encoding(
+    _context: click.Context, _option: click.Parameter, name: str | None
+) -> str | None:
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, UnicodeError):
+        raise click.BadParameter(f"{name!r} is unknown; try cp1250, cp1251, cp932 or gbk") from None
+    return name or None
+
+
 timeout_option = click.option("--timeout", type=Seconds(), help="Give up after this long.")
 truth_digits_option = click.option(
     "--truth-digits", type=click.Choice(get_args(Digits)), help="Those of a .truth circuit."
@@ -61,6 +71,10 @@ table_options = together(
         default=None,
         help="Which of 1,234 and 1.234 is a little above 1, where the file leaves that open.",
     ),
+    click.option(
+        "--encoding", metavar="NAME", callback=_known_encoding, help="The file's, such as cp1251."
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet of an .xlsx file to read."),
 )
 
 
@@ -71,12 +85,24 @@ class TableOptions:
     ignore: tuple[str, ...]
     no_header: bool
     decimal_comma: bool | None
+    encoding: str | None
+    sheet: str | None
 
-    def read(self, path: str) -> TableFile:
-        file = read_table(path, has_header=not self.no_header, decimal_comma=self.decimal_comma)
-        for line in file.titles:
-            warn(f"{path}: line {line} stands above the header, and is taken for a title")
-        return file.without(self.ignore)
+    def read(self, path: str, *, names_are_known: bool = False) -> TableFile:
+        """Read the file, and warn of what was assumed.
+
+        Where `names_are_known`, the caller picks its columns, and the rest needs no warning.
+        """
+        file = read_table(
+            path,
+            has_header=not self.no_header,
+            decimal_comma=self.decimal_comma,
+            encoding=self.encoding,
+            sheet=self.sheet,
+        ).without(self.ignore)
+        for message in file.grid.warnings + ([] if names_are_known else file.name_warnings()):
+            warn(f"{path}: {message}")
+        return file
 
 
 def warn(message: str) -> None:

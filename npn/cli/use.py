@@ -22,7 +22,7 @@ from npn.network.text import explanation_text
 def predict(network_file: str, rows_file: str, explain: bool, **options: Any) -> None:
     """Print the label of each row, one to a line. Columns are matched by name."""
     network = load(network_file)
-    file = TableOptions(**options).read(rows_file)
+    file = TableOptions(**options).read(rows_file, names_are_known=True)
     if file.has_header:
         table = file.table([each.name for each in used_inputs(network)])
     else:  # the columns may go to the inputs in order, so every input needs one

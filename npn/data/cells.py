@@ -1,133 +1,166 @@
-"""The text of a table's cells as numbers, a column and a batch of rows at a time."""
+"""A table's cells as numbers, a column and a batch of rows at a time."""
 
 from __future__ import annotations
 
 import math
-import re
-import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from decimal import Decimal
+from typing import NamedTuple
 
 import numpy as np
 
-from npn.data.numbers import WHOLE_FLOAT_LIMIT, exact
-from npn.data.table import WORDS, Column, exact_column, observed_type
+from npn.data.numbers import WHOLE_FLOAT_LIMIT
+from npn.data.numerals import CURRENCY, NOTATIONS, fits_floats
+from npn.data.table import WORDS, Column, Indices, exact_column, observed_type
 from npn.errors import InvalidInput
 
 _TYPES = {"boolean": "bool", "integer": "int64", "real": "float64"}
-_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
-_MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
-def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell.strip()))
+class Note(NamedTuple):
+    """A cell, or what is wrong with it."""
 
-
-def is_value(cell: str) -> bool:
-    return is_number(cell) or cell.strip().lower() in WORDS
-
-
-def fits_floats(numbers: Column) -> bool:
-    """Whether all are finite, and so small that a float rounds no whole one."""
-    return bool(numbers.min() > -WHOLE_FLOAT_LIMIT and numbers.max() < WHOLE_FLOAT_LIMIT)
+    row: int
+    text: str
 
 
 @dataclass
+class Reading:
+    """A column's numbers in one notation, as far as the first cell that is none."""
+
+    parts: list[Column] = field(default_factory=list)
+    fault: Note | None = None
+    is_whole: bool = True
+    """Whether every number is written as a whole one."""
+
+    @property
+    def reach(self) -> float:
+        return self.fault.row if self.fault else math.inf
+
+
 class ColumnReader:
     """Collects the cells of one column.
 
-    Its first fault is kept for later, since it matters only if the column is asked for. A fault, a
-    comma and a point are each noted as a row and a text.
+    Whether 1.234 is above a thousand may show only in a later row or another column, so the cells
+    are read with each decimal mark. A fault is kept for later too, since it matters only if the
+    column is asked for.
     """
 
-    parts: list[Column] = field(default_factory=list)
-    fault: tuple[int, str] | None = None
-    with_comma: tuple[int, str] | None = None
-    with_point: tuple[int, str] | None = None
-    has_decimal_comma: bool = False
-    """Whether some comma cannot be a thousands separator."""
-    has_decimal_point: bool = False
-    is_whole: bool = True
-    """Whether every number is written as a whole one."""
-    spelled: dict[int, Sequence[str]] = field(default_factory=dict)
-    """The cells of each batch that holds a word, by its first row."""
+    def __init__(self) -> None:
+        self.readings = {mark: Reading() for mark in NOTATIONS}
+        self.first_with: dict[str, Note] = {}
+        """The first cell with a point, and the first with a comma."""
+        self.stored: Column | None = None
+        """The values, where the file stores them with a type."""
+        self._currency: str | None = None
+        self._words: list[tuple[int, list[str], Indices]] = []
+        """Of each batch with a word: its first row, its distinct cells, and each row's of these."""
 
-    def add(self, cells: Sequence[str], first_row: int) -> None:
-        if self.fault is not None:
-            return
-        if not self.has_decimal_point and "." in "".join(cells):
-            pointed = [(row, cell) for row, cell in enumerate(cells, first_row) if "." in cell]
-            self.with_point = self.with_point or pointed[0]
-            self.has_decimal_point = not all(
-                _MAY_BE_THOUSANDS.fullmatch(cell.strip()) for _, cell in pointed
-            )
-        self.is_whole = self.is_whole and not re.search(r"[.,]|[0-9][eE]", " ".join(cells))
-        try:
-            numbers = np.array(cells, np.float64)
-        except ValueError:
-            numbers = np.array([math.nan])
-        if not fits_floats(numbers) or "_" in "".join(cells):
-            numbers = self._one_by_one(cells, first_row)
-        self.parts.append(numbers)
+    @property
+    def decimal_mark(self) -> str | None:
+        """The mark with which more of the column can be read, if the cells tell them apart."""
+        point, comma = self.readings["."].reach, self.readings[","].reach
+        return None if point == comma else "." if point > comma else ","
+
+    @property
+    def has_decimal_points(self) -> bool:
+        """Whether all its cells are numbers with decimal points, and not with decimal commas."""
+        return self.decimal_mark == "." and not self.readings["."].fault
+
+    @property
+    def has_fault(self) -> bool:
+        """Whether it has one with either decimal mark."""
+        return all(reading.fault for reading in self.readings.values())
 
     @property
     def plain_type(self) -> str:
         """What its cells may be read as, with nothing to note about their text."""
-        if self.fault:
+        point, comma = self.readings["."], self.readings[","]
+        if point.fault and comma.fault:
             return "U1"  # the cells no longer matter
-        return "float64" if self.has_decimal_point else "int64"
+        return "float64" if comma.fault and not point.is_whole else "int64"
+
+    def add(self, cells: Sequence[str], first_row: int) -> None:
+        readings = {mark: each for mark, each in self.readings.items() if not each.fault}
+        if not cells or not readings:
+            return
+        text = "".join(cells)
+        marks = {mark for mark in NOTATIONS if mark in text}
+        for mark in marks - {*self.first_with}:
+            rows = enumerate(cells, first_row)
+            self.first_with[mark] = next(Note(row, cell) for row, cell in rows if mark in cell)
+        batch = None
+        for mark, reading in readings.items():
+            if batch is None or marks:  # without a mark, the notations agree
+                batch = self._read(cells, first_row, mark, text)
+            reading.parts += batch.parts
+            reading.fault = batch.fault
+            reading.is_whole &= batch.is_whole
 
     def add_numbers(self, numbers: Column) -> None:
-        if self.fault is None:
-            self.parts.append(numbers.astype(np.float64))
+        """Add cells that were read as `plain_type`."""
+        readings = [reading for reading in self.readings.values() if not reading.fault]
+        if readings:
+            numbers = numbers.astype(np.float64)
+        for reading in readings:
+            reading.parts.append(numbers)
 
-    def column(self, name: str) -> Column:
+    def refuse(self, fault: Note) -> None:
+        """Note a fault that has nothing to do with decimal marks."""
+        for reading in self.readings.values():
+            if fault.row < reading.reach:
+                reading.fault = fault
+
+    def column(self, name: str, mark: str) -> Column:
         """Whole numbers come out as booleans or integers, however they were written."""
-        column = np.concatenate([np.empty(0), *self.parts])
-        if column.dtype == object:
+        if self.stored is None:
+            column = np.concatenate([np.empty(0), *self.readings[mark].parts])
+        else:
+            column = exact_column(self.stored, name)
+        if column.dtype == object or (self.stored is not None and not fits_floats(column)):
             return exact_column(column, name)
         return column.astype(_TYPES[observed_type(column)], copy=False)
 
-    def original(self, name: str) -> Column:
+    def original(self, name: str, mark: str) -> Column:
         """Words as they were spelled, and numbers as integers or floats, as they were written."""
-        column = self.column(name)
-        if not self.is_whole:
-            column = column.astype(np.float64)
+        if self.stored is not None:
+            return self.stored
+        column = self.column(name, mark)
+        if not self.readings[mark].is_whole:
+            with suppress(OverflowError):  # one of hundreds of digits keeps the column exact
+                column = column.astype(np.float64)
         elif column.dtype != object:
             column = column.astype(np.int64)
-        if self.spelled:
+        if self._words:
             column = column.astype(str).astype(object)
-            for row, cells in self.spelled.items():
-                column[row : row + len(cells)] = [cell.strip() for cell in cells]
+            for row, distinct, codes in self._words:
+                column[row : row + len(codes)] = np.array(distinct, object)[codes]
         return column
 
-    def _one_by_one(self, cells: Sequence[str], first_row: int) -> Column:
-        numbers: dict[str, int | float] = {}
-        for row, cell in enumerate(cells, first_row):
-            if cell not in numbers:
-                try:
-                    numbers[cell] = self._number(cell.strip(), row)
-                except InvalidInput as error:
-                    self.fault, self.has_decimal_comma = (row, str(error)), False
-                    return np.empty(0)
-        if any(cell.strip().lower() in WORDS for cell in numbers):
-            self.spelled[first_row] = list(map(sys.intern, cells))
-        is_small = all(abs(number) < WHOLE_FLOAT_LIMIT for number in numbers.values())
-        return np.array([numbers[cell] for cell in cells], np.float64 if is_small else object)
+    def _read(self, cells: Sequence[str], first_row: int, mark: str, text: str) -> Reading:
+        floats = NOTATIONS[mark].floats(cells)
+        if floats is not None:
+            return Reading([floats], is_whole=not any(sign in text for sign in (mark, "e", "E")))
+        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+        distinct, numbers = [cell.strip() for cell in places], []
+        for cell, stripped in zip(places, distinct, strict=True):
+            try:
+                numbers.append(NOTATIONS[mark].number(stripped))
+                self._check_currency(stripped)
+            except InvalidInput as error:
+                return Reading(fault=Note(first_row + cells.index(cell), str(error)))
+        codes = np.array([places[cell] for cell in cells], np.min_scalar_type(len(places)))
+        if any(cell.lower() in WORDS for cell in distinct):
+            self._words.append((first_row, distinct, codes))
+        is_small = all(abs(number) < WHOLE_FLOAT_LIMIT for number in numbers)
+        return Reading(
+            [np.array(numbers, np.float64 if is_small else object)[codes]],
+            is_whole=all(isinstance(number, int) for number in numbers),
+        )
 
-    def _number(self, cell: str, row: int) -> int | float:
-        if cell.lower() in WORDS:
-            return WORDS[cell.lower()]
-        if not cell:
-            raise InvalidInput("the cell is empty")
-        cell = cell.replace("\N{MINUS SIGN}", "-")
-        if not is_number(cell) or not math.isfinite(float(cell.replace(",", "."))):
-            hint = "; write it without separators or units" if re.search(r"\d", cell) else ""
-            raise InvalidInput(f"{cell[:40]!r} is not a finite number{hint}")
-        if "," in cell:
-            self.with_comma = self.with_comma or (row, cell)
-            self.has_decimal_comma |= not _MAY_BE_THOUSANDS.fullmatch(cell)
-        if cell.lstrip("+-").isdigit():
-            return int(exact(Decimal(cell)))
-        return float(cell.replace(",", "."))
+    def _check_currency(self, cell: str) -> None:
+        if found := CURRENCY.search(cell):
+            self._currency = self._currency or found[0]
+            if found[0] != self._currency:
+                raise InvalidInput(f"{cell[:40]!r} stands below amounts in {self._currency}")

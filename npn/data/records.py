@@ -1,38 +1,120 @@
-"""The lines of a table as rows of cells."""
+"""Tables that are text: CSV, TSV and their like."""
 
 from __future__ import annotations
 
 import csv
+import gzip
 import re
+import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from io import BufferedReader, BytesIO, TextIOWrapper
 from itertools import chain, groupby, islice
-from typing import Any, TypeAlias
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.cells import fits_floats, is_number
+from npn.data.grid import (
+    BATCH,
+    FIRST_LINES,
+    MAX_CHARACTERS,
+    MAX_COLUMNS,
+    Grid,
+    GridBuilder,
+    Record,
+    check_expansion,
+)
+from npn.data.numerals import NOTATIONS, fits_floats
 from npn.errors import InvalidInput
+from npn.files import Encoding, encoding_of
 
-Record: TypeAlias = tuple[int, list[str]]
-"""A line's number and cells."""
-
-FIRST_LINES = 50
+START = 2**20
+"""The encoding is judged by so many bytes."""
+MAX_GZIP_BYTES = 10**9
 _DELIMITERS = "\t;|,"
-_BATCH = 512
+
+
+def read_delimited(
+    file: BufferedReader[Any], has_header: bool, decimal_comma: bool | None, encoding: str | None
+) -> Grid:
+    """Read a table from a file whose buffer holds `START` bytes."""
+    found = encoding_of(file.peek()) if encoding is None else Encoding(encoding)
+    with _decoded(file, found) as text, _long_cells():
+        source, first = Lines(text, decimal_comma), list[Record]()
+        while len(first) < FIRST_LINES and (batch := source.batch()):
+            first += source.records(batch)
+        builder = GridBuilder(first, has_header)
+        grid = builder.grid
+        while batch := source.batch():
+            columns = source.numbers(batch, [column.plain_type for column in grid.columns])
+            if columns is None:
+                builder.add(list(source.records(batch)))
+                continue
+            for column, numbers in zip(grid.columns, columns, strict=True):
+                column.add_numbers(numbers)
+            builder.lines.extend(range(source.count - len(batch) + 1, source.count + 1))
+    grid.delimiter = source.delimiter if len(grid.names) > 1 else None
+    grid.guessed_encoding = None if found.is_sure else found.name
+    return grid
+
+
+def unzipped(file: IO[bytes]) -> BufferedReader[Any]:
+    """What a gzip file holds. It is unpacked whole, so that too much is refused at once."""
+    content = BytesIO()
+    try:
+        with gzip.open(file) as archive:
+            while block := archive.read(START):
+                content.write(block)
+                check_expansion(content.tell(), MAX_GZIP_BYTES, "unpack it first")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InvalidInput(f"this is not a whole gzip file ({error})") from None
+    content.seek(0)
+    return BufferedReader(content, START)
+
+
+@contextmanager
+def _decoded(file: IO[bytes], encoding: Encoding) -> Iterator[IO[str]]:
+    # A stray byte spoils only its own cell, which may be in a column that nothing reads.
+    errors = "replace" if encoding.is_text else "strict"
+    try:
+        with TextIOWrapper(file, encoding.name, errors, newline="") as text:
+            yield text
+    except UnicodeError:
+        raise InvalidInput(
+            f"this is not {encoding.name} text, .xlsx or Parquet; "
+            "save it as one of these, or pass its --encoding"
+        ) from None
+
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    before = csv.field_size_limit(MAX_CHARACTERS)  # it holds for the whole process
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
 
 
 class Lines:
     """A file in batches of lines. Pass each to `numbers`, and if that fails, to `records`."""
 
-    def __init__(self, file: Iterator[str], decimal_comma: bool | None) -> None:
-        start = list(islice(file, FIRST_LINES))
+    def __init__(self, file: IO[str], decimal_comma: bool | None) -> None:
+        lines = _limited_lines(file)
+        start = list(islice(lines, FIRST_LINES))
         self.delimiter = _delimiter(start, decimal_comma)
         self.count = 0
-        self._lines = chain(start, file)
+        self._lines = chain(start, lines)
 
     def batch(self) -> list[str]:
-        return list(islice(self._lines, _BATCH))
+        """The next lines: fewer where they are long, to bound the memory."""
+        batch, size = [], 0
+        for line in islice(self._lines, BATCH):
+            batch.append(line)
+            size += len(line)
+            if size > MAX_CHARACTERS:
+                break
+        return batch
 
     def records(self, batch: list[str]) -> Iterator[Record]:
         """The batch's rows, without blank ones.
@@ -44,6 +126,8 @@ class Lines:
         try:
             while reader.line_num < len(batch):  # a quoted cell may run on past the batch
                 cells = next(reader)
+                if len(cells) > MAX_COLUMNS:
+                    raise csv.Error(f"there are more than {MAX_COLUMNS:,} columns")
                 if any(map(str.strip, cells)) or cells == [""]:
                     yield self.count + reader.line_num, cells
         except csv.Error as error:
@@ -52,7 +136,7 @@ class Lines:
 
     def numbers(self, batch: list[str], types: Sequence[str]) -> list[NDArray[Any]] | None:
         """The columns, if each line is a row of plain cells of these types. This is far quicker."""
-        if any('"' in line or line.isspace() for line in batch):
+        if '"' in "".join(batch) or any(map(str.isspace, batch)):
             return None
         try:
             dtype = np.dtype([("", each) for each in types])
@@ -67,11 +151,20 @@ class Lines:
         return columns
 
 
+def _limited_lines(file: IO[str]) -> Iterator[str]:
+    number = 0
+    while line := file.readline(MAX_CHARACTERS + 1):
+        number += 1
+        if len(line) > MAX_CHARACTERS:
+            raise InvalidInput(f"line {number} has more than {MAX_CHARACTERS:,} characters")
+        yield line
+
+
 def _delimiter(start: Sequence[str], decimal_comma: bool | None) -> str:
     """The mark in the longest run of lines. Commas lose a tie, since numbers may hold them."""
     lines = re.sub(r'"[^"]*"', "q", "".join(start)).splitlines()
     marked = [line for line in lines if any(mark in line for mark in _DELIMITERS)]
-    if decimal_comma and all(map(is_number, marked)):
+    if decimal_comma and all(map(NOTATIONS[","].is_number, marked)):
         return ";"  # there is one column
 
     def longest_run(mark: str) -> int:

@@ -1,20 +1,45 @@
-"""CSV and TSV files, as people and spreadsheets save them."""
+"""A table in a file, as people and their programs save it."""
 
 from __future__ import annotations
 
-import gzip
-import reprlib
-import zlib
-from array import array
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from io import BufferedReader, FileIO
 
-from npn.data.cells import ColumnReader, is_number, is_value
-from npn.data.records import FIRST_LINES, Lines, Record
+from npn.data.cells import Note
+from npn.data.grid import Grid
+from npn.data.numerals import MARK_NAMES, NOTATIONS
+from npn.data.parquet import read_parquet
+from npn.data.records import START, read_delimited, unzipped
 from npn.data.table import Bits, Column, Table, column_positions, first_true
+from npn.data.workbook import read_workbook
 from npn.errors import InvalidInput
 from npn.files import FilePath, located, reading
+
+_GZIP, _ZIP, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"PAR1\x15"
+
+
+def read_table(
+    path: FilePath,
+    *,
+    has_header: bool = True,
+    decimal_comma: bool | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> TableFile:
+    """Read text, gzipped text, a workbook or Parquet, whichever the first bytes say that it is."""
+    with reading(path), located(path), BufferedReader(FileIO(path), START) as file:
+        start = file.peek()
+        if start.startswith(_ZIP):
+            grid = read_workbook(file, has_header, sheet)
+        elif sheet is not None:
+            raise InvalidInput("this is no .xlsx workbook; leave out --sheet")
+        elif start.startswith(_PARQUET):
+            grid = read_parquet(file, has_header)
+        else:
+            text = unzipped(file) if start.startswith(_GZIP) else file
+            grid = read_delimited(text, has_header, decimal_comma, encoding)
+    return TableFile(path, grid, has_header, decimal_comma)
 
 
 @dataclass(frozen=True)
@@ -22,49 +47,59 @@ class TableFile:
     """A file that has been read. A column's faults are raised only once it is asked for."""
 
     path: FilePath
-    names: list[str]
-    columns: list[ColumnReader]
-    lines: Sequence[int]
-    """The line of each row."""
-    titles: list[int]
-    """The lines above the header."""
+    grid: Grid
     has_header: bool
-    delimiter: str
     decimal_comma: bool | None
-    """`None` leaves it to the columns that are read."""
+    """`None` leaves it to the columns."""
+
+    @property
+    def names(self) -> list[str]:
+        """The columns, without an index of the rows. That is read only if it is asked for."""
+        return [name for name in self.grid.names if name not in self.grid.index]
+
+    @property
+    def lines(self) -> Sequence[int]:
+        """The line of each row."""
+        return self.grid.lines
 
     def table(self, wanted: Collection[str]) -> Table:
         """The columns that match these names, under these names."""
         with located(self.path):
-            columns = dict(zip(wanted, self._columns(self._positions(wanted)), strict=True))
+            positions = self._positions(wanted)
+            columns = dict(zip(wanted, self._columns(positions), strict=True))
         return Table(columns, len(self.lines))
 
     def originals(self, wanted: Collection[str]) -> dict[str, Column]:
         """The columns of `table`, each in the type and spelling that the file has."""
-        names = self.table(wanted).names
-        return {
-            name: self.columns[position].original(name)
-            for name, position in zip(names, self._positions(wanted), strict=True)
-        }
+        with located(self.path):
+            positions = self._positions(wanted)
+            mark = self._checked_mark(positions)
+            return {
+                name: self.grid.columns[position].original(name, mark)
+                for name, position in zip(wanted, positions, strict=True)
+            }
 
     def others(self, wanted: Collection[str]) -> list[str]:
         """The columns that match none of these names."""
         with located(self.path):
             positions = set(self._positions(wanted))
-        return [name for position, name in enumerate(self.names) if position not in positions]
+        rest = [name for position, name in enumerate(self.grid.names) if position not in positions]
+        return [name for name in rest if name not in self.grid.index]
 
-    def without(self, names: Iterable[str]) -> TableFile:
+    def without(self, unwanted: Iterable[str]) -> TableFile:
+        names, columns = self.grid.names, self.grid.columns
         with located(self.path):
-            gone = {k for name in names for k in column_positions(self.names, [name])}
-        kept = [position for position in range(len(self.names)) if position not in gone]
-        return replace(
-            self, names=[self.names[k] for k in kept], columns=[self.columns[k] for k in kept]
+            gone = {k for name in unwanted for k in self._matches([name])}
+        kept = [position for position in range(len(names)) if position not in gone]
+        grid = replace(
+            self.grid, names=[names[k] for k in kept], columns=[columns[k] for k in kept]
         )
+        return replace(self, grid=grid)
 
     def labelled(self, label: str) -> tuple[TableFile, Bits]:
         """The other columns, and the labels in this one."""
         with located(self.path):
-            (position,) = column_positions(self.names, [label])
+            (position,) = self._matches([label])
             (column,) = self._columns([position])
             row = first_true((column != 0) & (column != 1))
             if row is not None:
@@ -74,112 +109,79 @@ class TableFile:
                 )
         return self.without([label]), column == 1
 
-    def _positions(self, wanted: Collection[str]) -> list[int]:
-        if not self.has_header and len(wanted) == len(self.names) and set(wanted) - {*self.names}:
-            return list(range(len(wanted)))
-        return column_positions(self.names, wanted)
+    def name_warnings(self) -> list[str]:
+        """What to tell a user who takes `names` as they come."""
+        indexes = [
+            f"{name!r} is taken for an index of the rows, and left out; to keep it, give it a name"
+            for name in self.grid.names
+            if name in self.grid.index
+        ]
+        return indexes + self._doubts()
 
-    def _columns(self, positions: Sequence[int]) -> Iterator[Column]:
-        readers = [self.columns[position] for position in positions]
-        has_commas = self.decimal_comma
-        if has_commas is None and any(reader.has_decimal_comma for reader in readers):
-            has_commas = True
-        # Semicolons come from the countries in which a point may mark thousands.
-        elif has_commas is None and (
-            self.delimiter != ";" or any(reader.has_decimal_point for reader in readers)
-        ):
-            has_commas = False
-        for position, reader in zip(positions, readers, strict=True):
-            fault = reader.fault or _separator_fault(reader, has_commas)
+    def _doubts(self) -> list[str]:
+        unsure = [name for name in self.grid.names if not name.isascii()]
+        if not unsure or self.grid.guessed_encoding is None:
+            return []
+        return [
+            f"the encoding is not UTF-8, and {unsure[0]!r} is a guess, by "
+            f"{self.grid.guessed_encoding}; if it is wrong, pass the file's --encoding"
+        ]
+
+    def _matches(self, wanted: Collection[str]) -> list[int]:
+        try:
+            return column_positions(self.grid.names, wanted)
+        except InvalidInput as error:
+            raise InvalidInput("; ".join([str(error), *self._doubts()])) from None
+
+    def _positions(self, wanted: Collection[str]) -> list[int]:
+        names = self.grid.names
+        if not self.has_header and len(wanted) == len(names) and set(wanted) - {*names}:
+            return list(range(len(wanted)))
+        return self._matches(wanted)
+
+    def _columns(self, positions: Sequence[int]) -> list[Column]:
+        mark = self._checked_mark(positions)
+        return [self.grid.columns[k].column(self.grid.names[k], mark) for k in positions]
+
+    def _checked_mark(self, positions: Sequence[int]) -> str:
+        """The decimal mark, with which these columns have no fault and only one meaning."""
+        mark = self._decimal_mark(positions)
+        ambiguous = self._ambiguous_marks() if mark is None else ""
+        for position in positions:
+            column = self.grid.columns[position]
+            fault = column.readings[mark or "."].fault or _ambiguity(column.first_with, ambiguous)
             if fault is not None:
-                row, message = fault
-                raise InvalidInput(f"{self._place(row, position)}: {message}")
-            yield reader.column(self.names[position])
+                raise InvalidInput(f"{self._place(fault.row, position)}: {fault.text}")
+        return mark or "."
+
+    def _decimal_mark(self, positions: Sequence[int]) -> str | None:
+        if self.decimal_comma is not None:
+            return "," if self.decimal_comma else "."
+        shown = {self.grid.columns[position].decimal_mark for position in positions}
+        return "," if "," in shown else "." if "." in shown else None
+
+    def _ambiguous_marks(self) -> str:
+        """Those that may mark thousands, where the columns that are read do not tell."""
+        # Semicolons come from the countries in which a point marks thousands, or a date: 24.12.
+        has_decimal_points = self.grid.delimiter == "," or (
+            self.grid.delimiter != ";"
+            and any(each.has_decimal_points for each in self.grid.columns)
+        )
+        return "," if has_decimal_points else ",."
 
     def _place(self, row: int, position: int) -> str:
-        return f"row {row + 1} (line {self.lines[row]}), column {self.names[position]!r}"
+        line = "" if isinstance(self.lines, range) else f" (line {self.lines[row]})"
+        return f"row {row + 1}{line}, column {self.grid.names[position]!r}"
 
 
-def _separator_fault(reader: ColumnReader, has_commas: bool | None) -> tuple[int, str] | None:
-    if reader.with_point and has_commas:
-        row, cell = reader.with_point
-        return row, f"{cell!r} has a point, but this file has decimal commas"
-    for mark, found, is_decimal in (
-        ("comma", reader.with_comma, has_commas),
-        ("point", reader.with_point, has_commas is False),
-    ):
-        if found and not is_decimal:
-            advice = f"pass --decimal-{mark}, or remove the separators"
-            return found[0], f"the {mark} in {found[1]!r} may mark decimals or thousands; {advice}"
+def _ambiguity(first_with: dict[str, Note], marks: str) -> Note | None:
+    for mark in marks:
+        if mark in first_with:
+            row, cell = first_with[mark]
+            name, other = MARK_NAMES[mark], MARK_NAMES[NOTATIONS[mark].thousands_mark]
+            return Note(
+                row,
+                f"the {name} in {cell!r} may mark decimals or thousands; "
+                f"pass --decimal-{name} for decimals, or --decimal-{other} for thousands",
+            )
     return None
-
-
-def read_table(
-    path: FilePath, *, has_header: bool = True, decimal_comma: bool | None = None
-) -> TableFile:
-    opener = gzip.open if str(path).endswith(".gz") else open
-    with reading(path), located(path), opener(path, "rt", encoding="utf-8-sig", newline="") as file:
-        try:
-            source, first = Lines(file, decimal_comma), list[Record]()
-            while len(first) < FIRST_LINES and (batch := source.batch()):
-                first += source.records(batch)
-            titles, names, start = _head(first[:FIRST_LINES], has_header)
-            columns, lines = _body(source, first[start:], names)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InvalidInput(f"this is not a whole gzip file ({error})") from None
-    return TableFile(
-        path, names, columns, lines, titles, has_header, source.delimiter, decimal_comma
-    )
-
-
-def _width(cells: Sequence[str]) -> int:
-    """The number of cells, without the empty ones at the end."""
-    return max((position for position, cell in enumerate(cells, 1) if cell.strip()), default=1)
-
-
-def _head(records: list[Record], has_header: bool) -> tuple[list[int], list[str], int]:
-    """The lines of titles, the names of the columns, and the position of the first row."""
-    if not records:
-        raise InvalidInput("the file is empty")
-    if not has_header:
-        return [], [f"x{k}" for k in range(max(_width(cells) for _, cells in records))], 0
-    usual = Counter(_width(cells) for _, cells in reversed(records)).most_common(1)[0][0]
-    at = next(k for k, (_, cells) in enumerate(records) if _width(cells) >= usual)
-    if is_number(records[at][1][0]) or any(is_number(cells[0]) for _, cells in records[1:at]):
-        at = 0  # what looked like a title is a short header
-    line, header = records[at]
-    names = [name.strip() or f"column {k}" for k, name in enumerate(header[: _width(header)], 1)]
-    if all(map(is_value, names)) and not {*map(str.lower, names)} <= {"y", "n"}:
-        raise InvalidInput(
-            f"line {line} holds values, not names; if the file has no header, pass --no-header"
-        )
-    return [line for line, _ in records[:at]], names, at + 1
-
-
-def _body(
-    source: Lines, first: list[Record], names: Sequence[str]
-) -> tuple[list[ColumnReader], Sequence[int]]:
-    columns, lines, width = [ColumnReader() for _ in names], array("q"), len(names)
-
-    def add(records: list[Record]) -> None:
-        for row, (line, cells) in enumerate(records, len(lines) + 1):
-            if len(cells) != width and (len(cells) < width or _width(cells) > width):
-                raise InvalidInput(
-                    f"row {row} (line {line}) has {len(cells)} cells, not {width}; "
-                    f"the columns are {reprlib.repr(names)}"
-                )
-        by_column = zip(*(cells for _, cells in records), strict=False)
-        for column, texts in zip(columns, by_column, strict=False):
-            column.add(texts, len(lines))
-        lines.extend(line for line, _ in records)
-
-    add(first)
-    while batch := source.batch():
-        found = source.numbers(batch, [column.plain_type for column in columns])
-        if found is None:
-            add(list(source.records(batch)))
-            continue
-        for column, numbers in zip(columns, found, strict=True):
-            column.add_numbers(numbers)
-        lines.extend(range(source.count - len(batch) + 1, source.count + 1))
-    return columns, lines

@@ -41,6 +41,10 @@ def columns(path, **options):
         "heart rate,dose,smoker,note\n61,0.5,1,a; b|c\n120,1.25,0,d; e|f\n",
         CLEAN.replace("heart rate,dose", " Heart_Rate ,DOSE"),
         CLEAN.replace(",1\n", ",Yes\n").replace(",0\n", ",FALSE\n"),
+        CLEAN.replace(",1\n", ",Y\n").replace(",0\n", ",n\n"),
+        CLEAN.replace("0.5", "50%").replace("1.25", "125.0 %"),
+        CLEAN.replace("61", "$61.00").replace("120", "$ 120"),
+        CLEAN.replace(",", ";").replace("0.5", "0,50 €").replace("1.25", "1,25\xa0€"),
         CLEAN.replace("61", "6.1e1").replace("0.5", '"+.5"'),
         'smoker,id,dose,heart rate\n1,"A, 1",0.5,61\n0,,1.25,120',
     ],
@@ -63,7 +67,10 @@ def test_a_file_may_be_gzipped_or_have_no_header(tmp_path):
         (CLEAN.replace("1.25", "n/a"), "row 2 (line 3), column 'dose': 'n/a' is not a finite"),
         (CLEAN.replace("1.25", "5 mg"), "without separators or units"),
         (CLEAN.replace("120", "1_20"), "'1_20' is not"),
-        (CLEAN.replace("120", '"1,200"'), "'1,200' may mark decimals or thousands"),
+        (CLEAN.replace("61", "$61").replace("120", "€120"), "'€120' stands below amounts in $"),
+        (CLEAN.replace("120", '"1,20,0"'), "'1,20,0' is not"),
+        (CLEAN.replace("120", "9" * 4001), "more than 4,000 digits"),
+        (CLEAN.replace("120", "1e999"), "'1e999' is not a finite number"),
         (CLEAN.replace(",", ";").replace("0.5", "0,5"), "'1.25' has a point"),
         (CLEAN.replace("1.25,0", "1,25,0"), "row 2 (line 3) has 4 cells, not 3"),
         (CLEAN.replace("smoker", "dose"), "2 columns are named 'dose'"),
@@ -71,6 +78,8 @@ def test_a_file_may_be_gzipped_or_have_no_header(tmp_path):
         ("61,0.5,true\n120,1.25,false\n", "--no-header"),
         ('heart rate,dose,smoker,lots\n"1,200",1,1,"1,2"\n', "'1,200' may mark decimals"),
         ("heart rate;dose;smoker\n1.200;1;1\n950;2;0\n", "pass --decimal-point"),
+        ("61,0.5,Y\n120,1.25,N\n", "--no-header"),
+        ("dose\n0,5\n1,25\n", "pass --decimal-comma"),
         (CLEAN + '"open', "line 4"),
     ],
 )
@@ -118,17 +127,63 @@ def test_a_blank_row_far_down_a_table_of_text_is_no_row(tmp_path):
     assert len(read_table(tmp_path / "t").lines) == 1000
 
 
-def test_other_encodings_and_cut_archives_are_refused(tmp_path):
-    (tmp_path / "t.csv").write_text(CLEAN, encoding="utf-16")
-    (tmp_path / "t.gz").write_bytes(gzip.compress(CLEAN.encode())[:-9])
-    for name, message in ("t.csv", "save it as UTF-8"), ("t.gz", "not a whole gzip file"):
-        with pytest.raises(npn.InvalidInput, match=message):
-            columns(tmp_path / name)
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ('n\n"1,200"\n0.5\n', [1200, 0.5]),
+        ('n,other\n"1,200",1\n"1,234,567",1\n', [1200, 1234567]),
+        ('n,other\n"-1,200.25",1\n"12,34,567",1\n', [-1200.25, 1234567]),
+        ("n;other\n1.200;0,5\n950;1\n", [1200, 950]),
+        ("n;other\n1.200,5;1\n1.000;1\n", [1200.5, 1000]),
+        ("n;other\n1 200;1\n1\u202f200\xa0000;1\n1'200;1\n", [1200, 1200000, 1200]),
+        ("n;other\n" + "1.200;1\n" * 600 + "7;1\n" * 1500 + "0,5;1\n",
+         [1200] * 600 + [7] * 1500 + [0.5]),
+        ("n,other\n1.200,1\n", [1.2]),
+        ("n\tother\n1.200\t0.5\n", [1.2]),
+        ("n,other\n1.1%,1\n-7%,1\n", [0.011, -0.07]),
+    ],
+    ids=lambda each: repr(each)[:30],
+)  # fmt: skip
+def test_thousands_are_read_where_the_file_shows_its_decimal_mark(tmp_path, text, numbers):
+    file = read_table(write(tmp_path / "t", text))
+    assert file.table(file.names).columns["n"].tolist() == numbers
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["n\tb\n29.611\t1\n", "n;b\n29.611;1\n", "n|b\n29.611|1\n", "n\n29.611\n", 'n,b\n"29,611",1\n',
+     "n;b\n29,611;1\n", "n;day\n29.611;24.12\n", "n\tday\n29,611\t24.12\n"],
+)  # fmt: skip
+def test_both_options_that_an_ambiguous_number_advises_work(tmp_path, text):
+    network(("u", {"n": 1}, 1000), n="real").save(tmp_path / "net.json")
+    command = "predict", tmp_path / "net.json", write(tmp_path / "t", text)
+    advice = re.search(r"(\S+) for decimals, or (\S+) for thousands", run_npn(*command).stderr)
+    assert [run_npn(*command, option).stdout for option in advice.groups()] == ["0\n", "1\n"]
+
+
+def test_a_column_that_is_not_read_may_confirm_decimal_points(tmp_path):
+    table = read_table(write(tmp_path / "t", "n\tother\n1.200\t0.5\n")).table(["n"])
+    assert table.columns["n"].tolist() == [1.2]
+
+
+@pytest.mark.parametrize("header", ["n,y", "0,y", "Y,N"])
+def test_y_and_n_may_still_be_names(tmp_path, header):
+    assert read_table(write(tmp_path / "t", f"{header}\n1,0\n")).names == header.split(",")
+
+
+def test_an_index_is_left_out_with_a_warning_unless_it_is_asked_for(tmp_path):
+    rows = write(tmp_path / "t.csv", ",Unnamed: 0,a,ok\n0,0,5,0\n1,1,1,1\n2,2,2,1\n")
+    result = run_npn("fit", rows, "--label", "ok", "-o", tmp_path / "net.json")
+    assert npn.load(tmp_path / "net.json").names == ("a",)
+    assert "'column 1' is taken for an index" in result.stderr
+    assert run_npn("predict", tmp_path / "net.json", rows).output == "0\n1\n1\n"
+    assert "'column 1'" not in run_npn("fit", rows, "--label", "ok", "--ignore", "column 1").stderr
+    assert read_table(rows).table(["column 1"]).columns["column 1"].tolist() == [0, 1, 2]
 
 
 def test_integers_keep_every_digit(tmp_path):
-    table = read_table(write(tmp_path / "t", f"n\n{2**53}\n{2**53 + 1}\n")).table(["n"])
-    assert table.columns["n"].tolist() == [2**53, 2**53 + 1]
+    table = read_table(write(tmp_path / "t", f"n\n{2**53}\n{2**53 + 1}\n{10**400}")).table("n")
+    assert table.columns["n"].tolist() == [2**53, 2**53 + 1, 10**400]
 
 
 def test_the_originals_have_the_files_types_and_spellings(tmp_path):
