@@ -148,3 +148,12 @@ def test_public_circuits_get_their_class():
     entries = [entry for entry in expected_classes() if int(entry["support"]) <= 16]
     one_of_a_kind = {(entry["file"], entry["class"]): entry for entry in entries}.values()
     assert list(map(found_class, one_of_a_kind)) == list(map(right_class, one_of_a_kind))
+
+
+def test_look_up_tables_are_learned_as_one_unit(tmp_path):
+    text = (
+        "INPUT(a, b, c, d)\nOUTPUT(y)\nnone = LUT 0x1 ( b, c )\nboth = LUT 0x8 ( b, c )\n"
+        "with_a = LUT 0x2 ( a, none )\nfew = LUT 0x1 ( with_a, both )\ny = LUT 0xb ( d, few )"
+    )
+    (unit,) = npn.learn_exactly(npn.load_circuit(write(tmp_path / "c.bench", text))).network.units
+    assert (unit.weights, unit.threshold) == ({"a": 1, "b": 1, "c": 1, "d": 2}, 2)
