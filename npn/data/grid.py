@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from npn.data.cells import ColumnReader
 from npn.data.numerals import is_number
-from npn.data.table import WORDS
+from npn.data.table import WORDS, unused_name
 from npn.errors import InvalidInput
 
 Record: TypeAlias = tuple[int, list[str]]
@@ -83,7 +83,8 @@ class GridBuilder:
 
 def named_grid(header: Sequence[str], lines: Sequence[int]) -> Grid:
     """A grid whose columns are still to be filled."""
-    names = [name or f"column {k}" for k, name in enumerate(header, 1)]
+    given = set(header)
+    names = [name or unused_name(f"column {k}", given) for k, name in enumerate(header, 1)]
     index = {name for name in names if _INDEX_NAME.fullmatch(name)}
     if len(header) > 1 and not header[0]:
         index.add(names[0])

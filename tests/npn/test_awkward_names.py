@@ -107,3 +107,11 @@ def test_circuits(tmp_path_factory, suffix, text, names):
 def test_the_labels_of_evidence_are_told_from_an_input_named_label(tmp_path):
     path = write(tmp_path / "c.bench", "INPUT(a)\nINPUT(label)\nOUTPUT(y)\ny = XOR(a, label)")
     assert "a  label  label'\n" in run_npn("learn", "--exact", "--oracle", path).stdout
+
+
+def test_a_column_without_a_name_does_not_take_that_of_another(tmp_path):
+    path = write(tmp_path / "t.csv", "column 2,,y\n0,0,0\n0,1,0\n1,0,1\n1,1,0\n")
+    assert run_npn("fit", path, "--label", "y", "-o", tmp_path / "net.json").exit_code == 0
+    net = npn.load(tmp_path / "net.json")
+    assert net.names == ("column 2", "column 2'")
+    assert net.predict(cube(2)).tolist() == [0, 0, 1, 0]
