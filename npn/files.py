@@ -52,7 +52,8 @@ def parsing(kind: str) -> Iterator[None]:
     except (NpnError, MemoryError):
         raise
     except Exception as error:
-        raise InvalidInput(f"this cannot be read as {kind} ({error})") from None
+        cause = str(error).partition("\n")[0]
+        raise InvalidInput(f"this cannot be read as {kind} ({cause})") from None
 
 
 class Encoding(NamedTuple):

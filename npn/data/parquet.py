@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import IO, Any
 
 import numpy as np
@@ -22,27 +23,28 @@ from npn.extras import optional
 from npn.files import parsing
 
 MAX_PARQUET_BYTES = 10**9
-_LONGEST_NUMBER = MAX_CHARACTERS // BATCH
+_BATCH_BYTES = 10**8
 
 
 def read_parquet(file: IO[bytes], has_header: bool) -> Grid:
     """Read the columns of numbers and of text. Any other is a fault once it is asked for."""
     parquet = optional("pyarrow.parquet")
     with parsing("a Parquet file"):
-        metadata = parquet.read_metadata(file)
-        _check_size(metadata)
-        fields = list(metadata.schema.to_arrow_schema())
-        header = [field.name for field in fields]
-        # As a dictionary, a text that is repeated is held once.
-        texts = [field.name for field in fields if _kind(field.type) == "text"]
-        source = parquet.ParquetFile(file, metadata=metadata, read_dictionary=texts)
-        names = [name.strip() for name in header] if has_header else numbered_names(len(header))
-        grid = named_grid(names, range(metadata.num_rows))
+        source = parquet.ParquetFile(file)
+        _check_size(source.metadata)
+        fields = list(source.schema_arrow)
+        header = [field.name.strip() for field in fields]
+        names = header if has_header else numbered_names(len(header))
+        grid = named_grid(names, range(source.metadata.num_rows))
+        longest = _largest_chunks(source.metadata)
         for field, column in zip(fields, grid.columns, strict=True):
-            if _kind(field.type) is None:
+            kind = _kind(field.type)
+            if kind is None:
                 column.refuse(Note(0, f"a value of the type {field.type} is not a number"))
+            elif kind == "text":
+                _add_texts(column, source, field.name, longest[field.name])
             elif grid.lines:
-                _fill(column, source.read([field.name], use_threads=False).column(0), field.type)
+                _store(column, source.read([field.name], use_threads=False).column(0))
     return grid
 
 
@@ -65,10 +67,17 @@ def _kind(stored: Any) -> str | None:
     return "number" if any(test(stored) for test in tests) else None
 
 
-def _fill(column: ColumnReader, values: Any, stored: Any) -> None:
-    if _kind(stored) == "text":
-        _add_texts(column, values)
-        return
+def _largest_chunks(metadata: Any) -> Counter[str]:
+    """For each column, a number of bytes that no cell of it exceeds."""
+    sizes = Counter[str]()
+    for group in map(metadata.row_group, range(metadata.num_row_groups)):
+        for chunk in map(group.column, range(group.num_columns)):
+            name = chunk.path_in_schema
+            sizes[name] = max(sizes[name], chunk.total_uncompressed_size)
+    return sizes
+
+
+def _store(column: ColumnReader, values: Any) -> None:
     if values.null_count:
         column.refuse(Note(int(np.argmax(values.is_null().to_numpy())), "the cell is empty"))
         return
@@ -78,18 +87,17 @@ def _fill(column: ColumnReader, values: Any, stored: Any) -> None:
         column.refuse(Note(row, f"{numbers[row]} is not a finite number"))
 
 
-def _add_texts(column: ColumnReader, values: Any) -> None:
-    row = 0
-    for chunk in values.chunks:
-        # Cut short, a text is still no number, and a batch of its copies stays small.
-        texts = [_shortened(text) for text in chunk.dictionary.to_pylist()] + [""]
-        for start in range(0, len(chunk), BATCH):
-            if column.has_fault:
-                return
-            codes = chunk.indices[start : start + BATCH].to_pylist()
-            column.add([texts[-1 if code is None else code] for code in codes], row + start)
-        row += len(chunk)
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_NUMBER else text[:_LONGEST_NUMBER] + "..."
+def _add_texts(column: ColumnReader, source: Any, name: str, longest: int) -> None:
+    # A text that is repeated takes no room in the file, so long ones are read a few at a time.
+    count = min(BATCH, 1 + _BATCH_BYTES // (1 + longest))
+    row = size = 0
+    for batch in source.iter_batches(count, columns=[name], use_threads=False):
+        cells = [cell or "" for cell in batch.column(0).to_pylist()]
+        size += sum(map(len, cells))
+        check_expansion(size, MAX_PARQUET_BYTES)
+        if max(map(len, cells), default=0) > MAX_CHARACTERS:
+            raise InvalidInput(f"{name!r} has a cell of more than {MAX_CHARACTERS:,} characters")
+        column.add(cells, row)
+        row += len(cells)
+        if column.has_fault:
+            return

@@ -9,7 +9,7 @@ from contextlib import closing
 from decimal import Decimal
 from itertools import islice
 from typing import IO, Any
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from npn.data.grid import (
     BATCH,
@@ -25,6 +25,7 @@ from npn.extras import optional
 from npn.files import parsing
 
 MAX_WORKBOOK_BYTES = 250 * 10**6
+_MAX_RATIO = 100  # each cell names its own place, so real sheets pack far less well
 _MAX_ROWS = 2**20  # Excel's own limit
 _KIND = "an .xlsx workbook"
 
@@ -33,8 +34,7 @@ def read_workbook(file: IO[bytes], has_header: bool, sheet: str | None) -> Grid:
     """Read the sheet of this name, or else the first that shows anything."""
     with parsing(_KIND), ZipFile(file) as archive:
         archive.getinfo("[Content_Types].xml")
-        # zipfile reads no more of a member than the size that is declared here.
-        check_expansion(sum(member.file_size for member in archive.infolist()), MAX_WORKBOOK_BYTES)
+        _check_size(archive.infolist())
     openpyxl = optional("openpyxl")
     with warnings.catch_warnings(action="ignore"):  # of styles and charts that it leaves out
         with parsing(_KIND):
@@ -46,6 +46,13 @@ def read_workbook(file: IO[bytes], has_header: bool, sheet: str | None) -> Grid:
         titles = ", ".join(repr(other.title) for other in others)
         grid.warnings.append(f"the sheet {chosen.title!r} is read; for {titles}, pass --sheet")
     return grid
+
+
+def _check_size(members: list[ZipInfo]) -> None:
+    """The declared sizes hold, since zipfile reads no further."""
+    packed = sum(member.compress_size for member in members)
+    plausible = max(_MAX_RATIO * packed, MAX_CHARACTERS)
+    check_expansion(sum(each.file_size for each in members), min(plausible, MAX_WORKBOOK_BYTES))
 
 
 def _candidates(sheets: list[Any], name: str | None) -> list[Any]:

@@ -51,6 +51,9 @@ WRITERS = {
     "pandas.parquet": FRAME.set_axis([9, 2, 7, 4, 0, 1]).to_parquet,
     "shown.parquet": AS_SHOWN.to_parquet,
     "categories.parquet": AS_SHOWN.astype("category").to_parquet,
+    "delta.parquet": lambda path: AS_SHOWN.to_parquet(
+        path, use_dictionary=False, column_encoding={"owner": "DELTA_BYTE_ARRAY"}
+    ),
     "float32.parquet": FRAME.astype({"Größe": "float32"}).to_parquet,
     "polars.csv": pl.DataFrame(COLUMNS).write_csv,
     "polars.parquet": pl.DataFrame(COLUMNS).write_parquet,
@@ -180,7 +183,7 @@ def test_parquet_keeps_its_types_and_every_digit(tmp_path):
         ([1, None], "row 2, column 'bad': the cell is empty"),
         (["yes", None], "row 2, column 'bad': the cell is empty"),
         ([1.0, np.nan], "row 2, column 'bad': nan is not"),
-        (["1", "0" * 9000 + "1"], "row 2, column 'bad': '0000"),
+        (["1", "9" * 9000], "row 2, column 'bad': a number has more than 4,000 digits"),
         ([date(2024, 1, 1)] * 2, "the type date32"),
         ([[1], [2]], "the type list"),
     ],
@@ -245,6 +248,19 @@ def test_an_archive_that_expands_past_its_limit_is_refused(tmp_path, monkeypatch
     workbook(tmp_path / "sparse", S=[[None] * 16000 + [1]] * 9)
     parquet(tmp_path / "tall", a=np.zeros(10**6, bool))
     parquet(tmp_path / "long", a=["x" * 2 * 10**6])
+    parquet(tmp_path / "repeated", a=["1" + " " * 2000] * 1000)
     for path in tmp_path.iterdir():
         with refusal("expands to more than 1 MB"):
             read_table(path)
+
+
+def test_a_small_workbook_may_not_expand_a_hundredfold(tmp_path):
+    with zipfile.ZipFile(workbook(tmp_path / "t", S=[["a"], [1]]), "a") as archive:
+        archive.writestr("padding", bytes(5 * 10**6), zipfile.ZIP_DEFLATED)
+    with refusal("expands to more than 4 MB"):
+        read_table(tmp_path / "t")
+
+
+def test_a_cell_of_parquet_has_the_limit_of_any_other(tmp_path):
+    with refusal("'a' has a cell of more than 4,000,000 characters"):
+        read_table(parquet(tmp_path / "t", a=["x" * (MAX_CHARACTERS + 1)]))
