@@ -75,10 +75,12 @@ class ColumnReader:
 
     @property
     def plain_type(self) -> str:
-        """What its cells may be read as, with nothing to note about their text."""
+        """The quickest type that its cells may be read as, with nothing lost."""
         point, comma = self.readings["."], self.readings[","]
         if point.fault and comma.fault:
             return "U1"  # the cells no longer matter
+        if self._words or (self.first_with and not comma.fault):
+            return "O"  # the text is needed
         return "float64" if comma.fault and not point.is_whole else "int64"
 
     def add(self, cells: Sequence[str], first_row: int) -> None:
@@ -98,13 +100,15 @@ class ColumnReader:
             reading.fault = batch.fault
             reading.is_whole &= batch.is_whole
 
-    def add_numbers(self, numbers: Column) -> None:
+    def add_plain(self, cells: Column, first_row: int) -> None:
         """Add cells that were read as `plain_type`."""
-        readings = [reading for reading in self.readings.values() if not reading.fault]
-        if readings:
-            numbers = numbers.astype(np.float64)
-        for reading in readings:
-            reading.parts.append(numbers)
+        if cells.dtype.kind == "O":
+            self.add(cells.tolist(), first_row)
+        elif cells.dtype.kind != "U":
+            numbers = cells.astype(np.float64)
+            for reading in self.readings.values():
+                if not reading.fault:
+                    reading.parts.append(numbers)
 
     def refuse(self, fault: Note) -> None:
         """Note a fault that has nothing to do with decimal marks."""

@@ -51,8 +51,8 @@ def read_delimited(
             if columns is None:
                 builder.add(list(source.records(batch)))
                 continue
-            for column, numbers in zip(grid.columns, columns, strict=True):
-                column.add_numbers(numbers)
+            for column, cells in zip(grid.columns, columns, strict=True):
+                column.add_plain(cells, len(builder.lines))
             builder.lines.extend(range(source.count - len(batch) + 1, source.count + 1))
     grid.delimiter = source.delimiter if len(grid.names) > 1 else None
     grid.guessed_encoding = None if found.is_sure else found.name
@@ -138,17 +138,21 @@ class Lines:
         """The columns, if each line is a row of plain cells of these types. This is far quicker."""
         if '"' in "".join(batch) or any(map(str.isspace, batch)):
             return None
+        if {*types} <= {"U1", "O"} and any(map(self._is_blank, batch)):
+            return None  # text alone would hide a blank row
         try:
             dtype = np.dtype([("", each) for each in types])
             rows = np.loadtxt(batch, dtype, delimiter=self.delimiter, comments=None, ndmin=1)
         except ValueError:
             return None
         columns = [rows[name] for name in dtype.names or ()]
-        numeric = [column for column in columns if column.dtype.kind != "U"]
-        if not numeric or not all(map(fits_floats, numeric)):  # text alone may hide a blank row
+        if not all(fits_floats(column) for column in columns if column.dtype.kind in "if"):
             return None
         self.count += len(batch)
         return columns
+
+    def _is_blank(self, line: str) -> bool:
+        return not line.replace(self.delimiter, "").strip()
 
 
 def _limited_lines(file: IO[str]) -> Iterator[str]:

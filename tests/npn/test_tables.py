@@ -122,6 +122,14 @@ def test_the_quick_path_reads_what_the_slow_one_does(tmp_path, monkeypatch, line
     assert quick == outcome()
 
 
+def test_words_and_doubtful_marks_keep_their_text_far_down_a_table(tmp_path):
+    file = read_table(write(tmp_path / "t", "a;b\n" + "Y;1.200\n" * 1500 + " no ;0,5\n"))
+    assert [each[-2:].tolist() for each in file.originals("ab").values()] == [
+        ["Y", "no"],
+        [1200, 0.5],
+    ]
+
+
 def test_a_blank_row_far_down_a_table_of_text_is_no_row(tmp_path):
     (tmp_path / "t").write_text("a,b\n" + "x,y\n" * 1000 + ",\n")
     assert len(read_table(tmp_path / "t").lines) == 1000
