@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import signal
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,6 +48,12 @@ def check_time(*, grace: float = 0) -> None:
         raise OutOfTime
 
 
+def check_uninterrupted() -> None:
+    """Raise `OutOfTime` if the alarm has rung. A user's code may have caught it, and gone on."""
+    if _DEADLINE.get() == -math.inf:
+        raise OutOfTime
+
+
 def seconds_left() -> float:
     """The time until the limit: infinite without one, and negative once it has passed."""
     return _DEADLINE.get() - time.monotonic()
@@ -62,13 +69,21 @@ def seconds_to_wait(at_most: float) -> float:
 
 @contextmanager
 def hard_time_limit(seconds: float | None) -> Iterator[None]:
-    """`time_limit`, and soon after it an alarm, for a user's function that never returns."""
+    """`time_limit`, and soon after it an alarm, for a user's function that never returns.
+
+    It is the most that a process can do for itself. `npn.cli.supervisor` does more, where it can.
+    """
 
     def ring(*_: object) -> NoReturn:
+        _DEADLINE.set(-math.inf)
         raise OutOfTime
 
+    can_ring = (
+        hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+    )
+
     with time_limit(seconds):
-        if seconds is None or seconds > _LONGEST_ALARM or not hasattr(signal, "setitimer"):
+        if seconds is None or seconds > _LONGEST_ALARM or not can_ring:
             yield
             return
         previous = signal.signal(signal.SIGALRM, ring)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal, InvalidOperation
@@ -89,7 +90,7 @@ def write_text(path: FilePath, text: str) -> None:
 
 
 def write_bytes(path: FilePath, content: bytes) -> None:
-    """Replace the file whole or not at all."""
+    """Replace the file whole or not at all. It keeps its permissions."""
     try:
         if Path(path).exists() and not Path(path).is_file():  # a pipe, or /dev/stdout
             Path(path).write_bytes(content)
@@ -97,7 +98,10 @@ def write_bytes(path: FilePath, content: bytes) -> None:
         target = Path(path).resolve()
         temporary = target.with_name(f".{uuid4().hex}.tmp")
         try:
-            temporary.write_bytes(content)
+            with temporary.open("xb") as file:
+                if target.exists():  # before there is anything to read in it
+                    shutil.copymode(target, temporary)
+                file.write(content)
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
@@ -111,6 +115,13 @@ def check_writable(path: FilePath) -> None:
         raise InvalidInput(f"cannot write {path}: it is a folder")
     if not Path(path).exists() and not os.access(Path(path).parent, os.W_OK):
         raise InvalidInput(f"cannot write {path}: its folder is missing or read-only")
+
+
+def is_same_file(first: FilePath, second: FilePath, *, must_exist: bool) -> bool:
+    """Whether both lead to one ordinary file; or, unless it must exist, to one place."""
+    if os.path.exists(first):
+        return os.path.isfile(second) and os.path.samefile(first, second)
+    return not must_exist and os.path.realpath(first) == os.path.realpath(second)
 
 
 def read_json(path: FilePath, parse: Callable[[object], T]) -> T:

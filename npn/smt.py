@@ -110,6 +110,8 @@ class Session:
         reason = self.solver.reason_unknown()
         if reason in ("timeout", "canceled"):
             raise OutOfTime
+        if "memory" in reason:
+            raise MemoryError(reason)
         raise Undecided(f"z3 answered unknown: {reason}")
 
     def output(self, network: Network, inputs: Mapping[str, Any]) -> Any:
@@ -121,6 +123,7 @@ class Session:
 
     def fires(self, unit: Unit, values: Mapping[str, Any]) -> Any:
         """The formula that the unit fires. Its sources' `values` are truths for bits."""
+        check_time()
         weights, threshold = in_whole_numbers(unit)
         terms = [(values[source], weight) for source, weight in weights.items() if weight]
         if not all(z3.is_bool(value) for value, _ in terms):
@@ -131,6 +134,7 @@ class Session:
 
     def total(self, terms: Sequence[tuple[Any, Any]]) -> Any:
         """The sum of values times weights. Of each pair, at most one is an unknown number."""
+        check_time()
         zero, products = self.number(0), []
         for value, weight in terms:
             factor = weight if z3.is_expr(weight) else self.number(weight)
@@ -171,6 +175,7 @@ class Session:
         true, false = self.truth(True), self.truth(False)
         reaches: dict[int, Any] = {}
         for (bit, weight), needed in reversed(list(zip(terms, needs, strict=True))):
+            check_time()
             # A need that the next bit lacks was met by this one, or is out of reach without it.
             reaches = {
                 need: z3.If(bit, reaches.get(need - weight, true), reaches.get(need, false))

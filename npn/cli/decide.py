@@ -14,6 +14,7 @@ import click
 from npn import decide as questions
 from npn.cli.exits import Exit
 from npn.cli.options import file_option, timeout_option, together, truth_digits_option, warn
+from npn.cli.run import Run
 from npn.data.numbers import number_json, number_text
 from npn.decide import Answer
 from npn.errors import Undecided
@@ -112,20 +113,22 @@ class _Options:
         architectures: Sequence[str] = (),
     ) -> None:
         """Ask the question about these files, nets first; print the answer, and exit."""
-        arguments = [
-            *(self._load_network(path) for path in nets),
-            *(self._load_architecture(path) for path in architectures),
-        ]
+        run = Run(self.output, self.as_json)
         try:
-            with located(" and ".join([*nets, *architectures])):
-                answer = question(*arguments, timeout=self.timeout)
+            with run.supervisor.limit(self.timeout):
+                arguments = [
+                    *(self._load_network(path) for path in nets),
+                    *(self._load_architecture(path) for path in architectures),
+                ]
+                with located(" and ".join([*nets, *architectures])):
+                    answer = question(*arguments)
         except Undecided as error:
             if self.as_json:
-                click.echo(_json({"verdict": "undecided", "reason": str(error)}))
+                run.say(_json({"verdict": "undecided", "reason": str(error)}))
             raise
-        if self.output is not None and answer.network is not None:
-            answer.network.save(self.output)
-        click.echo(_json(_fields(answer)) if self.as_json else _text(answer))
+        if answer.network is not None:
+            run.save(answer.network)
+        run.say(_json(_fields(answer)) if self.as_json else _text(answer))
         sys.exit(Exit.YES if answer else Exit.NO)
 
     def _load_network(self, path: str) -> Network:

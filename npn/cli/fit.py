@@ -10,6 +10,7 @@ import click
 
 from npn.cli.exits import Exit
 from npn.cli.options import TableOptions, file_option, table_options, timeout_option
+from npn.cli.run import Run
 from npn.data.numbers import number_json, number_text
 from npn.data.table import Bits, Table
 from npn.errors import NoFit, Undecided
@@ -55,26 +56,25 @@ def fit(
     **options: Any,
 ) -> None:
     """Fit a net to labelled rows, without an oracle."""
-    given = None if architecture is None else load_architecture(architecture)
-    model = model or ("perceptron" if given is None else "architecture")
-    training.check_options(model, units, given)
-    sample, labels = TableOptions(**options).read(sample_file).labelled(label)
-    table = sample.table(sample.names if given is None else given.names)
+    run = Run(output, as_json)
+    model = model or ("perceptron" if architecture is None else "architecture")
     try:
-        with located(sample_file):
-            found = training.fit(
-                table, labels, model, units=units, architecture=given, timeout=timeout
-            )
+        with run.supervisor.limit(timeout):
+            given = None if architecture is None else load_architecture(architecture)
+            training.check_options(model, units, given)
+            sample, labels = TableOptions(**options).read(sample_file).labelled(label)
+            table = sample.table(sample.names if given is None else given.names)
+            with located(sample_file):
+                found = training.fit(table, labels, model, units=units, architecture=given)
     except NoFit as no:
-        click.echo(_json(no) if as_json else _refusal_text(no, table, labels))
+        run.say(_json(no) if as_json else _refusal_text(no, table, labels))
         sys.exit(Exit.NO)
     except Undecided as error:
         if as_json:
-            click.echo(_json(error))
+            run.say(_json(error))
         raise
-    if output is not None:
-        found.network.save(output)
-    click.echo(_json(found) if as_json else _text(found, model, table.height))
+    run.save(found.network)
+    run.say(_json(found) if as_json else _text(found, model, table.height))
     if found.stopped is not None:
         raise Undecided(found.stopped)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 import click
@@ -21,9 +21,10 @@ from npn.cli.options import (
     warn,
 )
 from npn.cli.oracles import OracleOptions, oracle_options
+from npn.cli.run import Run
+from npn.cli.supervisor import Supervisor
 from npn.data.table import Bits, Table
 from npn.data.table_file import TableFile
-from npn.deadline import hard_time_limit
 from npn.errors import InvalidInput, NotRepresentable, Undecided
 from npn.files import located
 from npn.learner.events import UnitFitted
@@ -71,32 +72,31 @@ def learn(
     if plan.exact and label is not None:
         warn("--exact asks the oracle itself, and does not read the labels")
     sample, labels = None, None
-    if sample_file is not None:
-        sample, labels = _read_sample(sample_file, taken(TableOptions, options), label)
-    progress = _Progress()
+    run = Run(output, as_json)
+    progress = _Progress(run.supervisor)
     try:
-        with (
-            redirect_stdout(sys.stderr),  # what the user's function prints is no result
-            hard_time_limit(timeout),
-            taken(OracleOptions, options).opened(sample.names if sample else []) as oracle,
-            progress.shown() as observer,
-        ):
-            if sample is not None:
-                _warn_of_unread_columns(sample, oracle)
-            result = plan.run(oracle, sample, labels, observer)
+        with run.supervisor.limit(timeout):
+            if sample_file is not None:
+                sample, labels = _read_sample(sample_file, taken(TableOptions, options), label)
+            with (
+                taken(OracleOptions, options).opened(sample.names if sample else []) as oracle,
+                progress.shown() as observer,
+            ):
+                if sample is not None:
+                    _warn_of_unread_columns(sample, oracle)
+                result = plan.run(progress.counting(oracle), sample, labels, observer)
     except NotRepresentable as no:
-        click.echo(outcomes.outcome_json(no, no.queries) if as_json else outcomes.refusal_text(no))
+        run.say(outcomes.outcome_json(no, no.queries) if as_json else outcomes.refusal_text(no))
         sys.exit(Exit.NO)
     except Undecided as error:
         if as_json:
-            click.echo(outcomes.outcome_json(error, progress.queries))
+            run.say(outcomes.outcome_json(error, progress.queries))
         raise
-    if output is not None:
-        result.network.save(output)
+    run.save(result.network)
     for warning in outcomes.warnings(result):
         warn(warning)
     text = outcomes.result_text(result, len(sample.lines) if sample else 0)
-    click.echo(outcomes.outcome_json(result, result.queries) if as_json else text)
+    run.say(outcomes.outcome_json(result, result.queries) if as_json else text)
 
 
 def _read_sample(
@@ -138,6 +138,8 @@ class _Plan:
             }
         )
         _at_most_one({"--exact": self.exact, "--holdout": self.holdout})
+        if self.cache == "-":
+            raise click.UsageError("--cache needs a file, not standard output")
         if not has_sample and not self.exact:
             raise click.UsageError("give a sample, or --exact for a boolean target")
 
@@ -184,13 +186,28 @@ def _at_most_one(options: Mapping[str, object]) -> None:
 class _Progress:
     """What the learner's events have said so far. A run that gives up still has its count here."""
 
-    def __init__(self) -> None:
+    def __init__(self, supervisor: Supervisor) -> None:
+        self._notes = supervisor.notes  # they outlast a worker that is killed
         self._last: Event | None = None
         self._fits = 0
 
     @property
     def queries(self) -> int:
-        return 0 if self._last is None else self._last.problem.oracle.queries
+        self._note_queries()
+        return int(self._notes.queries)
+
+    def counting(self, oracle: NamedOracle) -> NamedOracle:
+        """The same oracle, with the count noted before each call, which may be the last."""
+
+        def ask(table: Table) -> Bits:
+            self._note_queries()
+            return oracle.black_box(table)
+
+        return replace(oracle, black_box=ask)
+
+    def _note_queries(self) -> None:
+        if self._last is not None:
+            self._notes.queries = self._last.problem.oracle.queries
 
     def __rich__(self) -> str:
         """The text beside the bar, which rich asks for at each refresh."""
@@ -204,6 +221,7 @@ class _Progress:
 
         def observe(event: Event) -> None:
             self._last = event
+            self._note_queries()
             if isinstance(event, UnitFitted):
                 self._fits += 1
 

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping
+import shlex
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import wraps
+from itertools import permutations
 from typing import Any, TypeVar, get_args
 
 import click
 
 from npn.cli.exits import Seconds
 from npn.data.table_file import TableFile, read_table
-from npn.files import check_writable
+from npn.errors import InvalidInput
+from npn.files import check_writable, is_same_file
 from npn.formats.circuits.truth import Digits
 
 T = TypeVar("T")
@@ -34,15 +39,49 @@ def taken(kind: type[T], options: Mapping[str, Any]) -> T:
     return kind(**{name: options[name] for name in inspect.signature(kind).parameters})
 
 
+def file_option(*names: str, metavar: str, help: str, required: bool = False) -> Callable[[F], F]:
+    """A file to write, or - for standard output. It is checked before any work is done."""
+    option = click.option(*names, metavar=metavar, help=help, required=required, callback=_writable)
+    return together(option, _sparing_the_inputs)
+
+
 def _writable(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
-    if path is not None and path != "-":
+    if path in ("-", "/dev/stdout", "/dev/fd/1"):
+        return "-"
+    if path is not None:
         check_writable(path)
     return path
 
 
-def file_option(*names: str, metavar: str, help: str, required: bool = False) -> Callable[[F], F]:
-    """A file to write. It is checked before the work that it is to hold."""
-    return click.option(*names, metavar=metavar, help=help, required=required, callback=_writable)
+def _sparing_the_inputs(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Refuse to write to a file that another argument names. Only now are they all known."""
+
+    @wraps(command)
+    def checked(**values: Any) -> Any:
+        parameters = click.get_current_context().command.params
+        for output, other in permutations(parameters, 2):
+            path = values.get(str(output.name))
+            if output.callback is not _writable or path in (None, "-"):
+                continue
+            for named in _files_named(other, values.get(str(other.name))):
+                if is_same_file(path, named, must_exist=other.callback is not _writable):
+                    role = other.opts[0] if isinstance(other, click.Option) else "an input"
+                    raise InvalidInput(f"{output.opts[0]} would overwrite {path}, which is {role}")
+        return command(**values)
+
+    return checked
+
+
+def _files_named(parameter: click.Parameter, value: object) -> Iterator[str]:
+    """What may be a path in a value: all of it, the FILE of FILE:FUNCTION, a word of a command."""
+    if parameter.metavar in ("COLUMN", "NAME", "PREMISE") or parameter.type is not click.STRING:
+        return
+    for text in value if isinstance(value, tuple) else [value]:
+        if isinstance(text, str):
+            yield from (text, text.rpartition(":")[0])
+            if "PROGRAM" in (parameter.metavar or ""):
+                with suppress(ValueError):  # it is reported when the program is started
+                    yield from shlex.split(text)
 
 
 def _known_encoding(

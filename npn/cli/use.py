@@ -11,6 +11,7 @@ from npn.files import located
 from npn.formats import exports
 from npn.formats.pictures import save_picture
 from npn.network.model import Network, load, signals, used_inputs, used_units
+from npn.network.picture import lay_out, svg_text
 from npn.network.text import explanation_text
 
 
@@ -49,6 +50,8 @@ def show(network_file: str, output: str | None) -> None:
     network = load(network_file)
     if output is None:
         click.echo(str(network))
+    elif output == "-":
+        click.echo(svg_text(lay_out(network.units, network.output)).encode(), nl=False)
     else:
         save_picture(network, output)
 
@@ -58,5 +61,7 @@ def show(network_file: str, output: str | None) -> None:
 @file_option("-o", "--output", metavar="FILE", required=True, help=".py, .onnx, .smt2 or .dot.")
 def export(network_file: str, output: str) -> None:
     """Write a network as Python, ONNX, SMT-LIB or DOT."""
+    if output == "-":
+        raise click.UsageError("-o needs a file here, since its ending chooses the format")
     for warning in exports.export(load(network_file), output):
         warn(warning)

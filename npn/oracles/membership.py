@@ -12,7 +12,7 @@ import numpy as np
 
 from npn.data.codes import Codebook, WideRow, WideRows, encode, first_occurrences
 from npn.data.table import Bits, Indices, Table, first_true
-from npn.deadline import check_time
+from npn.deadline import check_time, check_uninterrupted
 from npn.errors import InvalidInput, OracleError, Undecided
 from npn.oracles.black_box import BlackBox
 from npn.oracles.store import AnswerStore
@@ -200,7 +200,9 @@ class MembershipOracle:
             raise Undecided(f"the budget of {self._max_queries:,} queries is not enough")
         self.queries += len(rows)
         self.calls += 1
-        return self._black_box(self.codebook.decode(rows))
+        labels = self._black_box(self.codebook.decode(rows))
+        check_uninterrupted()
+        return labels
 
     @property
     def _rows_at_once(self) -> int:

@@ -17,7 +17,11 @@ from npn.data.table import Bits, Table
 from npn.deadline import check_time, seconds_to_wait
 from npn.errors import InvalidInput, OracleError
 from npn.oracles.black_box import BlackBox
+from npn.processes import descendants, kill_all
 
+MAX_LINE = 1000
+"""The most characters of a line that are held at once. A longer one counts as several."""
+_MAX_UNASKED_LINES = 10_000
 _LABELS = {"0": False, "1": True, "false": False, "true": True}
 
 
@@ -51,6 +55,8 @@ class _Program:
         self._questions: SimpleQueue[str] = SimpleQueue()
         self._answers: SimpleQueue[str | None] = SimpleQueue()
         self._complaints: deque[str] = deque(maxlen=20)
+        self._most_lines_waiting = _MAX_UNASKED_LINES
+        self._has_flooded = False
         jobs: list[Callable[[], None]] = [self._write, self._read, self._listen]
         self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
         for thread in self._threads:
@@ -63,24 +69,28 @@ class _Program:
             for column in table.columns.values()
         ]
         lines = [",".join(map(str, row)) + "\n" for row in zip(*columns, strict=True)]
+        self._most_lines_waiting = table.height + _MAX_UNASKED_LINES
         self._questions.put("".join(lines))
         return np.array([self._label(table, row) for row in range(table.height)], np.bool_)
 
     def check_in_step(self) -> None:
         """Fail if the program has written a label that it was not asked for."""
-        while not self._answers.empty():
-            if (self._answers.get() or "").strip().lower() in _LABELS:
-                self._fail("wrote more lines than it was asked about")
+        lines = [self._answers.get() or "" for _ in range(self._answers.qsize())]
+        if self._has_flooded or any(line.strip().lower() in _LABELS for line in lines):
+            self._fail("wrote more lines than it was asked about")
 
     def end(self) -> None:
-        """Close the program's input, give it a second to end by itself, and kill it."""
+        """Close the program's input, give it a second to end by itself, and kill all of it."""
+        # Once a wrapper has ended, its children can no longer be told from strangers.
+        children = descendants(self._process.pid) if self._process.poll() is None else []
         self._questions.put("")
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
         self._process.kill()
+        kill_all(children)
         self._process.wait()
         for thread in self._threads:
-            thread.join(1)
+            thread.join(0.25)  # an orphan may still hold the pipe
 
     def _label(self, table: Table, row: int) -> bool:
         try:
@@ -118,10 +128,12 @@ class _Program:
 
     def _read(self) -> None:
         with cast(IO[str], self._process.stdout) as pipe:
-            for line in pipe:
+            while not self._has_flooded and (line := pipe.readline(MAX_LINE)):
                 self._answers.put(line)
+                self._has_flooded = self._answers.qsize() > self._most_lines_waiting
         self._answers.put(None)
 
     def _listen(self) -> None:
         with cast(IO[str], self._process.stderr) as pipe:
-            self._complaints.extend(pipe)
+            while line := pipe.readline(MAX_LINE):
+                self._complaints.append(line)

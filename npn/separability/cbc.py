@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import compress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ import numpy as np
 from npn.data.table import Bits, Floats, Indices
 from npn.deadline import check_time, seconds_to_wait
 from npn.errors import InvalidInput
+from npn.processes import scratch_folder
 from npn.separability.rows import signed_points
 
 SECONDS = 600
@@ -64,6 +64,7 @@ def _widest_margin(signed_rows: bytes, count: int, program: str | None) -> Propo
     margin = problem.add_variable("margin", None, 1)
     problem += -margin
     for row, signed in enumerate(rows.tolist()):
+        check_time()
         # (weights, bias) . signed - margin >= 0
         terms = [*zip([*weights, bias], signed, strict=True), (margin, -1)]
         problem += pulp.LpConstraint(terms, pulp.LpConstraintGE, f"r{row}", 0)
@@ -88,6 +89,7 @@ def smallest_whole_weights(points: Bits, labels: Bits) -> WholeProposal | None:
     threshold = problem.add_variable(f"w{size}", 0, None, pulp.LpInteger)
     problem += pulp.lpSum(weights)
     for point, label in zip(points, labels, strict=True):
+        check_time()
         margin = pulp.lpSum(compress(weights, point)) - threshold
         problem += (margin >= 0) if label else (margin <= -1)
     solution = _solve(problem, _chosen_program())
@@ -101,7 +103,9 @@ def smallest_whole_weights(points: Bits, labels: Bits) -> WholeProposal | None:
 
 def _chosen_program() -> str | None:
     """The user's own CBC, for a machine on which the one that PuLP brings does not run."""
-    return os.environ.get("NPN_CBC")
+    program = os.environ.get("NPN_CBC")
+    # CBC runs in another folder. A bare name is left to be looked up in PATH.
+    return os.path.abspath(program) if program and os.path.dirname(program) else program
 
 
 def _solve(problem: Any, program: str | None) -> _Solution | None:
@@ -112,13 +116,13 @@ def _solve(problem: Any, program: str | None) -> _Solution | None:
     import pulp
 
     program = program or pulp.PULP_CBC_CMD.pulp_cbc_path
-    seconds = seconds_to_wait(SECONDS)
     action = "-solve" if problem.isMIP() else "-initialSolve"
     command = [program, "in.mps", action, "-printingOptions", "all", "-solution", "out"]
-    with TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         variables, variable_names, constraint_names, _ = problem.writeMPS(
             Path(folder, "in.mps"), rename=True
         )
+        seconds = seconds_to_wait(SECONDS)
         try:
             subprocess.run(
                 command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds

@@ -29,12 +29,14 @@ class OpenNet:
         self._session = session
         units = open_units(architecture)
         self._bias = {unit.name: session.fresh("real") for unit in units}
-        self._weight = {
-            (unit.name, source): session.fresh("real") for unit in units for source in unit.sources
-        }
+        self._weight: dict[tuple[str, str], Any] = {}
+        for unit in units:
+            check_time()
+            self._weight |= {(unit.name, source): session.fresh("real") for source in unit.sources}
         self._rising: set[tuple[str, str]] = set()
         """The reader and the source of each weight that is not negative."""
         for unit in units:
+            check_time()
             readers = [each for each in architecture.units if unit.name in sources_of(each)]
             if readers and all(isinstance(reader, OpenUnit) for reader in readers):
                 edge = readers[0].name, unit.name
@@ -57,6 +59,7 @@ class OpenNet:
         """The net that a model of z3's stands for, in whole numbers."""
         units = {}
         for unit in open_units(self._architecture):
+            check_time()
             weights = {
                 source: value_in(model, self._weight[unit.name, source]) for source in unit.sources
             }

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from npn.data.table import Bits, Column, Indices, Table
+from npn.deadline import check_time
 from npn.errors import InternalError
 from npn.network.architecture import Architecture, open_units
 from npn.network.evaluation import FastUnit, signal_columns
@@ -136,6 +137,7 @@ def polished(architecture: Architecture, network: Network, table: Table, labels:
     """
     units = {unit.name: unit for unit in network.units}
     for unit in open_units(architecture):
+        check_time()
         if_off = _signals_with(constant_unit(unit.name, fires=False), units, table)
         if_on = _signals_with(constant_unit(unit.name, fires=True), units, table)
         decided = np.flatnonzero(if_off[network.output] != if_on[network.output])

@@ -1,0 +1,78 @@
+"""One run of a command that may take long, or run a user's code."""
+
+from __future__ import annotations
+
+import ctypes
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from typing import TextIO
+
+import click
+
+from npn.cli.supervisor import Supervisor
+from npn.files import json_text
+from npn.network.document import to_document
+from npn.network.model import Network
+
+
+class Run:
+    """Its time limit, and the only way to standard output. All other printing goes to the errors.
+
+    Args:
+        output: The value of `-o`.
+        as_json: Whether the outcome is printed as JSON.
+    """
+
+    def __init__(self, output: str | None, as_json: bool) -> None:
+        if output == "-" and as_json:
+            raise click.UsageError("-o - and --json exclude each other; the JSON holds the network")
+        context = click.get_current_context()
+        self.supervisor = context.find_object(Supervisor) or Supervisor(owns_process=False)
+        self._output = output
+        # A process of our own keeps the diversion, since an oracle may print as late as at exit.
+        self._stdout = context.with_resource(_diverted(for_good=self.supervisor.owns_process))
+
+    def save(self, network: Network) -> None:
+        """Write the network where `-o` says, if it was given."""
+        if self._output == "-":
+            text = json_text(to_document(network.inputs, network.units, network.output))
+            click.echo(text.encode(errors="backslashreplace"), self._stdout)
+        elif self._output is not None:
+            network.save(self._output)
+
+    def say(self, outcome: str) -> None:
+        """Print the outcome. It gives way to a network on standard output."""
+        click.echo(outcome, sys.stderr if self._output == "-" else self._stdout)
+
+
+@contextmanager
+def _diverted(*, for_good: bool) -> Iterator[TextIO]:
+    """Send what Python, C and child processes print to standard error. Yields the real output."""
+    _flush()
+    with ExitStack() as undo:
+        stdout, real = sys.stdout, os.dup(1)
+        undo.callback(os.close, real)
+        undo.callback(os.dup2, real, 1)
+        undo.callback(_flush)
+        if stdout is sys.__stdout__:
+            raw = io.FileIO(real, "w", closefd=False)
+            stdout = io.TextIOWrapper(io.BufferedWriter(raw), stdout.encoding, stdout.errors)
+        os.dup2(2, 1)
+        if for_good:
+            sys.stdout = sys.stderr
+            undo.pop_all()
+        else:
+            undo.enter_context(redirect_stdout(sys.stderr))
+        yield stdout
+
+
+def _flush() -> None:
+    """Empty Python's buffer and C's, so that their text goes where it was printed to."""
+    if sys.__stdout__ is not None:
+        with suppress(OSError):
+            sys.__stdout__.flush()
+    if os.name == "posix":
+        ctypes.CDLL(None).fflush(None)
