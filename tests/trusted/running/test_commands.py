@@ -7,6 +7,7 @@ from pathlib import Path
 from unittest.mock import MagicMock, Mock
 
 import pytest
+from click import echo
 from click.testing import CliRunner
 
 from npn.deadline import seconds_left
@@ -92,8 +93,8 @@ def test_check_names_the_slow_claims_that_it_leaves_out(monkeypatch):
 
 
 def test_what_a_users_file_prints_is_no_result(monkeypatch):
-    monkeypatch.setattr(catalog, "claims_from", lambda _: print("loading") or [small])
-    monkeypatch.setattr(catalog, "record_all", lambda _: print("recording"))
+    monkeypatch.setattr(catalog, "claims_from", lambda _: echo("loading") or [small])
+    monkeypatch.setattr(catalog, "record_all", lambda _: echo("recording"))
     assert run(f"check {MINE}") == (0, "", "loading\nrecording\n")
 
 
@@ -170,7 +171,7 @@ def test_replay_exits_with_1_only_if_the_witness_still_refutes(x, code, text):
 
 
 def test_replay_names_each_unmet_premise_and_keeps_prints_out_of_its_result(monkeypatch):
-    witness = Mock(title="it", unmet_premises=["a", "b"], refutes=lambda: print("running"))
+    witness = Mock(title="it", unmet_premises=["a", "b"], refutes=lambda: echo("running"))
     monkeypatch.setattr("npn_proofs.witnesses.witness.load_witness", lambda *_: witness)
     text = "Does not refute it: it does not meet the premise a, b.\n"
     assert run("replay w.json") == (0, text, "running\n")
