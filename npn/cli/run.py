@@ -57,7 +57,7 @@ def _diverted(*, for_good: bool) -> Iterator[TextIO]:
         undo.callback(os.close, real)
         undo.callback(os.dup2, real, 1)
         undo.callback(_flush)
-        if stdout is sys.__stdout__:
+        if isinstance(stdout, io.TextIOWrapper) and stdout is sys.__stdout__:
             raw = io.FileIO(real, "w", closefd=False)
             stdout = io.TextIOWrapper(io.BufferedWriter(raw), stdout.encoding, stdout.errors)
         os.dup2(2, 1)

@@ -14,7 +14,7 @@ from typing import IO, NoReturn, cast
 import numpy as np
 
 from npn.data.table import Bits, Table
-from npn.deadline import check_time, seconds_to_wait
+from npn.deadline import check_time, seconds_left, seconds_to_wait
 from npn.errors import InvalidInput, OracleError
 from npn.oracles.black_box import BlackBox
 from npn.processes import descendants, kill_all
@@ -85,7 +85,7 @@ class _Program:
         children = descendants(self._process.pid) if self._process.poll() is None else []
         self._questions.put("")
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(1)
+            self._process.wait(1 if seconds_left() > 0 else 0)  # or the alarm would get here
         self._process.kill()
         kill_all(children)
         self._process.wait()
