@@ -88,6 +88,13 @@ def operand(value: T, frame: FrameType, comparison: tuple[int, int], before: str
     return value
 
 
+def matched(subject: T) -> T:
+    """Pass on the subject of a `match` with a `case True` or `case False`, which use `is`."""
+    if _is_symbolic(subject):
+        raise InvalidInput("Python itself decides `match`; write .implies() or .pick()")
+    return subject
+
+
 class WatchedDict(dict[Any, Any]):
     """A dict that notes each term that is overwritten by another."""
 
@@ -175,6 +182,13 @@ class _Rewriter(ast.NodeTransformer):
             _call("operand", right, frame, place, ast.Constant(type(operator).__name__))
             for operator, right in zip(node.ops, node.comparators, strict=True)
         ]
+        return node
+
+    def visit_Match(self, node: ast.Match) -> ast.AST:
+        self.generic_visit(node)
+        patterns = (part for case in node.cases for part in ast.walk(case.pattern))
+        if any(isinstance(p, ast.MatchSingleton) and p.value is not None for p in patterns):
+            node.subject = _call("matched", node.subject)
         return node
 
     def visit_Dict(self, node: ast.Dict) -> ast.AST:

@@ -222,3 +222,16 @@ def test_a_watched_copy_takes_no_future_import_from_the_watcher(load):
 def test_the_users_lines_are_those_outside_libraries_and_generated_code():
     files = [npn.__file__, pytest.__file__, textwrap.__file__, "<frozen os>", "<string>", "/my.py"]
     assert own_lines([Line(file, 1) for file in files], None) == [Line("/my.py", 1)]
+
+
+def test_a_match_cannot_branch_on_a_symbol(load):
+    def matching(subject, pattern):
+        cases = f"    case {pattern}:\n        return a\n    case _:\n        return b"
+        return load(body(f"match {subject}:\n{cases}")).body
+
+    with refused("Python itself decides `match`; write .implies() or .pick()"):
+        record(matching("a, 1", "True, _"))
+    with refused(IS):
+        record(matching("a is b", "None"))
+    assert record(matching("True", "True")).clauses["conclusion"].name == "a"
+    assert record(matching("a", "None")).clauses["conclusion"].name == "b"
