@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: audit test quick mutants lint package benchmark
+.PHONY: audit test quick mutants lint package lowest benchmark
 
 audit: .venv/.installed
 	$(BIN)/npn-audit check
@@ -23,6 +23,9 @@ lint: .venv/.installed-lint
 
 package:
 	PYTHON=$(PYTHON) .ci/package
+
+lowest:
+	PYTHON=$(PYTHON) .ci/lowest
 
 benchmark: .venv/.installed-test
 	$(BIN)/python -m tests.benchmarks
