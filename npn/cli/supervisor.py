@@ -27,7 +27,7 @@ from npn.deadline import OutOfTime, hard_time_limit, seconds_left, time_limit
 from npn.errors import NpnError
 from npn.processes import descendants, kill_all, remove_scratch_folders
 
-_GRACE_SECONDS = 1.25  # past the limit, for work that stops by itself and has something to show
+_GRACE_SECONDS = 0.75  # past the limit, for work that stops by itself and has something to show
 _SECONDS_TO_EXIT = 10  # after the outcome, for an oracle's threads and exit handlers
 _TICK_SECONDS = 0.05
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36  # see prctl(2)

@@ -27,7 +27,7 @@ from npn.network.parts import Input, Unit, bit_names, unit_names
 MAX_WAITING_CELLS = 100_000_000
 _CELLS_OF_OVERHEAD = 30  # what Python adds to each box that is kept
 _NEGATIVES_TO_TRY = 12
-_SECONDS_TO_FINISH = 1
+_SECONDS_TO_FINISH = 0.5
 
 Points: TypeAlias = NDArray[np.int32]
 """Rows of the sample. The first axis runs over the coordinates."""

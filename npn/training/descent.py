@@ -87,6 +87,7 @@ class Descent:
         """The length of a row of `numbers`."""
         known = dict(table.columns)
         for unit in architecture.units:
+            check_time()
             hidden = [source for source in sources_of(unit) if source not in known]
             if isinstance(unit, Unit) and not hidden:
                 known[unit.name] = FastUnit(unit).fires(known, table.height)
