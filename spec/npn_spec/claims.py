@@ -18,6 +18,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 from npn.deadline import OutOfTime
 from npn.errors import InvalidInput
 from npn_spec.language.case import Body, record
+from npn_spec.language.helpers import refuse_a_changed_variable
 from npn_spec.language.meaning import Instance
 from npn_spec.language.notation import statement_text
 from npn_spec.language.statement import Statement
@@ -168,16 +169,21 @@ def claim(
     domains = tuple(dict.fromkeys(domains or ()))  # an iterator can be read only once
     if not domains or not set(domains) <= set(get_args(Domain)):
         raise InvalidInput(f"{id}: domains is a list of 'boolean', 'real' or both")
-    return lambda body: SymbolicClaim(
-        id=id,
-        place=str(place),
-        summary=_summary(body),
-        expect=expect,
-        uses=tuple(uses),
-        slow=slow,
-        body=body,
-        domains=domains,
-    )
+
+    def decorate(body: Body) -> SymbolicClaim:
+        refuse_a_changed_variable(body)
+        return SymbolicClaim(
+            id=id,
+            place=str(place),
+            summary=_summary(body),
+            expect=expect,
+            uses=tuple(uses),
+            slow=slow,
+            body=body,
+            domains=domains,
+        )
+
+    return decorate
 
 
 class Check(NamedTuple):

@@ -4,6 +4,7 @@ A term can take over `==` and `&`, but it never hears of these:
 
 - `i is j` is false for two symbols, though both may stand for one input.
 - `[i] == [i, j]` is false by length, though the two are one set where i is j.
+- `if i.is_boolean:` is always taken, since without its `()` that is a method.
 - `{"a": first, "a": second}` has lost its first clause before the body returns.
 
 So while a body is recorded, it and its helpers run as a copy that shows us the operands of each
@@ -16,27 +17,22 @@ from __future__ import annotations
 import ast
 import inspect
 import linecache
-import sysconfig
+import sys
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache
 from numbers import Number
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
+from types import CodeType, FrameType, MethodType
 from typing import Any, NamedTuple, Self, TypeVar
 
-import npn
 from npn.errors import InvalidInput
 from npn_spec.language.base import Term, subterms
+from npn_spec.language.helpers import functions_reached_from, is_own, with_nested
 
 T = TypeVar("T")
 
-_LIBRARIES = [
-    Path(__file__).parents[1],
-    Path(npn.__file__).parent,
-    *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
-]
 _left_operands: dict[tuple[int, int, int], object] = {}
 
 
@@ -48,7 +44,7 @@ class Line(NamedTuple):
 @contextmanager
 def watched(body: object) -> Iterator[None]:
     """Inside this context, `body` and the functions that it can reach run their watched copies."""
-    originals = {function: function.__code__ for function in _functions_reached_from(body)}
+    originals = {function: function.__code__ for function in functions_reached_from(body)}
     try:
         for function, code in originals.items():
             function.__code__ = _watched_copy(code)
@@ -73,7 +69,7 @@ def lines_of(frames: Iterable[traceback.FrameSummary]) -> list[Line]:
 
 def own_lines(lines: Iterable[Line], body: object) -> list[Line]:
     """Those that are the user's, and not a library's."""
-    return [line for line in lines if _is_own(line.file, body)]
+    return [line for line in lines if is_own(line.file, body)]
 
 
 # What the watched copies call.
@@ -93,6 +89,26 @@ def matched(subject: T) -> T:
     if _is_symbolic(subject):
         raise InvalidInput("Python itself decides `match`; write .implies() or .pick()")
     return subject
+
+
+def uncalled(attribute: T) -> T:
+    """Pass on an attribute that is read and not called. A term's method needs its brackets."""
+    if (
+        isinstance(attribute, MethodType)
+        and isinstance(attribute.__self__, Term)
+        and not inspect.signature(attribute).parameters
+    ):
+        raise InvalidInput("Python itself takes a method for true; call it, as in i.is_boolean()")
+    return attribute
+
+
+def reraise_a_refusal() -> None:
+    """Called first in each `except`, or a body could swallow the refusal of its own branch."""
+    error = sys.exception()
+    if isinstance(error, InvalidInput):
+        raised_in = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
+        if raised_in.parent == Path(__file__).parent:
+            raise error
 
 
 class WatchedDict(dict[Any, Any]):
@@ -172,6 +188,9 @@ def _holds_terms(value: object) -> bool:
 
 
 class _Rewriter(ast.NodeTransformer):
+    def __init__(self) -> None:
+        self._called: set[ast.expr] = set()
+
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         """`a < b` becomes `operand(a, frame, place, None) < operand(b, frame, place, "Lt")`."""
         self.generic_visit(node)
@@ -207,9 +226,26 @@ class _Rewriter(ast.NodeTransformer):
         return ast.copy_location(_call("WatchedDict", pairs), node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
+        self._called.add(node.func)
         self.generic_visit(node)
         if isinstance(node.func, ast.Name) and node.func.id == "dict":
             node.func = _call("dict_maker", node.func)
+        return node
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        self.generic_visit(node)
+        is_only_read = isinstance(node.ctx, ast.Load) and node not in self._called
+        return ast.copy_location(_call("uncalled", node), node) if is_only_read else node
+
+    def visit_pattern(self, node: ast.pattern) -> ast.AST:
+        """A pattern may hold a dotted name, but no call."""
+        return node
+
+    visit_MatchValue = visit_MatchClass = visit_MatchMapping = visit_pattern
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        self.generic_visit(node)
+        node.body.insert(0, ast.Expr(_call("reraise_a_refusal")))
         return node
 
 
@@ -248,74 +284,5 @@ def _watched_functions(source: str, file: str) -> list[CodeType]:
     """The code of everything that the rewritten file defines. None of it is run."""
     with suppress(SyntaxError):  # a notebook's cell need not be Python
         tree = ast.fix_missing_locations(_Rewriter().visit(ast.parse(source)))
-        return list(_with_nested(compile(tree, file, "exec", dont_inherit=True)))
+        return list(with_nested(compile(tree, file, "exec", dont_inherit=True)))
     return []
-
-
-def _with_nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _with_nested(constant)
-
-
-# Finding the helpers.
-
-
-def _is_own(file: str, body: object) -> bool:
-    """The files of Python, of packages and of this project are not, unless the body is in one."""
-    if isinstance(body, FunctionType | MethodType) and file == body.__code__.co_filename:
-        return True
-    is_generated = file.startswith(("<frozen", "<string>"))
-    return not is_generated and not any(map(Path(file).is_relative_to, _LIBRARIES))
-
-
-def _functions_reached_from(body: object) -> list[FunctionType]:
-    """The user's own functions that `body` names, and those that they name in turn."""
-    found: dict[int, object] = {}
-    waiting = [body]
-    while waiting:
-        value = waiting.pop()
-        if id(value) not in found and _may_be_a_helper(value, body):
-            found[id(value)] = value
-            waiting += _named_by(value)
-    return [value for value in found.values() if isinstance(value, FunctionType)]
-
-
-def _may_be_a_helper(value: object, body: object) -> bool:
-    if not isinstance(value, FunctionType | ModuleType | type):
-        return not isinstance(value, Term)
-    try:
-        file = inspect.getfile(value)
-    except (TypeError, OSError):
-        return isinstance(value, type)
-    return _is_own(file, body)
-
-
-def _named_by(value: object) -> list[object]:
-    """What a helper leads on to: the names that a function uses, or the members of a holder."""
-    match value:
-        case FunctionType():
-            names = {name for code in _with_nested(value.__code__) for name in code.co_names}
-            used = [value.__globals__[name] for name in names if name in value.__globals__]
-            for cell in value.__closure__ or ():
-                with suppress(ValueError):  # the variable is not yet set
-                    used.append(cell.cell_contents)
-            return [*used, *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
-        case ModuleType() | type():
-            return [*vars(value).values(), *getattr(value, "__bases__", ())]
-        case partial():
-            return [value.func, *value.args, *value.keywords.values()]
-        case property():
-            return [value.fget]
-        case cached_property():
-            return [value.func]
-        case MethodType():
-            return [value.__func__, value.__self__]
-        case staticmethod() | classmethod():
-            return [value.__func__]
-        case dict():
-            return list(filter(callable, value.values()))
-        case list() | tuple():
-            return list(filter(callable, value))
-    return [type(value), inspect.getattr_static(value, "__wrapped__", None)]

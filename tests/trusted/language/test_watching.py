@@ -1,11 +1,9 @@
 """Where Python itself would decide a part of a claim, the body is refused."""
 
 import linecache
-import sys
 import textwrap
 import traceback
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 
@@ -23,21 +21,6 @@ LISTS = (
     "to compare them as sets, make one a set, as in (f.inputs & [i]) == [i, j]"
 )
 BODY = "def body(case):\n    a, b = case.bit('a'), case.bit('b')\n"
-
-
-@pytest.fixture
-def load(monkeypatch):
-    """Make a module of some source, as a notebook does of a cell."""
-
-    def load(source, file="/cells/mine.py"):
-        monkeypatch.setitem(linecache.cache, file, (0, None, source.splitlines(True), file))
-        module = ModuleType("mine")
-        module.__file__ = file
-        monkeypatch.setitem(sys.modules, "mine", module)
-        exec(compile(source, file, "exec"), vars(module))
-        return module
-
-    return load
 
 
 def body(lines):

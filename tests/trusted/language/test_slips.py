@@ -1,0 +1,97 @@
+"""Slips of Python that would make a false claim true."""
+
+import pytest
+
+from npn_spec.language.case import record
+from tests.trusted.language.support import refused
+from tests.trusted.language.test_watching import body
+
+CHOOSE = "f, i = case.network(), case.input('i')\n"
+
+
+@pytest.fixture
+def recorded(load):
+    return lambda lines: record(load(body(lines)).body).clauses["conclusion"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "return i.is_boolean and a",
+        "return a | (f.is_bottom_level != True)",
+        "return (i.parent.is_bottom_level).__call__()",
+        "try:\n    raise KeyError\nexcept KeyError:\n    return i.is_boolean and a",
+    ],
+)
+def test_a_method_needs_its_brackets(recorded, line):
+    with refused("Python itself takes a method for true; call it, as in i.is_boolean()"):
+        recorded(CHOOSE + line)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "f.inputs.where(f.inputs.has), i.is_boolean(), i.parent",
+        "import fractions\nfractions.Fraction(1).conjugate",
+        "import types\nholder = types.SimpleNamespace()\nholder.part = 1",
+        "import math, decimal\nmatch 1:\n    case math.pi | decimal.Decimal() | {math.e: _}: pass",
+    ],
+)
+def test_other_attributes_are_left_alone(recorded, lines):
+    assert recorded(f"{CHOOSE}{lines}\nreturn a").name == "a"
+    with pytest.raises(Exception, match="decides `is`"):  # so the body was watched
+        recorded(f"{CHOOSE}{lines}\nreturn a is b")
+
+
+def test_a_body_cannot_swallow_the_refusal_of_its_branch(recorded):
+    with pytest.raises(Exception, match="cannot branch on a symbolic value"):
+        recorded("try:\n    if a: return b\nexcept Exception:\n    return a")
+
+
+@pytest.mark.parametrize("failing", ["{}[0]", "__import__('npn').Input('')"])
+def test_a_body_may_catch_other_errors(recorded, failing):
+    assert recorded(f"try:\n    {failing}\nexcept Exception:\n    return a").name == "a"
+
+
+LOOP = """
+from npn_spec import claim
+def make():
+    made = []
+    for n in (1, 2):
+        @claim(f"my.{n}")
+        def bound(case{own}):
+            x = case.number("x")
+            return x.n if False else x >= {used}
+        made.append(bound)
+    return made
+"""
+
+
+def loop(*, own="", used="n", scope=""):
+    source = LOOP.replace("{own}", own).replace("{used}", used)
+    return source.replace("    made = []", f"    {scope}\n    made = []")
+
+
+@pytest.mark.parametrize("scope", ["", "global n"])
+def test_claims_of_a_loop_cannot_share_its_variable(load, scope):
+    with refused(
+        "each claim made of bound would see the last value of n; "
+        "give it its own, as in def bound(case, n=n)"
+    ):
+        load(loop(scope=scope)).make()
+
+
+@pytest.mark.parametrize("scope", ["", "global n"])
+def test_each_claim_of_a_loop_may_have_its_own_value(load, scope):
+    made = load(loop(own=", n=n", scope=scope)).make()
+    assert [each.formula[-6:] for each in made] == ["x >= 1", "x >= 2"]
+
+
+def test_a_variable_may_be_set_after_the_claims_that_use_it(load):
+    source = "from npn_spec import claim\nlimit = 0\n"
+    source += "first = claim('my.a')(lambda case: case.number('x') >= limit)\nlimit = 3\n"
+    source += "second = claim('my.b')(lambda case: case.number('x') <= limit)\n"
+    source += (
+        "for id in 'cd':\n    claim(id)(lambda case: case.number('x') <= late)\n    late = 4\n"
+    )
+    assert load(source).first.formula.endswith("x >= 3")
