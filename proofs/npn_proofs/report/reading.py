@@ -87,7 +87,7 @@ class Entry:
         for each in self.evidence:
             if each.held:
                 by_engine.setdefault(_ENGINE_NAMES.get(each.engine, ""), []).append(each.held)
-        return [name + ", ".join(texts) for name, texts in by_engine.items()]
+        return [name + ", ".join(dict.fromkeys(texts)) for name, texts in by_engine.items()]
 
     @property
     def lines(self) -> list[str]:

@@ -87,11 +87,38 @@ def test_each_claim_of_a_loop_may_have_its_own_value(load, scope):
     assert [each.formula[-6:] for each in made] == ["x >= 1", "x >= 2"]
 
 
+SET_LATER = """
+from npn_spec import claim
+limit = 0
+first = claim("my.a")(lambda case: case.number("x") >= limit)
+limit = 3
+others = []
+for id in "bc":
+    others.append(claim(id)(lambda case: case.number("x") <= limit + margin))
+    margin = 4
+"""
+
+
 def test_a_variable_may_be_set_after_the_claims_that_use_it(load):
-    source = "from npn_spec import claim\nlimit = 0\n"
-    source += "first = claim('my.a')(lambda case: case.number('x') >= limit)\nlimit = 3\n"
-    source += "second = claim('my.b')(lambda case: case.number('x') <= limit)\n"
-    source += (
-        "for id in 'cd':\n    claim(id)(lambda case: case.number('x') <= late)\n    late = 4\n"
-    )
-    assert load(source).first.formula.endswith("x >= 3")
+    module = load(SET_LATER)
+    assert [each.formula[-6:] for each in [module.first, *module.others]] == [
+        "x >= 3",
+        *["x <= 7"] * 2,
+    ]
+
+
+THROUGH_A_CLASS = """
+import numpy
+def same(a):
+    return a is a
+helpers = [numpy.zeros(2), same]
+def body(case):
+    class Parts:
+        truth = helpers[1](case.bit("a"))
+    return Parts.truth
+"""
+
+
+def test_a_helper_is_watched_though_only_a_class_in_the_body_names_it(load):
+    with pytest.raises(Exception, match="decides `is`"):
+        record(load(THROUGH_A_CLASS).body)

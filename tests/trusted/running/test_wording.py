@@ -81,6 +81,11 @@ def test_any_other_verdict_gives_its_reason(verdict, reason, lines):
     assert entry(verdict, *evidence, reason=reason, **PREMISES).lines == lines
 
 
+def test_what_two_domains_share_is_said_once():
+    nothing = by("bounded", "undecided", "no whole size")
+    assert entry("undecided", nothing, nothing).lines[1:] == ["Held so far: z3: no whole size"]
+
+
 def test_the_summary_counts_the_verdicts_and_the_surprises():
     green = stored_claim(), stored_claim(verdict="proved"), stored_claim()
     assert read_report(stored_report(*green)).summary == "1 proved, 2 bounded: all as expected."
