@@ -7,6 +7,7 @@ import math
 from dataclasses import asdict
 
 from npn.errors import NotRepresentable, Undecided
+from npn.learner.events import Challenge
 from npn.learner.run import Result
 from npn.network.document import evidence_document, to_document
 from npn.network.text import name_text, rows_text
@@ -15,9 +16,21 @@ from npn.network.text import name_text, rows_text
 def result_text(result: Result, rows: int) -> str:
     """The network, and what is promised of it after a sample of so many rows."""
     lines = [str(result.network), "", f"{_promise(result, rows)}; {result.queries:,} queries."]
+    challenge = result.challenge
+    if challenge and challenge.rows and not challenge.cut_short:
+        lines.append(_challenge_text(challenge))
     if result.dropped:
-        lines.append(f"Not read: {', '.join(map(name_text, result.dropped))}.")
+        # Only an exact result shows that there is none.
+        heading = "No effect" if result.guarantee == "exact" else "No effect seen"
+        lines.append(f"{heading}: {', '.join(map(name_text, result.dropped))}.")
     return "\n".join(lines)
+
+
+def _challenge_text(challenge: Challenge) -> str:
+    rows = f"{challenge.rows:,} new row{'' if challenge.rows == 1 else 's'}"
+    if not challenge.errors:
+        return f"Challenged on {rows}, and wrong on none."
+    return f"Challenged on {rows}, wrong on {challenge.errors:,}, and then relearned."
 
 
 def _promise(result: Result, rows: int) -> str:
@@ -39,6 +52,11 @@ def warnings(result: Result) -> list[str]:
     found = []
     if result.is_one_class and result.guarantee != "exact":
         found.append("all rows of the sample have the same label, so it shows little of the oracle")
+    if result.challenge and result.challenge.cut_short:
+        found.append(
+            "the challenge of the network on new rows was cut short, and nothing was learned from "
+            f"it: {result.challenge.cut_short}"
+        )
     if result.disagreements:
         found.append(
             f"the network is wrong on {result.disagreements:,} of the oracle's answers outside the "
@@ -73,6 +91,7 @@ def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -
             "one_class": outcome.is_one_class,
             "disagreements": outcome.disagreements,
             "held_out": None if outcome.held_out is None else asdict(outcome.held_out),
+            "challenge": None if outcome.challenge is None else asdict(outcome.challenge),
             "network": to_document(network.inputs, network.units, network.output),
         }
     elif isinstance(outcome, NotRepresentable):

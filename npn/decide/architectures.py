@@ -113,7 +113,8 @@ def shrinkable(net: Architecture | Network, units: int, *, timeout: float | None
     used = used_units(filled)
     if len(used) <= units:
         itself = None if is_open else Network(net.inputs, used, net.output)
-        return Answer(True, f"it uses only {len(used)} units as it is", network=itself)
+        noun = "unit" if len(used) == 1 else "units"
+        return Answer(True, f"it uses only {len(used)} {noun} as it is", network=itself)
     if units > wirings.MAX_UNITS or (is_open and units == 0):
         raise InvalidInput(f"the number of units must be from 1 to {wirings.MAX_UNITS}")
     with time_limit(timeout):

@@ -64,5 +64,28 @@ class UnitFitted(Event):
     unit: Unit
 
 
+@dataclass(frozen=True, kw_only=True)
+class Challenge:
+    """How the default learner's own attempts to show its network wrong have gone.
+
+    Attributes:
+        rows: The number of new rows that it chose for that.
+        errors: On how many of them the network was wrong, before it learned from them.
+        cut_short: Why the challenge was not finished, if it was not. The network is then the one
+            from before the challenge.
+    """
+
+    rows: int
+    errors: int
+    cut_short: str | None = None
+
+
+@dataclass(frozen=True)
+class Challenged(Event):
+    """The default learner has challenged its network, and is about to return."""
+
+    challenge: Challenge
+
+
 def ignore(event: Event) -> None:
     """The observer of a run that nobody watches."""

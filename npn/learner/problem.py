@@ -66,6 +66,11 @@ class Variable(NamedTuple):
         return self.on is not None
 
     @property
+    def is_bit(self) -> bool:
+        """Whether it can take no third value."""
+        return self.is_stand_in or {self.low, self.high} == {0, 1}
+
+    @property
     def is_rising(self) -> bool:
         """Whether the source has a larger value at `high` than at `low`."""
         return self.on == self.high if self.is_stand_in else self.low < self.high
@@ -139,7 +144,7 @@ class Problem:
     @property
     def has_only_bits(self) -> bool:
         """Whether no variable could take a third value."""
-        return all(each.is_stand_in or {each.low, each.high} == {0, 1} for each in self.variables)
+        return all(variable.is_bit for variable in self.variables)
 
     def is_boolean(self, i: int) -> bool:
         """Whether the sample has x_i only at its two ends."""

@@ -8,7 +8,7 @@ from typing import NoReturn
 import numpy as np
 
 from npn.data.codes import WideRows, distinct
-from npn.data.table import Table
+from npn.data.table import Column, Table
 from npn.errors import Evidence, InternalError, NotRepresentable
 from npn.learner.evidence import Answers, pushes_both_ways, rules_out, varying_columns
 from npn.learner.problem import Problem
@@ -69,21 +69,29 @@ def rounding_note(problem: Problem) -> str:
     """A remark for a refusal that is probably due to the black box's floats; else nothing.
 
     In floats, 0.1 + 0.7 is below 0.8 and 0.4 + 0.4 is not, so `a + b >= 0.8` is no exact unit. The
-    sign of it is that a unit fits once each row is nudged towards its own label.
+    sign of it is that a unit fits once each row is nudged towards its own label, whichever one
+    variable is nudged. If only some will do, the rows tie merely because they share a value.
     """
-    table, labels = problem.values(problem.sample), problem.labels
+    table = problem.values(problem.sample)
     if any(column.dtype == object for column in table.columns.values()):
         return ""
-    by_column = np.array(list(table.columns.values()), np.float64)
-    if (by_column * _EXACT_DENOMINATOR % 1 == 0).all():
+    columns = {name: column.astype(np.float64) for name, column in table.columns.items()}
+    if not any(map(_may_round, columns.values())):
         return ""
-    towards_positive = [1 if variable.is_rising else -1 for variable in problem.variables]
-    towards_own_label = np.outer(towards_positive, np.where(labels, 1, -1))
-    moved = by_column + _NUDGE * np.abs(by_column) * towards_own_label
-    nudged = Table(dict(zip(table.names, moved, strict=True)), table.height)
-    if isinstance(fit_perceptron(nudged, labels, "unit"), Conflict):
-        return ""
+    for variable in problem.variables:
+        column = columns[variable.source]
+        towards_own_label = np.where(problem.labels == variable.is_rising, 1, -1)
+        least_step = np.diff(np.unique(column)).min()
+        moved = column + _NUDGE * np.maximum(np.abs(column), least_step) * towards_own_label
+        nudged = Table(columns | {variable.source: moved}, table.height)
+        if isinstance(fit_perceptron(nudged, problem.labels, "unit"), Conflict):
+            return ""
     return (
         ". One unit fits all but rows that tie with its threshold, so the oracle probably "
         "rounds floats there; compare with a tolerance, or in whole numbers"
     )
+
+
+def _may_round(column: Column) -> bool:
+    """Whether the column is more than a bit, and has values that floats do not hold exactly."""
+    return len(np.unique(column)) > 2 and bool((column * _EXACT_DENOMINATOR % 1).any())

@@ -18,11 +18,11 @@ from npn.data.table import Bits, Table
 from npn.deadline import time_limit
 from npn.errors import InvalidInput
 from npn.files import FilePath
-from npn.learner.events import Started, ignore
+from npn.learner.events import Challenge, Challenged, Started, ignore
 from npn.learner.frugal.loop import Frugal
 from npn.learner.guarantee import HeldOut, measured, rows_to_hold_out
 from npn.learner.method import Method
-from npn.learner.problem import Observer, Problem, input_variables
+from npn.learner.problem import Event, Observer, Problem, input_variables
 from npn.learner.recheck import recheck
 from npn.network.model import Network, evaluate, used_inputs
 from npn.network.parts import observed_inputs
@@ -47,6 +47,8 @@ class Result:
         disagreements: How many of the oracle's answers outside the sample it gets wrong.
         is_one_class: Whether all rows of the sample have the same label, and so show little.
         held_out: Its error on the rows that were set aside, if any were.
+        challenge: The `rows` on which the learner tried to show its own network wrong, the `errors`
+            that it found there, and why that was `cut_short`, if it was. `None` if it did not try.
     """
 
     network: Network
@@ -55,10 +57,11 @@ class Result:
     disagreements: int = 0
     is_one_class: bool = False
     held_out: HeldOut | None = None
+    challenge: Challenge | None = None
 
     @property
     def dropped(self) -> tuple[str, ...]:
-        """The inputs that the network does not read."""
+        """The inputs of which no effect was seen, so that the network does not read them."""
         read = set(used_inputs(self.network))
         return tuple(each.name for each in self.network.inputs if each not in read)
 
@@ -166,15 +169,25 @@ def learn_table(
     check_size(table.height, len(table.names))
     is_held = rows_to_hold_out(table.height, holdout, confidence)
     method = method or Frugal()
+    challenge = None
+
+    def observe(event: Event) -> None:
+        nonlocal challenge
+        if isinstance(event, Challenged):
+            challenge = event.challenge
+        observer(event)
+
     with time_limit(limits.timeout), open_store(limits.cache, table.names) as store:
         # Not even the values of the rows that are held out may guide the learner.
         seen = table.take(np.flatnonzero(~is_held)) if holdout else table
         codebook, rows = encode(seen, with_grid=method.asks_between_values)
         budget = limits.max_queries or math.inf
         oracle = MembershipOracle(black_box, codebook, store=store, max_queries=budget)
-        if labels is not None:
+        if labels is None:
+            oracle.reserve = int(is_held.sum())
+        else:
             oracle.trust(rows, labels[~is_held], row_numbers=np.flatnonzero(~is_held) + 1)
-        problem = first_problem(oracle, rows, observer)
+        problem = first_problem(oracle, rows, observe)
         after_sample = oracle.answer_count
 
         network = method(problem, observed_inputs(table))
@@ -193,6 +206,7 @@ def learn_table(
         disagreements=len(wrong),
         is_one_class=is_one_class(problem.labels),
         held_out=held_out,
+        challenge=challenge,
     )
 
 

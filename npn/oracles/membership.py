@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from itertools import islice
 
@@ -49,9 +50,12 @@ class MembershipOracle:
         """The number of rows that the black box has been given."""
         self.calls = 0
         """The number of batches in which it got them."""
+        self.reserve = 0
+        """The queries that the run will need at its end."""
         self._black_box = black_box
         self._store = store
         self._max_queries = max_queries
+        self._spared = 0
         self._known: dict[bytes, bool] = {}
         """The label of each row by its key, in the order in which they became known."""
         self._spot_checks_left = SPOT_CHECKS
@@ -89,6 +93,15 @@ class MembershipOracle:
             return other(rows)
         finally:
             self.queries, self.calls = other.queries, other.calls
+
+    @contextmanager
+    def sparing_the_reserve(self) -> Iterator[None]:
+        """For work that the run can do without: inside, the budget ends `reserve` queries early."""
+        self._spared = self.reserve
+        try:
+            yield
+        finally:
+            self._spared = 0
 
     @property
     def answer_count(self) -> int:
@@ -170,7 +183,7 @@ class MembershipOracle:
         waiting = np.flatnonzero(~is_stored)
         while len(waiting):
             # What the budget still allows is asked and saved, before the next row overruns it.
-            affordable = max(self._max_queries - self.queries, 1)
+            affordable = max(self._queries_left, 1)
             size = int(min(self._rows_between_saves, affordable))
             batch, waiting = waiting[:size], waiting[size:]
             start = time.monotonic()
@@ -196,13 +209,17 @@ class MembershipOracle:
     def _ask(self, rows: WideRows) -> Bits:
         """The only call of the black box, so that every query is counted."""
         check_time()
-        if self.queries + len(rows) > self._max_queries:
+        if len(rows) > self._queries_left:
             raise Undecided(f"the budget of {self._max_queries:,} queries is not enough")
         self.queries += len(rows)
         self.calls += 1
         labels = self._black_box(self.codebook.decode(rows))
         check_uninterrupted()
         return labels
+
+    @property
+    def _queries_left(self) -> float:
+        return self._max_queries - self._spared - self.queries
 
     @property
     def _rows_at_once(self) -> int:

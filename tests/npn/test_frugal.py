@@ -8,12 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import beta
-from sklearn.datasets import load_breast_cancer
+from sklearn.datasets import load_breast_cancer, load_iris
+from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import npn
+from npn.cli import outcomes
 from npn.learner.frugal import draft, loop
 from npn.learner.frugal.simplify import simplified
 from npn.learner.guarantee import error_bound
@@ -302,3 +305,72 @@ def test_an_outlier_does_not_pass_for_rounding():
     with pytest.raises(npn.NotRepresentable) as refusal:
         npn.learn(rows, lambda batch: batch.prod(axis=1) >= 1.00005)
     assert "rounds" not in str(refusal.value)
+
+
+def boosted_stumps(rows, classes):
+    model = GradientBoostingClassifier(max_depth=1, n_estimators=50, random_state=0)
+    return model.fit(rows, classes).predict
+
+
+def test_wide_margins_do_not_pass_for_rounding():
+    rows, classes = load_breast_cancer(return_X_y=True)
+    assert "rounds" not in str(refusal_of(rows, boosted_stumps(rows, classes)))
+
+
+def test_a_model_that_is_a_network_only_on_its_sample_is_refused():
+    rows, kinds = load_iris(return_X_y=True)
+    rows, _, classes, _ = train_test_split(rows, kinds == 2, test_size=0.3, random_state=0)
+    assert "form a block" in str(refusal_of(rows, boosted_stumps(rows, classes)))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_rare_clause_over_unread_inputs_is_found(seed):
+    def approve(rows):
+        score, age, dependants, female = rows.T
+        return (score >= 620) & ~((female == 1) & (age >= 25) & (age <= 35) & (dependants >= 4))
+
+    random = np.random.default_rng(seed)
+    rows = random.integers([450, 18, 0, 0], [850, 80, 3, 2], size=(500, 4))
+    rows[:2, 1:3] = [[60, 4], [70, 5]]  # the only large families, and neither is in the clause
+    assert "'x1' pushes both ways" in str(refusal_of(rows, approve, refine=True))
+
+
+@pytest.mark.parametrize("gate", [np.logical_and, np.logical_or])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_gate_holds_past_the_range_of_the_sample(gate, seed):
+    def approve(rows):
+        debt, income, loan, value = rows.T
+        return gate(100 * debt <= 43 * income, 100 * loan <= 97 * value)
+
+    rows = np.random.default_rng(seed).integers(100, [5000, 9000, 900, 900], size=(300, 4))
+    far = np.array(list(product((100, 10**15), repeat=4)))
+    far = far[(far[:, 0] != far[:, 1]) & (far[:, 2] != far[:, 3])]
+    learned = npn.learn(rows, approve, refine=True).network
+    assert [len(unit.weights) for unit in learned.units] == [2, 2, 2]
+    assert (learned.predict(far) == approve(far)).all()
+
+
+def above_the_diagonal(rows):
+    return rows[:, 0] >= rows[:, 1]
+
+
+def test_the_challenge_is_bounded_and_reported():
+    rows = np.random.default_rng(0).random((100, 4))
+    result = npn.learn(rows, above_the_diagonal)
+    assert 512 < result.challenge.rows <= 2 * 768
+    assert outcomes.warnings(result) == []
+    text = outcomes.result_text(result, len(rows))
+    assert f"Challenged on {result.challenge.rows:,} new rows" in text
+    assert text.endswith("No effect seen: x2, x3.")
+
+
+@pytest.mark.parametrize("holdout", [0, 0.5])
+def test_a_budget_that_is_enough_without_the_challenge_cuts_it_short(holdout, monkeypatch):
+    rows = np.random.default_rng(0).random((2000, 4))
+    with monkeypatch.context() as patch:
+        patch.setattr(loop._Run, "challenge", lambda _, network: network)
+        plain = npn.learn(rows, above_the_diagonal, holdout=holdout)
+    result = npn.learn(rows, above_the_diagonal, holdout=holdout, max_queries=plain.queries)
+    assert (str(result.network), result.held_out) == (str(plain.network), plain.held_out)
+    assert "budget" in result.challenge.cut_short
+    assert "cut short" in outcomes.warnings(result)[0]

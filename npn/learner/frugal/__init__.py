@@ -42,8 +42,9 @@ after any that changes it:
     pin_boundaries        give each unit over numbers examples close to both sides of its boundary
     write_out             turn it into a network
     mend_counterexample   in exact learning, mend it where z3 finds it wrong
+    challenge             otherwise split off gates, look for rows that show it wrong, and mend it
 
-Last, `simplify` merges units and shrinks weights. Only `fit_the_sample` is needed for the promise
+`simplify` then merges units and shrinks weights. Only `fit_the_sample` is needed for the promise
 that the network agrees with the sample. The three phases after it make the network better on new
 rows, and get a limited number of rounds.
 

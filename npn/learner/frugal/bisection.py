@@ -21,7 +21,7 @@ def to_one_column(ask: Callable[[Rows], Bits], left: Rows, right: Rows) -> tuple
 
 
 def to_neighbours(
-    problem: Problem, left: NarrowRows, right: NarrowRows
+    problem: Problem, ask: Callable[[NarrowRows], Bits], left: NarrowRows, right: NarrowRows
 ) -> tuple[NarrowRows, NarrowRows]:
     """Move each pair together until its rows differ by only one step of one variable."""
     is_stand_in = np.array([variable.is_stand_in for variable in problem.variables])
@@ -31,8 +31,8 @@ def to_neighbours(
         steps[:, is_stand_in] = 0  # it is at one end or the other
         return np.asarray(left + steps, left.dtype)
 
-    left, right = _bisect(problem.f, left, right, half_of_each_step)
-    return to_one_column(problem.f, left, right)
+    left, right = _bisect(ask, left, right, half_of_each_step)
+    return to_one_column(ask, left, right)
 
 
 def _half_of_the_columns(left: Codes, right: Codes) -> Codes:

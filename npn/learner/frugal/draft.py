@@ -12,7 +12,7 @@ from npn.data.codes import WideRows, distinct
 from npn.data.table import Bits, Column, Table, cube, first_true
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import DecompositionAccepted, UnitFitted
-from npn.learner.frugal.groups import guess_decomposition, lone_cut_off
+from npn.learner.frugal.groups import guess_decomposition
 from npn.learner.frugal.node import Node
 from npn.learner.frugal.relevance import new_inputs
 from npn.learner.problem import NarrowRows, Observer, Problem, at_ends, at_wide_ends
@@ -26,6 +26,9 @@ from npn.separability.perceptron import MANY_COLUMNS, fit_perceptron, quick_unit
 LastResort: TypeAlias = Callable[[Problem, NarrowRows], Decomposition]
 """Finds a decomposition or raises, given a problem that no unit fits and no guess splits, and a
 justifying row for each of its variables."""
+
+Preference: TypeAlias = Callable[[Problem, NarrowRows], Decomposition | None]
+"""Finds, from the same two, a split that is better than one unit, even if one fits."""
 
 _RELAPSES = 4  # if a row is wrong more often than this, the tree is rebuilt
 _WHOLE_TABLE = 6  # a node with so few bits asks about all their values
@@ -153,11 +156,11 @@ class Draft:
                 faults[node] = own_rows
         return faults
 
-    def settle(self, nodes: list[Node], *, cut_offs_first: bool = False) -> None:
+    def settle(self, nodes: list[Node], *, prefer: Preference | None = None) -> None:
         """Give each node a unit that fits its examples; or split it, and settle both halves.
 
-        With `cut_offs_first`, a number that acts only by passing a cut-off is split off even where
-        one unit would fit. A weighted sum can imitate a cut-off on the examples, but not beyond.
+        A split that `prefer` finds is made even where one unit would fit. A weighted sum can
+        imitate a cut-off or a gate on the examples, but not beyond.
         """
         waiting = list(nodes)
         halves: set[Node] = set()
@@ -167,8 +170,8 @@ class Draft:
                 self._rebuild()
                 return
             found: Unit | Decomposition | None = None
-            if cut_offs_first:
-                found = lone_cut_off(node.problem, node.justifying)
+            if prefer is not None:
+                found = prefer(node.problem, node.justifying)
             if found is None:
                 found = self._unit_or_decomposition(node, is_half=node in halves)
             if isinstance(found, Unit):

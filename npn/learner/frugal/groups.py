@@ -59,6 +59,30 @@ def lone_cut_off(problem: Problem, justifying: NarrowRows) -> Decomposition | No
     return None
 
 
+def gated_sum(problem: Problem, justifying: NarrowRows) -> Decomposition | None:
+    """A decomposition whose W holds all the numbers, and leaves out bits that only gate their sum.
+
+    W is first the least that a subnetwork round the numbers must hold. If that will not do, it is
+    all but one bit which settles the label alone, against all other variables together.
+    """
+    is_number = np.array([not variable.is_bit for variable in problem.variables], np.bool_)
+    if is_number.all() or not is_number.any():
+        return None
+    i = int(is_number.argmax())
+    members, _ = _closure(problem, justifying, is_number)
+    left_out = np.eye(len(problem), dtype=np.bool_)[~members]
+    alone_low, alone_high = in_one_call(
+        problem.f,
+        np.where(left_out, problem.low, problem.high),
+        np.where(left_out, problem.high, problem.low),
+    )
+    for candidate in (members, *~left_out[~alone_low | alone_high]):
+        found = Decomposition(problem, i, justifying[i], candidate)
+        if not found.is_trivial() and _is_valid(found, justifying, suspects=~candidate):
+            return found
+    return None
+
+
 def _closure(problem: Problem, justifying: NarrowRows, members: Bits) -> tuple[Bits, Bits]:
     """W grown by all that it overrules both ways; and the others that it then overrules one way."""
     off, on = at_ends(problem, justifying)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
@@ -12,6 +12,8 @@ import numpy as np
 from npn.data.codes import WideRows
 from npn.data.labels import is_one_class
 from npn.data.table import Bits
+from npn.errors import Undecided
+from npn.learner.events import Challenge, Challenged
 from npn.learner.frugal import probes
 from npn.learner.frugal.cut_offs import sharpen_cut_offs
 from npn.learner.frugal.draft import Draft
@@ -26,6 +28,9 @@ from npn.network.tidy import tidy
 ROUNDS_BEYOND_THE_SAMPLE = 24
 """How often the draft may change for rows outside the sample. Each change brings new answers, which
 may call for another, so without a limit this need not end."""
+
+CHALLENGES = 2
+"""How often a draft is challenged at most. One that passes is not challenged again."""
 
 # How many rows the draft is given at a time.
 _LEAST_BATCH = 32
@@ -52,18 +57,13 @@ class Frugal(Method):
 
     def __call__(self, first: Problem, inputs: Sequence[Input]) -> Network:
         run = _Run(self, first)  # makes the first draft
-        rounds_left = ROUNDS_BEYOND_THE_SAMPLE
         while True:
-            run.fit_the_sample()
-            if rounds_left > 0:
-                run.probe_unread_inputs()
-                if run.mend_disagreements() or run.pin_boundaries():
-                    rounds_left -= 1
-                    continue
+            run.improve(run.mend_disagreements, run.pin_boundaries)
             network = run.write_out(inputs)
             if not run.mend_counterexample(network):
-                return simplified(network)
-            rounds_left = ROUNDS_BEYOND_THE_SAMPLE
+                break
+        network = simplified(network)
+        return network if self.teacher else run.challenge(network)
 
 
 class _Run:
@@ -78,6 +78,7 @@ class _Run:
         self._random = np.random.default_rng(0)  # seeded, so that every run asks the same
         self._read_when_probed: Bits | None = None
         self._pinned: set[probes.Wiring] = set()
+        self._challenge = Challenge(rows=0, errors=0)
         self._draft = self.first_draft()
 
     def first_draft(self) -> Draft:
@@ -98,6 +99,18 @@ class _Run:
         if self._method.refine and is_one_class(first.labels):
             probes.ask_about_corners(first, self._random)
         return draft
+
+    def improve(self, *phases: Callable[[], bool]) -> bool:
+        """Fit the sample and run the phases, and start again whenever one changes the draft."""
+        rounds = 0
+        self.fit_the_sample()
+        while rounds < ROUNDS_BEYOND_THE_SAMPLE:
+            self.probe_unread_inputs()
+            if not any(phase() for phase in phases):
+                break
+            rounds += 1
+            self.fit_the_sample()
+        return rounds > 0
 
     def fit_the_sample(self) -> None:
         """Mend the draft until it gives every row of the sample its label."""
@@ -149,6 +162,42 @@ class _Run:
             return False
         self._draft.mend(self._batch_of(wrong))
         return True
+
+    def challenge(self, network: Network) -> Network:
+        """Try to show the finished network wrong, and learn from the rows that do.
+
+        Those may lead to a refusal. But they never leave the run undecided: if the queries or the
+        time run out, or the draft gets stuck, `network` stands, and the observer is told why.
+        """
+        phases = self.split_off_gates, self.mend_disagreements, self.pin_boundaries
+        try:
+            with self._first.oracle.sparing_the_reserve():
+                has_changed = self.improve(*phases)
+                for _ in range(CHALLENGES):
+                    if self.passes_a_challenge():
+                        break
+                    has_changed |= self.improve(*phases)
+                if has_changed:
+                    network = simplified(self.write_out(network.inputs))
+        except Undecided as reason:
+            self._challenge = replace(self._challenge, cut_short=str(reason))
+        self._first.observer(Challenged(self._first, self._challenge))
+        return network
+
+    def split_off_gates(self) -> bool:
+        """Give a unit of its own to each sum over numbers that a bit only switches on or off."""
+        return probes.split_off_gates(self._draft)
+
+    def passes_a_challenge(self) -> bool:
+        """Ask about rows that are chosen to show the draft wrong. The oracle keeps the answers."""
+        oracle, so_far = self._first.oracle, self._challenge
+        known = oracle.answer_count
+        oracle(probes.challenging_rows(self._draft, self._first, self._random))
+        errors = len(oracle.disagreements(self._draft.predict, since=known))
+        self._challenge = Challenge(
+            rows=so_far.rows + oracle.answer_count - known, errors=so_far.errors + errors
+        )
+        return not errors
 
     def _batch_of(self, rows: WideRows) -> WideRows:
         """A random few of the rows, in their order. Mending those often mends the others too."""

@@ -26,7 +26,7 @@ from npn.learner.problem import (
     at_wide_ends,
     in_one_call,
 )
-from npn.network.evaluation import FastUnit
+from npn.network.evaluation import FastUnit, signal_columns
 from npn.oracles.membership import MembershipOracle
 
 
@@ -65,6 +65,10 @@ class Node:
             top_down.append(node)
             waiting += node.children.values()
         return top_down[::-1]
+
+    def predict(self, rows: NarrowRows) -> Bits:
+        """What the unit outputs on rows of its problem."""
+        return signal_columns([self.fitted], self.problem.values(rows))[self.name]
 
     def in_context(self, rows: WideRows) -> WideRows:
         """The queries whose labels are what this node should output on these rows."""

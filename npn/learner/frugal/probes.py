@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 import numpy as np
 
+from npn.data.codes import WideRows, distinct
+from npn.data.labels import is_one_class
+from npn.data.table import Bits
 from npn.learner.frugal.bisection import to_neighbours
 from npn.learner.frugal.draft import Draft
+from npn.learner.frugal.groups import gated_sum, lone_cut_off
 from npn.learner.frugal.node import Node
 from npn.learner.problem import NarrowRows, Problem, at_ends
 
@@ -15,6 +20,12 @@ Wiring: TypeAlias = frozenset[str | bytes]
 """What a node reads: inputs by name, and children by their leaves, since names change."""
 
 _CORNERS = 128
+
+# The rows of one challenge.
+_MIXED_ROWS = 128
+_PAIRS_ACROSS_THE_DRAFT = 32
+_PAIRS_ACROSS_UNITS = 32  # shared among the units, each of which gets at least one
+_ROWS_FOR_UNREAD_INPUTS = 512
 
 
 def ask_about_unread_inputs(
@@ -26,8 +37,7 @@ def ask_about_unread_inputs(
     boundary, a little is enough. The inputs are moved all together, then a random half of them in
     case they cancel out, and with `one_by_one` each alone. The oracle keeps the answers.
     """
-    has_two_values = first.high > first.low
-    unread = ~draft.root.leaves & has_two_values
+    unread = _unread(draft, first)
     if not unread.any():
         return
     rows = np.concatenate(
@@ -45,6 +55,11 @@ def ask_about_unread_inputs(
         moves += [first.subset(column) for column in np.flatnonzero(unread).tolist()]
     for moved in moves:
         first.oracle(np.concatenate([np.where(moved, end, rows) for end in (far_end, near_end)]))
+
+
+def _unread(draft: Draft, first: Problem) -> Bits:
+    """The columns that the draft ignores, though they have more than one value."""
+    return ~draft.root.leaves & (first.high > first.low)
 
 
 def ask_about_corners(first: Problem, random: np.random.Generator) -> None:
@@ -70,11 +85,77 @@ def pin_boundaries(draft: Draft, pinned: set[Wiring], random: np.random.Generato
     ]
     for node in nodes:
         pinned.add(_wiring(node))
-        left, right = _opposite_rows(node.problem, random)
-        neighbours = to_neighbours(node.problem, left, right)
-        node.problem = node.problem.extended(np.concatenate(neighbours))
-    draft.settle(nodes, cut_offs_first=True)
+        problem = node.problem
+        # A cut-off is one point. A plane takes one for each variable, and this is twice enough.
+        count = 1 if len(problem) == 1 else 2 * (len(problem) + 1)
+        node.problem = problem.extended(_across_the_boundary(problem, problem.f, count, random))
+    draft.settle(nodes, prefer=lone_cut_off)
     return bool(nodes)
+
+
+def split_off_gates(draft: Draft) -> bool:
+    """Take each bit that only gates a sum over numbers out of that sum. Returns whether any did.
+
+    A huge weight does a gate's work within the sample's range, but a larger number outweighs it.
+    """
+    nodes = [node for node in draft.root.bottom_up() if gated_sum(node.problem, node.justifying)]
+    draft.settle(nodes, prefer=gated_sum)
+    return bool(nodes)
+
+
+def challenging_rows(draft: Draft, first: Problem, random: np.random.Generator) -> WideRows:
+    """Rows unlike the sample's, on which a draft that only imitates the target is likely wrong.
+
+    They mix the columns' values, lie next to a boundary, or move the unread inputs together. Only
+    the draft is consulted, so to choose them costs no query.
+    """
+    mixed = first.widen(first.shuffled_rows(_MIXED_ROWS, random))
+    near = np.concatenate(
+        [_near_the_drafts_boundary(draft, first, random), *_near_each_unit(draft, random)]
+    )
+    moved = _with_unread_inputs_moved(near if len(near) else mixed, draft, first, random)
+    return distinct(np.concatenate([mixed, near, moved]))
+
+
+def _near_the_drafts_boundary(
+    draft: Draft, first: Problem, random: np.random.Generator
+) -> WideRows:
+    """Pairs of rows that the draft labels differently, with all its units in play at once."""
+
+    def predict(rows: NarrowRows) -> Bits:
+        return draft.predict(first.values(rows))
+
+    if is_one_class(first.labels):
+        return first.widen(first.sample[:0])
+    starts = first.shuffled_rows(_PAIRS_ACROSS_THE_DRAFT, random)
+    negative, positive = (
+        first.sample[random.choice(np.flatnonzero(first.labels == label), len(starts))]
+        for label in (False, True)
+    )
+    goals = np.where(predict(starts)[:, None], negative, positive)
+    return first.widen(np.concatenate(to_neighbours(first, predict, starts, goals)))
+
+
+def _near_each_unit(draft: Draft, random: np.random.Generator) -> Iterator[WideRows]:
+    """Pairs of rows that one unit labels differently, where that unit decides the label."""
+    nodes = [node for node in draft.root.bottom_up() if len(node.problem)]
+    for node in nodes:
+        count = max(_PAIRS_ACROSS_UNITS // len(nodes), 1)
+        yield node.problem.widen(_across_the_boundary(node.problem, node.predict, count, random))
+
+
+def _with_unread_inputs_moved(
+    rows: WideRows, draft: Draft, first: Problem, random: np.random.Generator
+) -> WideRows:
+    """Copies of the rows, in which each unread input takes any value that the sample has for it.
+
+    A rare value is as likely as a common one, since a clause that the sample missed needs such.
+    """
+    unread = np.flatnonzero(_unread(draft, first))
+    moved = random.choice(rows, _ROWS_FOR_UNREAD_INPUTS if len(unread) else 0)
+    for column in unread:
+        moved[:, column] = random.choice(np.unique(first.sample[:, column]), len(moved))
+    return moved
 
 
 def _wiring(node: Node) -> Wiring:
@@ -83,18 +164,18 @@ def _wiring(node: Node) -> Wiring:
     return frozenset([*inputs, *children])
 
 
-def _opposite_rows(problem: Problem, random: np.random.Generator) -> tuple[NarrowRows, NarrowRows]:
-    """Pairs of rows with different labels, which cross the boundary at scattered places."""
-    # A cut-off is one point. A plane takes one for each variable, and this is twice enough.
-    count = 1 if len(problem) == 1 else 2 * (len(problem) + 1)
+def _across_the_boundary(
+    problem: Problem, ask: Callable[[NarrowRows], Bits], count: int, random: np.random.Generator
+) -> NarrowRows:
+    """Up to `count` scattered pairs of rows, one step apart, that `ask` labels differently."""
     # Shuffled columns span every direction, which the correlated rows of a sample do not.
     starts = problem.shuffled_rows(count, random)
-    labels = problem.f(starts)
+    labels = ask(starts)
     # The far corner has the other label. Going there in half of the variables is preferred, so
     # that the pairs do not all lead to one point.
     corners = np.where(labels[:, None], problem.low, problem.high)
     partway = np.where(random.random(starts.shape) < 0.5, corners, starts)
-    is_far_enough = problem.f(partway) != labels
+    is_far_enough = ask(partway) != labels
     goals = np.where(is_far_enough[:, None], partway, corners)
-    differ = problem.f(goals) != labels
-    return starts[differ], goals[differ]
+    differ = ask(goals) != labels
+    return np.concatenate(to_neighbours(problem, ask, starts[differ], goals[differ]))
