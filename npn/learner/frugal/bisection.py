@@ -6,6 +6,7 @@ replaces the one that has its label.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -21,13 +22,22 @@ def to_one_column(ask: Callable[[Rows], Bits], left: Rows, right: Rows) -> tuple
 
 
 def to_neighbours(
-    problem: Problem, ask: Callable[[NarrowRows], Bits], left: NarrowRows, right: NarrowRows
+    problem: Problem,
+    ask: Callable[[NarrowRows], Bits],
+    left: NarrowRows,
+    right: NarrowRows,
+    most_steps: float = math.inf,
 ) -> tuple[NarrowRows, NarrowRows]:
-    """Move each pair together until its rows differ by only one step of one variable."""
+    """Move each pair together until its rows differ by only one step of one variable.
+
+    A variable with more codes than `most_steps` takes several at a step.
+    """
+    step = np.maximum(problem.low, problem.high) / most_steps
     is_stand_in = np.array([variable.is_stand_in for variable in problem.variables])
 
     def half_of_each_step(left: Codes, right: Codes) -> Codes:
         steps = np.trunc((right - left.astype(np.int64)) / 2)
+        steps[np.abs(steps) < step] = 0
         steps[:, is_stand_in] = 0  # it is at one end or the other
         return np.asarray(left + steps, left.dtype)
 

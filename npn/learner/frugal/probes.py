@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
@@ -26,6 +27,7 @@ _MIXED_ROWS = 128
 _PAIRS_ACROSS_THE_DRAFT = 32
 _PAIRS_ACROSS_UNITS = 32  # shared among the units, each of which gets at least one
 _ROWS_FOR_UNREAD_INPUTS = 512
+_STEPS_TO_A_COLUMN = 256  # closer pairs would only show that a sum's weights are not exact
 
 
 def ask_about_unread_inputs(
@@ -133,7 +135,9 @@ def _near_the_drafts_boundary(
         for label in (False, True)
     )
     goals = np.where(predict(starts)[:, None], negative, positive)
-    return first.widen(np.concatenate(to_neighbours(first, predict, starts, goals)))
+    return first.widen(
+        np.concatenate(to_neighbours(first, predict, starts, goals, _STEPS_TO_A_COLUMN))
+    )
 
 
 def _near_each_unit(draft: Draft, random: np.random.Generator) -> Iterator[WideRows]:
@@ -141,7 +145,8 @@ def _near_each_unit(draft: Draft, random: np.random.Generator) -> Iterator[WideR
     nodes = [node for node in draft.root.bottom_up() if len(node.problem)]
     for node in nodes:
         count = max(_PAIRS_ACROSS_UNITS // len(nodes), 1)
-        yield node.problem.widen(_across_the_boundary(node.problem, node.predict, count, random))
+        rows = _across_the_boundary(node.problem, node.predict, count, random, _STEPS_TO_A_COLUMN)
+        yield node.problem.widen(rows)
 
 
 def _with_unread_inputs_moved(
@@ -165,7 +170,11 @@ def _wiring(node: Node) -> Wiring:
 
 
 def _across_the_boundary(
-    problem: Problem, ask: Callable[[NarrowRows], Bits], count: int, random: np.random.Generator
+    problem: Problem,
+    ask: Callable[[NarrowRows], Bits],
+    count: int,
+    random: np.random.Generator,
+    most_steps: float = math.inf,
 ) -> NarrowRows:
     """Up to `count` scattered pairs of rows, one step apart, that `ask` labels differently."""
     # Shuffled columns span every direction, which the correlated rows of a sample do not.
@@ -178,4 +187,4 @@ def _across_the_boundary(
     is_far_enough = ask(partway) != labels
     goals = np.where(is_far_enough[:, None], partway, corners)
     differ = ask(goals) != labels
-    return np.concatenate(to_neighbours(problem, ask, starts[differ], goals[differ]))
+    return np.concatenate(to_neighbours(problem, ask, starts[differ], goals[differ], most_steps))
