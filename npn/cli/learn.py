@@ -14,6 +14,7 @@ from npn.cli import outcomes
 from npn.cli.exits import Exit
 from npn.cli.options import (
     TableOptions,
+    anchored,
     file_option,
     table_options,
     taken,
@@ -69,6 +70,7 @@ def learn(
     """Find a nonoverlapping network that agrees with an oracle."""
     plan = taken(_Plan, options)
     plan.check(has_sample=sample_file is not None)
+    plan = replace(plan, cache=anchored(plan.cache), architecture=anchored(plan.architecture))
     if plan.exact and label is not None:
         warn("--exact asks the oracle itself, and does not read the labels")
     sample, labels = None, None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import os
 import shlex
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -43,6 +44,11 @@ def file_option(*names: str, metavar: str, help: str, required: bool = False) ->
     """A file to write, or - for standard output. It is checked before any work is done."""
     option = click.option(*names, metavar=metavar, help=help, required=required, callback=_writable)
     return together(option, _sparing_the_inputs)
+
+
+def anchored(path: str | None) -> str | None:
+    """A path that still means the same after an oracle has changed the working folder."""
+    return path if path in (None, "-") else os.path.join(os.getcwd(), str(path))
 
 
 def _writable(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:

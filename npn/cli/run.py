@@ -12,6 +12,7 @@ from typing import TextIO
 
 import click
 
+from npn.cli.options import anchored
 from npn.cli.supervisor import Supervisor
 from npn.files import json_text
 from npn.network.document import to_document
@@ -31,7 +32,7 @@ class Run:
             raise click.UsageError("-o - and --json exclude each other; the JSON holds the network")
         context = click.get_current_context()
         self.supervisor = context.find_object(Supervisor) or Supervisor(owns_process=False)
-        self._output = output
+        self._output = anchored(output)
         # A process of our own keeps the diversion, since an oracle may print as late as at exit.
         self._stdout = context.with_resource(_diverted(for_good=self.supervisor.owns_process))
 
@@ -52,6 +53,7 @@ class Run:
 def _diverted(*, for_good: bool) -> Iterator[TextIO]:
     """Send what Python, C and child processes print to standard error. Yields the real output."""
     _flush()
+    _fill_closed_streams()
     with ExitStack() as undo:
         stdout, real = sys.stdout, os.dup(1)
         undo.callback(os.close, real)
@@ -67,6 +69,13 @@ def _diverted(*, for_good: bool) -> Iterator[TextIO]:
         else:
             undo.enter_context(redirect_stdout(sys.stderr))
         yield stdout
+
+
+def _fill_closed_streams() -> None:
+    """Or the next file to be opened would take the number of one, and get what is printed."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) in (0, 1, 2):
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
 
 
 def _flush() -> None:

@@ -78,9 +78,8 @@ class Supervisor:
             try:
                 yield
             finally:
-                self.notes.kill_at = (
-                    math.inf
-                )  # an outcome is never cut off, however slow its reader
+                # An outcome is never cut off, however slow its reader.
+                self.notes.kill_at = math.inf
 
     def note_outcome(self, code: int) -> None:
         """The command has said all that it has to say, and is about to exit with this code."""

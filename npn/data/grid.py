@@ -69,11 +69,9 @@ class GridBuilder:
         names, width = self.grid.names, len(self.grid.names)
         for row, (line, cells) in enumerate(records, len(self.lines) + 1):
             if len(cells) != width and (len(cells) < width or _width(cells) > width):
-                is_split = width == 1 and is_number(",".join(cells))
                 raise InvalidInput(
                     f"row {row} (line {line}) has {len(cells)} cells, not {width}; "
-                    f"the columns are {reprlib.repr(names)}"
-                    + ("; if the comma marks decimals, pass --decimal-comma" if is_split else "")
+                    f"the columns are {reprlib.repr(names)}{_advice_on_width(cells, width)}"
                 )
         by_column = zip(*(cells for _, cells in records), strict=False)
         for column, texts in zip(self.grid.columns, by_column, strict=False):
@@ -86,8 +84,8 @@ def named_grid(header: Sequence[str], lines: Sequence[int]) -> Grid:
     given = set(header)
     names = [name or unused_name(f"column {k}", given) for k, name in enumerate(header, 1)]
     index = {name for name in names if _INDEX_NAME.fullmatch(name)}
-    if len(header) > 1 and not header[0]:
-        index.add(names[0])
+    levels = next((position for position, name in enumerate(header) if name), 0)
+    index.update(names[:levels])  # each level of an index is a nameless column at the start
     return Grid(names, [ColumnReader() for _ in names], lines, index)
 
 
@@ -104,6 +102,14 @@ def check_expansion(size: int, limit: int, advice: str = "save the table as plai
 def _width(cells: Sequence[str]) -> int:
     """The number of cells, without the empty ones at the end."""
     return max((position for position, cell in enumerate(cells, 1) if cell.strip()), default=1)
+
+
+def _advice_on_width(cells: Sequence[str], width: int) -> str:
+    if width == 1 and is_number(",".join(cells)):
+        return "; if the comma marks decimals, pass --decimal-comma"
+    if len(cells) == width + 1 and cells[0] == "1":
+        return "; if R's write.table has numbered the rows, give it row.names = FALSE"
+    return ""
 
 
 def _header_position(records: list[Record]) -> int:

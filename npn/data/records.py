@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import csv
-import gzip
 import re
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from io import BufferedReader, BytesIO, TextIOWrapper
+from io import BufferedReader, TextIOWrapper
 from itertools import chain, groupby, islice
 from typing import IO, Any
 
@@ -23,22 +21,18 @@ from npn.data.grid import (
     Grid,
     GridBuilder,
     Record,
-    check_expansion,
 )
 from npn.data.numerals import NOTATIONS, fits_floats
 from npn.errors import InvalidInput
 from npn.files import Encoding, encoding_of
 
-START = 2**20
-"""The encoding is judged by so many bytes."""
-MAX_GZIP_BYTES = 10**9
 _DELIMITERS = "\t;|,"
 
 
 def read_delimited(
     file: BufferedReader[Any], has_header: bool, decimal_comma: bool | None, encoding: str | None
 ) -> Grid:
-    """Read a table from a file whose buffer holds `START` bytes."""
+    """Read a table from a file that `streams.opened` gave."""
     found = encoding_of(file.peek()) if encoding is None else Encoding(encoding)
     with _decoded(file, found) as text, _long_cells():
         source, first = Lines(text, decimal_comma), list[Record]()
@@ -57,20 +51,6 @@ def read_delimited(
     grid.delimiter = source.delimiter if len(grid.names) > 1 else None
     grid.guessed_encoding = None if found.is_sure else found.name
     return grid
-
-
-def unzipped(file: IO[bytes]) -> BufferedReader[Any]:
-    """What a gzip file holds. It is unpacked whole, so that too much is refused at once."""
-    content = BytesIO()
-    try:
-        with gzip.open(file) as archive:
-            while block := archive.read(START):
-                content.write(block)
-                check_expansion(content.tell(), MAX_GZIP_BYTES, "unpack it first")
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InvalidInput(f"this is not a whole gzip file ({error})") from None
-    content.seek(0)
-    return BufferedReader(content, START)
 
 
 @contextmanager

@@ -25,8 +25,11 @@ Bits: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
 Floats: TypeAlias = NDArray[np.float64]
 
-WORDS = {"true": 1, "yes": 1, "y": 1, "false": 0, "no": 0, "n": 0}
-"""The words that may stand for a bit."""
+WORDS = {
+    **dict.fromkeys(("true", "yes", "y", "wahr", "vrai"), 1),
+    **dict.fromkeys(("false", "no", "n", "falsch", "faux"), 0),
+}
+"""The words that may stand for a bit. Excel saves TRUE and FALSE in its own language."""
 
 _INT64_LIMIT = 2**63
 _FLOAT_LIMIT = 1e308

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from io import BufferedReader, FileIO
 
 from npn.data.cells import Note
 from npn.data.grid import Grid
 from npn.data.numerals import MARK_NAMES, NOTATIONS
 from npn.data.parquet import read_parquet
-from npn.data.records import START, read_delimited, unzipped
+from npn.data.records import read_delimited
+from npn.data.streams import opened, seekable
 from npn.data.table import Bits, Column, Table, column_positions, first_true
 from npn.data.workbook import read_workbook
 from npn.errors import InvalidInput
 from npn.files import FilePath, located, reading
 
-_GZIP, _ZIP, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"PAR1\x15"
+_ZIP, _PARQUET = b"PK\x03\x04", b"PAR1\x15"
 
 
 def read_table(
@@ -27,18 +27,17 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> TableFile:
-    """Read text, gzipped text, a workbook or Parquet, whichever the first bytes say that it is."""
-    with reading(path), located(path), BufferedReader(FileIO(path), START) as file:
+    """Read text, a workbook or Parquet, whichever the first bytes say that it is."""
+    with reading(path), located(path), opened(path) as file:
         start = file.peek()
         if start.startswith(_ZIP):
-            grid = read_workbook(file, has_header, sheet)
+            grid = read_workbook(seekable(file), has_header, sheet)
         elif sheet is not None:
             raise InvalidInput("this is no .xlsx workbook; leave out --sheet")
         elif start.startswith(_PARQUET):
-            grid = read_parquet(file, has_header)
+            grid = read_parquet(seekable(file), has_header)
         else:
-            text = unzipped(file) if start.startswith(_GZIP) else file
-            grid = read_delimited(text, has_header, decimal_comma, encoding)
+            grid = read_delimited(file, has_header, decimal_comma, encoding)
     return TableFile(path, grid, has_header, decimal_comma)
 
 

@@ -33,7 +33,8 @@ _KIND = "an .xlsx workbook"
 def read_workbook(file: IO[bytes], has_header: bool, sheet: str | None) -> Grid:
     """Read the sheet of this name, or else the first that shows anything."""
     with parsing(_KIND), ZipFile(file) as archive:
-        archive.getinfo("[Content_Types].xml")
+        if "[Content_Types].xml" not in archive.namelist():
+            raise InvalidInput(f"this archive is not {_KIND}; unpack it, or save it as one")
         _check_size(archive.infolist())
     openpyxl = optional("openpyxl")
     with warnings.catch_warnings(action="ignore"):  # of styles and charts that it leaves out
@@ -77,6 +78,8 @@ class _Sheet:
         self._sheet = sheet
         self._booleans = Counter[int]()
         """How many cells of each column are stored as TRUE or FALSE."""
+        self._decimals: dict[str, str] = {}
+        """The usual spelling of each `_text` of a float in the lines that may be the header."""
 
     def grid(self, has_header: bool) -> Grid:
         records = self.records()
@@ -92,13 +95,14 @@ class _Sheet:
         while batch := [framed(*record) for record in islice(records, BATCH)]:
             builder.add(batch)
         grid = builder.grid
+        grid.names = [self._decimals.get(name, name) for name in grid.names]
         for position, (name, column) in enumerate(zip(grid.names, grid.columns, strict=True)):
             if self._booleans[margin + position] == len(grid.lines) and not column.has_fault:
                 column.stored = column.column(name, ".")
         return grid
 
     def records(self) -> Iterator[Record]:
-        size = 0
+        size = count = 0
         with parsing(_KIND):
             for line, values in enumerate(self._sheet.iter_rows(values_only=True), 1):
                 if line > _MAX_ROWS:
@@ -113,7 +117,10 @@ class _Sheet:
                 check_expansion(size, MAX_WORKBOOK_BYTES)
                 if bool in map(type, values):
                     self._booleans.update(k for k, v in enumerate(values) if isinstance(v, bool))
+                if count < FIRST_LINES:
+                    self._decimals |= {_text(v): repr(v) for v in values if isinstance(v, float)}
                 if "".join(cells).strip():
+                    count += 1
                     yield line, cells
 
 

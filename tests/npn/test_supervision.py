@@ -13,10 +13,15 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
 import npn
+from npn.data.table import Table
+from npn.deadline import time_limit
+from npn.training import wirings
+from npn.training.descent import Descent
 from tests.support import BIN, network, run_npn, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the supervisor")
@@ -58,6 +63,10 @@ def chatters(a, b):
     ctypes.CDLL(None).printf(b"libc")
     os.system("echo child")
     atexit.register(print, "exit")
+    return a and b
+
+def moves(a, b):
+    os.chdir(os.environ["TMPDIR"])
     return a and b
 
 def exits(a, b): os._exit(1)
@@ -209,3 +218,27 @@ def test_a_large_net_is_not_encoded_past_the_limit(monkeypatch):
     monkeypatch.setattr("npn.smt.Session.require", lambda *_: pytest.fail("it was encoded"))
     with pytest.raises(npn.Undecided, match="time limit"):
         npn.decide.nonzero(network(("u", {"a": 1}, 1), a="boolean"), timeout=1e-9)
+
+
+def test_a_descent_is_not_set_up_past_the_limit():
+    table = Table({"a": np.array([False, True])}, 2)
+    cascade = wirings.cascade([npn.Input("a", "boolean")], 2)
+    with time_limit(1e-9), pytest.raises(npn.Undecided, match="time limit"):
+        Descent(cascade, table, table.columns["a"])
+
+
+def test_an_oracle_that_changes_folder_does_not_move_our_files():
+    write(Path("moves.py"), f"{BOXES}\nmoves(0, 0)\n")
+    result = installed(*LEARN, "--oracle", "moves.py:moves", "-o", "net.json", "--cache", "c.db")
+    assert result.returncode == 0
+    assert Path("net.json").exists()
+    assert Path("c.db").exists()
+
+
+@pytest.mark.parametrize("closed", [">&-", "2>&-"])
+def test_a_closed_stream_loses_only_what_was_meant_for_it(closed):
+    arguments = *LEARN, "--oracle", "boxes.py:chatters", "-o", "net.json"
+    command = ["sh", "-c", f'"$@" {closed}', "sh", BIN / "npn", *arguments]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert (result.returncode, Path("net.json").exists()) == (0, True)
+    assert "descriptor" not in result.stdout

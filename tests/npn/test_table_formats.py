@@ -3,6 +3,7 @@
 import csv
 import gzip
 import re
+import subprocess
 import zipfile
 from datetime import date
 from decimal import Decimal
@@ -19,10 +20,10 @@ from hypothesis import strategies as st
 
 import npn
 from npn.data.grid import MAX_CHARACTERS, MAX_COLUMNS
-from npn.data.records import START
+from npn.data.streams import START
 from npn.data.table_file import read_table
 from npn.files import read_text
-from tests.support import network, run_npn, write
+from tests.support import BIN, network, run_npn, write
 
 COLUMNS = {
     "Größe": [1.625, 1.875, 1.5, 1.75, 1.925, 1.625],
@@ -44,6 +45,9 @@ WRITERS = {
     "german.csv": lambda path: FRAME.to_csv(path, sep=";", decimal=",", encoding="cp1252"),
     "unicode.tsv.gz": lambda path: FRAME.to_csv(path, sep="\t", encoding="utf-16"),
     "quoted.csv": lambda path: FRAME.to_csv(path, quoting=csv.QUOTE_ALL),
+    "wahr.csv": FRAME.assign(owner=["WAHR", "FALSCH"] * 3).to_csv,
+    "vrai.csv": FRAME.assign(owner=["VRAI", "FAUX"] * 3).to_csv,
+    "two-levels.csv": FRAME.set_index([np.arange(6), np.arange(6)]).to_csv,
     "shown.csv": AS_SHOWN.to_csv,
     "pandas.xlsx": FRAME.to_excel,
     "indented.xlsx": lambda path: FRAME.to_excel(path, index=False, startrow=2, startcol=2),
@@ -88,6 +92,31 @@ def parquet(path, **columns):
 def test_every_way_to_save_a_table_gives_the_same_values(tmp_path, name):
     WRITERS[name](tmp_path / name)
     assert values(tmp_path / name) == COLUMNS
+
+
+@pytest.mark.parametrize("name", ["utf-16.csv", "unicode.tsv.gz", "pandas.xlsx", "pandas.parquet"])
+def test_a_table_may_trickle_through_a_pipe(tmp_path, name):
+    WRITERS[name](tmp_path / name)
+    script = "dd bs=1 count=1; sleep 0.2; cat"
+    with (
+        (tmp_path / name).open("rb") as file,
+        subprocess.Popen(["sh", "-c", script], stdin=file, stdout=subprocess.PIPE) as writer,
+    ):
+        assert values(f"/dev/fd/{writer.stdout.fileno()}") == COLUMNS
+
+
+def test_a_dash_is_standard_input(tmp_path):
+    network(("u", {"a": 1}, 2), a="real").save(net := tmp_path / "net.json")
+    assert (
+        subprocess.check_output([BIN / "npn", "predict", net, "-"], input=b"a\n1\n3\n") == b"0\n1\n"
+    )
+
+
+@pytest.mark.parametrize("name", ["pandas.xlsx", "pandas.parquet"])
+def test_any_format_may_be_gzipped(tmp_path, name):
+    WRITERS[name](path := tmp_path / name)
+    path.write_bytes(gzip.compress(path.read_bytes()))
+    assert values(path) == COLUMNS
 
 
 @pytest.mark.parametrize("name", ["german.csv", "pandas.xlsx", "pandas.parquet"])
@@ -160,6 +189,11 @@ def test_a_workbook_keeps_its_types_whatever_the_decimal_mark(tmp_path):
         file.table(["note"])
 
 
+def test_a_number_in_a_workbooks_header_is_named_as_it_is_shown(tmp_path):
+    path = workbook(tmp_path / "t.xlsx", Data=[["dose", 0.5, 2024], [1, 0.5, 3]])
+    assert values(path) == {"dose": [1], "0.5": [0.5], "2024": [3]}
+
+
 def test_the_first_sheet_with_cells_is_read_and_the_others_are_named(tmp_path):
     path = workbook(tmp_path / "t.xlsx", Blank=[], May=[["a"], [5]], June=[["a"], [6]])
     assert read_table(path).grid.warnings == ["the sheet 'May' is read; for 'June', pass --sheet"]
@@ -216,6 +250,17 @@ def test_a_format_that_is_not_read_gets_those_that_are(tmp_path):
         read_table(tmp_path / "t.feather")
 
 
+def test_a_zipped_table_is_not_called_a_damaged_workbook(tmp_path):
+    FRAME.to_csv(tmp_path / "t.csv.zip")
+    with refusal("unpack it"):
+        read_table(tmp_path / "t.csv.zip")
+
+
+def test_row_numbers_that_r_leaves_out_of_the_header_are_named_as_the_cause(tmp_path):
+    with refusal("row.names = FALSE"):
+        read_table(write(tmp_path / "t.tsv", '"a"\t"b"\n"1"\t5\t6\n"2"\t7\t8\n'))
+
+
 def test_a_long_cell_matters_only_in_a_column_that_is_read(tmp_path):
     before = csv.field_size_limit()
     path = write(tmp_path / "t", f"a,note\n5,{'9' * 140_000}x\n")
@@ -240,8 +285,9 @@ def test_text_past_a_limit_is_refused(tmp_path, line, count, message):
 
 
 def test_an_archive_that_expands_past_its_limit_is_refused(tmp_path, monkeypatch):
-    for limit in "records.MAX_GZIP", "workbook.MAX_WORKBOOK", "parquet.MAX_PARQUET":
-        monkeypatch.setattr(f"npn.data.{limit}_BYTES", 10**6)
+    for limit in "workbook.MAX_WORKBOOK_BYTES", "parquet.MAX_PARQUET_BYTES":
+        monkeypatch.setattr(f"npn.data.{limit}", 10**6)
+    monkeypatch.setattr("npn.data.streams.MAX_BYTES_IN_MEMORY", 10**6)
     (tmp_path / "t.gz").write_bytes(gzip.compress(b"0\n" * 10**6))
     with zipfile.ZipFile(workbook(tmp_path / "padded", S=[["a"], [1]]), "a") as archive:
         archive.writestr("padding", bytes(10**6), zipfile.ZIP_DEFLATED)
