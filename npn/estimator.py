@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.table import Bits
+from npn.data.labels import as_bits, two_classes
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.learner.run import learn
+from npn.oracles.models import model_classes
 
 if not TYPE_CHECKING:
     optional("sklearn", "scikit-learn")  # if it is missing, say how to install it
 
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 __all__ = ["NetworkClassifier"]
 
@@ -66,6 +68,12 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_clone__(self) -> Self:
         return type(self)(**self.get_params(deep=False))  # a cloned oracle would be unfitted
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.target_tags.required = False  # the oracle gives the labels
+        return tags
+
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn a network that agrees with the oracle on a sample.
 
@@ -80,17 +88,19 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             InvalidInput: There is no oracle, or there are not two classes. Whatever `npn.learn`
                 raises is raised here too.
         """
-        checked = validate_data(self, X)
-        rows = X if hasattr(self, "feature_names_in_") else checked  # a frame keeps its names
+        rows = self._checked(X, reset=True)
         predict = getattr(self.oracle, "predict", self.oracle)
         if not callable(predict):
             raise InvalidInput("the oracle must be a fitted classifier, or a function of a batch")
-        labels = np.asarray(predict(rows) if y is None else y)
-        classes = _two_classes(predict, labels)
+        labels = column_or_1d(predict(rows) if y is None else y, warn=y is not None)
+        check_classification_targets(labels)
+        classes = model_classes(self.oracle)
+        if classes is None:
+            classes = two_classes(labels)
         self.result_ = learn(
             rows,
-            lambda batch: _is_second_class(predict(batch), classes),
-            _is_second_class(labels, classes),
+            lambda batch: as_bits(predict(batch), classes),
+            as_bits(labels, classes),
             refine=self.refine,
             max_queries=self.max_queries,
             timeout=self.timeout,
@@ -109,25 +119,13 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             One of `classes_` for each row.
         """
         check_is_fitted(self)
-        checked = validate_data(self, X, reset=False)
-        is_named = hasattr(self, "feature_names_in_") and hasattr(X, "columns")
-        bits = self.network_.predict(X if is_named else checked)
-        return np.asarray(self.classes_[bits])
+        return np.asarray(self.classes_[self.network_.predict(self._checked(X, reset=False))])
 
-
-def _two_classes(predict: Callable[[Any], Any], labels: NDArray[Any]) -> NDArray[Any]:
-    """Those of the classifier that `predict` is a method of, or else those among the labels."""
-    classifier = getattr(predict, "__self__", None)
-    classes = np.unique(getattr(classifier, "classes_", labels))
-    if set(classes.tolist()) <= {0, 1}:  # a sample may show only one of them
-        classes = np.array([0, 1], classes.dtype)
-    if len(classes) != 2:
-        raise InvalidInput(f"a network tells two classes apart, but there are {len(classes)}")
-    return np.asarray(classes)
-
-
-def _is_second_class(labels: object, classes: NDArray[Any]) -> Bits:
-    array = np.asarray(labels)
-    if not np.isin(array, classes).all():
-        raise InvalidInput(f"a label is neither of the classes {classes.tolist()}")
-    return np.asarray(array == classes[1])
+    def _checked(self, X: Any, *, reset: bool) -> Any:
+        """The rows in their own types, once scikit-learn has noted or compared their columns."""
+        is_frame = hasattr(X, "columns")
+        rows = validate_data(self, X, reset=reset, dtype=None, skip_check_array=is_frame)
+        if is_frame and not hasattr(self, "feature_names_in_") and not reset:
+            return np.asarray(rows, object)  # the network's inputs go by position
+        is_list = isinstance(X, list | tuple)  # an array of it would round large integers
+        return X if is_list else rows

@@ -39,6 +39,7 @@ from npn.learner.run import Limits, Result, learn_table
 from npn.network.architecture import load_architecture
 from npn.network.parts import observed_inputs
 from npn.oracles.choice import NamedOracle
+from npn.oracles.handover import Handover
 
 _SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 
@@ -74,6 +75,7 @@ def learn(
     if plan.exact and label is not None:
         warn("--exact asks the oracle itself, and does not read the labels")
     sample, labels = None, None
+    oracle_choice = taken(OracleOptions, options)
     run = Run(output, as_json)
     progress = _Progress(run.supervisor)
     try:
@@ -81,12 +83,13 @@ def learn(
             if sample_file is not None:
                 sample, labels = _read_sample(sample_file, taken(TableOptions, options), label)
             with (
-                taken(OracleOptions, options).opened(sample.names if sample else []) as oracle,
+                oracle_choice.opened(sample.names if sample else []) as oracle,
                 progress.shown() as observer,
             ):
                 if sample is not None:
                     _warn_of_unread_columns(sample, oracle)
-                result = plan.run(progress.counting(oracle), sample, labels, observer)
+                handover = oracle_choice.handover(oracle, sample)
+                result = plan.run(progress.counting(oracle), handover, sample, labels, observer)
     except NotRepresentable as no:
         run.say(outcomes.outcome_json(no, no.queries) if as_json else outcomes.refusal_text(no))
         sys.exit(Exit.NO)
@@ -146,7 +149,12 @@ class _Plan:
             raise click.UsageError("give a sample, or --exact for a boolean target")
 
     def run(
-        self, oracle: NamedOracle, sample: TableFile | None, labels: Bits | None, observer: Observer
+        self,
+        oracle: NamedOracle,
+        handover: Handover,
+        sample: TableFile | None,
+        labels: Bits | None,
+        observer: Observer,
     ) -> Result:
         limits = Limits(max_queries=self.max_queries, cache=self.cache)
         if self.exact and oracle.network is not None:
@@ -156,7 +164,7 @@ class _Plan:
             if not oracle.names:
                 raise InvalidInput("this oracle does not name its inputs; give a sample that does")
             check_boolean(observed_inputs(table))
-            return learn_by_enumeration(oracle.names, oracle.black_box, limits, observer)
+            return learn_by_enumeration(oracle.names, oracle.black_box, limits, observer, handover)
         if sample is not None and oracle.network is not None:
             with located(sample.path):
                 oracle.network.predict(table)  # so that a bad cell is not blamed on a query
@@ -164,6 +172,7 @@ class _Plan:
             table,
             oracle.black_box,
             labels,
+            handover=handover,
             method=self._method(),
             holdout=self.holdout or 0,
             confidence=self.confidence,

@@ -15,6 +15,7 @@ from typing import Any, NewType, TypeAlias
 
 import numpy as np
 
+from npn.data.forms import Form, Forms
 from npn.data.numbers import exact
 from npn.data.table import Column, Indices, Table, observed_type
 
@@ -76,19 +77,24 @@ class Codebook:
         return all(len(values) <= 2 for values in self.values.values())
 
 
-def encode(table: Table, *, with_grid: bool = False) -> tuple[Codebook, WideRows]:
+def encode(
+    table: Table, *, with_grid: bool = False, forms: Forms | None = None
+) -> tuple[Codebook, WideRows]:
     """A codebook of the table's values, and the table in its codes.
 
-    With `with_grid`, the codebook also has round values between those that were seen.
+    With `with_grid`, the codebook also has round values between those that were seen, as near as
+    the columns' `forms` can hold them.
     """
     values = {name: np.unique(column) for name, column in table.columns.items()}
     if with_grid:
-        values = {name: _with_grid(seen) for name, seen in values.items()}
+        values = {
+            name: _with_grid(seen, (forms or {}).get(name, Form())) for name, seen in values.items()
+        }
     codebook = Codebook(values)
     return codebook, codebook.encode(table)
 
 
-def _with_grid(seen: Column) -> Column:
+def _with_grid(seen: Column, form: Form) -> Column:
     """The sorted values `seen`, and every multiple of `_grid_step` between their ends."""
     if seen.dtype.kind not in "if" or len(seen) == 1:
         return seen
@@ -98,8 +104,11 @@ def _with_grid(seen: Column) -> Column:
         step = max(step, Fraction(1))
     multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
     if seen.dtype.kind == "i":
-        return np.union1d(seen, np.array([n * step.numerator for n in multiples], seen.dtype))
-    return np.union1d(seen, [n * step.numerator / step.denominator for n in multiples])
+        grid = np.array([n * step.numerator for n in multiples], seen.dtype)
+    else:
+        grid = np.array([n * step.numerator / step.denominator for n in multiples])
+    held = form.nearest(grid)
+    return np.union1d(seen, held[(seen[0] < held) & (held < seen[-1])])
 
 
 def _grid_step(width: Fraction) -> Fraction:

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.forms import Cells, Form, Forms, form_of, nearest_among, rounded
 from npn.data.numbers import WHOLE_FLOAT_LIMIT
-from npn.data.table import WORDS, Table, check_names, column_positions, exact_column
+from npn.data.table import WORDS, Column, Table, check_names, column_positions, exact_column
 from npn.errors import InvalidInput
+
+_CATEGORIES = (nw.Categorical, nw.Enum)
 
 
 def as_table(
@@ -47,23 +52,25 @@ def as_table(
     return Table({name: exact_column(cells[name], name) for name in wanted}, height)
 
 
+def forms_of(rows: object, table: Table) -> Forms:
+    """The form that each column of `table` has in the `rows` that it was read from."""
+    if isinstance(rows, Table):
+        return {}
+    frame = _frame(rows)
+    columns = table.columns.items()
+    if frame is None:
+        own = zip(_positional_columns(rows, None)[0], columns, strict=True)
+        return {name: form_of(cells, column) for cells, (name, column) in own}
+    named = zip(frame.iter_columns(), columns, strict=True)
+    return {name: _series_form(series, column) for series, (name, column) in named}
+
+
 def container_like(rows: object) -> Callable[[Table], Any]:
-    """A function that puts a table with the columns of `rows` into their kind of container."""
+    """A function that puts cells in the forms of `rows` into their kind of container."""
     if isinstance(rows, Table):
         return lambda table: table
     if (frame := _frame(rows)) is not None:
-        schema, backend = frame.schema, frame.implementation
-        spellings = {series.name: _spellings(series) for series in frame.iter_columns()}
-
-        def as_frame(table: Table) -> Any:
-            cells = dict(zip(schema, table.columns.values(), strict=True))
-            for name, words in spellings.items():
-                if words:
-                    word_for = {bit: word for word, bit in words.items()}
-                    cells[name] = np.array([word_for[bit] for bit in cells[name].tolist()])
-            return nw.from_dict(cells, schema, backend=backend).to_native()
-
-        return as_frame
+        return _frame_like(frame)
     dtype = _array(rows).dtype
 
     def as_array(table: Table) -> NDArray[Any]:
@@ -73,6 +80,45 @@ def container_like(rows: object) -> Callable[[Table], Any]:
         return array
 
     return as_array
+
+
+def _frame_like(frame: nw.DataFrame[Any]) -> Callable[[Table], Any]:
+    """A function that makes frames with the very same types of columns, categories included."""
+    if frame.implementation.is_pandas_like():  # narwhals has one type for several of pandas'
+        native = frame.to_native()
+        series_type = nw.get_native_namespace(frame).Series
+
+        def as_pandas(table: Table) -> Any:
+            typed = zip(table.columns.values(), native.dtypes, strict=True)
+            columns = [series_type(cells, dtype=dtype) for cells, dtype in typed]
+            return type(native)(dict(enumerate(columns))).set_axis(native.columns, axis=1)
+
+        return as_pandas
+    makers = {series.name: _series_like(series) for series in frame.iter_columns()}
+
+    def as_frame(table: Table) -> Any:
+        columns = zip(makers.items(), table.columns.values(), strict=True)
+        return nw.from_dict({name: make(cells) for (name, make), cells in columns}).to_native()
+
+    return as_frame
+
+
+def _series_like(series: nw.Series[Any]) -> Callable[[Cells], nw.Series[Any]]:
+    if series.dtype in _CATEGORIES:  # its own rows keep its categories
+        row_of = {cell: row for row, cell in enumerate(series.to_list())}
+        return lambda cells: series[[row_of[cell] for cell in cells.tolist()]]
+    backend = series.implementation
+    return lambda cells: nw.new_series(series.name, cells.tolist(), series.dtype, backend=backend)
+
+
+def _series_form(series: nw.Series[Any], column: Column) -> Form:
+    cells = _own_cells(series)
+    form = form_of(cells, column)
+    if series.dtype in _CATEGORIES:
+        return replace(form, nearest=partial(nearest_among, allowed=np.unique(column)))
+    if series.dtype == nw.Decimal:  # all its cells have the same number of places
+        return replace(form, nearest=partial(rounded, places=-cells[0].as_tuple().exponent))
+    return form
 
 
 def _frame(rows: object) -> nw.DataFrame[Any] | None:
@@ -88,20 +134,21 @@ def _is_unnamed(frame: nw.DataFrame[Any]) -> bool:
     return not any(isinstance(name, str) for name in frame.columns)  # pandas numbers them
 
 
-def _series_cells(series: nw.Series[Any]) -> NDArray[Any]:
-    cells = np.asarray(series.to_numpy())
-    words = _spellings(series)
-    return np.array([words[cell] for cell in cells]) if words else cells
+def _own_cells(series: nw.Series[Any]) -> Cells:
+    if series.implementation.is_pandas_like():
+        return np.asarray(series.to_native().to_numpy())
+    if series.dtype in (nw.Decimal, nw.Int128, nw.UInt128):  # numpy has no such types
+        return np.array(series.to_list(), object)
+    return np.asarray(series.to_numpy())
 
 
-def _spellings(series: nw.Series[Any]) -> dict[str, bool]:
-    """For a column of words such as yes and no, the bit that each stands for."""
-    if series.dtype not in (nw.String, nw.Categorical, nw.Enum):
-        return {}
-    found = dict.fromkeys(series.to_list())
-    if not all(isinstance(cell, str) and cell.strip().lower() in WORDS for cell in found):
-        return {}
-    return {cell: bool(WORDS[cell.strip().lower()]) for cell in found}
+def _series_cells(series: nw.Series[Any]) -> Cells:
+    """Its cells, with bits for a column of words such as yes and no."""
+    cells = _own_cells(series)
+    if cells.dtype.kind not in "OU" or not all(isinstance(cell, str) for cell in cells):
+        return cells
+    bits = {cell: WORDS.get(cell.strip().lower()) for cell in set(cells)}
+    return cells if None in bits.values() else np.array([bits[cell] for cell in cells], np.bool_)
 
 
 def _positional_columns(
@@ -128,8 +175,8 @@ def _array(rows: Any) -> NDArray[Any]:
             f"has {array.ndim}"
         )
     # One float among large integers would round them, and one word would turn all into text.
-    rounded = array.dtype.kind == "f" and (np.abs(array) >= np.float64(WHOLE_FLOAT_LIMIT)).any()
-    if not isinstance(rows, np.ndarray) and (rounded or array.dtype.kind in "US"):
+    is_rounded = array.dtype.kind == "f" and (np.abs(array) >= np.float64(WHOLE_FLOAT_LIMIT)).any()
+    if not isinstance(rows, np.ndarray) and (is_rounded or array.dtype.kind in "US"):
         return np.array(rows, dtype=object)
     return array
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Callable
 from numbers import Number
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from npn.data.table import Bits, first_true
 from npn.errors import InvalidInput
@@ -48,6 +50,28 @@ def as_labels(values: object, count: int, row_name: Callable[[int], str] = _numb
 
 def _is_label(value: object) -> bool:
     return isinstance(value, Number | np.bool_) and value in (0, 1)
+
+
+def two_classes(labels: Any) -> NDArray[Any]:
+    """The classes among the labels, in order. Bits are both classes, even if only one shows."""
+    classes = np.unique(labels)
+    if set(classes.tolist()) <= {0, 1}:
+        return np.array([0, 1], classes.dtype)
+    if len(classes) > 2:
+        raise InvalidInput(
+            f"there are {len(classes)} classes. Only binary classification is supported. "
+            "Pass a function such as lambda rows: model.predict(rows) == one_class"
+        )
+    if len(classes) < 2:
+        raise InvalidInput(f"there is only one class, {classes[0]}, and a network tells two apart")
+    return np.asarray(classes)
+
+
+def as_bits(labels: Any, classes: NDArray[Any] | None) -> object:
+    """Whether each label is the second class. Others are left as they are, for `as_labels`."""
+    if classes is None or not set(np.ravel(labels).tolist()) <= set(classes.tolist()):
+        return labels
+    return np.asarray(labels) == classes[1]
 
 
 def is_one_class(labels: Bits) -> bool:

@@ -54,7 +54,11 @@ class Table:
 
     def row_text(self, index: int) -> str:
         """The row for an error message, as in `a=1, b=0.5`."""
-        return ", ".join(f"{name}={number_text(value)}" for name, value in self.row(index).items())
+        cells = {name: column[index] for name, column in self.columns.items()}
+        return ", ".join(
+            f"{name}={repr(cell) if isinstance(cell, str) else number_text(exact(cell))}"
+            for name, cell in cells.items()
+        )
 
     def take(self, rows: Indices) -> Table:
         """The table of these rows."""
@@ -182,6 +186,8 @@ def _exact_cell(cell: object, row: int, name: str) -> Fraction:
     with located(f"row {row}, column {name!r}"):
         if isinstance(cell, str):
             raise InvalidInput(f"{str(cell)!r} is text, not a number")
+        if isinstance(cell, np.timedelta64):  # numpy counts it among the integers
+            raise InvalidInput(f"{cell} is a duration, not a number")
         return exact(cell)
 
 

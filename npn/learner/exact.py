@@ -20,6 +20,7 @@ from npn.network.model import Network, evaluate, used_inputs, used_units
 from npn.network.parts import Input
 from npn.network.tidy import numbered
 from npn.oracles.black_box import BlackBox
+from npn.oracles.handover import AS_THEY_ARE, Handover
 
 MAX_ENUMERATED = 20
 _FIRST_ROWS = 512
@@ -105,7 +106,11 @@ def _first_rows(names: Sequence[str]) -> Table:
 
 
 def learn_by_enumeration(
-    names: Sequence[str], black_box: BlackBox, limits: Limits, observer: Observer
+    names: Sequence[str],
+    black_box: BlackBox,
+    limits: Limits,
+    observer: Observer,
+    handover: Handover = AS_THEY_ARE,
 ) -> Result:
     """Learn a black box that z3 cannot look into, with every row of bits for the sample."""
     if len(names) > MAX_ENUMERATED:
@@ -113,7 +118,10 @@ def learn_by_enumeration(
             f"queries alone can settle a black box of at most {MAX_ENUMERATED} boolean inputs, "
             f"not {len(names)}; give it as a network or a circuit"
         )
-    result = learn_table(cube_table(names), black_box, limits=limits, observer=observer)
+    handover = handover.for_other_rows()
+    result = learn_table(
+        cube_table(names), black_box, handover=handover, limits=limits, observer=observer
+    )
     return replace(result, guarantee="exact")
 
 

@@ -12,8 +12,8 @@ from typing import Any, Literal
 import numpy as np
 
 from npn.data.codes import WideRows, distinct, encode
-from npn.data.containers import as_table, container_like
-from npn.data.labels import as_labels, is_one_class
+from npn.data.containers import as_table, container_like, forms_of
+from npn.data.labels import as_bits, as_labels, is_one_class
 from npn.data.table import Bits, Table
 from npn.deadline import time_limit
 from npn.errors import InvalidInput
@@ -28,7 +28,8 @@ from npn.network.model import Network, evaluate, used_inputs
 from npn.network.parts import observed_inputs
 from npn.oracles.black_box import BlackBox, by_batch
 from npn.oracles.membership import MembershipOracle
-from npn.oracles.models import as_bits, model_classes, predictor
+from npn.oracles.models import model_classes, predictor
+from npn.oracles.handover import AS_THEY_ARE, Handover, check_spellings
 from npn.oracles.store import open_store
 
 MAX_COLUMNS = 10_000
@@ -102,7 +103,8 @@ def learn(
         rows: The sample: a 2-D array-like, or a pandas or polars frame.
         oracle: The black box: a function that returns a label, 0 or 1, for each row of a batch; or
             a fitted classifier, whose second class counts as 1. It is given frames if `rows` is
-            one, and else arrays. Its rows are made only of values that occur in each column.
+            one, and else arrays, with the same types. Its rows are made only of values that occur
+            in each column.
         labels: The oracle's labels for `rows`, if they are known. They are trusted after a spot
             check, which saves a query to each row.
         names: The names of an array's columns, by default x0, x1, ... A frame has its own.
@@ -140,6 +142,7 @@ def learn(
     table = as_table(rows, None if names is None else list(names))
     if names is not None and tuple(names) != table.names:
         raise InvalidInput("a data frame names its own columns; rename them, and leave out names")
+    check_size(table.height, len(table.names))
     known_labels = None
     if labels is not None:
         known_labels = as_labels(as_bits(labels, model_classes(oracle)), table.height)
@@ -147,6 +150,7 @@ def learn(
         table,
         by_batch(predictor(oracle), container_like(rows)),
         known_labels,
+        handover=Handover(forms_of(rows, table)),
         method=Frugal(refine=bool(refine)),
         holdout=holdout,
         confidence=confidence,
@@ -159,6 +163,7 @@ def learn_table(
     black_box: BlackBox,
     labels: Bits | None = None,
     *,
+    handover: Handover = AS_THEY_ARE,
     method: Method | None = None,
     holdout: float = 0,
     confidence: float = 0.95,
@@ -180,14 +185,18 @@ def learn_table(
     with time_limit(limits.timeout), open_store(limits.cache, table.names) as store:
         # Not even the values of the rows that are held out may guide the learner.
         seen = table.take(np.flatnonzero(~is_held)) if holdout else table
-        codebook, rows = encode(seen, with_grid=method.asks_between_values)
+        codebook, rows = encode(seen, with_grid=method.asks_between_values, forms=handover.forms)
         budget = limits.max_queries or math.inf
-        oracle = MembershipOracle(black_box, codebook, store=store, max_queries=budget)
+        oracle = MembershipOracle(
+            black_box, codebook, forms=handover.forms, store=store, max_queries=budget
+        )
         if labels is None:
             oracle.reserve = int(is_held.sum())
-        else:
+        handover.settle(oracle, rows, is_labelled=labels is not None)
+        if labels is not None:
             oracle.trust(rows, labels[~is_held], row_numbers=np.flatnonzero(~is_held) + 1)
         problem = first_problem(oracle, rows, observe)
+        check_spellings(oracle, seen, np.flatnonzero(~is_held))
         after_sample = oracle.answer_count
 
         network = method(problem, observed_inputs(table))

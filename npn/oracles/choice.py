@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from npn.data.numbers import WHOLE_FLOAT_LIMIT
-from npn.data.table import Table
-from npn.errors import InvalidInput
+from npn.data.table import Bits, Table
+from npn.errors import InvalidInput, OracleError
 from npn.extras import optional
 from npn.formats.circuits import Reading
 from npn.network.model import Network
@@ -35,6 +35,10 @@ class NamedOracle:
     """The columns that it reads, in its order and by its own names for them."""
     network: Network | None = None
     """Its insides, if it is a network or a circuit. z3 can then compare a result with it."""
+    types: Mapping[str, str] | None = None
+    """numpy's name for the type of each input, if it declares them."""
+    tells_numbers_apart: bool = False
+    """Whether it can see that a 1 is a truth, an integer or a float."""
 
 
 def oracle_at(
@@ -48,15 +52,17 @@ def oracle_at(
         batch: Whether a Python function takes one array of rows, and not a keyword to each column.
         reading: How to read a circuit.
     """
+    reading = reading or Reading()
     if reference.lower().endswith(".onnx"):
-        model = OnnxModel(reference)
-        return NamedOracle(model.black_box, model.names(columns))
+        model = OnnxModel(reference, reading.warn)
+        names = model.names(columns)
+        return NamedOracle(model.black_box, names, types=model.types(names))
     if reference.lower().endswith(_PICKLES):
         raise InvalidInput(f"{reference}: load it in a Python file, and pass FILE.py:model")
     # The name of a file may have a colon too.
     if reference.endswith(".py") or (":" in reference and not Path(reference).exists()):
         return _python_oracle(reference, columns, batch=batch)
-    network = (reading or Reading()).network(reference)
+    network = reading.network(reference)
     return NamedOracle(lambda rows: network.predict(rows) == 1, network.names, network)
 
 
@@ -65,8 +71,21 @@ def program_oracle(
     command: str, columns: Sequence[str], seconds_per_row: float
 ) -> Iterator[NamedOracle]:
     """A program that runs for as long as the context lasts, and is given all the columns."""
-    with running(command, seconds_per_row) as black_box:
-        yield NamedOracle(black_box, columns)
+    with ExitStack() as stack:
+        program: BlackBox | None = stack.enter_context(running(command, seconds_per_row))
+
+        def ask(table: Table) -> Bits:
+            nonlocal program
+            program = program or stack.enter_context(running(command, seconds_per_row))
+            try:
+                return program(table)
+            except OracleError:  # it has ended, and may yet be asked in another form
+                program = None
+                with suppress(OracleError):
+                    stack.close()
+                raise
+
+        yield NamedOracle(ask, columns)
 
 
 def _python_oracle(reference: str, columns: Sequence[str], *, batch: bool) -> NamedOracle:
@@ -77,10 +96,11 @@ def _python_oracle(reference: str, columns: Sequence[str], *, batch: bool) -> Na
     if feature_names is not None:  # scikit-learn's sign that it was fitted to a frame
         pandas = optional("pandas")
         black_box = by_batch(function, lambda table: pandas.DataFrame(table.columns))
-        return NamedOracle(black_box, list(feature_names))
+        return NamedOracle(black_box, list(feature_names), tells_numbers_apart=True)
     if batch or hasattr(found, "predict"):
         return NamedOracle(by_batch(function, _as_array), columns)
-    return NamedOracle(by_row(function), keywords_for(function, reference, columns))
+    keywords = keywords_for(function, reference, columns)
+    return NamedOracle(by_row(function), keywords, tells_numbers_apart=True)
 
 
 def _as_array(table: Table) -> NDArray[Any]:

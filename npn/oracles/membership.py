@@ -12,6 +12,7 @@ from itertools import islice
 import numpy as np
 
 from npn.data.codes import Codebook, WideRow, WideRows, encode, first_occurrences
+from npn.data.forms import Forms, written
 from npn.data.table import Bits, Indices, Table, first_true
 from npn.deadline import check_time, check_uninterrupted
 from npn.errors import InvalidInput, OracleError, Undecided
@@ -29,12 +30,16 @@ _FASTEST_GROWTH = 4  # of the batches between two saves
 _CLOCK_TICK = 1e-6  # seconds
 
 
+class StaleCache(OracleError):
+    """The oracle no longer gives an answer that the store has."""
+
+
 class MembershipOracle:
     """A black box that is asked in codes, with a memory of its answers and a count of its work.
 
     Call it with wide rows to get their labels. A row is looked up in memory, then in the `store`
-    if there is one, and only then put to the black box. Past `max_queries` rows, it raises
-    `Undecided`.
+    if there is one, and only then put to the black box, in the `forms` of its columns. Past
+    `max_queries` rows, it raises `Undecided`.
     """
 
     def __init__(
@@ -42,6 +47,7 @@ class MembershipOracle:
         black_box: BlackBox,
         codebook: Codebook,
         *,
+        forms: Forms | None = None,
         store: AnswerStore | None = None,
         max_queries: float = math.inf,
     ) -> None:
@@ -58,6 +64,9 @@ class MembershipOracle:
         self._spared = 0
         self._known: dict[bytes, bool] = {}
         """The label of each row by its key, in the order in which they became known."""
+        self._memories = {frozenset[tuple[str, str]](): self._known}
+        """The same for each set of columns that have been given in an unusual form."""
+        self.use(forms or {})
         self._spot_checks_left = SPOT_CHECKS
         self._store_checks_left = _CHECKS_OF_THE_STORE
         self._rows_between_saves = 1
@@ -69,6 +78,12 @@ class MembershipOracle:
             labels = self._find_out(rows[list(position_of_new.values())])
             known.update(zip(position_of_new, labels.tolist(), strict=True))
         return np.fromiter(map(known.__getitem__, keys), np.bool_, len(keys))
+
+    def use(self, forms: Forms) -> None:
+        """Ask in these forms from now on. Answers that were given to others do not count."""
+        self.forms = forms
+        unusual = frozenset((name, form.name) for name, form in forms.items() if form.name)
+        self._known = self._memories.setdefault(unusual, {})
 
     def at_values(self, table: Table) -> Bits:
         """The labels of rows whose values the codebook may lack.
@@ -133,14 +148,19 @@ class MembershipOracle:
         `row_numbers` are what an error calls the rows.
         """
         keys = self.codebook.keys(rows)
+        supplied: dict[bytes, bool] = {}
         for row, (key, label) in enumerate(zip(keys, labels.tolist(), strict=True)):
-            first_label = self._known.setdefault(key, label)
+            first_label = supplied.setdefault(key, label)
             if label != first_label:
                 raise InvalidInput(
                     f"rows {row_numbers[keys.index(key)]} and {row_numbers[row]} of the sample "
                     "are equal, but their labels differ"
                 )
-        checked = _some_of_each_class(labels, _CHECKS_OF_LABELS)
+        refuted = [row for row, key in enumerate(keys) if self._known.get(key) == (not labels[row])]
+        self._known.update(supplied)
+        checked = (
+            np.array(refuted[:1]) if refuted else _some_of_each_class(labels, _CHECKS_OF_LABELS)
+        )
         checked = checked[first_occurrences(rows[checked])]
         changed = self._spot_check(rows[checked], labels[checked])
         if changed is not None:
@@ -175,7 +195,7 @@ class MembershipOracle:
             size = self._rows_at_once
             batches = [rows[start : start + size] for start in range(0, len(rows), size)]
             return np.concatenate([self._ask(batch) for batch in batches])
-        keys = self._store.keys(self.codebook.decode(rows))
+        keys = self._store.keys(self.codebook.decode(rows), self.forms)
         stored = [self._store.get(key) for key in keys]
         is_stored = np.array([label is not None for label in stored])
         labels = np.array([bool(label) for label in stored])
@@ -201,19 +221,22 @@ class MembershipOracle:
         self._store_checks_left -= count
         row = self._spot_check(rows[:count], labels[:count])
         if row is not None:
-            raise OracleError(
+            raise StaleCache(
                 f"the cache has the label {int(labels[row])} for the row "
                 f"{self._text(rows[row])}, but the oracle now disagrees"
             )
 
     def _ask(self, rows: WideRows) -> Bits:
-        """The only call of the black box, so that every query is counted."""
+        return self.ask_as_written(written(self.codebook.decode(rows), self.forms))
+
+    def ask_as_written(self, cells: Table) -> Bits:
+        """The only call of the black box, so that every query is counted. It keeps no answer."""
         check_time()
-        if len(rows) > self._queries_left:
+        if cells.height > self._queries_left:
             raise Undecided(f"the budget of {self._max_queries:,} queries is not enough")
-        self.queries += len(rows)
+        self.queries += cells.height
         self.calls += 1
-        labels = self._black_box(self.codebook.decode(rows))
+        labels = self._black_box(cells)
         check_uninterrupted()
         return labels
 

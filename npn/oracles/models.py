@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import json
+import math
+import re
 from collections.abc import Callable, Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from npn.data.table import Table
+from npn.data.labels import as_bits, two_classes
+from npn.data.table import Table, simple_name
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.oracles.black_box import BlackBox, by_batch
 
-_ONNX_TYPES = {"float": "float32", "double": "float64"}
+_ONNX_TYPES = {"float": "float32", "double": "float64", "string": "object"}
+_GENERIC_NAME = re.compile(r"(?i)x\d*|.*(input|features|data).*")  # it names no column
 _ONLY_FATAL = 4  # the level of onnxruntime's log
 
 
@@ -25,21 +30,13 @@ def predictor(model: Any) -> Callable[[Any], object]:
             "the oracle must be a function of a batch of rows, or have a predict method"
         )
     classes = model_classes(model)
-    if not classes:
-        return function
     return lambda rows: as_bits(function(rows), classes)
 
 
-def model_classes(model: Any) -> list[Any]:
-    """A classifier's two classes, unless they are 0 and 1."""
-    return _two(list(getattr(_owner(model), "classes_", [])))
-
-
-def as_bits(labels: object, classes: Sequence[Any]) -> object:
-    """Labels of two classes as bits. Anything else is left as it is, for the usual checks."""
-    if not classes or not set(np.ravel(cast(Any, labels)).tolist()) <= set(classes):
-        return labels
-    return np.asarray(labels) == classes[1]
+def model_classes(model: Any) -> NDArray[Any] | None:
+    """A classifier's two classes, if it lists them."""
+    classes = getattr(_owner(model), "classes_", None)
+    return None if classes is None else two_classes(classes)
 
 
 def _owner(model: Any) -> Any:
@@ -48,34 +45,33 @@ def _owner(model: Any) -> Any:
     return getattr(model, "__self__", None) if is_method else model
 
 
-def _two(classes: list[Any]) -> list[Any]:
-    """The classes, which must be two; or none, if they are bits already."""
-    if set(classes) <= {0, 1}:
-        return []
-    if len(classes) != 2:
-        raise InvalidInput(
-            f"the model has {len(classes)} classes, and a network has two; "
-            "pass a function such as lambda rows: model.predict(rows) == one_class"
-        )
-    return classes
-
-
-def _onnx_classes(path: str) -> list[Any]:
-    """Those that the last of its classifier nodes lists."""
-    graph = optional("onnx").load(path, load_external_data=False).graph
+def _onnx_classes(path: str) -> NDArray[Any] | None:
+    """Those that the last of its classifier nodes lists, or else its constant named `classes`."""
+    onnx = optional("onnx")
+    graph = onnx.load(path, load_external_data=False).graph
     lists = [
+        onnx.numpy_helper.to_array(each).ravel().tolist()
+        for each in graph.initializer
+        if each.name.endswith("classes")
+    ]
+    lists += [
         [*each.ints, *(text.decode() for text in each.strings)]
         for node in graph.node
         for each in node.attribute
         if each.name.startswith("classlabels_")
     ]
-    return _two(sorted(lists[-1])) if lists else []
+    return two_classes(lists[-1]) if lists else None
+
+
+def _element_type(onnx_input: Any) -> str:
+    kind: str = onnx_input.type.removeprefix("tensor(").removesuffix(")")
+    return _ONNX_TYPES.get(kind, kind)
 
 
 class OnnxModel:
     """It takes one matrix of all columns, or an input to each. Its first output is the label."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, warn: Callable[[str], None]) -> None:
         runtime = optional("onnxruntime")
         options = runtime.SessionOptions()
         options.log_severity_level = _ONLY_FATAL
@@ -85,6 +81,7 @@ class OnnxModel:
             raise InvalidInput(f"{path}: onnxruntime cannot load this: {error}") from None
         self._path, self._inputs = path, self._session.get_inputs()
         self._classes = _onnx_classes(path)
+        self._warn = warn
 
     def names(self, columns: Sequence[str]) -> list[str]:
         """The columns that the model reads, in its order."""
@@ -93,6 +90,12 @@ class OnnxModel:
         if stored := self._session.get_modelmeta().custom_metadata_map.get("npn.inputs"):
             return list(json.loads(stored))
         width = self._inputs[0].shape[-1] if self._inputs and self._inputs[0].shape else None
+        if width == 1 or (self._inputs and len(self._inputs[0].shape) == 1):
+            own = self._inputs[0].name
+            if simple_name(own) in map(simple_name, columns):
+                return [own]
+            if len(columns) == 1 and not _GENERIC_NAME.fullmatch(own):
+                self._warn(f"{self._path}: the input {own!r} is given the column {columns[0]!r}")
         if isinstance(width, int) and width != len(columns):
             raise InvalidInput(
                 f"{self._path} takes {width} columns, but the sample has {len(columns)}; "
@@ -100,26 +103,33 @@ class OnnxModel:
             )
         return list(columns)
 
+    def types(self, names: Sequence[str]) -> dict[str, str]:
+        """numpy's name for the type in which the model takes each of the columns `names`."""
+        inputs = self._inputs * len(names) if len(self._inputs) == 1 else self._inputs
+        return {name: _element_type(each) for name, each in zip(names, inputs, strict=True)}
+
     @property
     def black_box(self) -> BlackBox:
         return by_batch(self._predict, lambda table: table)
 
     def _predict(self, table: Table) -> object:
-        if self._inputs[0].shape[:1] == [1] and table.height > 1:  # exported for one row at a time
-            return np.concatenate(
-                [self._run(table.take(np.array([r]))) for r in range(table.height)]
-            )
-        return self._run(table)
+        shape = self._inputs[0].shape
+        size = shape[0] if shape and isinstance(shape[0], int) and shape[0] > 0 else table.height
+        # A model may be exported for batches of one size. The first rows fill up the last batch.
+        rows = np.resize(np.arange(table.height), (math.ceil(table.height / size), size))
+        return np.concatenate([self._run(table.take(batch)) for batch in rows])[: table.height]
 
     def _run(self, table: Table) -> Any:
-        matrix = np.stack(list(table.columns.values()), axis=1)
-        feeds = {}
-        for each, part in zip(
-            self._inputs, np.split(matrix, len(self._inputs), axis=1), strict=True
-        ):
-            kind = each.type.removeprefix("tensor(").removesuffix(")")
-            feed = part.astype(_ONNX_TYPES.get(kind, kind))
-            if feed.dtype.kind in "biu" and (feed != part).any():
-                raise InvalidInput(f"the model's input {each.name!r} holds only {kind} values")
-            feeds[each.name] = feed.ravel() if len(each.shape) == 1 else feed
+        columns = []
+        for name, kind in self.types(table.names).items():
+            columns.append(table.columns[name].astype(kind))
+            if columns[-1].dtype.kind in "biu" and (columns[-1] != table.columns[name]).any():
+                raise InvalidInput(f"the model's input for {name!r} holds only {kind} values")
+        parts = [column[:, None] for column in columns]
+        feeds = {
+            each.name: part.ravel() if len(each.shape) == 1 else part
+            for each, part in zip(
+                self._inputs, parts if len(self._inputs) > 1 else [np.hstack(parts)], strict=True
+            )
+        }
         return np.asarray(as_bits(self._session.run(None, feeds)[0], self._classes))

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
+from npn.data.forms import Forms
 from npn.data.numbers import exact, number_text
 from npn.data.table import Table
 from npn.errors import InvalidInput
@@ -45,16 +46,20 @@ class AnswerStore:
         about = {"format": FORMAT, "version": VERSION, "columns": json.dumps(self._names)}
         self._database.executemany("INSERT INTO about VALUES (?, ?)", about.items())
 
-    def keys(self, table: Table) -> list[str]:
+    def keys(self, table: Table, forms: Forms) -> list[str]:
         """Each row's values as text, with the columns in the order of their names.
 
-        Codes would not do, since another sample gives the same value another code.
+        Codes would not do, since another sample gives the same value another code. A value that
+        is not in its usual form is another question, and has a key such as `text:yes`.
         """
         columns = []
         for name in self._names:
             values, positions = np.unique(table.columns[name], return_inverse=True)
-            texts = np.array([number_text(exact(value)) for value in values], object)
-            columns.append(texts[positions])
+            if (form := forms.get(name)) and form.name:
+                texts = [f"{form.name}:{cell}" for cell in form.write(values)]
+            else:
+                texts = [number_text(exact(value)) for value in values]
+            columns.append(np.array(texts, object)[positions])
         return [",".join(row) for row in zip(*columns, strict=True)]
 
     def get(self, key: str) -> bool | None:

@@ -12,6 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from npn.data.forms import Form
 from npn.data.numbers import exact, roundest_between
 from npn.data.table import Column, Table, observed_type
 from npn.learner.frugal.draft import Draft
@@ -51,9 +52,11 @@ def _sharpened(node: Node, name: str, resolution: Fraction) -> Unit:
     values = oracle.codebook.values[name]
     context = oracle.codebook.decode(node.problem.context[None]).columns
 
+    def cell(signed_value: Fraction) -> Column:
+        return np.array([sign * signed_value], object).astype(values.dtype)
+
     def should_fire(signed_value: Fraction) -> bool:
-        cell = np.array([sign * signed_value], object).astype(values.dtype)
-        return bool(oracle.at_values(Table(context | {name: cell}, 1))[0])
+        return bool(oracle.at_values(Table(context | {name: cell(signed_value)}, 1))[0])
 
     off_to_on = values if sign > 0 else values[::-1]
     first_on = bisect_left(off_to_on, True, key=lambda value: unit.fires({name: exact(value)}))
@@ -66,9 +69,8 @@ def _sharpened(node: Node, name: str, resolution: Fraction) -> Unit:
         # People choose round cut-offs, so ask about a round number near the middle.
         third = (on - off) / 3
         middle = roundest_between(off + third, on - third)  # whole, if the ends are
-        if values.dtype.kind == "f":
-            middle = exact(float(middle))
-        if not off < middle < on:  # no float lies between them
+        middle = sign * exact(oracle.forms.get(name, Form()).nearest(cell(middle))[0])
+        if not off < middle < on:  # the column's type holds no value between them
             break
         if should_fire(middle):
             on = middle
