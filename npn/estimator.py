@@ -124,8 +124,9 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _checked(self, X: Any, *, reset: bool) -> Any:
         """The rows in their own types, once scikit-learn has noted or compared their columns."""
         is_frame = hasattr(X, "columns")
-        rows = validate_data(self, X, reset=reset, dtype=None, skip_check_array=is_frame)
+        rows = validate_data(self, X, reset=reset, skip_check_array=is_frame)
         if is_frame and not hasattr(self, "feature_names_in_") and not reset:
             return np.asarray(rows, object)  # the network's inputs go by position
-        is_list = isinstance(X, list | tuple)  # an array of it would round large integers
-        return X if is_list else rows
+        # Its conversion to floats would change a `Decimal` or a large integer.
+        has_objects = isinstance(X, list | tuple) or getattr(X, "dtype", None) == np.object_
+        return X if has_objects else rows

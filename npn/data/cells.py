@@ -53,6 +53,7 @@ class ColumnReader:
         """The first cell with a point, and the first with a comma."""
         self.stored: Column | None = None
         """The values, where the file stores them with a type."""
+        self.has_percentages = False
         self._currency: str | None = None
         self._words: list[tuple[int, list[str], Indices]] = []
         """Of each batch with a word: its first row, its distinct cells, and each row's of these."""
@@ -88,6 +89,7 @@ class ColumnReader:
         if not cells or not readings:
             return
         text = "".join(cells)
+        self.has_percentages |= "%" in text
         marks = {mark for mark in NOTATIONS if mark in text}
         for mark in marks - {*self.first_with}:
             rows = enumerate(cells, first_row)

@@ -78,6 +78,12 @@ class TableFile:
                 for name, position in zip(wanted, positions, strict=True)
             }
 
+    def percentages(self, wanted: Collection[str]) -> list[str]:
+        """Those of the names whose columns have a percent sign."""
+        with located(self.path):
+            found = zip(wanted, self._positions(wanted), strict=True)
+        return [name for name, position in found if self.grid.columns[position].has_percentages]
+
     def others(self, wanted: Collection[str]) -> list[str]:
         """The columns that match none of these names."""
         with located(self.path):

@@ -27,9 +27,9 @@ from npn.learner.recheck import recheck
 from npn.network.model import Network, evaluate, used_inputs
 from npn.network.parts import observed_inputs
 from npn.oracles.black_box import BlackBox, by_batch
+from npn.oracles.handover import AS_THEY_ARE, Handover, check_spellings
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.models import model_classes, predictor
-from npn.oracles.handover import AS_THEY_ARE, Handover, check_spellings
 from npn.oracles.store import open_store
 
 MAX_COLUMNS = 10_000

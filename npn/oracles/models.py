@@ -30,6 +30,8 @@ def predictor(model: Any) -> Callable[[Any], object]:
             "the oracle must be a function of a batch of rows, or have a predict method"
         )
     classes = model_classes(model)
+    if classes is None:
+        return function
     return lambda rows: as_bits(function(rows), classes)
 
 
