@@ -17,12 +17,12 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from npn.data.numbers import exact
-from npn.data.table import Column, Table, exact_column, observed_type
+from npn.data.table import OPPOSITES, Column, Table, exact_column, observed_type
 
 Cells: TypeAlias = NDArray[Any]
 """A column as its owner has it: of words, say, or of `Decimal` or float32."""
 
-_OPPOSITES = {"yes": "no", "y": "n", "true": "false", "no": "yes", "n": "y", "false": "true"}
+_OPPOSITES = OPPOSITES | {no: yes for yes, no in OPPOSITES.items()}
 
 
 def _unchanged(column: Column) -> Column:

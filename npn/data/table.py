@@ -25,11 +25,9 @@ Bits: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
 Floats: TypeAlias = NDArray[np.float64]
 
-WORDS = {
-    **dict.fromkeys(("true", "yes", "y", "wahr", "vrai"), 1),
-    **dict.fromkeys(("false", "no", "n", "falsch", "faux"), 0),
-}
-"""The words that may stand for a bit. Excel saves TRUE and FALSE in its own language."""
+OPPOSITES = {"true": "false", "yes": "no", "y": "n", "wahr": "falsch", "vrai": "faux"}
+"""Each word for 1, with its word for 0. Excel saves TRUE and FALSE in its own language."""
+WORDS = dict.fromkeys(OPPOSITES, 1) | dict.fromkeys(OPPOSITES.values(), 0)
 
 _INT64_LIMIT = 2**63
 _FLOAT_LIMIT = 1e308
