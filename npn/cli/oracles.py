@@ -10,14 +10,12 @@ import click
 
 from npn.cli.exits import Seconds
 from npn.cli.options import together, truth_digits_option, warn
-from npn.data.forms import Form, form_of, machine_form
-from npn.data.table import Table, column_positions
+from npn.data.table import column_positions
 from npn.data.table_file import TableFile
-from npn.errors import InvalidInput
 from npn.formats.circuits import Reading, is_circuit
 from npn.formats.circuits.truth import Digits
 from npn.oracles.choice import NamedOracle, oracle_at, program_oracle
-from npn.oracles.file_forms import FORM_NAMES, is_text, named_form, usual_and_other_forms
+from npn.oracles.file_forms import FORM_NAMES, file_handover
 from npn.oracles.handover import AS_THEY_ARE, Handover
 
 oracle_options = together(
@@ -85,34 +83,12 @@ class OracleOptions:
             raise click.UsageError("--give needs a sample, and an oracle that is no network")
         if sample is None or oracle.network is not None:
             return AS_THEY_ARE
-        table, originals = sample.table(oracle.names), sample.originals(oracle.names)
-        given = {
-            name: named_form(kind, name, originals[name], table.columns[name])
-            for name, kind in self._given(table)
-        }
-        for name in sample.percentages(oracle.names):
-            if name not in given:
-                raise InvalidInput(
-                    f"the column {name!r} holds percentages, and the oracle may take 53% as 0.53 "
-                    f"or as 53; pass --give '{name}=float' or --give '{name}=percent'"
-                )
-        rest = {name: cells for name, cells in originals.items() if name not in given}
-        if oracle.types is None:
-            apart = oracle.tells_numbers_apart
-            usual, others = usual_and_other_forms(table, rest, tells_numbers_apart=apart)
-            return Handover(usual | given, others, warn)
-        declared: dict[str, Form] = {}
-        for name, cells in rest.items():
-            if is_text(cells) and oracle.types[name] == "object":
-                declared[name] = form_of(cells, table.columns[name])
-            elif oracle.types[name].startswith("float"):
-                declared[name] = machine_form(oracle.types[name])
-        return Handover(declared | given)
+        return file_handover(oracle, sample, dict(self._given(oracle.names)), warn)
 
-    def _given(self, table: Table) -> Iterator[tuple[str, str]]:
+    def _given(self, names: Sequence[str]) -> Iterator[tuple[str, str]]:
         for each in self.give:
             column, _, kind = each.rpartition("=")
             if kind not in FORM_NAMES:
                 raise click.UsageError(f"--give takes COLUMN=FORM, with {', '.join(FORM_NAMES)}")
-            (position,) = column_positions(table.names, [column])
-            yield table.names[position], kind
+            (position,) = column_positions(names, [column])
+            yield names[position], kind

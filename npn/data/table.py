@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -29,6 +30,7 @@ OPPOSITES = {"true": "false", "yes": "no", "y": "n", "wahr": "falsch", "vrai": "
 """Each word for 1, with its word for 0. Excel saves TRUE and FALSE in its own language."""
 WORDS = dict.fromkeys(OPPOSITES, 1) | dict.fromkeys(OPPOSITES.values(), 0)
 
+_LISTED_COLUMNS = 20
 _INT64_LIMIT = 2**63
 _FLOAT_LIMIT = 1e308
 
@@ -144,7 +146,11 @@ def require_columns(present: Sequence[str], wanted: Iterable[str]) -> None:
 
 
 def _no_column(name: str, present: Sequence[str]) -> InvalidInput:
-    listed = ", ".join(map(repr, present))
+    if len(present) > _LISTED_COLUMNS:
+        nearest = ", ".join(map(repr, difflib.get_close_matches(name, present, cutoff=0)))
+        return InvalidInput(f"there is no column {name!r}; the nearest are {nearest}")
+    by_nearness = difflib.get_close_matches(name, present, n=1)
+    listed = ", ".join(map(repr, present)) + "".join(f"; the nearest is {x!r}" for x in by_nearness)
     return InvalidInput(f"there is no column {name!r}; the columns are {listed}")
 
 

@@ -9,9 +9,41 @@ import numpy as np
 
 from npn.data.forms import Cells, Form, form_of, machine_form, percent_form
 from npn.data.table import Column, Table, observed_type
+from npn.data.table_file import TableFile
 from npn.errors import InvalidInput
+from npn.oracles.choice import NamedOracle
+from npn.oracles.handover import Handover
 
 FORM_NAMES = ("text", "bool", "int", "float", "percent")
+
+
+def file_handover(
+    oracle: NamedOracle, sample: TableFile, kinds: Mapping[str, str], warn: Callable[[str], None]
+) -> Handover:
+    """How the oracle is to get the sample's columns. `kinds` has the user's choice for some."""
+    table, originals = sample.table(oracle.names), sample.originals(oracle.names)
+    given = {
+        name: named_form(kind, name, originals[name], table.columns[name])
+        for name, kind in kinds.items()
+    }
+    for name in sample.percentages(oracle.names):
+        if name not in given:
+            raise InvalidInput(
+                f"the column {name!r} holds percentages, and the oracle may take 53% as 0.53 "
+                f"or as 53; pass --give '{name}=float' or --give '{name}=percent'"
+            )
+    rest = {name: cells for name, cells in originals.items() if name not in given}
+    if oracle.types is None:
+        apart = oracle.tells_numbers_apart
+        usual, others = usual_and_other_forms(table, rest, tells_numbers_apart=apart)
+        return Handover(usual | given, others, warn)
+    declared: dict[str, Form] = {}
+    for name, cells in rest.items():
+        if is_text(cells) and oracle.types[name] == "object":
+            declared[name] = form_of(cells, table.columns[name])
+        elif oracle.types[name].startswith("float"):
+            declared[name] = machine_form(oracle.types[name])
+    return Handover(declared | given)
 
 
 def is_text(cells: Cells) -> bool:

@@ -14,8 +14,15 @@ CANNOT_APPLY = {
 }
 
 
-def is_large(rows):
-    return (np.asarray(rows)[:, 0] > 0.5) * 1
+class IsLarge:
+    def __call__(self, rows):
+        return (np.asarray(rows)[:, 0] > 0.5) * 1
+
+    def __repr__(self):
+        return "is_large"  # it is part of each test's id, which an address would keep changing
+
+
+is_large = IsLarge()
 
 
 class GivenTrueLabels(NetworkClassifier):

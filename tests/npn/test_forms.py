@@ -60,7 +60,7 @@ def save(name, rows, header="age,smoker,insured"):
     write(Path(name), "\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n")
 
 
-@pytest.mark.parametrize(("library", "cells", "dtype"), COLUMNS, ids=str)
+@pytest.mark.parametrize(("library", "cells", "dtype"), COLUMNS)
 @settings(max_examples=6, deadline=None, derandomize=True)
 @given(numbers=st.lists(st.integers(0, 99), min_size=4, max_size=12), refine=st.booleans())
 def test_the_result_agrees_with_the_oracle_on_the_users_own_frame(
