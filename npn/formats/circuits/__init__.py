@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ READERS: Mapping[str, Callable[[str], Netlist]] = {
     ".bench": read_bench,
     ".truth": read_truth,
 }
+# The name of a file of code or of a fitted model, FILE.py:FUNCTION, or package.module:FUNCTION.
+_BLACK_BOX = re.compile(r"(?is).+\.(py|onnx|pkl|pickle|joblib)|.+\.py:[\w.]*|[\w.]+:\w+")
 
 
 def load_circuit(
@@ -77,7 +80,7 @@ class Reading:
     def network(self, path: FilePath) -> Network:
         """Read a circuit or an `npn-network` file, whichever its name says that it is."""
         if not is_circuit(path):
-            return load(path)
+            return _load_network_file(path)
         read = READERS[Path(path).suffix.lower()]
         text = read_text(path)
         with located(path):
@@ -86,3 +89,16 @@ class Reading:
         if netlist.doubt is not None:
             self.warn(f"{path}: {netlist.doubt}")
         return network
+
+
+def _load_network_file(path: FilePath) -> Network:
+    """A network may be saved under any name, so the name only explains why a file is none."""
+    try:
+        return load(path)
+    except InvalidInput:
+        if not _BLACK_BOX.fullmatch(str(path)):
+            raise
+    raise InvalidInput(
+        f"{path} is a black box, and only a network file or a circuit can serve here; "
+        "`npn learn` makes a network of a black box"
+    )
