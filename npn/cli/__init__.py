@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from npn.cli.decide import decide
+from npn.cli.diff import diff
 from npn.cli.exits import Commands
 from npn.cli.fit import fit
 from npn.cli.learn import learn
@@ -25,7 +26,7 @@ class _Supervised(Commands):
             raise
 
 
-@click.group(cls=_Supervised, commands=[learn, fit, decide, predict, show, export])
+@click.group(cls=_Supervised, commands=[learn, fit, decide, diff, predict, show, export])
 @click.version_option(package_name="npn-audit")
 def main() -> None:
     """Learn, fit, compare and run threshold networks.

@@ -30,10 +30,10 @@ def condition_text(unit: Unit, *, strict: bool = False) -> str:
     if all(weight < 0 for weight in weights.values()):  # `pulse <= 60`, not `-pulse >= -60`
         weights, threshold = {source: -weight for source, weight in weights.items()}, -threshold
         relation = "<" if strict else "<="
-    return f"{_sum_text(weights)} {relation} {number_text(threshold)}"
+    return f"{sum_text(weights)} {relation} {number_text(threshold)}"
 
 
-def _sum_text(weights: Mapping[str, Fraction]) -> str:
+def sum_text(weights: Mapping[str, Fraction]) -> str:
     text = ""
     for source, weight in weights.items():
         if text:

@@ -1,0 +1,157 @@
+"""Why a row has its label: cells that force it, and the fewest that change it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import z3
+
+from npn.deadline import check_time
+from npn.errors import InternalError
+from npn.explain.conditions import Row, has_types
+from npn.explain.nearest import nearest_value
+from npn.explain.solving import RowSearch, label_of
+from npn.network.model import Network, used_inputs, used_units
+from npn.network.parts import Unit, without_zeros
+
+_ROUNDS_OF_MOVING_NEARER = 4
+
+
+@dataclass(frozen=True)
+class Reason:
+    label: int
+    forcing: Mapping[str, Row]
+    """Cells that force the label, whatever the others are. None can be left out: each comes with a
+    row that has the other label, once the rest of these cells are put into it."""
+    flip: Row | None
+    """New values for as few cells as can change the label. `None` if the label is constant."""
+
+
+class Reasons:
+    """Explains rows of one network. A row has a value of the right type for each `used_inputs`."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = Network(used_inputs(network), used_units(network), network.output)
+        self._inputs = {each.name: each for each in self.network.inputs}
+        self._types = {each.name: each.type for each in self.network.inputs}
+        self._search = RowSearch(self._types)
+        self._session = self._search.session
+        output = self._search.output(self.network)
+        self._other_than = [output, z3.Not(output)]  # by the label
+        self._keeps = {name: self._session.fresh() for name in self._inputs}
+        self._changes = [z3.Not(keep) for keep in self._keeps.values()]
+        self._cut_offs = _cut_offs(self.network)
+        self._known: dict[Hashable, Reason] = {}
+
+    def of(self, row: Row) -> Reason:
+        """A checked reason. z3 is asked only once about rows that no unit can tell apart."""
+        check_time()
+        likeness = self._likeness(row)
+        if likeness not in self._known:
+            self._known[likeness] = self._found(row)
+        reason = self._known[likeness]
+        if reason.flip is not None:
+            reason = replace(reason, flip=self._nearer(row, reason.flip))
+        self.check_exactly(row, reason)
+        return reason
+
+    def check_exactly(self, row: Row, reason: Reason) -> None:
+        """By evaluation: the label is right, the flip flips it, and each forcing cell is needed."""
+        if label_of(self.network, row) != reason.label:
+            raise InternalError("a reason is for the wrong label")
+        if reason.flip is not None and not self._flips({**row, **reason.flip}, reason.label):
+            raise InternalError("a change that should flip a label failed its exact check")
+        for cell, witness in reason.forcing.items():
+            others = {name: row[name] for name in reason.forcing if name != cell}
+            if not self._flips({**witness, **others}, reason.label):
+                raise InternalError("a set of cells that should be minimal failed its exact check")
+
+    def check_by_solver(self, row: Row, reason: Reason) -> None:
+        """By z3: the cells force the label, and no fewer cells than those of the flip change it."""
+        with self._about(row):
+            self._check_by_solver(reason)
+
+    def _check_by_solver(self, reason: Reason) -> None:
+        other_label = self._other_than[reason.label]
+        keeps = [self._keeps[name] for name in reason.forcing]
+        if self._session.model(other_label, *keeps) is not None:
+            raise InternalError("cells that should force a label failed their check")
+        fewer = len(self._inputs) if reason.flip is None else len(reason.flip) - 1
+        if self._changing_at_most(fewer, reason.label) is not None:
+            raise InternalError("a change that should be the smallest failed its check")
+
+    def _flips(self, row: Row, label: int) -> bool:
+        return has_types(row, self._types) and label_of(self.network, row) != label
+
+    def _likeness(self, row: Row) -> Hashable:
+        """The row, with each cell that only meets cut-offs replaced by which of them it passes.
+
+        Between two rows of one likeness any cell can be swapped, and no unit changes. So the same
+        cells force their labels, and the same changes flip them.
+        """
+        return tuple(
+            tuple(unit.fires(row) for unit in self._cut_offs[name])
+            if name in self._cut_offs
+            else row[name]
+            for name in self._inputs
+        )
+
+    @contextmanager
+    def _about(self, row: Row) -> Iterator[None]:
+        """Meanwhile, assuming one of `_keeps` holds that cell at its value in this row."""
+        ties = []
+        for name, unknown in self._search.unknowns.items():
+            is_bit = self._inputs[name].type == "boolean"
+            value = (
+                self._session.truth(row[name] == 1) if is_bit else self._session.number(row[name])
+            )
+            ties.append(z3.Implies(self._keeps[name], unknown == value))
+        with self._session.supposing(*ties):
+            yield
+
+    def _found(self, row: Row) -> Reason:
+        label = label_of(self.network, row)
+        with self._about(row):
+            forcing = self._search.needed(self._keeps, self._other_than[label])
+            reason = Reason(label, forcing, self._smallest_flip(row, label) if forcing else None)
+            self._check_by_solver(reason)
+        return reason
+
+    def _smallest_flip(self, row: Row, label: int) -> Row | None:
+        for count in range(1, len(self._inputs) + 1):
+            changed = self._changing_at_most(count, label)
+            if changed is not None:
+                return {name: value for name, value in changed.items() if value != row[name]}
+        return None
+
+    def _changing_at_most(self, count: int, label: int) -> Row | None:
+        """A row that has the other label, and differs in so many cells at most."""
+        limits = [z3.AtMost(*self._changes, count)] if 0 <= count < len(self._changes) else []
+        with self._session.supposing(*limits):
+            return self._search.row(self._other_than[label])
+
+    def _nearer(self, row: Row, flip: Row) -> Row:
+        """Move each new value toward the old one. That may make room for the others to move."""
+        changed = {**row, **flip}
+        for _ in range(_ROUNDS_OF_MOVING_NEARER):
+            before = dict(changed)
+            for name in flip:
+                changed[name] = nearest_value(self.network, changed, self._inputs[name], row[name])
+            if changed == before or len(flip) == 1:
+                break
+        return {name: changed[name] for name in flip}
+
+
+def _cut_offs(network: Network) -> dict[str, list[Unit]]:
+    """For each number that no unit adds to anything else, the units that read it."""
+    readers: dict[str, list[Unit]] = {x.name: [] for x in network.inputs if x.type != "boolean"}
+    for unit in map(without_zeros, network.units):
+        for name in unit.weights.keys() & readers.keys():
+            readers[name].append(unit)
+    return {
+        name: units
+        for name, units in readers.items()
+        if all(len(unit.weights) == 1 for unit in units)
+    }
