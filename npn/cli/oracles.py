@@ -88,7 +88,7 @@ class OracleOptions:
     def _given(self, names: Sequence[str]) -> Iterator[tuple[str, str]]:
         for each in self.give:
             column, _, kind = each.rpartition("=")
-            if kind not in FORM_NAMES:
+            if not column or kind not in FORM_NAMES:
                 raise click.UsageError(f"--give takes COLUMN=FORM, with {', '.join(FORM_NAMES)}")
             (position,) = column_positions(names, [column])
             yield names[position], kind

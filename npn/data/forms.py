@@ -6,6 +6,7 @@ each value as that table had it, and is never asked about one that the column's 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -16,7 +17,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from npn.data.numbers import exact
+from npn.data.numbers import exact, number_text
 from npn.data.table import OPPOSITES, Column, Table, exact_column, observed_type
 
 Cells: TypeAlias = NDArray[Any]
@@ -34,10 +35,11 @@ class Form:
     """How one column's values reach the oracle. By default they go as they are."""
 
     write: Callable[[Column], Cells] = _unchanged
+    """From exact values to what the oracle gets."""
     nearest: Callable[[Column], Column] = _unchanged
-    """For each value, one close by that `write` does not change."""
+    """For each value, one close by that the column's type can hold."""
     name: str = ""
-    """What sets it apart from the column's usual form, if it is another."""
+    """Its name for `--give`, unless it is the column's usual form. Answers are kept by it."""
     spellings: Cells | None = field(default=None, compare=False)
     """The whole column as it was written, if it spells one value in several ways."""
 
@@ -57,11 +59,12 @@ def form_of(cells: Cells, column: Column) -> Form:
     if cells.dtype.kind in "biuf":
         return machine_form(cells.dtype)
     if len(cells) and isinstance(cells[0], str):
-        return _word_form(cells, column)
+        return text_form(cells, column)
     types = set(map(type, cells))
     if len(types) == 1 and issubclass(only := next(iter(types)), np.floating):
-        narrow = machine_form(only)
+        narrow = machine_form(only)  # but each cell stays an object of its own
         return Form(lambda values: np.fromiter(narrow.write(values), object), narrow.nearest)
+    # Other objects go back as they came. Only a value between them has to be made.
     seen = dict(zip(column.tolist(), cells, strict=True))
     make = _decimal if Decimal in types else exact if Fraction in types else _plain
 
@@ -105,19 +108,27 @@ def nearest_among(values: Column, allowed: Column) -> Column:
     return allowed[np.searchsorted(allowed[:-1], values)]
 
 
-def _word_form(cells: Cells, column: Column) -> Form:
-    """Each bit in its first spelling."""
-    words = dict(zip(column[::-1].tolist(), cells[::-1].tolist(), strict=True))
-    pair = [words[bit] if bit in words else _opposite(words[1 - bit]) for bit in (0, 1)]
-    by_bit = np.array(pair, object)
-    return Form(
-        lambda bits: by_bit[bits.astype(np.intp)],
-        spellings=None if set(cells.tolist()) <= set(pair) else cells,
-    )
+def text_form(cells: Cells, column: Column) -> Form:
+    """Each value in its commonest spelling. Words may stand among numbers."""
+    texts = np.fromiter(map(str, cells), object)
+    counts = Counter(zip(column.tolist(), texts.tolist(), strict=True))
+    commonest: dict[object, str] = dict(pair for pair, _ in reversed(counts.most_common()))
+
+    def spell(value: Any) -> str:
+        if value in commonest:
+            return commonest[value]
+        return _opposite(commonest.get(1 - value, "")) or number_text(exact(value))
+
+    def write(values: Column) -> Cells:
+        distinct, positions = np.unique(values, return_inverse=True)
+        return np.array([spell(value) for value in distinct.tolist()], object)[positions]
+
+    return Form(write, spellings=texts if len(counts) > len(commonest) else None)
 
 
 def _opposite(word: str) -> str:
-    other = _OPPOSITES[word.strip().lower()]
+    """The word for the other bit, in the same letter case; nothing if this is no such word."""
+    other = _OPPOSITES.get(word.strip().lower(), "")
     return other.upper() if word.isupper() else other.title() if word.istitle() else other
 
 

@@ -34,6 +34,7 @@ from npn.oracles.store import open_store
 
 MAX_COLUMNS = 10_000
 MAX_CELLS = 500_000_000
+_LATEST_ANSWERS = 512  # the challenge ends with so many rows that move the unread inputs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,8 +64,12 @@ class Result:
     @property
     def dropped(self) -> tuple[str, ...]:
         """The inputs of which no effect was seen, so that the network does not read them."""
-        read = set(used_inputs(self.network))
-        return tuple(each.name for each in self.network.inputs if each not in read)
+        return _unread(self.network)
+
+
+def _unread(network: Network) -> tuple[str, ...]:
+    read = set(used_inputs(network))
+    return tuple(each.name for each in network.inputs if each not in read)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -190,24 +195,26 @@ def learn_table(
         oracle = MembershipOracle(
             black_box, codebook, forms=handover.forms, store=store, max_queries=budget
         )
-        if labels is None:
-            oracle.reserve = int(is_held.sum())
-        handover.settle(oracle, rows, is_labelled=labels is not None)
+        handover = handover.settle(oracle, rows, is_labelled=labels is not None)
         if labels is not None:
             oracle.trust(rows, labels[~is_held], row_numbers=np.flatnonzero(~is_held) + 1)
         problem = first_problem(oracle, rows, observe)
-        check_spellings(oracle, seen, np.flatnonzero(~is_held))
+        # Asked first, so that the challenge may use up the time and the queries that are left.
+        unseen = table.take(np.flatnonzero(is_held))
+        truth = oracle.held_out_labels(unseen) if labels is None else labels[is_held]
+        check_spellings(oracle, table)
         after_sample = oracle.answer_count
 
         network = method(problem, observed_inputs(table))
 
         recheck(network, problem)
+        if handover.others:
+            # Supplied labels are the oracle's answers in the right form, whichever that is.
+            since = max(after_sample, oracle.answer_count - _LATEST_ANSWERS)
+            asked = [oracle.known_rows(since=since), *([rows] if labels is None else [])]
+            handover.check_unread(oracle, _unread(network), np.concatenate(asked), table)
         wrong = oracle.disagreements(partial(evaluate, network), since=after_sample)
-        held_out = None
-        if holdout:
-            unseen = table.take(np.flatnonzero(is_held))
-            truth = oracle.at_values(unseen) if labels is None else labels[is_held]
-            held_out = measured(evaluate(network, unseen), truth, confidence)
+        held_out = measured(evaluate(network, unseen), truth, confidence) if holdout else None
     return Result(
         network=network,
         queries=oracle.queries,

@@ -14,6 +14,10 @@ from npn.errors import InvalidInput, OracleError
 BlackBox: TypeAlias = Callable[[Table], Bits]
 
 
+class Unreliable(OracleError):
+    """A failure that casts doubt on earlier answers, so that no run may go on after it."""
+
+
 def by_batch(function: Callable[[Any], object], container: Callable[[Table], Any]) -> BlackBox:
     """Call `function` once with all the rows, as scikit-learn calls `predict`.
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from npn.data.forms import Cells, Form, form_of, machine_form, percent_form
+from npn.data.forms import Cells, Form, form_of, machine_form, percent_form, text_form
+from npn.data.numerals import fits_floats
 from npn.data.table import Column, Table, observed_type
 from npn.data.table_file import TableFile
 from npn.errors import InvalidInput
@@ -36,11 +37,11 @@ def file_handover(
     if oracle.types is None:
         apart = oracle.tells_numbers_apart
         usual, others = usual_and_other_forms(table, rest, tells_numbers_apart=apart)
-        return Handover(usual | given, others, warn)
+        return Handover(usual | given, others, warn, _bits_as_text(table, rest))
     declared: dict[str, Form] = {}
     for name, cells in rest.items():
-        if is_text(cells) and oracle.types[name] == "object":
-            declared[name] = form_of(cells, table.columns[name])
+        if oracle.types[name] == "object":
+            declared[name] = text_form(cells, table.columns[name])
         elif oracle.types[name].startswith("float"):
             declared[name] = machine_form(oracle.types[name])
     return Handover(declared | given)
@@ -70,14 +71,31 @@ def usual_and_other_forms(
     return usual, others
 
 
+def _bits_as_text(table: Table, originals: Mapping[str, Cells]) -> dict[str, Form]:
+    """The form of each column of 1 and 0 for a function that was written for `csv`'s strings."""
+    return {
+        name: named_form("text", name, cells, table.columns[name])
+        for name, cells in originals.items()
+        if _is_ones_and_zeros(cells, table.columns[name])
+    }
+
+
+def _is_ones_and_zeros(cells: Cells, column: Column) -> bool:
+    return bool(cells.dtype == np.int64 and column.dtype == np.bool_)
+
+
 def named_form(kind: str, name: str, cells: Cells, column: Column) -> Form:
     """One of `FORM_NAMES`, for the column `name`, if that can have it."""
     observed = observed_type(column)
+    has_spelling = is_text(cells) or _is_ones_and_zeros(cells, column)  # that of $1,200 is lost
     makers: dict[str, tuple[bool, Callable[[], Form]]] = {
-        "text": (is_text(cells), lambda: form_of(cells, column)),
+        "text": (has_spelling, lambda: text_form(cells, column)),
         "bool": (observed == "boolean", lambda: machine_form(np.bool_)),
         "int": (column.dtype.kind in "bi", lambda: machine_form(np.int64)),
-        "float": (column.dtype != object, lambda: machine_form(np.float64)),
+        "float": (
+            column.dtype.kind == "f" or fits_floats(column),
+            lambda: machine_form(np.float64),
+        ),
         "percent": (True, lambda: percent_form(column)),
     }
     is_possible, make = makers[kind]

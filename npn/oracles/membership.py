@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from copy import copy
 from itertools import islice
 
@@ -16,7 +15,7 @@ from npn.data.forms import Forms, written
 from npn.data.table import Bits, Indices, Table, first_true
 from npn.deadline import check_time, check_uninterrupted
 from npn.errors import InvalidInput, OracleError, Undecided
-from npn.oracles.black_box import BlackBox
+from npn.oracles.black_box import BlackBox, Unreliable
 from npn.oracles.store import AnswerStore
 
 SPOT_CHECKS = 32
@@ -28,10 +27,6 @@ _CHECKS_OF_THE_STORE = 8
 _CELLS_AT_ONCE = 20_000_000
 _FASTEST_GROWTH = 4  # of the batches between two saves
 _CLOCK_TICK = 1e-6  # seconds
-
-
-class StaleCache(OracleError):
-    """The oracle no longer gives an answer that the store has."""
 
 
 class MembershipOracle:
@@ -56,34 +51,35 @@ class MembershipOracle:
         """The number of rows that the black box has been given."""
         self.calls = 0
         """The number of batches in which it got them."""
-        self.reserve = 0
-        """The queries that the run will need at its end."""
         self._black_box = black_box
         self._store = store
         self._max_queries = max_queries
-        self._spared = 0
         self._known: dict[bytes, bool] = {}
         """The label of each row by its key, in the order in which they became known."""
-        self._memories = {frozenset[tuple[str, str]](): self._known}
-        """The same for each set of columns that have been given in an unusual form."""
+        self._aside: dict[bytes, bool] = {}
+        """Answers that have been paid for, but which the learner has not yet asked for."""
+        self._memories = {frozenset[tuple[str, str]](): (self._known, self._aside)}
+        """Those two for each set of columns that have been given in an unusual form."""
         self.use(forms or {})
         self._spot_checks_left = SPOT_CHECKS
         self._store_checks_left = _CHECKS_OF_THE_STORE
         self._rows_between_saves = 1
 
     def __call__(self, rows: WideRows) -> Bits:
-        known, keys = self._known, self.codebook.keys(rows)
+        known, aside, keys = self._known, self._aside, self.codebook.keys(rows)
         position_of_new = {key: row for row, key in enumerate(keys) if key not in known}
-        if position_of_new:
-            labels = self._find_out(rows[list(position_of_new.values())])
-            known.update(zip(position_of_new, labels.tolist(), strict=True))
+        unasked = {key: row for key, row in position_of_new.items() if key not in aside}
+        if unasked:
+            labels = self._find_out(rows[list(unasked.values())])
+            aside.update(zip(unasked, labels.tolist(), strict=True))
+        known.update((key, aside.pop(key)) for key in position_of_new)
         return np.fromiter(map(known.__getitem__, keys), np.bool_, len(keys))
 
     def use(self, forms: Forms) -> None:
         """Ask in these forms from now on. Answers that were given to others do not count."""
         self.forms = forms
         unusual = frozenset((name, form.name) for name, form in forms.items() if form.name)
-        self._known = self._memories.setdefault(unusual, {})
+        self._known, self._aside = self._memories.setdefault(unusual, ({}, {}))
 
     def at_values(self, table: Table) -> Bits:
         """The labels of rows whose values the codebook may lack.
@@ -102,26 +98,28 @@ class MembershipOracle:
         """Ask through a copy of this oracle with the table's codebook, and take over its counts."""
         other = copy(self)
         other.codebook, rows = encode(table)
-        other._known = {}
+        other._known, other._aside = {}, {}
         other._store_checks_left = 0
         try:
             return other(rows)
         finally:
             self.queries, self.calls = other.queries, other.calls
 
-    @contextmanager
-    def sparing_the_reserve(self) -> Iterator[None]:
-        """For work that the run can do without: inside, the budget ends `reserve` queries early."""
-        self._spared = self.reserve
-        try:
-            yield
-        finally:
-            self._spared = 0
+    def held_out_labels(self, table: Table) -> Bits:
+        """`at_values`, with the answers kept aside, where they cannot guide the learner."""
+        known_before = self.answer_count
+        labels = self.at_values(table)
+        self._aside.update(self._known.popitem() for _ in range(self.answer_count - known_before))
+        return labels
 
     @property
     def answer_count(self) -> int:
         """The number of rows whose label is known, whether it was asked for, stored or supplied."""
         return len(self._known)
+
+    def known_rows(self, *, since: int) -> WideRows:
+        """The rows whose labels have become known `since` an earlier `answer_count`."""
+        return self.codebook.from_keys(list(islice(self._known, since, None)))
 
     def disagreements(
         self, predict: Callable[[Table], Bits], *, since: int, enough: float = math.inf
@@ -221,7 +219,7 @@ class MembershipOracle:
         self._store_checks_left -= count
         row = self._spot_check(rows[:count], labels[:count])
         if row is not None:
-            raise StaleCache(
+            raise Unreliable(
                 f"the cache has the label {int(labels[row])} for the row "
                 f"{self._text(rows[row])}, but the oracle now disagrees"
             )
@@ -242,7 +240,7 @@ class MembershipOracle:
 
     @property
     def _queries_left(self) -> float:
-        return self._max_queries - self._spared - self.queries
+        return self._max_queries - self.queries
 
     @property
     def _rows_at_once(self) -> int:

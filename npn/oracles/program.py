@@ -16,7 +16,7 @@ import numpy as np
 from npn.data.table import Bits, Table
 from npn.deadline import check_time, seconds_left, seconds_to_wait
 from npn.errors import InvalidInput, OracleError
-from npn.oracles.black_box import BlackBox
+from npn.oracles.black_box import BlackBox, Unreliable
 from npn.processes import descendants, kill_all
 
 MAX_LINE = 1000
@@ -77,7 +77,7 @@ class _Program:
         """Fail if the program has written a label that it was not asked for."""
         lines = [self._answers.get() or "" for _ in range(self._answers.qsize())]
         if self._has_flooded or any(line.strip().lower() in _LABELS for line in lines):
-            self._fail("wrote more lines than it was asked about")
+            self._fail("wrote more lines than it was asked about", Unreliable)
 
     def end(self) -> None:
         """Close the program's input, give it a second to end by itself, and kill all of it."""
@@ -114,11 +114,11 @@ class _Program:
             )
         return label
 
-    def _fail(self, what: str) -> NoReturn:
+    def _fail(self, what: str, kind: type[OracleError] = OracleError) -> NoReturn:
         self.end()
         said = "".join(self._complaints).rstrip()
         message = f"the oracle's program {what}"
-        raise OracleError(f"{message}\nIts standard error:\n{said}" if said else message)
+        raise kind(f"{message}\nIts standard error:\n{said}" if said else message)
 
     def _write(self) -> None:
         with suppress(OSError), cast(IO[str], self._process.stdin) as pipe:

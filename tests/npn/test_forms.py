@@ -15,10 +15,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from skl2onnx import to_onnx
+from skl2onnx.common.data_types import StringTensorType
 from sklearn.linear_model import SGDClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.tree import DecisionTreeClassifier
 
 import npn
 from npn.estimator import NetworkClassifier
+from npn.learner.guarantee import rows_to_hold_out
 from tests.support import run_npn, write
 
 WORDS = ("no", "yes")
@@ -100,7 +105,11 @@ def test_two_spellings_are_refused_only_if_the_oracle_tells_them_apart():
 
 
 def learn_rule(rule, *options, sample="words.csv"):
-    source = f"def f(age, smoker, insured):\n    open('calls', 'a').write('x')\n    return {rule}\n"
+    source = f"""def f(age, smoker, insured):
+    with open("calls", "a") as calls:
+        calls.write("x")
+    return {rule}
+"""
     write(Path("box.py"), source)
     return run_npn("learn", sample, "--oracle", "box.py:f", "-o", "net.json", *options)
 
@@ -147,6 +156,74 @@ def test_a_function_that_reads_both_forms_differently_gets_advice_that_works():
     assert "--give 'smoker=text'" in learn_rule(rule).stderr
     assert learn_rule(rule, "--give", "smoker=text").exit_code == 0
     assert learned_labels() == [a == "yes" for _, a, _ in PEOPLE]
+
+
+@pytest.mark.parametrize("smokes", ["smoker == '1'", "str(smoker) == '1'"])
+def test_a_bit_that_is_unread_for_its_type_gets_advice_that_works(smokes):
+    save("many.csv", [(age, age % 2, 0) for age in range(400)])
+    rule = f"age >= 399 and {smokes}"
+    refused = learn_rule(rule, sample="many.csv")
+    assert refused.exit_code == 2
+    assert "--give 'smoker=text'" in refused.stderr
+    assert learn_rule(rule, "--give", "smoker=text", sample="many.csv").exit_code == 0
+    assert npn.load("net.json").predict([[399, 1, 0], [397, 1, 0]]).tolist() == [1, 0]
+
+
+def test_a_word_that_matters_only_outside_the_sample_is_found():
+    save("young.csv", [(age, WORDS[age < 40 and age % 2], age % 7) for age in range(20, 90)])
+    result = learn_rule("insured >= 4 or (age >= 70 and smoker == 'yes')", sample="young.csv")
+    assert "--give 'smoker=text'" in result.stderr
+
+
+def test_the_last_look_at_an_unread_column_does_not_cost_the_result():
+    queries = json.loads(learn_rule("age >= 70", "--json", sample="bits.csv").stdout)["queries"]
+    result = learn_rule("age >= 70", "--max-queries", str(queries - 1), sample="bits.csv")
+    assert result.exit_code == 0
+    assert "in another form was cut short" in result.stderr
+
+
+@pytest.mark.parametrize("odd_rows", [1, 60])
+def test_a_function_that_reads_only_one_of_two_spellings_is_refused(odd_rows):
+    save("odd.csv", [(20, "Yes", "no")] * odd_rows + PEOPLE)
+    assert "spell each value" in learn_rule("age >= 70 or smoker == 'yes'", sample="odd.csv").stderr
+
+
+def test_a_spelling_of_held_out_rows_alone_is_checked_too():
+    is_held = rows_to_hold_out(40, 0.25, 0.95)
+    frame = pd.DataFrame({"smoker": np.where(is_held, "Yes", WORDS * 20)})
+    with pytest.raises(npn.InvalidInput, match="spell each value"):
+        npn.learn(frame, lambda rows: rows.smoker == "yes", holdout=0.25)
+
+
+@pytest.mark.parametrize("cells", [("no", "yes", "2", "3"), ("1", "1", "yes", "yes")])
+def test_words_may_stand_among_numbers(cells):
+    save("mixed.csv", [(age, cell, 0) for age in (20, 70) for cell in cells])
+    result = learn_rule("age >= 70 or smoker >= 2", sample="mixed.csv")
+    assert result.exit_code == 0, result.stderr
+    frame = pd.DataFrame({"age": [20, 70], "smoker": 1, "insured": 0})
+    assert npn.load("net.json").predict(frame).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("read", ["int", "('no', 'yes').index"])
+def test_a_program_may_answer_0_to_a_column_that_it_cannot_read(read):
+    source = f"""import sys
+for line in sys.stdin:
+    age, *bits = line.strip().split(",")
+    try:
+        smoker, _ = map({read}, bits)
+        print(int(int(age) >= 70 or smoker), flush=True)
+    except ValueError:
+        print(0, flush=True)"""
+    command = shlex.join([sys.executable, "-c", source])
+    result = run_npn("learn", "words.csv", "--oracle-command", command, "-o", "net.json")
+    assert result.exit_code == 0, result.stderr
+    assert learned_labels() == [age >= 70 or a == "yes" for age, a, _ in PEOPLE]
+
+
+def test_a_form_that_would_change_a_value_is_refused():
+    save("large.csv", [(2**60 + 1, 0, 0)])
+    result = learn_rule("age > 0", "--give", "age=float", sample="large.csv")
+    assert "cannot be given as float" in result.stderr
 
 
 @pytest.mark.parametrize(("form", "limit"), [("percent", 50), ("float", 0.5)])
@@ -209,6 +286,17 @@ def test_an_onnx_input_gets_the_column_of_its_name_in_batches_of_its_size():
         "'age' is given the column 'debt'"
         in run_npn("learn", "debts.csv", "--oracle", "model.onnx").stderr
     )
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_an_onnx_input_of_strings_gets_bits_as_they_are_written():
+    rows = pd.read_csv("bits.csv", dtype=str)[["smoker", "insured"]]
+    model = make_pipeline(OneHotEncoder(handle_unknown="ignore"), DecisionTreeClassifier())
+    model.fit(rows.to_numpy(), (rows.smoker == "1").astype(int))
+    types = [("X", StringTensorType([None, 2]))]
+    onnx.save(to_onnx(model, initial_types=types, options={"zipmap": False}), "model.onnx")
+    result = run_npn("learn", "bits.csv", "--oracle", "model.onnx", "--ignore", "age")
+    assert "output: smoker" in result.stdout
 
 
 @pytest.mark.filterwarnings("ignore")

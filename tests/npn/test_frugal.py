@@ -17,9 +17,13 @@ from sklearn.preprocessing import StandardScaler
 
 import npn
 from npn.cli import outcomes
+from npn.data.containers import as_table
+from npn.deadline import OutOfTime
 from npn.learner.frugal import draft, loop
 from npn.learner.frugal.simplify import simplified
 from npn.learner.guarantee import error_bound
+from npn.learner.run import learn_table
+from npn.oracles.black_box import Unreliable
 from npn_proofs.strategies import networks, samples
 from tests import targets
 from tests.support import EXAMPLES, cube, is_learnable, lookup, monotone_functions, network
@@ -374,3 +378,43 @@ def test_a_budget_that_is_enough_without_the_challenge_cuts_it_short(holdout, mo
     assert (str(result.network), result.held_out) == (str(plain.network), plain.held_out)
     assert "budget" in result.challenge.cut_short
     assert "cut short" in outcomes.warnings(result)[0]
+
+
+@pytest.mark.parametrize(
+    ("failure", "reason"), [(ZeroDivisionError, "ZeroDivisionError"), (OutOfTime, "time limit")]
+)
+def test_a_challenge_that_fails_costs_neither_the_network_nor_its_bound(failure, reason):
+    rows = np.random.default_rng(0).random((200, 4))
+    has_failed = False
+
+    def oracle(batch):
+        nonlocal has_failed
+        has_failed |= len(batch) > 512  # only the challenge asks so much at once
+        if has_failed:
+            raise failure
+        return above_the_diagonal(batch)
+
+    result = npn.learn(rows, oracle, holdout=0.25)
+    assert reason in result.challenge.cut_short
+    assert result.held_out.rows == 50
+
+
+def test_a_held_out_row_that_comes_up_again_is_not_asked_twice():
+    asked = []
+
+    def majority(batch):
+        asked.extend(map(tuple, batch))
+        return batch.sum(axis=1) >= 3
+
+    result = npn.learn(cube(5), majority, holdout=0.5)
+    assert result.queries == len(asked) == len(set(asked)) == 32
+
+
+def test_an_oracle_that_proves_unreliable_in_the_challenge_ends_the_run():
+    def black_box(table):
+        if table.height > 512:
+            raise Unreliable("out of step")
+        return table.columns["x0"] > table.columns["x1"]
+
+    with pytest.raises(npn.OracleError, match="out of step"):
+        learn_table(as_table(np.random.default_rng(0).random((200, 4))), black_box)

@@ -12,7 +12,7 @@ import numpy as np
 from npn.data.codes import WideRows
 from npn.data.labels import is_one_class
 from npn.data.table import Bits
-from npn.errors import Undecided
+from npn.errors import OracleError, Undecided
 from npn.learner.events import Challenge, Challenged
 from npn.learner.frugal import probes
 from npn.learner.frugal.cut_offs import sharpen_cut_offs
@@ -24,6 +24,7 @@ from npn.learner.problem import Problem
 from npn.network.model import Network
 from npn.network.parts import Input
 from npn.network.tidy import tidy
+from npn.oracles.black_box import Unreliable
 
 ROUNDS_BEYOND_THE_SAMPLE = 24
 """How often the draft may change for rows outside the sample. Each change brings new answers, which
@@ -167,18 +168,18 @@ class _Run:
         """Try to show the finished network wrong, and learn from the rows that do.
 
         Those may lead to a refusal. But they never leave the run undecided: if the queries or the
-        time run out, or the draft gets stuck, `network` stands, and the observer is told why.
+        time run out, the oracle fails on those rows, or the draft gets stuck, `network` stands,
+        and the observer is told why.
         """
         phases = self.split_off_gates, self.mend_disagreements, self.pin_boundaries
         try:
-            with self._first.oracle.sparing_the_reserve():
-                has_changed = self.improve(*phases)
-                for _ in range(CHALLENGES):
-                    if self.passes_a_challenge():
-                        break
-                    has_changed |= self.improve(*phases)
-                if has_changed:
-                    network = simplified(self.write_out(network.inputs))
+            has_changed = self.improve(*phases)
+            for _ in range(CHALLENGES):
+                if self.passes_a_challenge():
+                    break
+                has_changed |= self.improve(*phases)
+            if has_changed:
+                network = simplified(self.write_out(network.inputs))
         except Undecided as reason:
             self._challenge = replace(self._challenge, cut_short=str(reason))
         self._first.observer(Challenged(self._first, self._challenge))
@@ -192,7 +193,12 @@ class _Run:
         """Ask about rows that are chosen to show the draft wrong. The oracle keeps the answers."""
         oracle, so_far = self._first.oracle, self._challenge
         known = oracle.answer_count
-        oracle(probes.challenging_rows(self._draft, self._first, self._random))
+        try:
+            oracle(probes.challenging_rows(self._draft, self._first, self._random))
+        except Unreliable:
+            raise
+        except OracleError as error:  # these rows are odd, and nothing that is promised needs them
+            raise Undecided(str(error)) from error
         errors = len(oracle.disagreements(self._draft.predict, since=known))
         self._challenge = Challenge(
             rows=so_far.rows + oracle.answer_count - known, errors=so_far.errors + errors
