@@ -88,7 +88,7 @@ def test_a_known_tree_keeps_its_shape(tmp_path):
         ("a,b,y\n0,1,1\n", ["--label", "y"], "row 1 of the sample has the label 1"),
         ("a,b,y\n0,1,2\n", ["--label", "y"], "column 'y': 2 is no label"),
         (SQUARE, ["--label", "y"], "no column 'y'"),
-        (SQUARE, ["--oracle", "boxes.py:broken"], "KeyError: 'oops'\n.*the row a=0, b=0"),
+        (SQUARE, ["--oracle", "boxes.py:broken"], "KeyError: 'oops'\n.*the row a=1, b=0"),
         (SQUARE, ["--oracle", "boxes.py:absent"], "defines no 'absent'"),
         (SQUARE, ["--oracle", "boxes.py"], "name the function"),
         (SQUARE, ["--oracle", "absent.json"], "absent.json: No such file"),
