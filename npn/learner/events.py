@@ -10,7 +10,7 @@ from npn.network.parts import Unit
 
 
 class Started(Event):
-    """The sample is about to be labelled."""
+    """The oracle is about to get its first query."""
 
 
 @dataclass(frozen=True)

@@ -195,6 +195,7 @@ def learn_table(
         oracle = MembershipOracle(
             black_box, codebook, forms=handover.forms, store=store, max_queries=budget
         )
+        observe(Started(_empty_problem(oracle, rows, observe)))
         handover = handover.settle(oracle, rows, is_labelled=labels is not None)
         if labels is not None:
             oracle.trust(rows, labels[~is_held], row_numbers=np.flatnonzero(~is_held) + 1)
@@ -228,11 +229,13 @@ def learn_table(
 
 def first_problem(oracle: MembershipOracle, rows: WideRows, observer: Observer) -> Problem:
     """The whole target as a problem: a variable to each column, and these rows for its sample."""
-    no_context = np.zeros_like(rows[0])
-    empty = Problem.of(oracle, observer, no_context, input_variables(oracle.codebook))
-    observer(Started(empty))
     sample = distinct(rows)
-    return replace(empty, sample=sample, labels=oracle(sample))
+    return replace(_empty_problem(oracle, rows, observer), sample=sample, labels=oracle(sample))
+
+
+def _empty_problem(oracle: MembershipOracle, rows: WideRows, observer: Observer) -> Problem:
+    no_context = np.zeros_like(rows[0])
+    return Problem.of(oracle, observer, no_context, input_variables(oracle.codebook))
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -8,7 +8,6 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from npn.estimator import NetworkClassifier
 
 CANNOT_APPLY = {
-    "check_classifiers_classes": "it invents the classes, and the oracle has its own",
     "check_classifiers_train": "it scores against invented labels, and the oracle gives others",
     "check_classifiers_one_label": "it expects one invented label back, and the oracle gives two",
 }

@@ -182,6 +182,11 @@ def test_the_last_look_at_an_unread_column_does_not_cost_the_result():
     assert "in another form was cut short" in result.stderr
 
 
+def test_a_run_that_ends_in_the_trial_of_forms_still_has_its_count():
+    outcome = json.loads(learn_rule("age >= 70", "--max-queries", "5", "--json").stdout)
+    assert (outcome["verdict"], outcome["queries"]) == ("undecided", 5)
+
+
 @pytest.mark.parametrize("odd_rows", [1, 60])
 def test_a_function_that_reads_only_one_of_two_spellings_is_refused(odd_rows):
     save("odd.csv", [(20, "Yes", "no")] * odd_rows + PEOPLE)

@@ -116,7 +116,7 @@ def stored_answers():
 
 
 @pytest.mark.parametrize(
-    ("oracle", "queries"), [("boxes.py:retries", 4), ("boxes.py:stays_in_c", 4), ("hangs.py:f", 0)]
+    ("oracle", "queries"), [("boxes.py:retries", 1), ("boxes.py:stays_in_c", 1), ("hangs.py:f", 0)]
 )
 def test_the_limit_holds_whatever_the_oracle_does(oracle, queries):
     ended = installed(*LEARN, "--oracle", oracle, "--timeout", "1", "--json")
