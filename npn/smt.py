@@ -42,13 +42,25 @@ def new_context() -> Any:
     return context
 
 
+def answer_of(solver: Any, *assumptions: Any) -> Any:
+    """`solver.check`, in another thread, so that this one stays free to hear a signal."""
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(solver.check, *assumptions).result()
+        except BaseException:
+            solver.ctx.interrupt()
+            raise
+
+
 class Session:
     """One z3 solver that obeys the time limit and Ctrl-C, and never takes `unknown` for an answer.
 
-    It has a context of its own, so that its answers do not depend on what ran before.
+    It has a context of its own, so that its answers do not depend on what ran before. If it
+    `is_portable`, its formulas keep to standard SMT-LIB, so that other solvers can read them.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_portable: bool = False) -> None:
+        self._is_portable = is_portable
         self.context = new_context()
         self.solver = z3.Solver(ctx=self.context)
         self.solver.set("ctrl_c", False)
@@ -57,6 +69,10 @@ class Session:
         """A new unknown. No user's name ever reaches the solver."""
         make = {"boolean": z3.FreshBool, "integer": z3.FreshInt, "real": z3.FreshReal}[type]
         return make(ctx=self.context)
+
+    def named(self, name: str, type: str) -> Any:
+        """An unknown under a name of ours, for a formula that will be printed."""
+        return {"boolean": z3.Bool, "integer": z3.Int, "real": z3.Real}[type](name, self.context)
 
     def number(self, value: Fraction | int) -> Any:
         return z3.RealVal(str(value), self.context)
@@ -94,12 +110,7 @@ class Session:
         """
         self.solver.set("rlimit", min(effort, _LARGEST_EFFORT))
         self.solver.set("timeout", int(1000 * seconds_to_wait(_LONGEST_SECONDS)) + 1)
-        with ThreadPoolExecutor(1) as thread:  # this one stays free to hear a signal
-            try:
-                answer = thread.submit(self.solver.check, *assumptions).result()
-            except BaseException:
-                self.context.interrupt()
-                raise
+        answer = answer_of(self.solver, *assumptions)
         if answer == z3.sat:
             return self.solver.model()
         if answer == z3.unsat:
@@ -146,7 +157,7 @@ class Session:
                 products.append(factor)
             elif value != 0:
                 products.append(factor * self.number(value))
-        return z3.Sum(zero, *products)
+        return z3.Sum(zero, *products) if products else zero
 
     def _at_least(self, terms: Sequence[tuple[Any, int]], threshold: int) -> Any:
         """The formula that truths with these positive weights reach the threshold.
@@ -157,6 +168,8 @@ class Session:
         bits, weights = [bit for bit, _ in terms], [weight for _, weight in terms]
         if not 0 < threshold <= sum(weights):
             return self.truth(threshold <= 0)
+        if len(bits) == 1:  # the standard has no `or` of one operand
+            return bits[0]
         if threshold <= min(weights):
             return z3.Or(bits)
         if threshold > sum(weights) - min(weights):
@@ -164,7 +177,7 @@ class Session:
         needs = _needs_at_each_bit(weights, threshold)
         if needs is not None:
             return self._diagram(terms, needs)[threshold]
-        if sum(weights) < _PSEUDO_BOOLEAN_LIMIT:
+        if sum(weights) < _PSEUDO_BOOLEAN_LIMIT and not self._is_portable:
             return z3.PbGe(terms, threshold)
         return self.total(terms) >= self.number(threshold)
 

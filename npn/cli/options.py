@@ -36,8 +36,9 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 def taken(kind: type[T], options: Mapping[str, Any]) -> T:
-    """A dataclass filled from the options that have the names of its fields."""
-    return kind(**{name: options[name] for name in inspect.signature(kind).parameters})
+    """A dataclass filled from the options that have the names of its fields, if there are such."""
+    names = inspect.signature(kind).parameters
+    return kind(**{name: options[name] for name in names if name in options})
 
 
 def file_option(*names: str, metavar: str, help: str, required: bool = False) -> Callable[[F], F]:

@@ -52,6 +52,22 @@ def as_table(
     return Table({name: exact_column(cells[name], name) for name in wanted}, height)
 
 
+def column_names(rows: object) -> list[str]:
+    """Those of a frame; or x0, x1, ... for columns that have none."""
+    frame = _frame(rows)
+    if frame is None or _is_unnamed(frame):
+        return [f"x{position}" for position in range(len(_positional_columns(rows, frame)[0]))]
+    return [str(name) for name in frame.columns]
+
+
+def with_columns(rows: object, names: Sequence[str]) -> object:
+    """A frame with just these columns, in this order. Columns without names all stay."""
+    frame = _frame(rows)
+    if frame is None or _is_unnamed(frame):
+        return rows
+    return frame[:, column_positions(column_names(rows), names)].to_native()
+
+
 def forms_of(rows: object, table: Table) -> Forms:
     """The form that each column of `table` has in the `rows` that it was read from."""
     if isinstance(rows, Table):

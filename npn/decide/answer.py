@@ -42,8 +42,11 @@ def check_same_inputs(first: Network | Architecture, second: Network | Architect
     """Refuse two nets whose inputs differ in name or type. Their order does not matter."""
     check_is_net(first)
     check_is_net(second)
-    first_types = {each.name: each.type for each in first.inputs}
-    second_types = {each.name: each.type for each in second.inputs}
+    check_same_types(*({each.name: each.type for each in net.inputs} for net in (first, second)))
+
+
+def check_same_types(first_types: Mapping[str, str], second_types: Mapping[str, str]) -> None:
+    """The same, for the type of each input by its name."""
     faults = []
     for which, own in (
         ("first", first_types.keys() - second_types.keys()),

@@ -32,17 +32,21 @@ class Aim:
     """Its width says what counts as round: years for an age, and thousands for an income."""
 
 
-def nearest_rows(sample: Table, row: Mapping[str, Fraction | int], count: int) -> list[int]:
+def nearest_rows(
+    sample: Table, row: Mapping[str, Fraction | int], count: int, *, by_equal_cells: bool = False
+) -> list[int]:
     """The positions of so many rows of the sample, the nearest to `row` first.
 
-    Each column counts by its width, so that one of large numbers does not outweigh the rest.
+    Each column counts by its width, so that one of large numbers does not outweigh the rest. With
+    `by_equal_cells`, all that counts is how many cells differ.
     """
     distances = np.zeros(sample.height)
     with np.errstate(all="ignore"):
         for name, column in sample.columns.items():
             values = np.clip(column, -1e300, 1e300).astype(float)
             value = float(min(max(row[name], -1e300), 1e300))
-            distances += np.abs(values - value) / (np.ptp(values) or 1)
+            gaps = np.abs(values - value)
+            distances += gaps > 0 if by_equal_cells else gaps / (np.ptp(values) or 1)
     return np.argsort(distances, kind="stable")[:count].tolist()  # type: ignore[no-any-return]
 
 
@@ -83,7 +87,7 @@ def near_target(
 
 def _round_and_near(value: Fraction, aim: Aim, holds: Callable[[Fraction], bool]) -> Fraction:
     """Get onto the coarsest grid that has a point beside the value, then go along it."""
-    step = _round_step(value, aim)
+    step = round_step(aim.range, max(abs(value), abs(aim.target)))
     for _ in range(_FINER_GRIDS):
         if aim.is_whole:
             step = max(step, Fraction(1))
@@ -106,12 +110,12 @@ def _closest(good: int, target: int, holds: Callable[..., bool]) -> int:
     return good
 
 
-def _round_step(value: Fraction, aim: Aim) -> Fraction:
-    """The largest power of ten that crosses the range in twenty steps or more."""
-    low, high = aim.range.low, aim.range.high
+def round_step(range: Range, size: Fraction) -> Fraction:
+    """The largest power of ten that takes twenty steps to cross the range, or else the `size`."""
+    low, high = range.low, range.high
     if low is not None and high is not None and low < high:
         width = high - low
     else:
-        width = max(abs(value), abs(aim.target), Fraction(_STEPS_ACROSS_A_RANGE))
+        width = max(size, Fraction(_STEPS_ACROSS_A_RANGE))
     digits = math.log10(width.numerator) - math.log10(width.denominator * _STEPS_ACROSS_A_RANGE)
     return Fraction(10) ** math.floor(digits)

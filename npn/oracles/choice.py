@@ -61,7 +61,7 @@ def oracle_at(
         raise InvalidInput(f"{reference}: load it in a Python file, and pass FILE.py:model")
     # The name of a file may have a colon too.
     if reference.endswith(".py") or (":" in reference and not Path(reference).exists()):
-        return _python_oracle(reference, columns, batch=batch)
+        return python_oracle(load_object(reference), reference, columns, batch=batch)
     network = reading.network(reference)
     return NamedOracle(lambda rows: network.predict(rows) == 1, network.names, network)
 
@@ -88,8 +88,10 @@ def program_oracle(
         yield NamedOracle(ask, columns)
 
 
-def _python_oracle(reference: str, columns: Sequence[str], *, batch: bool) -> NamedOracle:
-    found = load_object(reference)
+def python_oracle(
+    found: Any, reference: str, columns: Sequence[str], *, batch: bool
+) -> NamedOracle:
+    """A function or a fitted model, which an error calls `reference`."""
     function = predictor(found)
     model = getattr(found, "__self__", found)  # the reference may name one of its methods
     feature_names = getattr(model, "feature_names_in_", None)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from types import ModuleType
 
@@ -15,9 +14,8 @@ from npn.files import FilePath
 from npn_proofs.report.document import report_document
 from npn_proofs.report.reading import read_report
 from npn_proofs.run.audit import Audit
-from npn_proofs.run.learner import Learner
+from npn_proofs.run.replay import Sources, replayed
 from npn_proofs.run.scope import LEAVES, UNITS, Scope
-from npn_proofs.witnesses.witness import from_json, stored_limits
 from npn_spec import catalog
 from npn_spec.claims import Claim
 
@@ -85,6 +83,7 @@ def failed_clauses(
     *,
     claims: Sequence[FilePath] = (),
     learner: str | None = None,
+    models: Sequence[FilePath] = (),
 ) -> list[str]:
     """Replay a witness in exact arithmetic, and name the clauses of its claim that it breaks.
 
@@ -92,14 +91,11 @@ def failed_clauses(
         witness: The content of an `npn-witness` file.
         claims: The `.py` files that define its claim, unless that is built in.
         learner: For a learner's witness, that function, as "FILE.py:FUNCTION".
+        models: For a witness of `verify`, its model, and then the one that it should equal.
 
     Returns:
         The clauses. There are none if the witness does not refute its claim.
     """
-    known = [*catalog.built_in_claims(), *catalog.claims_from(claims)]
-    with ExitStack() as stack:
-        if learner is not None:
-            own = Learner(learner, **stored_limits(witness))
-            known.append(stack.enter_context(own).claim)
-        replayed = from_json(witness, known)
-        return replayed.failed_clauses if replayed.refutes() else []
+    sources = Sources(claims, learner, list(map(str, models)))
+    replay, _ = replayed(witness, sources, {}, place="the witness")
+    return replay.failed_clauses if replay.refutes() else []

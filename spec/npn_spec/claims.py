@@ -8,7 +8,7 @@ import os
 import re
 import textwrap
 import traceback
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from npn.deadline import OutOfTime
-from npn.errors import InvalidInput
+from npn.errors import InvalidInput, NpnError
 from npn_spec.language.case import Body, record
 from npn_spec.language.helpers import refuse_a_changed_variable
 from npn_spec.language.meaning import Instance
@@ -77,6 +77,11 @@ class Claim:
         """The recorded statement in ordinary notation, where there is one."""
         return ""
 
+    @property
+    def kept(self) -> Mapping[str, Any]:
+        """For a claim that a command makes: what its witness must keep, to make it again."""
+        return {}
+
     def unmet_premises(self, case: Any, dropped: Collection[str]) -> list[str]:
         """The premises, other than those `dropped`, that are false of one concrete case."""
         return []
@@ -88,7 +93,7 @@ class Claim:
 
 @dataclass(frozen=True, kw_only=True)
 class SymbolicClaim(Claim):
-    """A statement about every network, or about numbers alone."""
+    """A statement about every network, about given models, or about numbers alone."""
 
     body: Body
     domains: tuple[Domain, ...]
@@ -101,7 +106,7 @@ class SymbolicClaim(Claim):
         except OutOfTime:
             raise
         except (Exception, SystemExit) as error:
-            kind = "" if isinstance(error, InvalidInput) else f"{type(error).__name__}: "
+            kind = "" if isinstance(error, NpnError) else f"{type(error).__name__}: "
             raise InvalidInput(f"{self._line_of(error)}: {self.id}: {kind}{error}") from error
 
     @property
@@ -201,6 +206,10 @@ class RunClaim(Claim):
     """The type of the cases to generate, or every size to try."""
     limits: tuple[tuple[str, float], ...] = ()
     """What a user's learner is held to. Its witness keeps them."""
+
+    @property
+    def kept(self) -> Mapping[str, Any]:
+        return {"limits": dict(self.limits)} if self.limits else {}
 
     def failed_clauses(self, case: Any) -> list[str]:
         return [check.clause for check in self.body(case) if not check.holds]

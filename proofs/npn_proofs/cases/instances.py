@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from npn.data.numbers import exact, number_json, number_text
@@ -21,6 +22,7 @@ from npn_spec.language import networks
 from npn_spec.language.base import Symbol
 from npn_spec.language.logic import TruthSymbol
 from npn_spec.language.meaning import Instance
+from npn_spec.language.rows import IntegerSymbol
 from npn_spec.language.statement import Statement
 from npn_spec.language.tree import Point, Tree
 
@@ -33,7 +35,7 @@ class Instances(Kind[Instance]):
     domains: Collection[Domain]
 
     def to_json(self, case: Instance) -> dict[str, Any]:
-        choices = {"choices": _plain(case.choices)}
+        choices = {"choices": plain(case.choices)}
         if case.tree is None:
             return choices
         network = case.tree.network
@@ -48,19 +50,13 @@ class Instances(Kind[Instance]):
                 raise InvalidInput("the claim ranges over boolean inputs only, and no strict unit")
         else:
             (choices,) = fields(document, choices=dict)
-        symbols = self.statement.choices
-        with located("choices"):
-            fields(choices, **{symbol.name: object for symbol in symbols})
-        values = {}
-        for symbol in symbols:
-            with located(f"choice {symbol.name!r}"):
-                values[symbol.name] = _choice(symbol, choices[symbol.name], tree)
-        return Instance(tree, values)
+        read = partial(_choice, tree=tree)
+        return Instance(tree, choice_values(self.statement.choices, choices, read))
 
     def text(self, case: Instance) -> str:
         """The network's rules, the simple choices on one line, and a table of the assignments."""
         simple = {name: v for name, v in case.choices.items() if not isinstance(v, Mapping)}
-        sections = [", ".join(f"{name} = {_value_text(value)}" for name, value in simple.items())]
+        sections = [", ".join(f"{name} = {value_text(value)}" for name, value in simple.items())]
         if (tree := case.tree) is not None:
             sections.insert(0, _tree_text(tree))
             if points := _assignments(case.choices):
@@ -84,12 +80,25 @@ def drawings(document: Mapping[str, Any]) -> list[Drawing]:
 # Storing
 
 
-def _plain(value: Any) -> object:
+def plain(value: Any) -> object:
     if isinstance(value, Mapping):
-        return {key: _plain(inner) for key, inner in value.items()}
+        return {key: plain(inner) for key, inner in value.items()}
     if isinstance(value, frozenset):
         return sorted(value)
     return value if isinstance(value, str | bool) else number_json(Fraction(value))
+
+
+def choice_values(
+    symbols: Sequence[Symbol], stored: Mapping[str, Any], read: Callable[[Symbol, Any], object]
+) -> dict[str, object]:
+    """A value for each symbol and for nothing else, as `read` makes it of what is stored."""
+    with located("choices"):
+        fields(stored, **{symbol.name: object for symbol in symbols})
+    values = {}
+    for symbol in symbols:
+        with located(f"choice {symbol.name!r}"):
+            values[symbol.name] = read(symbol, stored[symbol.name])
+    return values
 
 
 def _tree_and_choices(document: object) -> tuple[Tree, dict[str, Any]]:
@@ -123,9 +132,18 @@ def _choice(symbol: Symbol, value: object, tree: Tree | None) -> object:
                 return _point(value, tree)
             case networks.FamilySymbol():
                 return {x: _point(each, tree) for x, each in _by_input(value, tree).items()}
-    if isinstance(symbol, TruthSymbol) and not isinstance(value, bool):
-        raise InvalidInput("expected true or false")
-    return value if isinstance(symbol, TruthSymbol) else exact(value)
+    return plain_choice(symbol, value)
+
+
+def plain_choice(symbol: Symbol, value: object) -> object:
+    """A truth or a number."""
+    if isinstance(symbol, TruthSymbol):
+        if not isinstance(value, bool):
+            raise InvalidInput("expected true or false")
+        return value
+    if isinstance(symbol, IntegerSymbol) and exact(value).denominator != 1:
+        raise InvalidInput("expected a whole number")
+    return exact(value)
 
 
 def _one_of(name: object, names: Collection[str]) -> str:
@@ -164,11 +182,19 @@ def _assignments(choices: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _svg(tree: Tree, values: Point) -> str:
+    fires = {unit: tree.fires(unit, values) for unit in tree.units if values}
+    return network_svg(tree.network, values, fires, tree.strict)
+
+
+def network_svg(
+    network: Network, values: Point, fires: Mapping[str, object], strict: Collection[str] = ()
+) -> str:
+    """With the value of each input; the inputs that are not 0, and the units that fire, are on."""
     shown = {x: f"{name_text(x)} = {number_text(Fraction(value))}" for x, value in values.items()}
     on = [shown[x] for x, value in values.items() if value]
-    on += [unit for unit in tree.units if values and tree.fires(unit, values)]
-    units = [renamed(unit, shown) for unit in tree.network.units]
-    return svg_text(lay_out(units, tree.network.output, tree.strict), on=on, paper=False)
+    on += [unit.name for unit in network.units if fires.get(unit.name)]
+    units = [renamed(unit, shown) for unit in network.units]
+    return svg_text(lay_out(units, network.output, strict), on=on, paper=False)
 
 
 def _tree_text(tree: Tree) -> str:
@@ -182,7 +208,7 @@ def _tree_text(tree: Tree) -> str:
     return "\n".join(lines)
 
 
-def _value_text(value: Any) -> str:
+def value_text(value: Any) -> str:
     if isinstance(value, frozenset):
         return f"{{{', '.join(map(name_text, sorted(value)))}}}"
     if isinstance(value, bool):

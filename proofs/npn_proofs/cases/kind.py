@@ -30,6 +30,10 @@ class Kind(ABC, Generic[C]):
     @abstractmethod
     def text(self, case: C) -> str: ...
 
+    def changes(self, document: object) -> list[str]:
+        """What a reader should know to have changed since this case was stored."""
+        return []
+
 
 class DrawnKind(Kind[C]):
     """A kind whose cases are generated for claims that run code."""

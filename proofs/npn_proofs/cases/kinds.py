@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from npn.errors import InvalidInput
-from npn_proofs.cases import instances, tasks
+from npn_proofs.cases import instances, rows, tasks
 from npn_proofs.cases.instances import Instances
 from npn_proofs.cases.kind import Drawing, DrawnKind, Kind
 from npn_proofs.cases.random_samples import bit_samples, grid_samples
+from npn_proofs.cases.rows import Rows
 from npn_proofs.cases.samples import Samples
 from npn_proofs.cases.sizes import Sizes
 from npn_proofs.cases.tasks import Tasks
@@ -26,6 +27,8 @@ DRAWN_KINDS: Mapping[object, DrawnKind[Any]] = {
 
 
 def kind_of(claim: Claim) -> Kind[Any]:
+    if isinstance(claim, SymbolicClaim) and claim.statement.models:
+        return Rows(claim.statement)
     if isinstance(claim, SymbolicClaim):
         return Instances(claim.statement, claim.domains)
     if isinstance(claim, RunClaim):
@@ -35,4 +38,4 @@ def kind_of(claim: Claim) -> Kind[Any]:
 
 def drawings(document: Mapping[str, Any]) -> list[Drawing]:
     """Of a stored case, without its claim: a saved report has no other."""
-    return [*instances.drawings(document), *tasks.drawings(document)]
+    return [*instances.drawings(document), *rows.drawings(document), *tasks.drawings(document)]

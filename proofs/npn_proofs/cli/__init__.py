@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,15 @@ from npn.cli.options import file_option, taken, together
 from npn.deadline import time_limit
 from npn.errors import Undecided
 from npn.files import read_json
-from npn_proofs.cli.reports import Reports, report_options, show, view_options, write, write_json
+from npn_proofs.cli.reports import (
+    Reports,
+    report_options,
+    show,
+    view_options,
+    witness_option,
+    write,
+    write_json,
+)
 from npn_proofs.cli.running import (
     Running,
     progress_shown,
@@ -23,6 +31,7 @@ from npn_proofs.cli.running import (
     seed_option,
     timeout_option,
 )
+from npn_proofs.cli.verify import verify
 from npn_proofs.engines.outcomes import MIN_CASES, Verdict
 from npn_proofs.run.scope import CASE_SECONDS, Scope
 from npn_spec import catalog
@@ -34,9 +43,6 @@ if TYPE_CHECKING:
 _patterns = click.argument("patterns", metavar="[CLAIM]...", nargs=-1)
 _claims_option = click.option(
     "--claims", "files", multiple=True, metavar="FILE.py", help="Your own claims; repeatable."
-)
-_output_option = file_option(
-    "-o", "--output", metavar="WITNESS.json", help="Save the counterexample here."
 )
 _learner_limits = together(
     click.option(
@@ -50,10 +56,10 @@ _learner_limits = together(
 )
 
 
-@click.group(cls=Commands)
+@click.group(cls=Commands, commands=[verify])
 @click.version_option(package_name="npn-audit")
 def main() -> None:
-    """Check claims about threshold networks: those of two papers, or your own.
+    """Check claims: about your model, your algorithm, or all threshold networks.
 
     Exit codes: 0 as expected, 1 a checked no, 2 bad input, 3 undecided.
     """
@@ -94,9 +100,7 @@ def check(patterns: Sequence[str], files: Sequence[str], slow: bool, **options: 
         judgements = audit.check(claims)
     from npn_proofs.report.document import report_document
 
-    running.save_manifest([finding for each in judgements for finding in each.findings])
-    undecided = [each for each in judgements if each.verdict is Verdict.UNDECIDED]
-    running.save_open_queries([finding for each in undecided for finding in each.findings])
+    running.save_queries(judgements)
     taken(Reports, options).finish(report_document(judgements, running.scope))
 
 
@@ -130,7 +134,7 @@ def list_claims(patterns: Sequence[str], files: Sequence[str], json: str | None)
 @click.option("--drop", multiple=True, metavar="PREMISE", help="Leave out a premise; repeatable.")
 @_claims_option
 @running_options
-@_output_option
+@witness_option
 def hunt(
     id: str, drop: Sequence[str], files: Sequence[str], output: str | None, **options: Any
 ) -> None:
@@ -180,7 +184,7 @@ def _show_witness(heading: str, witness: Witness) -> None:
 )
 @timeout_option
 @seed_option
-@_output_option
+@witness_option
 @report_options
 def learner(
     reference: str,
@@ -189,7 +193,6 @@ def learner(
     cases: int,
     timeout: float | None,
     seed: int,
-    output: str | None,
     **options: Any,
 ) -> None:
     """Audit a function of (rows, oracle) that returns an npn.Network."""
@@ -202,8 +205,6 @@ def learner(
         Learner(reference, max_queries=max_queries, case_timeout=case_timeout) as audited,
     ):
         judgement = audited.audit(cases, seed, progress)
-    if judgement.witness is not None and output is not None:
-        write_json(output, judgement.witness.to_json())
     taken(Reports, options).finish(report_document([judgement], Scope(seed=seed)))
 
 
@@ -212,32 +213,44 @@ def learner(
 @_claims_option
 @click.option("--learner", "reference", metavar="FILE.py:FUNCTION", help="For a learner's witness.")
 @_learner_limits
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar="MODEL",
+    help="For a witness of verify, if it has moved.",
+)
 @file_option("--pytest", "test_file", metavar="FILE.py", help="Also write it as a pytest test.")
 def replay(
-    path: str, files: Sequence[str], reference: str | None, test_file: str | None, **limits: Any
+    path: str,
+    files: Sequence[str],
+    reference: str | None,
+    models: Sequence[str],
+    test_file: str | None,
+    **limits: Any,
 ) -> None:
     """Recheck a witness in exact arithmetic, without z3. Exit code 1: it still refutes."""
-    from npn_proofs.run.learner import Learner
+    from npn_proofs.run.replay import Sources, replayed
     from npn_proofs.witnesses.export import pytest_text
-    from npn_proofs.witnesses.witness import load_witness, stored_limits
 
-    known = _known(files)
-    with ExitStack() as stack:
-        if reference is not None:
-            given = {name: value for name, value in limits.items() if value is not None}
-            limits = read_json(path, stored_limits) | given
-            known.append(stack.enter_context(Learner(reference, **limits)).claim)
-        stack.enter_context(redirect_stdout(sys.stderr))
-        witness = load_witness(path, known)
-        refutes = witness.refutes()
+    sources = Sources(files, reference, models, Path(path).parent)
+    given = {name: value for name, value in limits.items() if value is not None}
+    with redirect_stdout(sys.stderr):
+        document = read_json(path, lambda content: content)
+        witness, sources = replayed(document, sources, given, place=path)
     if test_file is not None:
-        write(test_file, pytest_text(witness, Path(test_file).parent, files, reference))
-    if refutes:
-        _show_witness("Refutes", witness)
+        folder = Path(test_file).parent
+        write(test_file, pytest_text(witness, folder, files, reference, sources.models))
+    for change in witness.changes:
+        show(change)
+    if witness.refutes():
+        _show_witness("Still refutes" if witness.changes else "Refutes", witness)
         sys.exit(Exit.NO)
     unmet = ", ".join(witness.unmet_premises)
     why = f"it does not meet the premise {unmet}" if unmet else "every clause holds on it"
     show(f"Does not refute {witness.title}: {why}.")
+    if witness.changes:
+        show("The fault is mended for this case. Run the check again to see that it is for all.")
 
 
 @main.command()

@@ -34,6 +34,9 @@ def folder_option(name: str, help: str) -> Callable[[F], F]:
     return click.option(name, type=kind, metavar="FOLDER", help=help, callback=make)
 
 
+witness_option = file_option(
+    "-o", "--output", metavar="WITNESS.json", help="Save the counterexample here."
+)
 view_options = together(
     file_option("--junit", metavar="FILE", help="Write the report as JUnit XML."),
     file_option("--markdown", metavar="FILE", help="Write it as Markdown, for a CI job's page."),
@@ -55,6 +58,8 @@ class Reports:
     witnesses: Path | None
     statements: bool
     json: str | None = None
+    output: str | None = None
+    """Where the first counterexample goes."""
 
     def finish(self, document: object) -> NoReturn:
         """Show the report in each way that was asked for, and exit with its code."""
@@ -65,7 +70,7 @@ class Reports:
         from npn_proofs.report.terminal import print_report
 
         report = read_report(document)
-        if "-" not in (self.json, self.junit, self.markdown, self.html):
+        if "-" not in (self.json, self.junit, self.markdown, self.html, self.output):
             print_report(report, with_statements=self.statements)
         if self.json is not None:
             write_json(self.json, document)
@@ -73,6 +78,9 @@ class Reports:
         for destination, view in views:
             if destination is not None:
                 write(destination, view(report))
+        witnesses = [entry.witness for entry in report.entries if entry.witness is not None]
+        if witnesses and self.output is not None:
+            write_json(self.output, witnesses[0].document)
         for entry in report.surprises:
             if self.witnesses is not None and entry.witness is not None:
                 write_json(path := str(self.witnesses / f"{entry.id}.json"), entry.witness.document)

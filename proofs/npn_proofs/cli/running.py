@@ -5,6 +5,7 @@ from __future__ import annotations
 import signal
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,14 +19,15 @@ from npn.cli.options import together
 from npn.deadline import hard_time_limit
 from npn.extras import optional
 from npn_proofs.cli.reports import folder_option, write_json
+from npn_proofs.engines.outcomes import Verdict
 from npn_proofs.run import scope
-from npn_proofs.run.scope import Scope
+from npn_proofs.run.scope import LEAVES, UNITS, Scope
 from npn_proofs.smt.solver import SolverSettings, save_query
 
 if TYPE_CHECKING:
     from npn_proofs.run.audit import Audit
     from npn_proofs.run.pool import Progress
-    from npn_proofs.run.verdicts import Finding
+    from npn_proofs.run.verdicts import Finding, Judgement
 
 _SECONDS_BETWEEN_LINES = 5
 
@@ -34,6 +36,10 @@ timeout_option = click.option(
 )
 seed_option = click.option(
     "--seed", type=int, default=0, show_default=True, help="Seed for Hypothesis."
+)
+solver_options = together(
+    click.option("--cvc5", is_flag=True, help="Have cvc5 confirm every unsat of z3."),
+    folder_option("--smt-dir", help="Write every obligation here as SMT-LIB, with a manifest."),
 )
 running_options = together(
     click.option(
@@ -67,22 +73,21 @@ running_options = together(
         help="Worker processes.  [default: one to a core]",
     ),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
-    click.option("--cvc5", is_flag=True, help="Have cvc5 confirm every unsat of z3."),
-    folder_option("--smt-dir", help="Write every obligation here as SMT-LIB, with a manifest."),
+    solver_options,
 )
 
 
 @dataclass(frozen=True)
 class Running:
-    leaves: int
-    real_leaves: int | None
-    units: int
-    timeout: float | None
-    seed: int
-    jobs: int | None
-    scheduler: str | None
-    cvc5: bool
-    smt_dir: Path | None
+    leaves: int = LEAVES
+    real_leaves: int | None = None
+    units: int = UNITS
+    timeout: float | None = None
+    seed: int = 0
+    jobs: int | None = None
+    scheduler: str | None = None
+    cvc5: bool = False
+    smt_dir: Path | None = None
     _start: float = field(default_factory=time.monotonic, init=False)
 
     @property
@@ -94,17 +99,20 @@ class Running:
         return hard_time_limit(self._seconds_left())
 
     @contextmanager
-    def audit(self) -> Iterator[Audit]:
+    def audit(self, *, in_this_process: bool = False) -> Iterator[Audit]:
         from loky import cpu_count
 
         from npn_proofs.run.audit import Audit
-        from npn_proofs.run.executors import cluster, local_pool
+        from npn_proofs.run.executors import InProcess, cluster, local_pool
 
         if self.scheduler is not None and (self.jobs or self.smt_dir):
             raise click.UsageError("--jobs and --smt-dir are for local workers, not --scheduler")
         if self.cvc5:
             optional("cvc5")
-        if self.scheduler is None:
+        workers: AbstractContextManager[Executor]
+        if in_this_process:  # for work that is over before a worker would have started
+            workers = InProcess()
+        elif self.scheduler is None:
             workers = local_pool(self.jobs or cpu_count())
         else:
             workers = cluster(self.scheduler, say=_tell)
@@ -116,6 +124,11 @@ class Running:
                 seconds=self._seconds_left(),
                 progress=progress,
             )
+
+    def save_queries(self, judgements: Sequence[Judgement]) -> None:
+        self.save_manifest([finding for each in judgements for finding in each.findings])
+        undecided = [each for each in judgements if each.verdict is Verdict.UNDECIDED]
+        self.save_open_queries([finding for each in undecided for finding in each.findings])
 
     def save_manifest(self, findings: Sequence[Finding]) -> None:
         from npn_proofs.report.document import obligations_document

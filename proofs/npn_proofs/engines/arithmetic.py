@@ -1,14 +1,22 @@
-"""Claims about numbers alone, which one query to a clause settles for all values."""
+"""Claims about given networks or numbers alone, which one query to a clause settles for all."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+
+from npn.data.numbers import real_text
+from npn_proofs.cases.believable_rows import believable, candidate_rows
 from npn_proofs.engines.outcomes import Counterexample, Everything, GaveUp, Held, Outcome, Vacuous
 from npn_proofs.smt import goals
-from npn_proofs.smt.encoder import Encoder
 from npn_proofs.smt.goals import Goal
+from npn_proofs.smt.models import ModelEncoder
 from npn_proofs.smt.solver import Model, NoAnswer, Solver
-from npn_spec.language.logic import NumberSymbol
+from npn_proofs.smt.text import and_, or_, text
+from npn_spec.language.base import Symbol
+from npn_spec.language.logic import Number
 from npn_spec.language.meaning import Instance
+from npn_spec.language.rows import RowSymbol
 from npn_spec.language.statement import Statement
 
 _SMALL_SIZES = (1, 2, 4, 8)
@@ -21,10 +29,10 @@ def prove(statement: Statement, solver: Solver) -> Outcome:
     if not isinstance(outcome, Held):
         return outcome
     question = _Question(goals.example(statement))
-    model = solver.propose(question.query, question.unknowns)
-    if model is None:
-        return Vacuous("no numbers meet the premises")
-    if not question.instance(model).meaning()(question.goal.truth):
+    example = question.proposed(solver)
+    if example is None:
+        return Vacuous(_why_vacuous(statement, solver))
+    if not example.meaning()(question.goal.truth):
         return GaveUp("z3's example of the premises failed its exact check")
     return outcome
 
@@ -35,36 +43,98 @@ def refute(statement: Statement, solver: Solver) -> Outcome:
         question = _Question(goal)
         model = solver.solve(question.query, goal.about, question.unknowns)
         if model is not None:
-            return Counterexample(question.instance(question.tidier_model(solver) or model))
-    return Held(Everything("values"), solver.obligations)
+            tidied = _near_a_real_row if statement.models else _in_small_numbers
+            return Counterexample(tidied(statement, question, question.instance(model), solver))
+    return Held(Everything(_things(statement)), solver.obligations)
+
+
+def _things(statement: Statement) -> str:
+    if not statement.models:
+        return "values"
+    sources = dict.fromkeys(each.bounds.source for each in statement.models if each.bounds.ranges)
+    return f"rows within {' and '.join(sources)}" if sources else "rows"
+
+
+def _why_vacuous(statement: Statement, solver: Solver) -> str:
+    things = _things(statement) if statement.models else "numbers"
+    if _Question(Goal(statement.choices, statement.premise)).proposed(solver) is None:
+        return f"no {things} meet the premises"
+    if any(model.bounds.ranges for model in statement.models):
+        return f"of the {things}, all that meet the premises lead out of bounds, or are degenerate"
+    return f"all {things} that meet the premises are degenerate"
 
 
 class _Question:
     """A goal as a query, and the way back from a model of that."""
 
     def __init__(self, goal: Goal) -> None:
-        self.goal, encoder = goal, Encoder({})
-        self.unknowns = [str(encoder(symbol)) for symbol in goal.choices]
-        self._numbers = [encoder(each) for each in goal.choices if isinstance(each, NumberSymbol)]
-        encoder.script.require(encoder(goal.truth))
-        self.query = str(encoder.script)
+        self.goal, self.encoder = goal, ModelEncoder({})
+        self._terms = {symbol.name: self._terms_of(symbol) for symbol in goal.choices}
+        self.unknowns = [term for terms in self._terms.values() for term in terms.values()]
+        self.encoder.script.require(self.encoder(goal.truth))
+        self.query = str(self.encoder.script)
+
+    def _terms_of(self, symbol: Symbol) -> Mapping[str, str]:
+        """The text of each cell of a row, or of a choice that is one value."""
+        if isinstance(symbol, RowSymbol):
+            return {column: text(cell) for column, cell in self.encoder(symbol).items()}
+        return {symbol.name: str(self.encoder(symbol))}
 
     def instance(self, model: Model) -> Instance:
-        named = zip(self.goal.choices, self.unknowns, strict=True)
-        return Instance(None, {symbol.name: model[unknown] for symbol, unknown in named})
+        choices: dict[str, object] = {}
+        for symbol in self.goal.choices:
+            terms = self._terms[symbol.name]
+            if isinstance(symbol, RowSymbol):
+                choices[symbol.name] = {x: Fraction(model[term]) for x, term in terms.items()}
+            else:
+                choices[symbol.name] = model[terms[symbol.name]]
+        return Instance(None, choices)
 
-    def tidier_model(self, solver: Solver) -> Model | None:
-        """One in small whole numbers, if z3 soon finds such."""
-        for size in _SMALL_SIZES:
-            limits = [
-                f"(assert (and (is_int {number}) (<= (- {size}.0) {number} {size}.0)))"
-                for number in self._numbers
-            ]
-            query = "\n".join([self.query, *limits])
+    def proposed(self, solver: Solver) -> Instance | None:
+        model = solver.propose(self.query, self.unknowns)
+        return None if model is None else self.instance(model)
+
+    def wished(self, solver: Solver, wishes: Iterable[str]) -> Instance | None:
+        """A case that also meets one of the wishes: the first for which z3 soon finds such."""
+        for wish in wishes:
             try:
+                query = f"{self.query}\n(assert {wish})"
                 model = solver.propose(query, self.unknowns, _TIDY_SECONDS)
             except NoAnswer:
                 return None
             if model is not None:
-                return model
+                return self.instance(model)
         return None
+
+
+# Nothing below is relied on: a counterexample is replayed before it counts.
+
+
+def _in_small_numbers(
+    statement: Statement, question: _Question, case: Instance, solver: Solver
+) -> Instance:
+    numbers = [question.encoder(each) for each in statement.choices if isinstance(each, Number)]
+    wishes = (
+        text(and_(f"(and (is_int {n}) (<= (- {size}.0) {n} {size}.0))" for n in numbers))
+        for size in _SMALL_SIZES
+    )
+    return question.wished(solver, wishes) or case
+
+
+def _near_a_real_row(
+    statement: Statement, question: _Question, case: Instance, solver: Solver
+) -> Instance:
+    """A search by small steps is quick. Where other choices must move too, z3 finds the row."""
+    case = believable(statement, case)
+    row = next(each for each in statement.choices if isinstance(each, RowSymbol))
+    real_rows = candidate_rows(row.of, case.choices[row.name])
+    nearest = next(real_rows, None)
+    if nearest in (None, case.choices[row.name]):
+        return case
+    cell = question.encoder.number_in
+    is_real = or_(
+        and_(f"(= {cell(row, column)} {real_text(value)})" for column, value in real.items())
+        for real in [nearest or {}, *real_rows]
+    )
+    better = question.wished(solver, [text(is_real)])
+    return case if better is None else believable(statement, better)

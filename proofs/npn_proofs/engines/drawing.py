@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis.errors import Unsatisfiable
 from hypothesis.strategies import SearchStrategy
 
+from npn.deadline import OutOfTime
 from npn_proofs.engines.outcomes import MIN_CASES, Coverage, Held, Vacuous, Verdict
 
 T = TypeVar("T")
@@ -52,6 +53,10 @@ class _Enough(BaseException):
     """Ends a run early. Hypothesis would take an `Exception` for a failure."""
 
 
+class _Late(BaseException):
+    """The same, once the time is up."""
+
+
 def first_failure(
     strategy: SearchStrategy[T],
     holds: Callable[[T], bool],
@@ -59,6 +64,7 @@ def first_failure(
     seed: int,
     *,
     draws: int = 5 * MIN_CASES,
+    shrinks: bool = True,
 ) -> T | None:
     """The smallest drawn case that does not hold; or `None` once there have been enough."""
     has_failed = False
@@ -69,7 +75,7 @@ def first_failure(
         database=None,
         deadline=None,
         derandomize=False,
-        phases=[Phase.generate, Phase.shrink],
+        phases=[Phase.generate, Phase.shrink] if shrinks else [Phase.generate],
         print_blob=False,
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
@@ -78,7 +84,11 @@ def first_failure(
     @given(strategy)
     def check(case: T) -> None:
         nonlocal has_failed
-        if not holds(case):
+        try:
+            has_held = holds(case)
+        except OutOfTime:
+            raise _Late from None
+        if not has_held:
             has_failed = True
             raise _Failed(case)
         if not has_failed and is_enough():
@@ -89,6 +99,8 @@ def first_failure(
     except _Failed as failure:
         smallest: T = failure.case
         return smallest
+    except _Late:
+        raise OutOfTime from None
     except (_Enough, Unsatisfiable):
         pass
     return None

@@ -1,30 +1,92 @@
-"""Testing a statement on generated networks. Only distinct cases whose premises held count."""
+"""Testing a statement on generated cases. Only distinct cases whose premises held count."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
+from npn.deadline import check_time
+from npn_proofs.cases.believable_rows import believable
 from npn_proofs.cases.construction import instances
+from npn_proofs.cases.random_rows import every_row_instance, row_instances
 from npn_proofs.engines.drawing import Cases, first_failure
-from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Outcome
+from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
 from npn_spec.claims import Domain
 from npn_spec.language.meaning import Instance
 from npn_spec.language.statement import Statement
 
+_CASES_OF_A_BLACK_BOX = 1000
+_HOPELESS_AFTER = 200  # draws, if none has met the premises
+
 
 def sample(statement: Statement, domain: Domain, seed: int) -> Outcome:
-    is_lively: dict[object, bool] = {}
-
-    def holds(instance: Instance) -> bool:
-        meaning = instance.meaning()
-        if not meaning(statement.premise):
-            return True
-        is_lively[instance.tree, _hashable(instance.choices)] = meaning(statement.lively)
-        return meaning(statement.conclusion)
-
+    """For a statement about every network."""
+    tally = _Tally(statement)
     strategy = instances(statement, domain)
-    found = first_failure(strategy, holds, lambda: len(is_lively) >= MIN_CASES, seed)
+    found = first_failure(strategy, tally.holds, lambda: tally.count >= MIN_CASES, seed)
     if found is not None:
         return Counterexample(found)
-    return Cases(len(is_lively), sum(is_lively.values()), domain).judged()
+    return Cases(tally.count, tally.lively, domain).judged()
+
+
+@dataclass(frozen=True)
+class RowCases(Cases):
+    black_boxes: tuple[str, ...] = ()
+
+    @property
+    def reach(self) -> str:
+        return f"in {self.text}"
+
+    @property
+    def left_out(self) -> str | None:
+        names = " or ".join(self.black_boxes)
+        return f"all other rows, since z3 cannot see inside {names}" if names else None
+
+
+def sample_rows(statement: Statement, seed: int) -> Outcome:
+    """For a statement about given models. Of networks, z3 and not this says if it is vacuous."""
+    tally = _Tally(statement)
+    black_boxes = tuple(model.name for model in statement.models if model.network is None)
+    wanted = _CASES_OF_A_BLACK_BOX if black_boxes else MIN_CASES
+
+    def is_enough() -> bool:
+        return tally.lively >= wanted or (not tally.count and tally.tried >= _HOPELESS_AFTER)
+
+    if (every := every_row_instance(statement)) is not None:
+        found = next((case for case in every if not tally.holds(case)), None)
+    else:
+        strategy = row_instances(statement)
+        found = first_failure(
+            strategy, tally.holds, is_enough, seed, draws=3 * wanted, shrinks=False
+        )
+    if found is not None:
+        return Counterexample(believable(statement, found))
+    cases = RowCases(tally.lively, black_boxes=black_boxes)
+    return cases.judged(MIN_CASES if every is None else 1) if black_boxes else Held(cases)
+
+
+class _Tally:
+    def __init__(self, statement: Statement) -> None:
+        self._statement = statement
+        self._is_lively: dict[object, bool] = {}
+        self.tried = 0
+
+    def holds(self, instance: Instance) -> bool:
+        check_time()
+        self.tried += 1
+        meaning = instance.meaning()
+        if not meaning(self._statement.premise):
+            return True
+        case = instance.tree, _hashable(instance.choices)
+        self._is_lively[case] = meaning(self._statement.lively)
+        return meaning(self._statement.conclusion)
+
+    @property
+    def count(self) -> int:
+        return len(self._is_lively)
+
+    @property
+    def lively(self) -> int:
+        return sum(self._is_lively.values())
 
 
 def _hashable(value: object) -> object:

@@ -17,6 +17,7 @@ from npn_spec.claims import ID_PATTERN
 _ENGINE_NAMES: Mapping[str, str] = {
     Engine.SAMPLED: "Hypothesis: ",
     Engine.BOUNDED: "z3: ",
+    Engine.ARITHMETIC: "z3: ",
     Engine.INDUCTION: "Induction: ",
 }
 
@@ -30,6 +31,9 @@ class Counterexample(NamedTuple):
 class Premise(NamedTuple):
     text: str
     witness: Counterexample | None
+
+
+_ASSUMED = Premise("assumed", None)
 
 
 class Support(NamedTuple):
@@ -91,10 +95,10 @@ class Entry:
 
     @property
     def lines(self) -> list[str]:
-        """The evidence, and each premise that has no witness."""
+        """The evidence, and each premise that was not shown to be needed, if that was asked."""
         premises = self.premises.items() if self.verdict in PASSES else ()
-        idle = [f"Premise {name}: {each.text}" for name, each in premises if not each.witness]
-        return self.evidence_lines + idle
+        idle = [(name, each) for name, each in premises if not each.witness and each != _ASSUMED]
+        return self.evidence_lines + [f"Premise {name}: {each.text}" for name, each in idle]
 
 
 @dataclass(frozen=True)
@@ -159,7 +163,7 @@ def _support(item: object) -> Support:
 
 def _premise(necessity: object) -> Premise:
     if necessity is None:
-        return Premise("assumed", None)
+        return _ASSUMED
     return Premise(_field(necessity, "text", str), _witness(necessity))
 
 

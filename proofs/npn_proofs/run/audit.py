@@ -1,4 +1,4 @@
-"""The two things that an audit does: check claims, and hunt for one counterexample."""
+"""What an audit does: check claims, and hunt for one counterexample."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from npn.deadline import time_limit
 from npn_proofs.engines.outcomes import Outcome
 from npn_proofs.run.executors import InProcess
 from npn_proofs.run.jobs import Inquiry, Rounds
-from npn_proofs.run.plan import plan_check, plan_hunt
+from npn_proofs.run.plan import plan_check, plan_hunt, plan_settling
 from npn_proofs.run.pool import Progress, run_rounds
 from npn_proofs.run.scope import Scope
 from npn_proofs.run.verdicts import Finding, Judgement, gather, judge
 from npn_proofs.smt.solver import SolverSettings
 from npn_proofs.witnesses.witness import stored_witnesses
-from npn_spec.claims import Claim, RunClaim
+from npn_spec.claims import Claim, RunClaim, SymbolicClaim
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +30,11 @@ class Audit:
 
     def check(self, claims: Sequence[Claim]) -> list[Judgement]:
         outcomes = self._run(plan_check(claims, stored_witnesses(claims), self.scope))
+        return [judge(claim, outcomes) for claim in claims]
+
+    def settle(self, claims: Sequence[SymbolicClaim]) -> list[Judgement]:
+        """`check` by z3 alone, for claims about given networks whose premises are our own."""
+        outcomes = self._run(plan_settling(claims))
         return [judge(claim, outcomes) for claim in claims]
 
     def hunt(self, claim: Claim, dropped: tuple[str, ...] = ()) -> Finding:

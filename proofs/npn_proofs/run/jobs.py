@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
-from npn.errors import Undecided
+from npn.errors import OracleError, Undecided
 from npn_proofs.engines.outcomes import GaveUp, Outcome
 from npn_proofs.smt.solver import NoAnswer, SolverSettings
 
@@ -23,7 +23,7 @@ class Engine(StrEnum):
     """The same, where a counterexample is expected or wished for."""
     INDUCTION = "induction"
     ARITHMETIC = "arithmetic"
-    """z3 on a claim about numbers alone."""
+    """z3 on a claim about given networks, or numbers alone."""
     EXHAUSTIVE = "exhaustive"
     """The claim's code at each of its sizes."""
     REPLAY = "replay"
@@ -46,10 +46,14 @@ class Job:
     inquiries: Sequence[Inquiry]
     work: Callable[[SolverSettings], Sequence[Outcome]]
     """Gives an outcome for each inquiry."""
+    stays_here: bool = False
+    """Whether it holds a user's black box, which need not survive the way to a worker."""
 
     def run(self, settings: SolverSettings) -> Sequence[Outcome]:
         try:
             return self.work(settings)
+        except OracleError as error:
+            return self.given_up(str(error))
         except Undecided as error:
             return self.given_up(str(error), error.query if isinstance(error, NoAnswer) else None)
 

@@ -46,6 +46,11 @@ def plan_check(claims: Sequence[Claim], stored: Sequence[Witness], scope: Scope)
     return [*([[job]] for job in longest), *planned]
 
 
+def plan_settling(claims: Sequence[SymbolicClaim]) -> list[Rounds]:
+    """Only the query that settles each of these claims about given networks."""
+    return [[[_settling_job(claim, (), arithmetic.prove)]] for claim in claims]
+
+
 def plan_hunt(
     claim: Claim, dropped: tuple[str, ...], stored: Sequence[Witness], scope: Scope
 ) -> Rounds:
@@ -71,8 +76,9 @@ def _symbolic_rounds(claim: SymbolicClaim, witnessed: set[tuple[str, ...]], scop
     ]
     if claim.statement.has_network:
         return _network_rounds(claim, necessity, scope)
-    proof = partial(arithmetic.prove, claim.statement)
-    return [[_solver_job(Inquiry(claim.id, Engine.ARITHMETIC), proof)], necessity]
+    has_networks_only = claim.statement.models and not _has_a_black_box(claim)
+    second_opinion = [_rows_job(claim, (), scope.seed)] if has_networks_only else []
+    return [*_symbolic_hunt(claim, (), scope), second_opinion + necessity]
 
 
 def _network_rounds(
@@ -109,8 +115,9 @@ def _network_rounds(
 def _symbolic_hunt(claim: SymbolicClaim, dropped: tuple[str, ...], scope: Scope) -> Rounds:
     if claim.statement.has_network:
         return _hunt_rounds(claim, dropped, scope)
-    inquiry = Inquiry(claim.id, Engine.ARITHMETIC, dropped=dropped)
-    return [[_solver_job(inquiry, partial(arithmetic.prove, claim.statement.without(dropped)))]]
+    if _has_a_black_box(claim):
+        return [[_rows_job(claim, dropped, scope.seed)]]
+    return [[_settling_job(claim, dropped, arithmetic.prove)]]
 
 
 def _hunt_rounds(
@@ -138,9 +145,10 @@ def _by_leaves(sizes: Sequence[Size]) -> list[list[Size]]:
 def _necessity_job(claim: SymbolicClaim, premise: str, scope: Scope) -> Job:
     """Is the premise needed? A proof without it says no, and a counterexample says yes."""
     statement = claim.statement.without([premise])
+    if _has_a_black_box(claim):
+        return _rows_job(claim, (premise,), scope.seed)
     if not statement.has_network:
-        inquiry = Inquiry(claim.id, Engine.ARITHMETIC, dropped=(premise,))
-        return _solver_job(inquiry, partial(arithmetic.refute, statement))
+        return _settling_job(claim, (premise,), arithmetic.refute)
     small = replace(
         scope,
         leaves=min(scope.leaves, _NECESSITY_LEAVES),
@@ -172,6 +180,27 @@ def _necessity(
 def _sampled_job(claim: SymbolicClaim, domain: Domain, seed: int) -> Job:
     inquiry, statement = Inquiry(claim.id, Engine.SAMPLED, (("domain", domain),)), claim.statement
     return Job([inquiry], lambda _: [sampled.sample(statement, domain, seed)])
+
+
+def _has_a_black_box(claim: SymbolicClaim) -> bool:
+    return any(model.network is None for model in claim.statement.models)
+
+
+def _rows_job(claim: SymbolicClaim, dropped: tuple[str, ...], seed: int) -> Job:
+    inquiry = Inquiry(claim.id, Engine.SAMPLED, dropped=dropped)
+    statement = claim.statement.without(dropped)
+    return Job(
+        [inquiry],
+        lambda _: [sampled.sample_rows(statement, seed)],
+        stays_here=_has_a_black_box(claim),
+    )
+
+
+def _settling_job(
+    claim: SymbolicClaim, dropped: tuple[str, ...], settle: Callable[[Statement, Solver], Outcome]
+) -> Job:
+    inquiry = Inquiry(claim.id, Engine.ARITHMETIC, dropped=dropped)
+    return _solver_job(inquiry, partial(settle, claim.statement.without(dropped)))
 
 
 def _solver_job(inquiry: Inquiry, work: Callable[[Solver], Outcome]) -> Job:

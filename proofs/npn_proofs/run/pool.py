@@ -11,9 +11,10 @@ from importlib.metadata import version
 from queue import Empty, SimpleQueue
 from typing import NamedTuple, TypeAlias
 
-from npn.deadline import seconds_left, time_limit
+from npn.deadline import hard_time_limit, seconds_left, time_limit
 from npn_proofs.engines.outcomes import Counterexample, GaveUp, Outcome
 from npn_proofs.run import plan  # noqa: F401  (see _Call)
+from npn_proofs.run.executors import InProcess
 from npn_proofs.run.jobs import Inquiry, Job, Rounds
 from npn_proofs.smt.solver import SolverSettings
 from npn_spec.catalog import built_in_claims
@@ -23,6 +24,7 @@ Progress: TypeAlias = Callable[[int, int], None]
 
 _TICK_SECONDS = 1.0
 _GRACE_SECONDS = 0.5  # for a solver that has hit the deadline to hand back its query
+_AN_INSTANT = 1e-9
 _LATE = "the time ran out"
 
 
@@ -120,7 +122,10 @@ class _Series:
     def _submit(self, job: Job) -> Future[Sequence[Outcome]]:
         call = _Call(job, self._settings, time.time() + seconds_left(), _release())
         try:
-            return self._executor.submit(call)
+            if not job.stays_here:
+                return self._executor.submit(call)
+            with hard_time_limit(max(seconds_left(), _AN_INSTANT)):  # it may never return
+                return InProcess().submit(call)
         except (Exception, SystemExit) as error:  # a pool in which a worker has died takes no more
             failed: Future[Sequence[Outcome]] = Future()
             failed.set_exception(error)

@@ -63,9 +63,9 @@ class Solver:
     def __init__(self, settings: SolverSettings, label: str, tactic: Tactic = Tactic.PLAIN) -> None:
         import z3  # not at the top, since a witness must replay without it
 
-        from npn.smt import new_context
+        from npn.smt import answer_of, new_context
 
-        self._z3, self._context = z3, new_context()
+        self._z3, self._context, self._answer_of = z3, new_context(), answer_of
         self._settings, self._label, self._tactic = settings, label, tactic
         self._incremental = z3.SimpleSolver(ctx=self._context)
         self.obligations: list[Obligation] = []
@@ -144,7 +144,7 @@ class Solver:
             mbqi=self._tactic is not Tactic.TRIGGERS_ONLY,
             ctrl_c=False,  # or z3 would swallow Ctrl-C, and answer `unknown`
         )
-        answer = solver.check()
+        answer = self._answer_of(solver)
         if answer == self._z3.unknown:
             self._milliseconds(query)  # raises if the cause is that the time ran out
             raise NoAnswer(f"z3 answered unknown: {solver.reason_unknown()}", query)

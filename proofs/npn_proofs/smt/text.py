@@ -88,11 +88,16 @@ class Script:
         self.lines.append(f"(declare-const {name} {sort})")
         return name
 
+    def define(self, stem: str, definition: str) -> str:
+        """The name of a new function. `definition` has its parameters, its sort and its body."""
+        name = self.fresh(stem)
+        self.lines.append(f"(define-fun {name} {definition})")
+        return name
+
     def named(self, formula: str) -> str:
         """A short name for a formula; the same one each time."""
         if formula not in self._names:
-            self._names[formula] = self.fresh("d")
-            self.lines.append(f"(define-fun {self._names[formula]} () Bool {formula})")
+            self._names[formula] = self.define("d", f"() Bool {formula}")
         return self._names[formula]
 
     def require(self, formula: Formula) -> None:

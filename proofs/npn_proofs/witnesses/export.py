@@ -27,7 +27,13 @@ def test_{name}():
 '''
 
 
-def pytest_text(witness: Witness, folder: Path, claims: Sequence[str], learner: str | None) -> str:
+def pytest_text(
+    witness: Witness,
+    folder: Path,
+    claims: Sequence[str],
+    learner: str | None,
+    models: Sequence[str] = (),
+) -> str:
     """A witness that should refute is kept refuting. Any other fails until its cause is mended."""
 
     def nearby(place: str) -> str:
@@ -40,6 +46,9 @@ def pytest_text(witness: Witness, folder: Path, claims: Sequence[str], learner: 
         arguments.append(f"claims=[{', '.join(files)}]")
     if learner is not None:
         arguments.append(f"learner={nearby(learner) if '.py:' in learner else repr(learner)}")
+    if models:
+        places = (f"HERE / {os.path.relpath(each, folder)!r}" for each in models)
+        arguments.append(f"models=[{', '.join(places)}]")
     should_refute = bool(witness.dropped) or witness.claim.expect == "refuted"
     return _TEST.format(
         witness=indent(pformat(witness.to_json(), width=96, sort_dicts=False), "    "),

@@ -13,7 +13,7 @@ from npn.errors import InvalidInput
 from npn.files import FilePath, check_format, fields, read_json
 from npn_proofs.cases.kinds import kind_of
 from npn_spec import catalog
-from npn_spec.claims import Claim, RunClaim
+from npn_spec.claims import Claim
 
 FORMAT = "npn-witness"
 VERSION = 1
@@ -29,6 +29,8 @@ class Witness:
     dropped: tuple[str, ...]
     """The premises that the case need not meet."""
     case: Any
+    changes: tuple[str, ...] = ()
+    """What has changed since its file was written, such as a model."""
 
     @cached_property
     def _read_back(self) -> Any:
@@ -61,13 +63,12 @@ class Witness:
         return f"{kind_of(self.claim).text(self.case)}\n\n{fails}".strip("\n")
 
     def to_json(self) -> dict[str, Any]:
-        limits = dict(self.claim.limits) if isinstance(self.claim, RunClaim) else {}
         return {
             "format": FORMAT,
             "version": VERSION,
             "claim": self.claim.id,
             "dropped": list(self.dropped),
-            **({"limits": limits} if limits else {}),
+            **self.claim.kept,
             "fails": self.failed_clauses[:_SHOWN_CLAUSES],
             "case": kind_of(self.claim).to_json(self.case),
         }
@@ -96,7 +97,7 @@ def stored_limits(document: Any) -> dict[str, Any]:
 
 def from_json(document: Any, claims: Sequence[Claim]) -> Witness:
     stored_limits(document)
-    rest = {key: value for key, value in document.items() if key != "limits"}
+    rest = {key: value for key, value in document.items() if key not in ("limits", "question")}
     _, _, id, dropped, _, case = fields(
         rest, format=str, version=object, claim=str, dropped=list, fails=list, case=dict
     )
@@ -104,9 +105,8 @@ def from_json(document: Any, claims: Sequence[Claim]) -> Witness:
         option = "--learner FILE.py:FUNCTION" if id == "learner" else "--claims FILE.py"
         raise InvalidInput(f"its claim {id!r} is not among those loaded; add {option}")
     claim = catalog.find(claims, id)
-    return Witness(
-        claim, checked_premises(claim, map(str, dropped)), kind_of(claim).from_json(case)
-    )
+    kind, premises = kind_of(claim), checked_premises(claim, map(str, dropped))
+    return Witness(claim, premises, kind.from_json(case), tuple(kind.changes(case)))
 
 
 def checked_premises(claim: Claim, names: Iterable[str]) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ T = TypeVar("T", bound="Term")
 NUMBERS = "<numbers>"
 """Counts as a free symbol of every term that depends on more than the network's shape."""
 
-_KINDS = ("Input", "Inputs", "Unit", "Assignment", "Truth", "Number")
+_KINDS = ("Input", "Inputs", "Unit", "Assignment", "Truth", "Number", "Row")
 _FRESH_NUMBERS = count()
 _PROCESS = uuid4().hex  # a worker adds names of its own to the terms that it is sent
 

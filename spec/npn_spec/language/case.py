@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from npn.errors import InvalidInput
 from npn_spec.language.base import NUMBERS, Symbol, subterms
+from npn_spec.language.bounds import Guards
 from npn_spec.language.logic import NumberSymbol, Truth, TruthSymbol, all_of, as_truth
+from npn_spec.language.models import given_model
 from npn_spec.language.networks import (
     Assignment,
     AssignmentSymbol,
@@ -24,6 +27,7 @@ from npn_spec.language.networks import (
     as_inputs,
 )
 from npn_spec.language.projections import Projection
+from npn_spec.language.rows import IntegerSymbol, Model, Row, RowSymbol, given_of
 from npn_spec.language.statement import Statement
 from npn_spec.language.watching import refuse_lost_clauses, watched
 
@@ -38,6 +42,7 @@ class Case:
     """
 
     def __init__(self) -> None:
+        self._folder = Path()
         self._network: Unit | None = None
         self._choices: dict[str, Symbol] = {}
         self._premises: dict[str, Truth] = {}
@@ -59,6 +64,40 @@ class Case:
             self.given(given, Monotone())
         self._network = Root()
         return self._network
+
+    def model(self, model: object, *, within: object = None, signal: str | None = None) -> Model:
+        """One given model. The claim is then about its rows, and not about every network.
+
+        Args:
+            model: An `npn.Network`, or the path of a network or a circuit, from the folder of the
+                claim's file. Or a black box, which can only be tested: a fitted model, or a
+                function of one keyword to each column, or of one array of rows.
+            within: Keeps each input between its least and its greatest value in a sample, which is
+                a path, a frame or an array. Or ranges, as in `{"age": (18, None)}`. The claim says
+                nothing of the label of a row outside them. A black box needs a sample.
+            signal: The output of a circuit that has several.
+
+        Example:
+            >>> import npn
+            >>> from npn_spec import claim
+            >>> unit = npn.Unit("old", {"age": 1}, 65)
+            >>> network = npn.Network([npn.Input("age", "integer")], [unit], "old")
+            >>> @claim("my.birthday", expect="proved")
+            ... def the_old_stay_old(case):
+            ...     is_old = case.model(network, within={"age": (0, 120)})
+            ...     p = case.row("p", of=is_old)
+            ...     return ~is_old(p) | is_old(p.setting("age", 99))
+            >>> print(the_old_stay_old.formula)  # doctest: +ELLIPSIS
+            for every row p
+              with  p in bounds(network)
+              then  network(p) implies (p["age" := 99] in bounds(network) implies ...
+              where bounds(network) is 0 <= age <= 120
+        """
+        return Model(given_model(model, within, signal, self._folder))
+
+    def row(self, name: str, *, of: Model) -> Row:
+        """Any row for the inputs `of` a given model, each of its own type, to be called `name`."""
+        return self._choose(RowSymbol(name, given_of(of)))
 
     def unit(self, name: str) -> Unit:
         """Any unit of the network, its output included, to be called `name`."""
@@ -83,6 +122,10 @@ class Case:
     def number(self, name: str) -> NumberSymbol:
         """Any real number, to be called `name`."""
         return self._choose(NumberSymbol(name))
+
+    def integer(self, name: str) -> IntegerSymbol:
+        """Any whole number, to be called `name`. A claim about every network can have none."""
+        return self._choose(IntegerSymbol(name))
 
     def bit(self, name: str) -> TruthSymbol:
         """Either truth value, to be called `name`."""
@@ -122,7 +165,8 @@ class Case:
             raise InvalidInput(f"the name of a choice must be one word, not {symbol.name!r}")
         if symbol.name in self._choices:
             raise InvalidInput(f"two choices are named {symbol.name!r}")
-        if self._network is None and not isinstance(symbol, NumberSymbol | TruthSymbol):
+        stands_alone = isinstance(symbol, NumberSymbol | TruthSymbol | IntegerSymbol | RowSymbol)
+        if self._network is None and not stands_alone:
             raise InvalidInput("call case.network() before choosing any part of it")
         self._choices[symbol.name] = symbol
         return symbol
@@ -134,15 +178,25 @@ Body: TypeAlias = Callable[[Case], Truth | Mapping[str, Truth]]
 def record(body: Body) -> Statement:
     """Run `body` on symbols, and keep what it said."""
     case = Case()
+    if code := getattr(body, "__code__", None):
+        file = Path(code.co_filename)
+        case._folder = file.parent if file.is_file() else Path()  # a notebook's cell has no file
     with watched(body):
         conclusion = body(case)
+    guards, said = Guards(), _named_clauses(conclusion, body)
+    premises = {name: guards.surely(premise) for name, premise in case._premises.items()}
+    clauses = {name: guards.possibly(clause) for name, clause in said.items()}
     statement = Statement(
         has_network=case._network is not None,
         choices=tuple(case._choices.values()),
-        premises=dict(case._premises),
-        clauses=_named_clauses(conclusion, body),
-        lively=all_of(case._lively),
+        premises=premises,
+        clauses=clauses,
+        lively=all_of([*guards.all, *map(guards.surely, case._lively)]),
     )
+    if statement.has_network and any(
+        isinstance(each, IntegerSymbol | RowSymbol) for each in statement.choices
+    ):
+        raise InvalidInput("a claim about every network can choose no row and no integer")
     whole = all_of([statement.premise, statement.conclusion, statement.lively])
     if not _uses_only(case._choices, whole):
         raise InvalidInput("it uses a value from another claim, or from inside .all() or .where()")
@@ -153,8 +207,12 @@ def _uses_only(choices: Mapping[str, Symbol], truth: Truth) -> bool:
     """Engines know a symbol by its name, so one of another kind must not borrow a choice's."""
     symbols = [term for term in subterms(truth) if isinstance(term, Symbol)]
     return truth.free <= {NUMBERS, *choices} and all(
-        type(symbol) is type(choices[symbol.name]) for symbol in symbols if symbol.name in choices
+        _kind(symbol) == _kind(choices[symbol.name]) for symbol in symbols if symbol.name in choices
     )
+
+
+def _kind(symbol: Symbol) -> object:
+    return symbol.of if isinstance(symbol, RowSymbol) else type(symbol)
 
 
 def _named_clauses(conclusion: object, body: Body) -> dict[str, Truth]:

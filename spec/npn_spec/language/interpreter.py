@@ -9,6 +9,7 @@ from npn.errors import Undecided
 from npn_spec.language.base import Symbol, Term
 from npn_spec.language.logic import Number, Truth
 from npn_spec.language.networks import Assignment, FamilySymbol, Inputs, Place
+from npn_spec.language.rows import Row
 
 TruthValue = TypeVar("TruthValue")
 NumberValue = TypeVar("NumberValue")
@@ -53,6 +54,8 @@ class Interpreter(Generic[TruthValue, NumberValue, PlaceValue, InputsValue, Assi
     def __call__(self, term: Assignment) -> AssignmentValue: ...
     @overload
     def __call__(self, term: FamilySymbol) -> Mapping[PlaceValue, AssignmentValue]: ...
+    @overload
+    def __call__(self, term: Row) -> Mapping[str, Any]: ...
     @overload
     def __call__(self, term: Term) -> object: ...
 

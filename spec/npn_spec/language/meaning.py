@@ -1,4 +1,4 @@
-"""What a term means on one concrete network, in exact arithmetic and without a solver.
+"""What a term means on one concrete case, in exact arithmetic and without a solver.
 
 This is the definition. Each engine's encoding is tested against it, and each witness must pass it.
 """
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from npn_spec.language import logic, loops, networks, projections
+from npn_spec.language import logic, loops, networks, projections, rows
 from npn_spec.language.interpreter import Interpreter
 from npn_spec.language.projections import Projection
 from npn_spec.language.representatives import View, representatives
@@ -30,6 +30,8 @@ class Instance:
 
     def failed_premises(self, statement: Statement) -> list[str]:
         meaning = self.meaning()
+        if not meaning(statement.within):
+            return ["within"]
         return [name for name, premise in statement.premises.items() if not meaning(premise)]
 
     def failed_clauses(self, statement: Statement) -> list[str]:
@@ -38,7 +40,7 @@ class Instance:
 
 
 class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
-    """Inputs and units are names, sets are frozensets, and assignments are dicts."""
+    """Inputs and units are names, sets are frozensets, and assignments and rows are dicts."""
 
     tree: Tree
 
@@ -75,6 +77,24 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
 
     def Pick(self, term: logic.Pick) -> Fraction:
         return self(term.if_true if self(term.condition) else term.if_false)
+
+    # Given models and their rows. A cell that is a truth holds 0 or 1.
+
+    def Setting(self, term: rows.Setting) -> dict[str, Fraction]:
+        value: Any = self(term.value)
+        return {**self(term.row), term.column: Fraction(value)}
+
+    def Bit(self, term: rows.Bit) -> bool:
+        return bool(self(term.row)[term.column] == 1)
+
+    def Cell(self, term: rows.Cell) -> Fraction:
+        return Fraction(self(term.row)[term.column])
+
+    def Label(self, term: rows.Label) -> bool:
+        return term.model.label(self(term.row))
+
+    def Within(self, term: rows.Within) -> bool:
+        return term.model.admits(self(term.row))
 
     # The parts of the network
 

@@ -5,15 +5,18 @@ It is made from the term that the engines read, and never from the body's source
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum, auto
 from itertools import chain, count
+from pathlib import Path
 from typing import NamedTuple
 
 from npn.data.numbers import number_text
-from npn_spec.language import logic, loops, networks, projections
+from npn.network.text import caption_text
+from npn_spec.language import logic, loops, networks, projections, rows
 from npn_spec.language.base import Symbol, Term, fresh_name
 from npn_spec.language.logic import And, AtLeast, Literal, Not, Or, Product
 from npn_spec.language.networks import Listed, Member, Subset, Uniform, Where
@@ -25,6 +28,7 @@ _WORTH_A_NAME = 30
 _OWN_WORDS = {
     *("true", "false", "not", "and", "or", "implies", "if", "else", "in", "union", "intersect"),
     *("zeros", "ones", "all", "abs", "parent", "weight", "boolean", "inputs", "children"),
+    "bounds",
 }
 """A choice with one of these names is shown in quotes."""
 
@@ -34,6 +38,8 @@ _CHOICES = {
     networks.InputsSymbol: "set of inputs",
     networks.AssignmentSymbol: "assignment",
     networks.FamilySymbol: "assignment for each input",
+    rows.RowSymbol: "row",
+    rows.IntegerSymbol: "integer",
     logic.NumberSymbol: "number",
     logic.TruthSymbol: "truth",
 }
@@ -67,17 +73,33 @@ def statement_text(statement: Statement, *, is_boolean: bool) -> str:
         if names := [_shown(symbol) for symbol in statement.choices if type(symbol) is kind]:
             choices.append(f"{word} {', '.join(names)}")
     lines = [f"for every {'; '.join(choices)}"] if choices else []
+    lines += [f"  with  {notation.of(each)}" for each in statement.within.parts]
     for name, premise in statement.premises.items():
         lines.append(f"  given {_label(name)} {notation.of(premise)}")
     for name, clause in statement.clauses.items():
         label = "" if name == "conclusion" else f"{_label(name)} "
         lines.append(f"  then  {label}{notation.of(clause)}")
     lines += [f"  where {definition}" for definition in notation.definitions]
+    for model, name in notation.models.items():
+        lines += [f"  where {fact}" for fact in _facts_of(model, name)]
     return "\n".join(lines)
+
+
+def _facts_of(model: rows.Given, name: str) -> Iterator[str]:
+    if model.network is None:
+        yield f"{name} is a black box"
+    elif model.name != name:
+        yield f"{name} is {caption_text(model.name)}"
+    if ranges := model.bounds.ranges:
+        yield f"bounds({name}) is {', '.join(each.text(x) for x, each in ranges.items())}"
 
 
 def _shown(choice: Symbol) -> str:
     return repr(choice.name) if choice.name in _OWN_WORDS else choice.name
+
+
+def _quoted(column: str) -> str:
+    return json.dumps(column, ensure_ascii=not column.isprintable())
 
 
 def _label(name: str) -> str:
@@ -101,6 +123,12 @@ class Notation:
         self._named: dict[tuple[object, ...], Text] = {}
         self.network = self._unused("f")
         self.definitions: list[str] = []
+        self.models: dict[rows.Given, str] = {}
+        for model in statement.models:
+            stem = Path(model.name).stem
+            is_fit = stem.isidentifier() and stem not in _OWN_WORDS
+            self.models[model] = self._unused(stem if is_fit else "model")
+            self._chosen.add(self.models[model])
 
     def of(self, term: Term, inside: Binding = Binding.PHRASE) -> str:
         """The term's text, in brackets if it would fall apart `inside` what holds it."""
@@ -224,6 +252,22 @@ class Notation:
     def _conditional(self, if_true: Term, condition: Term, if_false: Term) -> Text:
         parts = [self.of(part, Binding.IMPLIES) for part in (if_true, condition, if_false)]
         return Text("{} if {} else {}".format(*parts), Binding.PHRASE)
+
+    # Given models and their rows
+
+    def Setting(self, term: rows.Setting) -> Text:
+        return Text(f"{self.of(term.row)}[{_quoted(term.column)} := {self.of(term.value)}]")
+
+    def Bit(self, term: rows.Bit | rows.Cell) -> Text:
+        return Text(f"{self.of(term.row)}[{_quoted(term.column)}]")
+
+    Cell = Bit
+
+    def Label(self, term: rows.Label) -> Text:
+        return Text(f"{self.models[term.model]}({self.of(term.row)})")
+
+    def Within(self, term: rows.Within) -> Text:
+        return Text(f"{self.of(term.row)} in bounds({self.models[term.model]})", Binding.RELATION)
 
     # The parts of the network
 

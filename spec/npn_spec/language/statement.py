@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from npn_spec.language.base import Symbol
-from npn_spec.language.logic import Truth, all_of
+from npn_spec.language.base import Symbol, Term
+from npn_spec.language.bounds import chosen_rows_within
+from npn_spec.language.logic import Truth, all_of, conjuncts
+from npn_spec.language.rows import Given, models_in
 
 
 @dataclass(frozen=True, repr=False)
 class Statement:
     has_network: bool
-    """Whether it is about every network, and not about numbers alone."""
+    """Whether it is about every network, and not about given models or numbers alone."""
     choices: tuple[Symbol, ...]
     premises: Mapping[str, Truth]
     clauses: Mapping[str, Truth]
@@ -20,9 +23,24 @@ class Statement:
     lively: Truth
     """What makes a case worth counting. It never restricts what is proved."""
 
+    @cached_property
+    def models(self) -> list[Given]:
+        """The given models, in the order in which the statement first speaks of them."""
+        return models_in(*self.terms)
+
+    @cached_property
+    def within(self) -> Truth:
+        """That each chosen row is within its model's bounds. It cannot be dropped."""
+        return chosen_rows_within(self.choices)
+
+    @property
+    def terms(self) -> list[Term]:
+        return [*self.choices, *self.premises.values(), *self.clauses.values(), self.lively]
+
     @property
     def premise(self) -> Truth:
-        return all_of(self.premises.values())
+        """The bounds come first, so that a black box is never asked about a row outside them."""
+        return all_of([*conjuncts(self.within), *self.premises.values()])
 
     @property
     def conclusion(self) -> Truth:

@@ -26,12 +26,14 @@ from npn_proofs.smt.text import (
     total,
 )
 from npn_spec.claims import Domain
-from npn_spec.language import logic, loops, networks, projections
+from npn_spec.language import logic, loops, networks, projections, rows
 from npn_spec.language.projections import Projection
 from npn_spec.language.tree import Tree
 
 
 class ShapeEncoder(Encoder):
+    refuses = dict.fromkeys(rows.TERMS, "a search of trees cannot take a given model or an integer")
+
     def __init__(self, goal: Goal, tree: Tree, domain: Domain, places: Mapping[str, str]) -> None:
         """`places` gives the name of the input or unit that each such choice stands for."""
         super().__init__(places)

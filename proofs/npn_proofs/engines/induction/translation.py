@@ -38,7 +38,7 @@ from npn_proofs.engines.induction.expressions import (
     ite,
 )
 from npn_proofs.smt.goals import Goal
-from npn_spec.language import logic, loops, networks, projections
+from npn_spec.language import logic, loops, networks, projections, rows
 from npn_spec.language.base import Term
 from npn_spec.language.interpreter import Interpreter
 
@@ -70,6 +70,7 @@ class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expre
         networks.FamilySymbol: "induction cannot take an assignment for each input",
         networks.Chosen: "induction cannot take an assignment for each input",
         loops.Completes: "induction cannot take a loop inside a loop or a set",
+        **dict.fromkeys(rows.TERMS, "induction cannot take a given model or an integer"),
     }
 
     def __init__(self, goal: Goal) -> None:

@@ -1,0 +1,93 @@
+"""A user's function or fitted model that is asked about one exact row at a time."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from npn.data.codes import encode
+from npn.data.containers import as_table, column_names, container_like, forms_of, with_columns
+from npn.data.forms import Form, written
+from npn.data.numbers import exact
+from npn.data.table import Table, simple_name
+from npn.data.table_file import TableFile
+from npn.errors import InvalidInput
+from npn.network.parts import observed_inputs
+from npn.oracles.black_box import BlackBox, by_batch
+from npn.oracles.choice import python_oracle
+from npn.oracles.file_forms import file_handover
+from npn.oracles.handover import Handover
+from npn.oracles.membership import MembershipOracle
+from npn.oracles.models import predictor
+
+
+class RowOracle:
+    """It gets each value in the form that the sample has, and is asked about a row only once."""
+
+    def __init__(self, black_box: BlackBox, sample: Table, handover: Handover) -> None:
+        if not sample.height or not sample.columns:
+            raise InvalidInput("the sample is empty")
+        self.sample = sample
+        self.inputs = tuple(observed_inputs(sample))
+        codebook, rows = encode(sample)
+        self._oracle = MembershipOracle(black_box, codebook, forms=handover.forms)
+        self._labels: dict[tuple[Fraction, ...], bool] = {}
+        with redirect_stdout(sys.stderr):
+            handover.settle(self._oracle, rows, is_labelled=False)
+        self.label(sample.row(0))  # one that cannot be asked at all is bad input, and no verdict
+
+    def can_take(self, row: Mapping[str, Fraction]) -> bool:
+        """Whether each column can hold its value. No float is 1/3, and a category is no range."""
+        forms = self._oracle.forms
+        return all(
+            exact(forms.get(name, Form()).nearest(cell)[0]) == row[name]
+            for name, cell in self._table(row).columns.items()
+        )
+
+    def label(self, row: Mapping[str, Fraction]) -> bool:
+        key = tuple(row[name] for name in self.sample.names)
+        if key not in self._labels:
+            with redirect_stdout(sys.stderr):
+                labels = self._oracle.ask_as_written(written(self._table(row), self._oracle.forms))
+            self._labels[key] = bool(labels[0])
+        return self._labels[key]
+
+    def _table(self, row: Mapping[str, Fraction]) -> Table:
+        columns = self.sample.columns.items()
+        return Table({name: np.array([row[name]], column.dtype) for name, column in columns}, 1)
+
+
+def row_oracle(model: Any, name: str, rows: object) -> RowOracle:
+    """`rows` are a `TableFile`, a frame or an array. Only the columns that it takes are read."""
+    columns = rows.names if isinstance(rows, TableFile) else column_names(rows)
+    is_batch = hasattr(model, "predict") or _takes_one_array(model, columns)
+    oracle = python_oracle(model, name, columns, batch=is_batch)
+    if not isinstance(rows, TableFile):
+        own = with_columns(rows, oracle.names)
+        sample = as_table(own, oracle.names, only=oracle.names)
+        ask = by_batch(predictor(model), container_like(own)) if is_batch else oracle.black_box
+        return RowOracle(ask, sample, Handover(forms_of(own, sample)))
+    sample = rows.table(oracle.names)
+    try:
+        return RowOracle(oracle.black_box, sample, file_handover(oracle, rows, {}, warnings.warn))
+    except InvalidInput as error:
+        raise InvalidInput(
+            f"{error}. Only the command line has --give; here, give the rows as a data frame"
+        ) from None
+
+
+def _takes_one_array(function: Any, columns: Sequence[str]) -> bool:
+    """Whether it has just one parameter to fill, and that is not named for a column."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # a built-in function may not tell
+        return True
+    needed = [p for p in parameters if p.default is p.empty and p.kind != p.VAR_KEYWORD]
+    return len(needed) == 1 and simple_name(needed[0].name) not in map(simple_name, columns)

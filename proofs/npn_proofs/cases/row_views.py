@@ -1,0 +1,150 @@
+"""A case of a claim about given models, for a reader: its rows side by side, and drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from textwrap import fill, shorten
+from typing import NamedTuple, TypeAlias
+
+from npn.data.numbers import number_text
+from npn.network.believable import nearest_rows
+from npn.network.model import Network, signals, used_units
+from npn.network.text import caption_text, condition_text, name_text
+from npn_proofs.cases.instances import network_svg, value_text
+from npn_proofs.cases.kind import Drawing
+from npn_spec.language.base import subterms
+from npn_spec.language.meaning import Instance
+from npn_spec.language.notation import Notation
+from npn_spec.language.rows import Given, Label, Row, RowSymbol, owner_of
+from npn_spec.language.statement import Statement
+
+Cells: TypeAlias = Mapping[str, Fraction]
+Line: TypeAlias = list[str]
+
+_LISTED_CELLS = 24  # past so many, the cells that do not differ share a paragraph
+_LISTED_UNITS = 20
+_DRAWN_UNITS = 40
+_LONGEST_RULE = 60
+_WIDTH = 96
+
+
+class Labelled(NamedTuple):
+    name: str
+    cells: Cells
+    model: Given
+    label: bool
+
+
+def labelled_rows(statement: Statement, case: Instance) -> list[Labelled]:
+    """Each label that the statement reads, unless its row is outside the bounds."""
+    meaning, names = case.meaning(), Notation(statement)
+    found = {}
+    for term in subterms(*statement.terms):
+        if isinstance(term, Label):
+            name, cells = names.of(term.row), meaning(term.row)
+            if term.model.admits(cells) and owner_of(term.row).admits(cells):
+                found[name, term.model] = Labelled(name, cells, term.model, meaning(term))
+    return list(found.values())
+
+
+def case_text(statement: Statement, case: Instance) -> str:
+    """A table for the rows of each model, then the other choices, and where the rows come from."""
+    labelled = labelled_rows(statement, case)
+    chosen = [each for each in statement.choices if isinstance(each, RowSymbol)]
+    rows = {each.name: case.choices[each.name] for each in chosen}
+    rows |= {each.name: each.cells for each in labelled}
+    alike: dict[frozenset[str], dict[str, Cells]] = {}
+    for name, cells in rows.items():
+        alike.setdefault(frozenset(cells), {})[name] = cells
+    sections = [_table(each, labelled) for each in alike.values()]
+    others = [each.name for each in statement.choices if not isinstance(each, Row)]
+    notes = [", ".join(f"{name} = {value_text(case.choices[name])}" for name in others)]
+    notes += [_origin(each, case.choices[each.name]) for each in chosen]
+    return "\n\n".join(filter(None, [*sections, "\n".join(filter(None, notes))]))
+
+
+def _table(rows: Mapping[str, Cells], labelled: Sequence[Labelled]) -> str:
+    first = next(iter(rows.values()))
+    differing = [x for x in first if any(row[x] != first[x] for row in rows.values())]
+    listed = list(first) if len(first) <= _LISTED_CELLS else differing
+    lines = [["", *rows, ""]]
+    for column in listed:
+        cells = [number_text(row[column]) for row in rows.values()]
+        lines.append([name_text(column), *cells, "differs" if column in differing else ""])
+    models = list(dict.fromkeys(each.model for each in labelled if each.name in rows))
+    for model in models:
+        own = {each.name: each for each in labelled if each.model is model}
+        lines += _model_lines(model, [own.get(name) for name in rows], models)
+    rest = [f"{name_text(x)}={number_text(first[x])}" for x in first if x not in listed]
+    same = [fill(f"Other cells: {', '.join(rest)}", _WIDTH, break_long_words=False)] if rest else []
+    return "\n".join([*_aligned(lines), *same])
+
+
+def _model_lines(
+    model: Given, rows: Sequence[Labelled | None], models: Sequence[Given]
+) -> list[Line]:
+    whose = "" if len(models) == 1 else f"{caption_text(model.name)}: "
+    units = list(_unit_lines(model, rows, models))
+    lines = [[whose + rule, *rest] for rule, *rest in units[:_LISTED_UNITS]]
+    if len(units) > _LISTED_UNITS:
+        lines.append([f"and {len(units) - _LISTED_UNITS:,} more units", *[""] * (len(rows) + 1)])
+    labels = ["" if row is None else str(int(row.label)) for row in rows]
+    return [*lines, [f"{whose}label", *labels, "flips" if {"0", "1"} <= set(labels) else ""]]
+
+
+def _unit_lines(
+    model: Given, rows: Sequence[Labelled | None], models: Sequence[Given]
+) -> Iterator[Line]:
+    """The units that flip between the rows; and the tests on inputs that another model lacks."""
+    if (network := model.network) is None:
+        return
+    values = [None if row is None else signals(network, row.cells) for row in rows]
+    in_all = set.intersection(*(_input_tests(m.network) for m in models if m.network is not None))
+    only_here = _input_tests(network) - in_all
+    for unit in used_units(network):
+        bits = ["" if each is None else str(each[unit.name]) for each in values]
+        flips, condition = {"0", "1"} <= set(bits), condition_text(unit)
+        if flips or condition in only_here:
+            rule = shorten(
+                f"{name_text(unit.name)} = {condition}", _LONGEST_RULE, placeholder=" ..."
+            )
+            yield [rule, *bits, "flips" if flips else "only in this model"]
+
+
+def _input_tests(network: Network) -> set[str]:
+    inputs = set(network.names)
+    return {condition_text(unit) for unit in used_units(network) if inputs >= set(unit.weights)}
+
+
+def _aligned(lines: Sequence[Line]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for name, *cells, mark in lines:
+        values = map(str.rjust, cells, widths[1:])
+        yield "  ".join([name.ljust(widths[0]), *values, mark]).rstrip()
+
+
+def _origin(symbol: RowSymbol, cells: Cells) -> str:
+    """The row of the sample that has the most of these cells."""
+    bounds = symbol.of.bounds
+    if bounds.sample is None:
+        return ""
+    position = nearest_rows(bounds.sample, cells, 1, by_equal_cells=True)[0]
+    changed = [name_text(x) for x, real in bounds.sample.row(position).items() if cells[x] != real]
+    if len(changed) > max(len(cells) // 2, 1):
+        return ""
+    but = f", but for {', '.join(changed)}" if changed else ""
+    return f"{symbol.name} is row {position + 1} of {caption_text(bounds.source)}{but}"
+
+
+def network_drawings(
+    name: str, network: Network, rows: Sequence[tuple[str, Cells]]
+) -> list[Drawing]:
+    """The network under each of the named rows, unless it is too large to take in."""
+    used = Network(network.inputs, used_units(network), network.output)
+    if len(used.units) > _DRAWN_UNITS:
+        return []
+    return [
+        Drawing(f"{name} at {row}", network_svg(used, cells, signals(used, cells)))
+        for row, cells in rows
+    ]

@@ -1,0 +1,77 @@
+"""`npn-audit verify`: the usual questions about one model, with no Python."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, get_args
+
+import click
+
+from npn.cli.options import F, TableOptions, table_options, taken, truth_digits_option, warn
+from npn.formats.circuits import Reading, is_circuit
+from npn.formats.circuits.truth import Digits
+from npn.network.ranges import Bounds, bounds_of_sample
+from npn_proofs.cli.reports import Reports, report_options, witness_option
+from npn_proofs.cli.running import Running, solver_options, timeout_option
+from npn_spec import catalog
+from npn_spec.language.rows import Given
+from npn_spec.questions import Effect
+
+if TYPE_CHECKING:
+    from npn_spec.questions import Question
+
+
+def _column_option(name: str, help: str) -> Callable[[F], F]:
+    return click.option(name, multiple=True, metavar="COLUMN", help=help)
+
+
+@click.command()
+@click.argument("path", metavar="MODEL")
+@_column_option("--rises", "Raising it, with all else fixed, never turns the label off.")
+@_column_option("--falls", "Raising it never turns the label on.")
+@_column_option("--ignores", "Changing it never changes the label.")
+@click.option("--equals", multiple=True, metavar="MODEL", help="It gives every row the same label.")
+@click.option("--within", metavar="SAMPLE.csv", help="Keep each input to its range in this table.")
+@click.option("--signal", metavar="NAME", help="The output of a circuit.")
+@truth_digits_option
+@witness_option
+@timeout_option
+@solver_options
+@report_options
+@table_options
+def verify(path: str, **options: Any) -> None:
+    """Prove properties of a network or a circuit, for all rows. The questions repeat."""
+    from npn_proofs.report.document import report_document
+
+    if not any(options[name] for name in ("equals", *get_args(Effect))):
+        raise click.UsageError("ask something: --rises, --falls, --ignores or --equals")
+    running = taken(Running, options)
+    with running.loading():
+        claims = _questions(path, **options)
+        catalog.record_all(claims)
+    with running.audit(in_this_process=True) as audit:
+        judgements = audit.settle(claims)
+    running.save_queries(judgements)
+    taken(Reports, options).finish(report_document(judgements, running.scope))
+
+
+def _questions(
+    path: str,
+    equals: Sequence[str],
+    within: str | None,
+    signal: str | None,
+    truth_digits: Digits | None,
+    **options: Any,
+) -> list[Question]:
+    from npn_proofs.witnesses.questions import questions
+
+    if signal is not None and not any(map(is_circuit, [path, *equals])):
+        raise click.UsageError("--signal chooses an output of a circuit")
+    reading = Reading(signal, truth_digits, warn)
+    network, bounds = reading.network(path), Bounds()
+    if within is not None:
+        file = taken(TableOptions, options).read(within, names_are_known=True)
+        bounds = bounds_of_sample(network.inputs, file.table(network.names), within)
+    others = [Given(each, reading.network(each), Bounds()) for each in dict.fromkeys(equals)]
+    asked = [(effect, column) for effect in get_args(Effect) for column in options[effect]]
+    return questions(Given(path, network, bounds), asked, others, reading)

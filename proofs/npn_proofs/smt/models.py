@@ -1,0 +1,89 @@
+"""Given models and their rows as SMT-LIB text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from npn.data.numbers import real_text
+from npn.errors import Undecided
+from npn.network.model import Network, used_inputs
+from npn_proofs.smt.encoder import Encoder
+from npn_proofs.smt.text import Formula, and_, ite, text
+from npn_spec.language import rows
+
+Cells: TypeAlias = Mapping[str, Formula]
+"""A row: a formula for each boolean input, and a term of the sort Real for each other."""
+
+
+class ModelEncoder(Encoder):
+    """Each model is defined once, as a function, and is applied to each row that it labels."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        super().__init__(values)
+        self._functions: dict[rows.Given, str] = {}
+
+    def IntegerSymbol(self, term: rows.IntegerSymbol) -> str:
+        return self._unknown("integer")
+
+    def RowSymbol(self, term: rows.RowSymbol) -> Cells:
+        return {name: self._unknown(type) for name, type in term.of.types.items()}
+
+    def _unknown(self, type: str) -> str:
+        if type == "integer":
+            return f"(to_real {self.script.declare('integer', 'Int')})"
+        return self.script.declare(type, _sort(type))
+
+    def Setting(self, term: rows.Setting) -> Cells:
+        return {**self(term.row), term.column: self(term.value)}
+
+    def Bit(self, term: rows.Bit | rows.Cell) -> Formula:
+        cells: Cells = self(term.row)
+        return cells[term.column]
+
+    Cell = Bit
+
+    def Within(self, term: rows.Within) -> Formula:
+        conditions = []
+        for name, allowed in term.model.bounds.ranges.items():
+            value = self.number_in(term.row, name)
+            if allowed.low is not None:
+                conditions.append(f"(>= {value} {real_text(allowed.low)})")
+            if allowed.high is not None:
+                conditions.append(f"(<= {value} {real_text(allowed.high)})")
+        return and_(conditions)
+
+    def number_in(self, row: rows.Row, column: str) -> str:
+        """The cell as a number, even if it is a truth."""
+        cell = self(row)[column]
+        is_truth = rows.owner_of(row).types[column] == "boolean"
+        return ite(cell, "1.0", "0.0") if is_truth else text(cell)
+
+    def Label(self, term: rows.Label) -> Formula:
+        model, network = term.model, term.model.network
+        if network is None:
+            raise Undecided(f"z3 cannot see inside {model.name}")
+        if model not in self._functions:
+            self._functions[model] = self.script.define("model", _definition(network))
+        arguments = [text(self(term.row)[each.name]) for each in used_inputs(network)]
+        function = self._functions[model]
+        return f"({function} {' '.join(arguments)})" if arguments else function
+
+
+def _sort(type: str) -> str:
+    return "Bool" if type == "boolean" else "Real"
+
+
+@lru_cache(maxsize=8)
+def _definition(network: Network) -> str:
+    """Its parameters, sort and body. `npn.smt` has the one encoding of a network, and prints it."""
+    from npn.smt import Session  # not at the top, since a witness must replay without z3
+
+    session, inputs = Session(is_portable=True), used_inputs(network)
+    unknowns = {
+        each.name: session.named(f"x{k}", "boolean" if each.type == "boolean" else "real")
+        for k, each in enumerate(inputs)
+    }
+    parameters = " ".join(f"(x{k} {_sort(each.type)})" for k, each in enumerate(inputs))
+    return f"({parameters}) Bool {session.output(network, unknowns).sexpr()}"
