@@ -79,7 +79,7 @@ def equality_question(
 def _has_effect(given: Given, effect: Effect, column: str, case: Case) -> Truth:
     """Of two rows that differ in one cell, one has the higher value: so this covers lowering."""
     model = Model(given)
-    before = case.row("before", of=model)
+    before = case.row("row", of=model)
     after = _raised(before, column, given.types[column], case)
     if effect == "rises":
         return model(before).implies(model(after))

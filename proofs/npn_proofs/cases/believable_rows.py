@@ -18,9 +18,9 @@ from npn_spec.language.meaning import Instance
 from npn_spec.language.rows import Given
 from npn_spec.language.statement import Statement
 
-_CELLS_TO_TRY = 12_000
+_CELLS_TO_TRY = 6_000
 _FEWEST_ROWS, _ROWS_OF_A_BLACK_BOX = 20, 300
-_ROWS_TO_APPROACH = 400  # divided by the number of columns
+_ROWS_TO_APPROACH = 150  # divided by the number of columns
 
 
 def believable(statement: Statement, case: Instance) -> Instance:
@@ -51,6 +51,7 @@ class _Search:
         return self.slots.instance(values).meaning()(self._is_broken)
 
     def run(self) -> None:
+        self._make_room()
         aims: dict[Slot, Aim] = {}
         first_with: dict[frozenset[str], str] = {}
         for name, model in self.slots.rows.items():
@@ -66,6 +67,16 @@ class _Search:
                 aims[slot] = self._aim(slot, target)
         # Each cell on its own now, and with it the other choices. Moving one may free another.
         self.values = near_target(self.values, dict(reversed(aims.items())), self.fails)
+
+    def _make_room(self) -> None:
+        """More real rows fail if a number that is put into a row is far from the cell's own."""
+        for slot, cell in self.slots.replaces.items():
+            allowed = self.slots.range_of(slot)
+            end = allowed.high if self.values[slot] > self.values[cell] else allowed.low
+            if end is not None and self.fails(
+                trial := self.values | {slot: self._aim(slot, end).target}
+            ):
+                self.values = trial
 
     def _anchor(self, name: str) -> dict[str, Fraction]:
         """The real row that this one can become, or come nearest to; else typical values."""

@@ -37,7 +37,10 @@ class Labelled(NamedTuple):
 
 
 def labelled_rows(statement: Statement, case: Instance) -> list[Labelled]:
-    """Each label that the statement reads, unless its row is outside the bounds."""
+    """Each label that the statement reads, unless its row is outside the bounds.
+
+    A row that `setting` made goes by its notation; or, if it is the only such, by "changed".
+    """
     meaning, names = case.meaning(), Notation(statement)
     found = {}
     for term in subterms(*statement.terms):
@@ -45,7 +48,12 @@ def labelled_rows(statement: Statement, case: Instance) -> list[Labelled]:
             name, cells = names.of(term.row), meaning(term.row)
             if term.model.admits(cells) and owner_of(term.row).admits(cells):
                 found[name, term.model] = Labelled(name, cells, term.model, meaning(term))
-    return list(found.values())
+    changed = {name for name, _ in found} - {symbol.name for symbol in statement.choices}
+    if len(changed) != 1 or "changed" in case.choices:
+        return list(found.values())
+    return [
+        each._replace(name="changed") if each.name in changed else each for each in found.values()
+    ]
 
 
 def case_text(statement: Statement, case: Instance) -> str:

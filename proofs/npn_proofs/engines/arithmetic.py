@@ -21,6 +21,7 @@ from npn_spec.language.statement import Statement
 
 _SMALL_SIZES = (1, 2, 4, 8)
 _TIDY_SECONDS = 2
+_MOST_CELLS_FOR_Z3 = 30  # to choose among wider rows takes it a second
 
 
 def prove(statement: Statement, solver: Solver) -> Outcome:
@@ -127,6 +128,8 @@ def _near_a_real_row(
     """A search by small steps is quick. Where other choices must move too, z3 finds the row."""
     case = believable(statement, case)
     row = next(each for each in statement.choices if isinstance(each, RowSymbol))
+    if len(row.of.types) > _MOST_CELLS_FOR_Z3:
+        return case
     real_rows = candidate_rows(row.of, case.choices[row.name])
     nearest = next(real_rows, None)
     if nearest in (None, case.choices[row.name]):

@@ -13,6 +13,7 @@ from hypothesis.strategies import SearchStrategy
 
 from npn.deadline import OutOfTime
 from npn_proofs.engines.outcomes import MIN_CASES, Coverage, Held, Vacuous, Verdict
+from npn_spec.catalog import built_in_claims
 
 T = TypeVar("T")
 
@@ -68,6 +69,9 @@ def first_failure(
 ) -> T | None:
     """The smallest drawn case that does not hold; or `None` once there have been enough."""
     has_failed = False
+    # Hypothesis draws on the constants of the modules that are loaded. So every worker loads the
+    # same ones, whichever jobs it has had before.
+    built_in_claims()
 
     @hypothesis.seed(seed)
     @settings(  # all spelled out, since Hypothesis changes its defaults when CI is set

@@ -13,11 +13,10 @@ from typing import NamedTuple, TypeAlias
 
 from npn.deadline import hard_time_limit, seconds_left, time_limit
 from npn_proofs.engines.outcomes import Counterexample, GaveUp, Outcome
-from npn_proofs.run import plan  # noqa: F401  (see _Call)
+from npn_proofs.run import plan  # noqa: F401  (so that every worker has every engine loaded)
 from npn_proofs.run.executors import InProcess
 from npn_proofs.run.jobs import Inquiry, Job, Rounds
 from npn_proofs.smt.solver import SolverSettings
-from npn_spec.catalog import built_in_claims
 
 Progress: TypeAlias = Callable[[int, int], None]
 """Is told, at least once a second, how many jobs are done and how many have been planned so far."""
@@ -39,6 +38,8 @@ def run_rounds(
     every = [_Series(rounds, executor, settings, finished) for rounds in planned]
     for series in every:
         series.start_next_round()
+        if finished.qsize():  # an executor in this process has done the work already
+            progress(finished.qsize(), len(every))
     done = 0
     while any(series.running for series in every):
         progress(done, sum(len(series.started) for series in every))
@@ -152,8 +153,5 @@ class _Call:
             return self.job.given_up(f"a worker has npn-audit {_release()}, not {self.release}")
         if (seconds := self.deadline - time.time()) <= 0:
             return self.job.given_up(_LATE)
-        # Hypothesis draws on the constants of the modules that are loaded. So every worker loads
-        # the same ones, all of `plan` and all the claims, whichever jobs it has had before.
-        built_in_claims()
         with time_limit(seconds):
             return self.job.run(self.settings)
