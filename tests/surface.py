@@ -50,7 +50,14 @@ def _symbolic_values():
         )
         return f(p)
 
+    @claim("surface.models")
+    def other_body(case):
+        model = case.model(npn.Network([npn.Input("x", "boolean")], [], "x"))
+        values.update(model=model, row=case.row("row", of=model))
+        return model(values["row"])
+
     assert body.statement
+    assert other_body.statement
     return values
 
 

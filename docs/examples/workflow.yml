@@ -19,7 +19,13 @@ jobs:
         run: |
           pip install "git+$URL"
           mkdir audit
+      - name: Model
+        run: |
+          npn learn patients.csv --oracle curb65.py:severe -o curb65.json
+          npn-audit verify curb65.json --rises age --falls systolic --within patients.csv \
+            --witnesses audit/witnesses --junit audit/model.xml --markdown "$GITHUB_STEP_SUMMARY"
       - name: Claims
+        if: ${{ !cancelled() }}
         run: >-
           npn-audit check --claims my_claims.py --timeout 600 --witnesses audit/witnesses
           --junit audit/claims.xml --html audit/claims.html --markdown "$GITHUB_STEP_SUMMARY"

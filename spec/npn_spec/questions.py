@@ -79,7 +79,7 @@ def equality_question(
 def _has_effect(given: Given, effect: Effect, column: str, case: Case) -> Truth:
     """Of two rows that differ in one cell, one has the higher value: so this covers lowering."""
     model = Model(given)
-    before = case.row("row", of=model)
+    before = case.row("original", of=model)
     after = _raised(before, column, given.types[column], case)
     if effect == "rises":
         return model(before).implies(model(after))
@@ -98,7 +98,7 @@ def _raised(row: Row, column: str, type: str, case: Case) -> Row:
 
 
 def _agrees(first: Given, second: Given, case: Case) -> Truth:
-    row = case.row("row", of=Model(first))
+    row = case.row("example", of=Model(first))
     return Model(first)(row) == Model(second)(row)
 
 

@@ -7,6 +7,18 @@ ROOT = Path(__file__).parents[2]
 
 # A file belongs to the first part with a prefix of its path. Its tests are in tests/trusted/PART.
 PREFIXES = {
+    "models": (
+        "npn/network/ranges.py",
+        "npn/oracles/rows.py",
+        "spec/npn_spec/language/bounds.py",
+        "spec/npn_spec/language/models.py",
+        "spec/npn_spec/language/rows.py",
+        "spec/npn_spec/questions.py",
+        "proofs/npn_proofs/cases/rows.py",
+        "proofs/npn_proofs/cli/verify.py",
+        "proofs/npn_proofs/smt/models.py",
+        "proofs/npn_proofs/witnesses/questions.py",
+    ),
     "networks": ("npn/",),
     "language": ("spec/",),
     "induction": ("proofs/npn_proofs/engines/induction/",),

@@ -122,7 +122,7 @@ class Running:
                 settings=SolverSettings(cvc5=self.cvc5, folder=self.smt_dir),
                 executor=executor,
                 seconds=self._seconds_left(),
-                progress=progress,
+                progress=Audit.progress if in_this_process else progress,
             )
 
     def save_queries(self, judgements: Sequence[Judgement]) -> None:

@@ -38,8 +38,6 @@ def run_rounds(
     every = [_Series(rounds, executor, settings, finished) for rounds in planned]
     for series in every:
         series.start_next_round()
-        if finished.qsize():  # an executor in this process has done the work already
-            progress(finished.qsize(), len(every))
     done = 0
     while any(series.running for series in every):
         progress(done, sum(len(series.started) for series in every))

@@ -116,7 +116,7 @@ class Row(Term):
 
 @node
 class RowSymbol(Symbol, Row):
-    """A row that a claim has chosen."""
+    """A row that a claim has chosen, for the inputs `of` one model."""
 
     of: Given
 

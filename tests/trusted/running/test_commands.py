@@ -171,8 +171,11 @@ def test_replay_exits_with_1_only_if_the_witness_still_refutes(x, code, text):
 
 
 def test_replay_names_each_unmet_premise_and_keeps_prints_out_of_its_result(monkeypatch):
-    witness = Mock(title="it", unmet_premises=["a", "b"], refutes=lambda: echo("running"))
-    monkeypatch.setattr("npn_proofs.witnesses.witness.load_witness", lambda *_: witness)
+    witness = Mock(title="it", unmet_premises=["a", "b"], refutes=lambda: False, changes=())
+    monkeypatch.setattr(
+        "npn_proofs.run.replay.replayed", lambda *_, **__: (witness, echo("running"))
+    )
+    Path("w.json").write_text("{}")
     text = "Does not refute it: it does not meet the premise a, b.\n"
     assert run("replay w.json") == (0, text, "running\n")
 
@@ -183,6 +186,7 @@ def learner(monkeypatch):
     learner = MagicMock()
     learner.return_value.__enter__.return_value = learner.audited
     learner.audited.claim = small
+    monkeypatch.setattr("npn_proofs.run.replay.Learner", learner)
     monkeypatch.setattr("npn_proofs.run.learner.Learner", learner)
     monkeypatch.setattr(cli, "progress_shown", lambda things: nullcontext(f"bar of {things}"))
     return learner
@@ -196,7 +200,7 @@ def test_replay_holds_a_learner_to_the_stored_limits_unless_others_are_given(lea
     assert run("replay w.json --learner l.py:f --max-queries 9 --pytest t.py")[0] == 1
     learner.assert_called_once_with("l.py:f", max_queries=9, case_timeout=2)
     witness, *others = pytest_text.call_args.args
-    assert (witness.to_json(), others) == (WITNESS.to_json(), [Path(), (), "l.py:f"])
+    assert (witness.to_json(), others) == (WITNESS.to_json(), [Path(), (), "l.py:f", ()])
     assert Path("t.py").read_text() == "a test"
 
 

@@ -139,6 +139,6 @@ def test_a_learners_witness_is_replayed_under_its_own_limits(monkeypatch):
         yield SimpleNamespace(claim=claim)
         events.append("stopped")
 
-    monkeypatch.setattr(testing, "Learner", learner)
+    monkeypatch.setattr("npn_proofs.run.replay.Learner", learner)
     assert failed_clauses(Witness(claim, (), 2).to_json(), learner="my.py:learn") == ["n is odd"]
     assert events == [("my.py:learn", {"max_queries": 9}), "stopped"]
