@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.containers import exact_array
 from npn.data.labels import as_bits, two_classes
 from npn.errors import InvalidInput
 from npn.extras import optional
@@ -128,5 +129,5 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if is_frame and not hasattr(self, "feature_names_in_") and not reset:
             return np.asarray(rows, object)  # the network's inputs go by position
         # Its conversion to floats would change a `Decimal` or a large integer.
-        has_objects = isinstance(X, list | tuple) or getattr(X, "dtype", None) == np.object_
-        return X if has_objects else rows
+        own = exact_array(X) if isinstance(X, list | tuple) else X
+        return own if getattr(own, "dtype", None) == np.object_ else rows

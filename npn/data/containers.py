@@ -87,7 +87,7 @@ def container_like(rows: object) -> Callable[[Table], Any]:
         return lambda table: table
     if (frame := _frame(rows)) is not None:
         return _frame_like(frame)
-    dtype = _array(rows).dtype
+    dtype = exact_array(rows).dtype
 
     def as_array(table: Table) -> NDArray[Any]:
         array = np.empty((table.height, len(table.columns)), dtype)
@@ -172,11 +172,12 @@ def _positional_columns(
 ) -> tuple[list[NDArray[Any]], int]:
     if frame is not None:
         return [_series_cells(series) for series in frame.iter_columns()], len(frame)
-    array = _array(rows)
+    array = exact_array(rows)
     return list(array.T), len(array)
 
 
-def _array(rows: Any) -> NDArray[Any]:
+def exact_array(rows: Any) -> NDArray[Any]:
+    """The rows as a 2-D array, of a type that changes none of their values."""
     if np.ma.is_masked(rows):
         rows = rows.astype(object).filled(np.nan)
     try:
