@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 import z3
 
@@ -41,7 +42,7 @@ class Reasons:
         output = self._search.output(self.network)
         self._other_than = [output, z3.Not(output)]  # by the label
         self._keeps = {name: self._session.fresh() for name in self._inputs}
-        self._changes = [z3.Not(keep) for keep in self._keeps.values()]
+        self._limits: dict[int, Any] = {}
         self._cut_offs = _cut_offs(self.network)
         self._known: dict[Hashable, Reason] = {}
 
@@ -128,8 +129,13 @@ class Reasons:
 
     def _changing_at_most(self, count: int, label: int) -> Row | None:
         """A row that has the other label, and differs in so many cells at most."""
-        limits = [z3.AtMost(*self._changes, count)] if 0 <= count < len(self._changes) else []
-        with self._session.supposing(*limits):
+        if count not in self._limits:
+            # To keep all but so many cells is a threshold unit too. z3 refutes it far sooner if
+            # it counts the cells in the order in which the network adds them up.
+            cells = dict.fromkeys(_in_order_of_adding(self.network), 1)
+            limit = Unit("limit", cells, len(cells) - count)
+            self._limits[count] = self._session.fires(limit, self._keeps)
+        with self._session.supposing(self._limits[count]):
             return self._search.row(self._other_than[label])
 
     def _nearer(self, row: Row, flip: Row) -> Row:
@@ -155,3 +161,17 @@ def _cut_offs(network: Network) -> dict[str, list[Unit]]:
         for name, units in readers.items()
         if all(len(unit.weights) == 1 for unit in units)
     }
+
+
+def _in_order_of_adding(network: Network) -> list[str]:
+    """The inputs, depth first from the output, and the heaviest source of each unit first."""
+    sources = {unit.name: unit.weights for unit in network.units}
+    seen: dict[str, None] = {}
+    waiting = [network.output]
+    while waiting:
+        name = waiting.pop()
+        if name not in seen:
+            seen[name] = None
+            weights = sources.get(name, {})
+            waiting += reversed(sorted(weights, key=lambda source: -abs(weights[source])))
+    return [name for name in seen if name not in sources]

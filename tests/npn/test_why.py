@@ -173,3 +173,10 @@ def test_out_of_time_keeps_the_rows_that_were_done(why, monkeypatch):
 def test_an_unknown_column_gets_the_nearest_name(why):
     ran = why(npn.load(LUNG), "age,pack_yaers,years_quit\n1,2,3\n")
     assert (ran.exit_code, "the nearest is 'pack_yaers'" in ran.stderr) == (2, True)
+
+
+def test_a_scorecard_that_takes_many_changes():
+    """With z3's own cardinality constraint, this takes minutes."""
+    points = {f"b{k}": 1 + k % 5 for k in range(30)}
+    model = network(("u", points, 45), **dict.fromkeys(points, "boolean"))
+    assert len(Reasons(model).of(dict.fromkeys(points, Fraction(0))).flip) == 10
