@@ -137,8 +137,12 @@ class Session:
         check_time()
         weights, threshold = in_whole_numbers(unit)
         terms = [(values[source], weight) for source, weight in weights.items() if weight]
-        if not all(z3.is_bool(value) for value, _ in terms):
+        if not all(z3.is_bool(value) or z3.is_int(value) for value, _ in terms):
             return self.total(terms) >= self.number(threshold)
+        if any(z3.is_int(value) for value, _ in terms):
+            # Unless z3 sees that the sum is whole, it may search for ever between 4 and 5.
+            products = [z3.If(v, w, 0) if z3.is_bool(v) else w * v for v, w in terms]
+            return z3.Sum(0, *products) >= threshold
         # A weight of -w on a bit is a weight of w on its negation, less w.
         positive = [(bit if weight > 0 else z3.Not(bit), abs(weight)) for bit, weight in terms]
         return self._at_least(positive, threshold - sum(w for _, w in terms if w < 0))

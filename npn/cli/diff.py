@@ -102,7 +102,8 @@ class _Report:
     def _scope(self) -> str:
         if self.bounds.sample is None:
             return "that the inputs' types allow"
-        return f"within the ranges of {printable(self.bounds.source)}"
+        source = "the sample" if self.bounds.source == "-" else printable(self.bounds.source)
+        return f"within the ranges of {source}"
 
     def _summary(self) -> str:
         found, sample = self.found, self.bounds.sample

@@ -12,7 +12,7 @@ from npn.data.table import Bits, Table, first_true
 from npn.deadline import check_time
 from npn.errors import Undecided
 from npn.explain.changes import Changes, changes_between
-from npn.explain.conditions import Condition, Row, Types, rows_meeting
+from npn.explain.conditions import Condition, Row, Types, condition_texts, rows_meeting
 from npn.explain.regions import Pair, Region
 from npn.explain.solving import label_of
 from npn.network.believable import Aim, near_target, nearest_rows
@@ -69,6 +69,7 @@ def find_differences(
         _Search(Pair(first, second, found.types, bounds), found).run(max_regions)
     except Undecided as error:
         found.stopped_by = error
+    found.listed.sort(key=lambda each: condition_texts(each.region.conditions, found.types))
     found.listed.sort(key=lambda each: (-each.sample_count, each.region.first_label))
     return found
 

@@ -124,19 +124,34 @@ class Reasons:
         for count in range(1, len(self._inputs) + 1):
             changed = self._changing_at_most(count, label)
             if changed is not None:
-                return {name: value for name, value in changed.items() if value != row[name]}
+                return self._last_of_its_size(row, changed, count, label)
         return None
+
+    def _last_of_its_size(self, row: Row, changed: Row, count: int, label: int) -> Row:
+        """Spare the earliest cells, so that the choice is ours and does not vary with z3's past."""
+        kept: list[Any] = []
+        with self._session.supposing(self._limit(count)):
+            for name, keep in self._keeps.items():
+                if changed[name] != row[name]:
+                    changed = self._search.row(self._other_than[label], *kept, keep) or changed
+                if changed[name] == row[name]:
+                    kept.append(keep)
+        return {name: value for name, value in changed.items() if value != row[name]}
 
     def _changing_at_most(self, count: int, label: int) -> Row | None:
         """A row that has the other label, and differs in so many cells at most."""
+        with self._session.supposing(self._limit(count)):
+            return self._search.row(self._other_than[label])
+
+    def _limit(self, count: int) -> Any:
+        """The formula that at most so many cells change."""
         if count not in self._limits:
             # To keep all but so many cells is a threshold unit too. z3 refutes it far sooner if
             # it counts the cells in the order in which the network adds them up.
             cells = dict.fromkeys(_in_order_of_adding(self.network), 1)
             limit = Unit("limit", cells, len(cells) - count)
             self._limits[count] = self._session.fires(limit, self._keeps)
-        with self._session.supposing(self._limits[count]):
-            return self._search.row(self._other_than[label])
+        return self._limits[count]
 
     def _nearer(self, row: Row, flip: Row) -> Row:
         """Move each new value toward the old one. That may make room for the others to move."""
@@ -173,5 +188,6 @@ def _in_order_of_adding(network: Network) -> list[str]:
         if name not in seen:
             seen[name] = None
             weights = sources.get(name, {})
-            waiting += reversed(sorted(weights, key=lambda source: -abs(weights[source])))
+            heaviest_first = sorted(weights, key=lambda source: -abs(weights[source]))
+            waiting += heaviest_first[::-1]
     return [name for name in seen if name not in sources]

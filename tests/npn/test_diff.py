@@ -170,6 +170,13 @@ def test_inputs_keep_their_types(type, code, text):
     assert (ran.exit_code, text in ran.stdout) == (code, True)
 
 
+def test_whole_numbers_of_any_size():
+    def rule(cut):
+        return network(("u", {"t": 10**30, "b": "1/3"}, cut * 10**30), t="integer", b="boolean")
+
+    assert f"example: t={10**20}, b=" in diff(rule(10**20), rule(10**20 + 1)).stdout
+
+
 def test_a_vote_is_one_condition():
     bits = dict.fromkeys("abcdefgh", "boolean")
     ran = diff(*(network(("u", dict.fromkeys(bits, 1), k), **bits) for k in (4, 5)))
@@ -239,10 +246,11 @@ def test_the_timeout_is_obeyed():
 
 
 def test_one_threshold_among_a_hundred_inputs():
+    """z3 never finishes the seventh region if it takes sums of integers for real numbers."""
     old = balanced(100, "mixed", np.random.default_rng(1))
     unit = old.units[3]
     units = [*old.units[:3], npn.Unit(unit.name, unit.weights, unit.threshold + 9), *old.units[4:]]
-    ran = diff(old, npn.Network(old.inputs, units, old.output), "--max-regions", 2)
+    ran = diff(old, npn.Network(old.inputs, units, old.output), "--max-regions", 8)
     assert (ran.exit_code, ran.stdout.count("  ->  ")) == (1, 1)
     assert f"  {unit.name}: " in ran.stdout
     assert "Every difference has" in ran.stdout

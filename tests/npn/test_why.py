@@ -47,6 +47,8 @@ def test_reasons_agree_with_brute_force(seed):
             continue
         flipped = row | reason.flip
         assert len(reason.flip) == min(map(len, changes))
+        smallest = [sorted(change) for change in changes if len(change) == len(reason.flip)]
+        assert list(reason.flip) == max(smallest)
         assert labels_of(model, [flipped]) == [1 - label]
         for each in (each for each in inputs if each.name in reason.flip):
             old, new = row[each.name], flipped[each.name]
