@@ -50,7 +50,7 @@ def error_text(error: BaseException, file: str) -> str:
     """The error, with the last line of `file` that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [each.lineno for each in frames if Path(each.filename) == Path(file).absolute()]
-    text = f"{type(error).__name__}: {error}"
+    text = f"{type(error).__name__}: {error}".removesuffix(": ")
     return f"{text} (line {lines[-1]})" if lines else text
 
 

@@ -4,5 +4,7 @@ from npn_spec.claims import claim
 from npn_spec.language.case import Case
 from npn_spec.language.logic import Truth
 from npn_spec.language.networks import ONES, ZEROS
+from npn_spec.run_claims import Check, run_claim
+from npn_spec.tasks import Task
 
-__all__ = ["ONES", "ZEROS", "Case", "Truth", "claim"]
+__all__ = ["ONES", "ZEROS", "Case", "Check", "Task", "Truth", "claim", "run_claim"]

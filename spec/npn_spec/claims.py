@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import importlib
 import inspect
 import os
 import re
 import textwrap
 import traceback
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, get_args
 
 from npn.deadline import OutOfTime
 from npn.errors import InvalidInput, NpnError
@@ -180,7 +179,7 @@ def claim(
         return SymbolicClaim(
             id=id,
             place=str(place),
-            summary=_summary(body),
+            summary=summary_of(body),
             expect=expect,
             uses=tuple(uses),
             slow=slow,
@@ -189,59 +188,6 @@ def claim(
         )
 
     return decorate
-
-
-class Check(NamedTuple):
-    holds: bool
-    clause: str
-    """What should hold, said so that it identifies the step or the row."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class RunClaim(Claim):
-    """Runs code on concrete cases. A case that yields no check did not meet the premises."""
-
-    body: Callable[[Any], Iterable[Check]]
-    over: type | Sequence[int]
-    """The type of the cases to generate, or every size to try."""
-    limits: tuple[tuple[str, float], ...] = ()
-    """What a user's learner is held to. Its witness keeps them."""
-
-    @property
-    def kept(self) -> Mapping[str, Any]:
-        return {"limits": dict(self.limits)} if self.limits else {}
-
-    def failed_clauses(self, case: Any) -> list[str]:
-        return [check.clause for check in self.body(case) if not check.holds]
-
-    def __reduce__(self) -> tuple[Callable[[str, str], Claim], tuple[str, str]]:
-        return _defined_in, (self.body.__module__, self.id)  # a body may use what cannot be pickled
-
-
-def _defined_in(module: str, id: str) -> Claim:
-    values = vars(importlib.import_module(module)).values()
-    return next(value for value in values if isinstance(value, Claim) and value.id == id)
-
-
-def run_claim(
-    id: str,
-    *,
-    over: type | Sequence[int],
-    place: str = "",
-    expect: Expectation = "tested",
-    uses: Sequence[str] = (),
-    caveat: str = "",
-) -> Callable[[Callable[[Any], Iterable[Check]]], RunClaim]:
-    return lambda body: RunClaim(
-        id=id,
-        place=place,
-        summary=_summary(body),
-        expect=expect,
-        uses=tuple(uses),
-        caveat=caveat,
-        body=body,
-        over=over,
-    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -254,6 +200,6 @@ def cited(id: str, *, place: str, summary: str, reason: str) -> CitedClaim:
     return CitedClaim(id=id, place=place, summary=summary, expect="cited", reason=reason)
 
 
-def _summary(body: Callable[..., object]) -> str:
+def summary_of(body: Callable[..., object]) -> str:
     first_paragraph = (inspect.getdoc(body) or "").partition("\n\n")[0]
     return " ".join(first_paragraph.split())

@@ -1,113 +1,140 @@
-"""A target with a sample, and the record of a learner's run on them."""
+"""A target with a sample: what a claim about a learner is given."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property
-from typing import TypeVar
+from numbers import Integral
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from npn.data.containers import as_table
-from npn.data.table import Bits, Table
-from npn.deadline import OutOfTime
-from npn.errors import NpnError, Undecided
-from npn.learner.events import Invoked
-from npn.learner.frugal.loop import Frugal
-from npn.learner.method import Method
-from npn.learner.paper.candidates import Candidates
-from npn.learner.paper.recursion import Recursion, repaired
-from npn.learner.problem import Event, NarrowRows, Problem
-from npn.learner.run import Result, learn_table
-from npn.network.model import Network, evaluate
-from npn_spec.claims import Check
-
-E = TypeVar("E", bound=Event)
-
-_MAX_INVOCATIONS_PER_INPUT = (
-    100  # far more than Lemma 6 allows, so only a faulty learner gets there
-)
-
-
-@dataclass
-class Trace:
-    """All that a learner did in one run."""
-
-    events: list[Event] = field(default_factory=list)
-    asked: list[Table] = field(default_factory=list)
-    """Each batch of rows that reached the target."""
-    result: Result | None = None
-    error: Exception | None = None
-    """Why there is no result. The events up to there are still checked."""
-
-    def of(self, kind: type[E]) -> list[E]:
-        """The events of one kind, in order."""
-        return [event for event in self.events if isinstance(event, kind)]
+from npn.data.numbers import exact
+from npn.data.table import Table
+from npn.errors import InvalidInput
+from npn.network.model import Network, evaluate, signals
+from npn_spec import structure
+from npn_spec.structure import Value
 
 
 @dataclass(frozen=True)
 class Task:
-    """A nonoverlapping target, and a sample with a value for each of its inputs in each row."""
+    """A nonoverlapping target with a sample, an oracle, and the truth about the target.
+
+    An input goes by the position of its column, from 0. The truths range over both values of a
+    boolean input, and over those that the sample has of any other. They cost no query.
+
+    Args:
+        target: The network to be learned.
+        sample: The rows, as exact numbers.
+
+    Example:
+        >>> import npn
+        >>> from npn_spec import Task
+        >>> inputs = [npn.Input(f"x{k}", "boolean") for k in range(3)]
+        >>> units = [npn.Unit("u1", {"x0": 1, "x1": 1}, 2), npn.Unit("u2", {"u1": 1, "x2": 1}, 1)]
+        >>> task = Task(npn.Network(inputs, units, "u2"), ((1, 1, 0), (0, 1, 0)))
+        >>> task.oracle(task.rows), task.queries
+        (array([1, 0]), 2)
+        >>> task.acts_as_one_bit([0, 1]), task.acts_as_one_bit([1, 2])
+        (True, False)
+    """
 
     target: Network
-    rows: tuple[tuple[Fraction, ...], ...]
+    sample: tuple[tuple[Value, ...], ...]
+    _batch_sizes: list[int] = field(default_factory=list, init=False, compare=False, repr=False)
+
+    @property
+    def rows(self) -> NDArray[Any]:
+        """The sample as a new 2-D array: of integers if all its values are whole, else floats."""
+        return self._array.copy()
+
+    @property
+    def labels(self) -> NDArray[np.int64]:
+        """The label of each row of the sample. They cost no query."""
+        return evaluate(self.target, self._table).astype(np.int64)
+
+    def oracle(self, rows: object) -> Any:
+        """The label, 0 or 1, of each of the 2-D `rows`; or that of one row. Each is a query."""
+        is_one_row = isinstance(rows, Sequence | np.ndarray) and any(map(np.isscalar, rows[:1]))
+        table = as_table([rows] if is_one_row else rows, self.target.names, only=self.target.names)
+        labels = self._labels_of_bits(table)
+        labels = self.target.predict(table) if labels is None else labels
+        self._batch_sizes.append(len(labels))
+        return int(labels[0]) if is_one_row else labels
+
+    @property
+    def queries(self) -> int:
+        """How many rows `oracle` has been asked about so far, with their repeats."""
+        return sum(self._batch_sizes)
+
+    def is_relevant(self, column: int) -> bool:
+        """Whether changing only the input in this `column` can change the label."""
+        return structure.effects(self.target, [self._name(column)], self._values) > 1
+
+    def justifies(self, row: Iterable[Any], column: int) -> bool:
+        """Whether the label of the `row` differs between the two ends of this `column`."""
+        values, cells = self._values[self._name(column)], list(row)
+        ends = [[*cells[:column], end, *cells[column + 1 :]] for end in (values[0], values[-1])]
+        low, high = self.target.predict(np.array(ends, object))
+        return bool(low != high)
+
+    def acts_as_one_bit(self, group: Iterable[int]) -> bool:
+        """Whether the label depends on the columns of the `group` only through one bit."""
+        return structure.effects(self.target, set(map(self._name, group)), self._values) <= 2
+
+    def are_siblings(self, first: int, second: int) -> bool:
+        """Whether the `first` and the `second` are two columns that feed one gate of the target.
+
+        An input's own cut-off is no gate, and an AND within an AND is part of it, as with ORs.
+        """
+        one, other = (structure.gate_above(self.target, self._name(k)) for k in (first, second))
+        return bool(first != second) and one is not None and one == other
+
+    def _labels_of_bits(self, table: Table) -> NDArray[np.int64] | None:
+        """A short cut for one row of bits, since many learners ask thousands of those."""
+        if table.height != 1:
+            return None
+        cells = {name: column.item() for name, column in table.columns.items()}
+        if not set(cells.values()) <= {0, 1}:
+            return None
+        row = {name: int(cell) for name, cell in cells.items()}
+        return np.array([signals(self.target, row)[self.target.output]], np.int64)
+
+    def _name(self, column: int) -> str:
+        names = self.target.names
+        is_position = isinstance(column, Integral) and not isinstance(column, bool)
+        if not is_position or column not in range(len(names)):
+            raise InvalidInput(f"a column is a position from 0 to {len(names) - 1}, not {column!r}")
+        return names[int(column)]
 
     @cached_property
-    def table(self) -> Table:
-        return as_table(np.array(self.rows, dtype=object), self.target.names)
+    def _array(self) -> NDArray[Any]:
+        is_whole = all(value.denominator == 1 for value in set().union(*self.sample))
+        return np.array(self.sample, np.int64 if is_whole else np.float64)
 
     @cached_property
-    def trace(self) -> Trace:
-        """The run of the repaired algorithm."""
-        return self.run(repaired)
+    def _table(self) -> Table:
+        is_plain = all(type(value) is int for value in self.sample[0])
+        return as_table(np.array(self.sample, None if is_plain else object), self.target.names)
 
     @cached_property
-    def frugal_trace(self) -> Trace:
-        """The run of the default learner."""
-        return self.run(Frugal())
+    def _values(self) -> dict[str, list[Value]]:
+        """Those of each input, from the least."""
+        return {
+            each.name: [0, 1]
+            if each.type == "boolean"
+            else list(map(exact, np.unique(self._table.columns[each.name])))
+            for each in self.target.inputs
+        }
 
-    def run(self, method: Method) -> Trace:
-        """Learn the target by this method. What goes wrong is recorded, and not raised."""
-        trace, invocations = Trace(), 0
+    def __reduce__(self) -> tuple[type[Task], tuple[object, ...]]:
+        return Task, (self.target, self.sample)  # a copy has asked nothing yet
 
-        def black_box(rows: Table) -> Bits:
-            trace.asked.append(rows)
-            return evaluate(self.target, rows)
 
-        def observe(event: Event) -> None:
-            nonlocal invocations
-            trace.events.append(event)
-            if isinstance(event, Invoked):
-                invocations += 1
-            if invocations > _MAX_INVOCATIONS_PER_INPUT * len(self.target.inputs):
-                raise Undecided("the recursion does not end")
-
-        try:
-            trace.result = learn_table(self.table, black_box, method=method, observer=observe)
-        except OutOfTime:  # the audit's own limit, which says nothing of the learner
-            raise
-        except Exception as error:
-            trace.error = error
-        return trace
-
-    def run_with(self, candidates: Candidates) -> Trace:
-        """Figure 4 with other candidates for a decomposition."""
-        return self.run(Recursion(candidates))
-
-    def truth(self, problem: Problem, rows: NarrowRows) -> Bits:
-        """The target's own labels for a problem's rows, past the learner's cache."""
-        return evaluate(self.target, problem.oracle.codebook.decode(problem.widen(rows)))
-
-    def is_learned_in(self, trace: Trace) -> Check:
-        """Theorem 1's conclusion for a run. A crash is raised, since it would refute nothing."""
-        if trace.result is None:
-            if not isinstance(trace.error, NpnError):
-                raise RuntimeError(f"the learner crashed: {trace.error!r}") from trace.error
-            return Check(False, f"the learner returns a network ({trace.error})")
-        network = trace.result.network
-        agrees = (evaluate(network, self.table) == evaluate(self.target, self.table)).all()
-        return Check(
-            bool(agrees) and network.is_nonoverlapping,
-            "the result is nonoverlapping and gives every row its label",
-        )
+def table_of(task: Task) -> Table:
+    """The sample, in the form that this project's own learners take."""
+    return task._table

@@ -16,9 +16,9 @@ from npn_proofs.run.scope import Scope
 from npn_proofs.smt.solver import NoAnswer
 from npn_proofs.witnesses.witness import stored_witnesses
 from npn_spec import ONES, ZEROS, claim
-from npn_spec.claims import Check, run_claim
 from npn_spec.hgm import figures
 from npn_spec.language import loops
+from npn_spec.run_claims import Check, run_claim
 from npn_spec.tasks import Task
 from tests.support import claim_named, solver
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -34,9 +34,19 @@ class Kind(ABC, Generic[C]):
         """What a reader should know to have changed since this case was stored."""
         return []
 
+    def kept(self, case: C) -> C:
+        """What a witness holds for this case: the case itself, if it can be stored."""
+        return case
+
 
 class DrawnKind(Kind[C]):
     """A kind whose cases are generated for claims that run code."""
+
+    is_shrunk_by_hypothesis: ClassVar[bool] = False
+
+    def key(self, case: C) -> object:
+        """What tells distinct cases apart. The case itself would keep too much alive."""
+        return hash(case)
 
     @abstractmethod
     def strategy(self) -> SearchStrategy[C]: ...

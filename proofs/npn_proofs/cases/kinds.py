@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from npn.errors import InvalidInput
@@ -14,8 +15,12 @@ from npn_proofs.cases.rows import Rows
 from npn_proofs.cases.samples import Samples
 from npn_proofs.cases.sizes import Sizes
 from npn_proofs.cases.tasks import Tasks
-from npn_spec.claims import Claim, RunClaim, SymbolicClaim
+from npn_proofs.cases.values import Values
+from npn_spec.claims import Claim, SymbolicClaim
+from npn_spec.every_task import EveryTask
+from npn_spec.run_claims import RunClaim
 from npn_spec.samples import BitSample, GridSample
+from npn_spec.targets import Targets
 from npn_spec.tasks import Task
 
 DRAWN_KINDS: Mapping[object, DrawnKind[Any]] = {
@@ -24,6 +29,7 @@ DRAWN_KINDS: Mapping[object, DrawnKind[Any]] = {
     GridSample: Samples(GridSample, grid_samples),
 }
 """By the class that a run claim is `over`."""
+_FEW_TASKS = 1000
 
 
 def kind_of(claim: Claim) -> Kind[Any]:
@@ -31,9 +37,32 @@ def kind_of(claim: Claim) -> Kind[Any]:
         return Rows(claim.statement)
     if isinstance(claim, SymbolicClaim):
         return Instances(claim.statement, claim.domains)
-    if isinstance(claim, RunClaim):
-        return DRAWN_KINDS[claim.over] if isinstance(claim.over, type) else Sizes(claim.over)
-    raise InvalidInput(f"{claim.id} is cited, and so has no witnesses")
+    if not isinstance(claim, RunClaim):
+        raise InvalidInput(f"{claim.id} is cited, and so has no witnesses")
+    return Sizes(claim.over) if is_over_sizes(claim) else drawn_kind_of(claim)
+
+
+def drawn_kind_of(claim: RunClaim) -> DrawnKind[Any]:
+    if isinstance(claim.over, type):
+        return DRAWN_KINDS[claim.over]
+    targets = getattr(claim.over, "targets", None)
+    return Tasks(targets) if isinstance(targets, Targets) else Values(claim)
+
+
+def is_over_sizes(claim: RunClaim) -> bool:
+    """Whether it is one of our own claims, over a list of whole numbers."""
+    return claim.case_timeout is None and isinstance(claim.over, list | tuple | range)
+
+
+def listed_cases(claim: RunClaim) -> Sequence[Any] | None:
+    """Every case, unless they are to be drawn. A class may have too few members to draw from."""
+    if isinstance(claim.over, Sequence):
+        return claim.over
+    targets = getattr(claim.over, "targets", None)
+    if isinstance(targets, Targets) and targets.has_only_bits and targets.sample == "table":
+        with suppress(InvalidInput):  # there are too many to list
+            return every if len(every := EveryTask(targets)) < _FEW_TASKS else None
+    return None
 
 
 def drawings(document: Mapping[str, Any]) -> list[Drawing]:

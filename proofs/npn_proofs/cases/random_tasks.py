@@ -1,11 +1,10 @@
-"""Targets and samples to test a learner on."""
+"""Targets and samples on which the premises of the paper's lemmas often hold."""
 
 from __future__ import annotations
 
 from hypothesis import strategies as st
 
 from npn.data.numbers import exact
-from npn.network.model import Network
 from npn_proofs.cases.random_networks import build_network, networks, rarely, samples
 from npn_spec.tasks import Task
 
@@ -21,13 +20,3 @@ def tasks(draw: st.DrawFn) -> Task:
         target = build_network(random.choice, 5, ("real", "real", "boolean"), with_vote=True)
     rows = draw(samples(target, min_rows=1 if is_tiny else 40, max_rows=8 if is_tiny else 60))
     return Task(target, tuple(tuple(map(exact, row)) for row in rows))
-
-
-def varied_tasks() -> st.SearchStrategy[Task]:
-    """Those that meet the paper's lemmas, and as many of any shape and size."""
-
-    def with_rows(target: Network) -> st.SearchStrategy[Task]:
-        rows = samples(target, max_rows=60)
-        return rows.map(lambda drawn: Task(target, tuple(tuple(map(exact, r)) for r in drawn)))
-
-    return tasks() | networks().flatmap(with_rows)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from npn.network.model import Network, used_inputs, used_units
-from npn.network.parts import Unit
+from npn.network.parts import Input, Unit
 from npn.network.tidy import renamed
 from npn_spec.samples import Sample
 from npn_spec.tasks import Task
@@ -35,26 +35,43 @@ def _one_step_smaller(
                 yield (*rows[:k], lower, *rows[k + 1 :]), labels
 
 
-def smaller_tasks(task: Task) -> Iterator[Task]:
-    for simpler in (
-        _with_an_input_fixed,
-        _without_a_unit,
-        _with_fewer_rows,
-        _with_a_smaller_unit,
-        _with_a_smaller_value,
-    ):
-        yield from simpler(task)
+def smaller_tasks(task: Task, *, keeps_a_table: bool = False) -> Iterator[Task]:
+    if keeps_a_table:  # no step may drop a row or change a value, and there are very many of those
+        for each in _with_an_input_fixed(task):
+            yield Task(each.target, tuple(dict.fromkeys(each.sample)))
+        steps = [_without_a_unit, _with_a_smaller_unit]
+    else:
+        steps = [
+            _with_an_input_fixed,
+            _without_a_unit,
+            _with_fewer_rows,
+            _with_a_smaller_unit,
+            _with_a_smaller_value,
+        ]
+    for step in steps:
+        yield from step(task)
+
+
+def by_position(task: Task) -> Task:
+    """With the inputs named x0, x1, ..., as a learner will name the columns of an array."""
+    target = task.target
+    names = {name: f"x{k}" for k, name in enumerate(target.names)}
+    names |= {unit.name: f"u{k}" for k, unit in enumerate(target.units, 1)}
+    inputs = [Input(names[each.name], each.type) for each in target.inputs]
+    units = [renamed(unit, names) for unit in target.units]
+    return Task(Network(inputs, units, names[target.output]), task.sample)
 
 
 def _with_an_input_fixed(task: Task) -> Iterator[Task]:
-    target, rows = task.target, task.rows
+    """First without the inputs that are then unread too; then with them, as the fault may need."""
+    target, rows = task.target, task.sample
     for column, name in enumerate(target.names):
         for value in sorted({row[column] for row in rows}):
             projection = target.project({name: value})
-            if inputs := used_inputs(projection):
-                kept = [target.names.index(each.name) for each in inputs]
-                network = Network(inputs, used_units(projection), projection.output)
-                yield Task(network, tuple(tuple(row[k] for k in kept) for row in rows))
+            for inputs in dict.fromkeys([tuple(used_inputs(projection)), projection.inputs]):
+                if kept := [target.names.index(each.name) for each in inputs]:
+                    network = Network(inputs, used_units(projection), projection.output)
+                    yield Task(network, tuple(tuple(row[k] for k in kept) for row in rows))
 
 
 def _without_a_unit(task: Task) -> Iterator[Task]:
@@ -66,13 +83,13 @@ def _without_a_unit(task: Task) -> Iterator[Task]:
             names = {unit.name: next(iter(unit.weights))}
             units = [renamed(each, names) for each in target.units if each is not unit]
             yield Task(
-                Network(target.inputs, units, names.get(target.output, target.output)), task.rows
+                Network(target.inputs, units, names.get(target.output, target.output)), task.sample
             )
 
 
 def _with_fewer_rows(task: Task) -> Iterator[Task]:
     """Without a half of the rows, then without a quarter, and so on."""
-    rows, size = task.rows, len(task.rows) // 2
+    rows, size = task.sample, len(task.sample) // 2
     while size:
         for start in range(0, len(rows), size):
             yield Task(task.target, rows[:start] + rows[start + size :])
@@ -84,11 +101,11 @@ def _with_a_smaller_unit(task: Task) -> Iterator[Task]:
     for position, unit in enumerate(target.units):
         for simpler in _smaller_units(unit):
             units = [*target.units[:position], simpler, *target.units[position + 1 :]]
-            yield Task(Network(target.inputs, units, target.output), task.rows)
+            yield Task(Network(target.inputs, units, target.output), task.sample)
 
 
 def _with_a_smaller_value(task: Task) -> Iterator[Task]:
-    rows = task.rows
+    rows = task.sample
     for position, row in enumerate(rows):
         for column, value in enumerate(row):
             for number in _smaller_numbers(value):
@@ -105,9 +122,9 @@ def _smaller_units(unit: Unit) -> Iterator[Unit]:
                 yield Unit(unit.name, {**unit.weights, source: smaller}, threshold)
 
 
-def _smaller_numbers(number: Fraction) -> list[Fraction]:
+def _smaller_numbers(number: Fraction | int) -> list[Fraction]:
     def size(n: Fraction) -> tuple[int, Fraction, bool]:
         return n.denominator, abs(n), n < 0
 
-    nearby = {*map(Fraction, (0, 1, int(number), int(number / 2))), -number, number - 1, number + 1}
-    return sorted((n for n in nearby if size(n) < size(number)), key=size)
+    nearby = map(Fraction, {0, 1, int(number), int(number / 2), -number, number - 1, number + 1})
+    return sorted((n for n in nearby if size(n) < size(Fraction(number))), key=size)

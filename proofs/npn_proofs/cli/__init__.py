@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from npn.cli.exits import Commands, Exit, Seconds
-from npn.cli.options import file_option, taken, together
-from npn.deadline import time_limit
+from npn.cli.exits import Commands, Exit
+from npn.cli.options import file_option, taken
 from npn.errors import Undecided
 from npn.files import read_json
+from npn_proofs.cli.learner import learner, learner_limits
 from npn_proofs.cli.reports import (
     Reports,
     report_options,
@@ -24,16 +24,9 @@ from npn_proofs.cli.reports import (
     write,
     write_json,
 )
-from npn_proofs.cli.running import (
-    Running,
-    progress_shown,
-    running_options,
-    seed_option,
-    timeout_option,
-)
+from npn_proofs.cli.running import Running, running_options
 from npn_proofs.cli.verify import verify
-from npn_proofs.engines.outcomes import MIN_CASES, Verdict
-from npn_proofs.run.scope import CASE_SECONDS, Scope
+from npn_proofs.engines.outcomes import Verdict
 from npn_spec import catalog
 from npn_spec.claims import Claim
 
@@ -44,19 +37,9 @@ _patterns = click.argument("patterns", metavar="[CLAIM]...", nargs=-1)
 _claims_option = click.option(
     "--claims", "files", multiple=True, metavar="FILE.py", help="Your own claims; repeatable."
 )
-_learner_limits = together(
-    click.option(
-        "--max-queries", type=click.IntRange(0), metavar="N", help="The learner's budget on a case."
-    ),
-    click.option(
-        "--case-timeout",
-        type=Seconds(),
-        help=f"After this long on one case, the learner has hung.  [default: {CASE_SECONDS}]",
-    ),
-)
 
 
-@click.group(cls=Commands, commands=[verify])
+@click.group(cls=Commands, commands=[verify, learner])
 @click.version_option(package_name="npn-audit")
 def main() -> None:
     """Check claims: about your model, your algorithm, or all threshold networks.
@@ -172,47 +155,10 @@ def _show_witness(heading: str, witness: Witness) -> None:
 
 
 @main.command()
-@click.argument("reference", metavar="FILE.py:FUNCTION")
-@_learner_limits
-@click.option(
-    "--cases",
-    type=click.IntRange(MIN_CASES, 1_000_000),
-    default=MIN_CASES,
-    show_default=True,
-    metavar="N",
-    help="How many targets to try.",
-)
-@timeout_option
-@seed_option
-@witness_option
-@report_options
-def learner(
-    reference: str,
-    max_queries: int | None,
-    case_timeout: float | None,
-    cases: int,
-    timeout: float | None,
-    seed: int,
-    **options: Any,
-) -> None:
-    """Audit a function of (rows, oracle) that returns an npn.Network."""
-    from npn_proofs.report.document import report_document
-    from npn_proofs.run.learner import Learner
-
-    with (
-        progress_shown("cases") as progress,
-        time_limit(timeout),
-        Learner(reference, max_queries=max_queries, case_timeout=case_timeout) as audited,
-    ):
-        judgement = audited.audit(cases, seed, progress)
-    taken(Reports, options).finish(report_document([judgement], Scope(seed=seed)))
-
-
-@main.command()
 @click.argument("path", metavar="WITNESS.json")
 @_claims_option
 @click.option("--learner", "reference", metavar="FILE.py:FUNCTION", help="For a learner's witness.")
-@_learner_limits
+@learner_limits
 @click.option(
     "--model",
     "models",

@@ -41,6 +41,15 @@ solver_options = together(
     click.option("--cvc5", is_flag=True, help="Have cvc5 confirm every unsat of z3."),
     folder_option("--smt-dir", help="Write every obligation here as SMT-LIB, with a manifest."),
 )
+jobs_options = together(
+    click.option(
+        "--jobs",
+        type=click.IntRange(1, 256),
+        metavar="N",
+        help="Worker processes.  [default: one to a core]",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
+)
 running_options = together(
     click.option(
         "--leaves",
@@ -66,13 +75,7 @@ running_options = together(
     ),
     timeout_option,
     seed_option,
-    click.option(
-        "--jobs",
-        type=click.IntRange(1, 256),
-        metavar="N",
-        help="Worker processes.  [default: one to a core]",
-    ),
-    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
+    jobs_options,
     solver_options,
 )
 
@@ -102,8 +105,9 @@ class Running:
     def audit(self, *, in_this_process: bool = False) -> Iterator[Audit]:
         from loky import cpu_count
 
+        from npn_proofs.guard.processes import local_pool
         from npn_proofs.run.audit import Audit
-        from npn_proofs.run.executors import InProcess, cluster, local_pool
+        from npn_proofs.run.executors import InProcess, cluster
 
         if self.scheduler is not None and (self.jobs or self.smt_dir):
             raise click.UsageError("--jobs and --smt-dir are for local workers, not --scheduler")

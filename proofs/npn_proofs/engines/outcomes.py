@@ -68,6 +68,11 @@ class Coverage(ABC):
         """What a reader might take `text` to include, though it was not checked."""
         return None
 
+    @property
+    def shortfall(self) -> str | None:
+        """Why this is too little to pass, where only the sum of all the jobs can show that."""
+        return None
+
     def plus(self, other: Self) -> Self:
         """What two jobs covered together. Only an engine that splits its work needs this."""
         raise NotImplementedError
@@ -93,6 +98,8 @@ class Held:
 class Counterexample:
     case: object
     """Not yet trusted: it becomes a witness only by an exact replay."""
+    observed: tuple[str, ...] = ()
+    """For a user's code, the clauses that failed in that replay, which the engine has done."""
 
 
 @dataclass(frozen=True)

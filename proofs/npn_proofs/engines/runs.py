@@ -1,56 +1,66 @@
-"""Claims that run code. Those over one kind of case share the cases, and so the learner's runs."""
+"""Claims that run code. Ours share their cases, and so the learner's runs."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, suppress
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+from hypothesis.errors import Flaky
 
 from npn.deadline import OutOfTime
-from npn_proofs.cases.kinds import DRAWN_KINDS
-from npn_proofs.engines.drawing import Cases, draw_until
-from npn_proofs.engines.outcomes import (
-    MIN_CASES,
-    Counterexample,
-    Coverage,
-    GaveUp,
-    Held,
-    Outcome,
-    Vacuous,
-    Verdict,
-)
-from npn_spec.claims import RunClaim
+from npn_proofs.cases.kind import DrawnKind, Kind
+from npn_proofs.cases.kinds import drawn_kind_of, kind_of
+from npn_proofs.cases.values import Unstorable
+from npn_proofs.engines.drawing import Cases, draw_until, first_failure
+from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, GaveUp, Held, Outcome, Vacuous
+from npn_proofs.engines.spread import EachCase, EachSize, Measure, TaskCases
+from npn_proofs.guard.runner import Runner
+from npn_proofs.guard.trial import HUNG, FaultyClaim, Trial, faulty
+from npn_spec.every_task import EveryTask
+from npn_spec.run_claims import RunClaim
+from npn_spec.tasks import Task
 
 T = TypeVar("T")
 
 DRAWS_PER_CASE = 20
 """Many drawn cases repeat, or do not meet the premises."""
+_SHRINK_SECONDS = 60
+_SHARE_FOR_A_HANG = 0.1
+"""Waiting out every hang would leave no time to shrink, so only the last gets all its time."""
 
 
-@dataclass(frozen=True)
-class EachSize(Coverage):
-    verdict = Verdict.BOUNDED
-    sizes: Sequence[int]
+def exhaust(claim: RunClaim, cases: Sequence[Any], part: range) -> Outcome:
+    """Run the claim on one part of a list. The other parts are other jobs."""
+    by_inputs = Counter[int]()
+    with Runner(claim) as runner:
+        tally = _Tally(runner, kind_of(claim))
+        for case in map(cases.__getitem__, part):
+            tally.run(case)
+            if tally.has_stopped:
+                break
+            by_inputs.update([len(case.target.inputs)] if isinstance(cases, EveryTask) else [])
+        if tally.failure is not None:
+            return tally.counterexample()
+    covered = EachCase(len(cases), tally.cases, tally.skipped + tally.silent, by_inputs)
+    if tally.gave_up is not None:
+        return GaveUp(tally.gave_up, coverage=covered)
+    if len(part) == len(cases):
+        tally.refuse_silence()
+    return Held(covered)
 
-    @property
-    def text(self) -> str:
-        if len(self.sizes) == 1:
-            return f"size {self.sizes[0]:,}"
-        return f"{len(self.sizes)} sizes up to {max(self.sizes):,}"
 
-    @property
-    def counts(self) -> Mapping[str, int]:
-        return {"sizes": len(self.sizes), "largest": max(self.sizes)}
-
-
-def exhaust(claim: RunClaim, sizes: Sequence[int]) -> Outcome:
-    """Run the claim at each size. Every size has to give it something to check."""
+def exhaust_sizes(claim: RunClaim, sizes: Sequence[int]) -> Outcome:
+    """For one of our own claims, to which every size has to give something to check."""
+    tally = _Tally(Runner(claim), kind_of(claim))
     for size in sizes:
-        tally = _Tally(claim)
         tally.run(size)
-        if tally.stop is not None:
-            return tally.stop
-        if not tally.cases:
+        if tally.has_stopped:
+            return tally.outcome(len(sizes))
+        if tally.silent:
             return Vacuous(f"the size {size} gave nothing to check")
     return Held(EachSize(sizes)) if sizes else Vacuous("there is no size to try")
 
@@ -59,61 +69,169 @@ def sample(
     claims: Sequence[RunClaim], first: Sequence[Any], seed: int, *, cases: int = MIN_CASES
 ) -> list[Outcome]:
     """Run the claims on the `first` cases and then on drawn ones, until each has had enough."""
-    kind = DRAWN_KINDS[claims[0].over]
-    tallies = [_Tally(claim) for claim in claims]
+    kind = drawn_kind_of(claims[0])
+    with ExitStack() as stack:
+        tallies = [_Tally(stack.enter_context(Runner(claim)), kind) for claim in claims]
+        try:
+            _draw(tallies, kind, first, seed, cases)
+        except (FaultyClaim, OutOfTime):
+            raise
+        except Exception as error:  # a body's own errors never get this far
+            raise faulty(
+                claims[0], f"its strategy raised {type(error).__name__}: {error}"
+            ) from None
+        for tally in tallies:
+            if tally.failure is not None:
+                with suppress(OutOfTime):
+                    shrink(tally.failure.case, kind.smaller, tally.still_fails)
+        return [tally.outcome(cases) for tally in tallies]
+
+
+def _draw(
+    tallies: Sequence[_Tally], kind: DrawnKind[Any], first: Sequence[Any], seed: int, cases: int
+) -> None:
     seen = set()
 
     def unfinished() -> list[_Tally]:
-        return [tally for tally in tallies if tally.stop is None and tally.cases < cases]
+        return [tally for tally in tallies if not tally.has_stopped and tally.cases < cases]
 
     def run_all(case: object) -> None:
-        if hash(case) not in seen:  # the case itself would keep the learner's whole run alive
-            seen.add(hash(case))
+        if (key := kind.key(case)) not in seen:
+            seen.add(key)
             for tally in unfinished():
                 tally.run(case)
 
+    def holds(case: object) -> bool:
+        """For a kind that Hypothesis shrinks. Such a claim shares its cases with no other."""
+        (tally,) = tallies
+        if tally.failure is not None:
+            return not tally.still_fails(case)
+        run_all(case)
+        return tally.failure is None
+
     for case in first:
         run_all(case)
-    draws = DRAWS_PER_CASE * cases
-    draw_until(kind.strategy(), run_all, lambda: not unfinished(), seed, draws=draws)
-    return [tally.outcome(kind.smaller) for tally in tallies]
+    strategy, draws = kind.strategy(), DRAWS_PER_CASE * cases
+    if not kind.is_shrunk_by_hypothesis:
+        draw_until(strategy, run_all, lambda: not unfinished(), seed, draws=draws)
+        return
+    try:
+        first_failure(strategy, holds, lambda: not unfinished(), seed, draws=draws)
+    except (OutOfTime, Flaky):
+        if tallies[0].failure is None:
+            raise
 
 
 def shrink(case: T, smaller: Callable[[T], Iterable[T]], fails: Callable[[T], bool]) -> T:
-    """Take the first step to a simpler case that still fails, for as long as there is one."""
-    while (simpler := next(filter(fails, smaller(case)), None)) is not None:
-        case = simpler
-    return case
+    """Take steps to simpler cases that still fail, for as long as there is one.
+
+    A step that has not helped seldom helps the next case. So the search goes on from where it was,
+    and only then starts over.
+    """
+    start = 0
+    while True:
+        steps = islice(enumerate(smaller(case)), start, None)
+        found = next((step for step in steps if fails(step[1])), None)
+        if found is not None:
+            start, case = found
+        elif start:
+            start = 0
+        else:
+            return case
+
+
+class _Failure(NamedTuple):
+    case: Any
+    trial: Trial
 
 
 class _Tally:
     """What one claim has made of the cases so far."""
 
-    def __init__(self, claim: RunClaim) -> None:
-        self.claim = claim
-        self.cases = 0
-        self.stop: Counterexample | GaveUp | None = None
+    def __init__(self, runner: Runner, kind: Kind[Any]) -> None:
+        self._runner, self._kind = runner, kind
+        self.cases = self.skipped = self.silent = 0
+        self._measures: list[Measure] = []
+        self.gave_up: str | None = None
+        self.failure: _Failure | None = None
+        self._smallest: _Failure | None = None
+        self._shrinks_until = 0.0
+
+    @property
+    def has_stopped(self) -> bool:
+        return self.failure is not None or self.gave_up is not None
 
     def run(self, case: object) -> None:
         try:
-            checks = list(self.claim.body(case))
+            trial = self._runner(case)
         except OutOfTime:
-            self.stop = GaveUp("the time ran out")
-            return
-        except Exception as error:
-            self.stop = GaveUp(f"the claim's body raised {type(error).__name__}: {error}")
-            return
-        if checks:
+            self.gave_up = "the time ran out"
+        except FaultyClaim:
+            raise
+        except Exception as error:  # only our own claims raise, and that refutes nothing
+            self.gave_up = f"the claim's body raised {type(error).__name__}: {error}"
+        else:
+            self._count(case, trial)
+
+    def _count(self, case: object, trial: Trial) -> None:
+        if trial.failed:
+            self.failure = self._smallest = _Failure(self._kind.kept(case), trial)
+            self._shrinks_until = time.monotonic() + _SHRINK_SECONDS
+        elif trial.is_skipped:
+            self.skipped += 1
+        elif not trial.checks:
+            self.silent += 1
+        else:
             self.cases += 1
-        if not all(check.holds for check in checks):
-            self.stop = Counterexample(case)
+            self._measures += [Measure.of(case)] if isinstance(case, Task) else []
 
-    def outcome(self, smaller: Callable[[Any], Iterable[Any]]) -> Outcome:
-        if isinstance(self.stop, Counterexample):
-            return Counterexample(shrink(self.stop.case, smaller, self._fails_on))
-        return self.stop or Cases(self.cases).judged()
+    def still_fails(self, case: object) -> bool:
+        """Whether this case fails as the first did. If so, it is taken for the smallest so far."""
+        assert self.failure is not None
+        if time.monotonic() > self._shrinks_until:
+            raise OutOfTime
+        cause = self.failure.trial.cause
+        try:
+            trial = self._runner(case, share_of_time=_SHARE_FOR_A_HANG if cause == HUNG else 1)
+        except OutOfTime:
+            raise
+        except Exception:
+            return False
+        if trial.failed and trial.cause == cause:
+            self._smallest = _Failure(self._kind.kept(case), trial)
+            return True
+        return False
 
-    def _fails_on(self, case: object) -> bool:
-        trial = _Tally(self.claim)
-        trial.run(case)
-        return isinstance(trial.stop, Counterexample)
+    def outcome(self, needed: int) -> Outcome:
+        if self.failure is not None:
+            return self.counterexample()
+        has_only_tasks = self._measures and len(self._measures) == self.cases
+        covered = TaskCases.of(self._measures) if has_only_tasks else Cases(self.cases)
+        if self.gave_up is not None:
+            return GaveUp(self.gave_up, coverage=covered if self.cases else None)
+        self.refuse_silence()
+        return covered.judged(needed)
+
+    def refuse_silence(self) -> None:
+        if self._runner.claim.case_timeout is not None and self.silent and not self.cases:
+            raise faulty(self._runner.claim, f"its body yielded no check in {self.silent:,} cases")
+
+    def counterexample(self) -> Counterexample:
+        """Ours is replayed when it is judged. A user's is replayed here, in a new process."""
+        assert self.failure is not None
+        assert self._smallest is not None
+        if self._runner.claim.case_timeout is None:
+            return Counterexample(self._smallest.case)
+        if isinstance(self._smallest.case, Unstorable):
+            return Counterexample(self._smallest.case, self._smallest.trial.failed)
+        case, trial = self.failure
+        try:
+            for each in [self._smallest] + [self.failure] * (self._smallest is not self.failure):
+                self._runner.start_afresh()
+                stored = self._kind.from_json(self._kind.to_json(each.case))
+                if failed := self._runner(stored).failed:
+                    return Counterexample(each.case, failed)
+        except OutOfTime:
+            return Counterexample(case, trial.failed)
+        doubt = " (not so in a new process: the code may keep state, or depend on chance or time)"
+        return Counterexample(case, (trial.failed[0] + doubt, *trial.failed[1:]))

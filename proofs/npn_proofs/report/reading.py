@@ -76,7 +76,9 @@ class Entry:
         if self.verdict == Verdict.REFUTED:
             engines = {each.engine for each in self.evidence if each.verdict == Verdict.REFUTED}
             found = "stored witness" if engines == {Engine.REPLAY} else "witness found"
-            return [f"{found}, replayed", *filter(None, [self.caveat])]
+            is_stored = self.witness is None or "unstorable" not in self.witness.document["case"]
+            line = f"{found}, replayed" if is_stored else "failing case found; it cannot be stored"
+            return [line, *filter(None, [self.caveat])]
         if self.verdict == Verdict.UNDECIDED:
             return [self.reason or "", *(f"Held so far: {line}" for line in self._held_lines)]
         if self.verdict not in PASSES:

@@ -1,16 +1,10 @@
-"""Where jobs run: here, on worker processes that can be stopped at any moment, or on a cluster."""
+"""Where jobs run: here, or on a cluster. `guard.processes` has the local workers."""
 
 from __future__ import annotations
 
-import os
-import shutil
-import signal
-import threading
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
-from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from npn.errors import InvalidInput
@@ -19,7 +13,6 @@ from npn.extras import optional
 T = TypeVar("T")
 
 _CONNECT_SECONDS = 10
-_ORPHAN_SECONDS = 0.25
 
 
 class InProcess(Executor):
@@ -29,40 +22,6 @@ class InProcess(Executor):
         future: Future[T] = Future()
         future.set_result(fn(*args, **kwargs))
         return future
-
-
-@contextmanager
-def local_pool(workers: int) -> Iterator[Executor]:
-    import loky
-
-    with TemporaryDirectory() as scratch:
-        pool = loky.ProcessPoolExecutor(
-            workers,
-            initializer=_start_worker,
-            initargs=(os.getpid(), scratch),
-            env={
-                "HYPOTHESIS_STORAGE_DIRECTORY": scratch,
-                "TMPDIR": scratch,
-                "OMP_NUM_THREADS": "1",
-            },
-        )
-        try:
-            yield pool
-        finally:
-            pool.shutdown(kill_workers=True)
-
-
-def _start_worker(parent: int, scratch: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and ends the workers
-    threading.Thread(target=_end_with, args=(parent, scratch), daemon=True).start()
-
-
-def _end_with(parent: int, scratch: str) -> None:
-    """A parent that is killed outright cannot end its workers, so they watch it."""
-    while os.getppid() == parent:
-        time.sleep(_ORPHAN_SECONDS)
-    shutil.rmtree(scratch, ignore_errors=True)
-    os._exit(1)
 
 
 @contextmanager

@@ -9,6 +9,8 @@ from functools import partial
 from itertools import groupby
 
 from npn.errors import InvalidInput, Undecided
+from npn_proofs.cases.kinds import is_over_sizes, listed_cases
+from npn_proofs.cases.shrinking import by_position
 from npn_proofs.engines import arithmetic, runs, sampled
 from npn_proofs.engines.bounded import engine as bounded
 from npn_proofs.engines.bounded.shapes import Size
@@ -17,19 +19,25 @@ from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
 from npn_proofs.run.jobs import Engine, Inquiry, Job, Rounds
 from npn_proofs.run.scope import LEAVES, Scope
 from npn_proofs.smt.solver import Solver, SolverSettings, Tactic
+from npn_proofs.witnesses.hard_cases import hard_cases
 from npn_proofs.witnesses.witness import Witness
-from npn_spec.claims import Claim, Domain, RunClaim, SymbolicClaim
+from npn_spec.claims import Claim, Domain, SymbolicClaim
 from npn_spec.language.statement import Statement
+from npn_spec.run_claims import RunClaim
+from npn_spec.targets import Targets
 
 _FIRST_LOOK_LEAVES = 3
 """Most false claims fail on a tree this small, so those are tried before any other work."""
 _NECESSITY_LEAVES = 4
 _NECESSITY_PROOF_SECONDS = 20
 _HUNT_CASES = 1000
+_CASES_TO_A_JOB, _PARTS_TO_A_ROUND, _MOST_PARTS = 250, 8, 128
 _TACTICS = {Engine.INDUCTION: Tactic.TRIGGERS_ONLY, Engine.ARITHMETIC: Tactic.PREPROCESSED}
 
 
-def plan_check(claims: Sequence[Claim], stored: Sequence[Witness], scope: Scope) -> list[Rounds]:
+def plan_check(
+    claims: Sequence[Claim], stored: Sequence[Witness], scope: Scope, cases: int = MIN_CASES
+) -> list[Rounds]:
     """All the work of checking these claims. The longest jobs stand first, to start early."""
     planned: list[Rounds] = []
     sharing_cases: dict[object, list[RunClaim]] = {}
@@ -37,12 +45,13 @@ def plan_check(claims: Sequence[Claim], stored: Sequence[Witness], scope: Scope)
         own = [witness for witness in stored if witness.claim.id == claim.id]
         if isinstance(claim, SymbolicClaim):
             planned.append(_symbolic_rounds(claim, {witness.dropped for witness in own}, scope))
-        elif isinstance(claim, RunClaim) and not isinstance(claim.over, type):
-            planned.append([[_exhaustive_job(claim, claim.over)]])
+        elif isinstance(claim, RunClaim) and listed_cases(claim) is not None:
+            planned.append(_exhaustive_rounds(claim))
         elif isinstance(claim, RunClaim) and not (claim.expect == "refuted" and own):
-            sharing_cases.setdefault(claim.over, []).append(claim)
+            is_ours = claim.case_timeout is None
+            sharing_cases.setdefault(claim.over if is_ours else claim.id, []).append(claim)
         planned.append([[_replay_job(witness) for witness in own]])
-    longest = [_runs_job(group, stored, scope.seed) for group in sharing_cases.values()]
+    longest = [_runs_job(group, stored, scope.seed, cases) for group in sharing_cases.values()]
     return [*([[job]] for job in longest), *planned]
 
 
@@ -56,9 +65,9 @@ def plan_hunt(
 ) -> Rounds:
     """The search for one counterexample. All its jobs answer a single inquiry."""
     if isinstance(claim, RunClaim):
-        if isinstance(claim.over, type):
+        if listed_cases(claim) is None:
             return [[_runs_job([claim], stored, scope.seed, _HUNT_CASES)]]
-        return [[_exhaustive_job(claim, claim.over)]]
+        return _exhaustive_rounds(claim)
     if not isinstance(claim, SymbolicClaim):
         raise InvalidInput(f"{claim.id} is cited; there is nothing to search")
     return _symbolic_hunt(claim, dropped, scope)
@@ -211,15 +220,27 @@ def _solver_job(inquiry: Inquiry, work: Callable[[Solver], Outcome]) -> Job:
 # Claims that run code, and stored witnesses
 
 
-def _exhaustive_job(claim: RunClaim, sizes: Sequence[int]) -> Job:
-    return Job([Inquiry(claim.id, Engine.EXHAUSTIVE)], lambda _: [runs.exhaust(claim, sizes)])
+def _exhaustive_rounds(claim: RunClaim) -> Iterator[list[Job]]:
+    """A list is cut into parts. A few go to a round, so that a failure soon ends the work."""
+    inquiries, count = [Inquiry(claim.id, Engine.EXHAUSTIVE)], len(listed_cases(claim) or ())
+    if is_over_sizes(claim):
+        yield [Job(inquiries, lambda _: [runs.exhaust_sizes(claim, claim.over)])]
+        return
+
+    def job(part: range) -> Job:
+        return Job(inquiries, lambda _: [runs.exhaust(claim, listed_cases(claim) or (), part)])
+
+    size = max(_CASES_TO_A_JOB, count // _MOST_PARTS)
+    parts = [range(start, min(start + size, count)) for start in range(0, count, size)]
+    for start in range(0, len(parts), _PARTS_TO_A_ROUND):
+        yield list(map(job, parts[start : start + _PARTS_TO_A_ROUND]))
 
 
-def _runs_job(
-    claims: list[RunClaim], stored: Sequence[Witness], seed: int, cases: int = MIN_CASES
-) -> Job:
+def _runs_job(claims: list[RunClaim], stored: Sequence[Witness], seed: int, cases: int) -> Job:
     """Every stored case of the right kind is a hard one, so all are tried first."""
     hard = [witness.case for witness in stored if type(witness.case) is claims[0].over]
+    if isinstance(targets := getattr(claims[0].over, "targets", None), Targets):
+        hard = [by_position(task) for task in hard_cases() if targets.why_not(task) is None]
     inquiries = [Inquiry(claim.id, Engine.SAMPLED) for claim in claims]
     return Job(inquiries, lambda _: runs.sample(claims, hard, seed, cases=cases))
 

@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from npn.deadline import hard_time_limit, seconds_left, time_limit
 from npn_proofs.engines.outcomes import Counterexample, GaveUp, Outcome
+from npn_proofs.guard.trial import FaultyClaim
 from npn_proofs.run import plan  # noqa: F401  (so that every worker has every engine loaded)
 from npn_proofs.run.executors import InProcess
 from npn_proofs.run.jobs import Inquiry, Job, Rounds
@@ -64,6 +65,8 @@ class _Started(NamedTuple):
             return self._given_up(_LATE)
         try:
             return list(zip(self.job.inquiries, self.future.result(), strict=True))
+        except FaultyClaim:
+            raise
         except (Exception, SystemExit) as error:  # a job's exit code must not become the audit's
             return self._given_up(f"a worker failed with {type(error).__name__}: {error}")
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from npn.errors import InvalidInput
 from npn.files import FilePath, located
-from npn_proofs.run.learner import Learner
+from npn_proofs.run.learner import learner_claim
 from npn_proofs.witnesses.questions import asked_again
 from npn_proofs.witnesses.witness import Witness, from_json, stored_limits
 from npn_spec import catalog
@@ -36,19 +35,17 @@ def replayed(
     """
     known = [*catalog.built_in_claims(), *catalog.claims_from(sources.claims)]
     notes: Sequence[str] = []
-    with ExitStack() as stack:
-        with located(place):
-            limits = stored_limits(document) | dict(limits)
-            if "question" in document:
-                asked = asked_again(document, sources.models, sources.folder)
-                known, notes = [asked.claim], asked.notes
-                sources = replace(sources, models=asked.paths)
-            elif sources.models:
-                raise InvalidInput("only a witness of verify can be given a model")
+    with located(place):
+        limits = stored_limits(document) | dict(limits)
+        if "question" in document:
+            asked = asked_again(document, sources.models, sources.folder)
+            known, notes = [asked.claim], asked.notes
+            sources = replace(sources, models=asked.paths)
+        elif sources.models:
+            raise InvalidInput("only a witness of verify can be given a model")
         if sources.learner is not None:
-            known.append(stack.enter_context(Learner(sources.learner, **limits)).claim)
-        with located(place):
-            witness = from_json(document, known)
-        witness = replace(witness, changes=(*notes, *witness.changes))
-        witness.refutes()  # now, while the learner's process lives
+            known.append(learner_claim(sources.learner, **limits))
+        witness = from_json(document, known)
+    witness = replace(witness, changes=(*notes, *witness.changes))
+    witness.refutes()
     return witness, sources

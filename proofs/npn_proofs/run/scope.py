@@ -11,8 +11,6 @@ from npn_spec.claims import Domain
 
 LEAVES, REAL_LEAVES, UNITS = 6, 4, 4
 MAX_LEAVES, MAX_REAL_LEAVES, MAX_UNITS = 12, 9, 8
-CASE_SECONDS = 10
-"""After this long on one case, a user's learner has hung."""
 
 
 @dataclass(frozen=True, kw_only=True)

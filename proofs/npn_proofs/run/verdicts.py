@@ -123,17 +123,23 @@ def gather(claim: Claim, inquiry: Inquiry, outcomes: Sequence[Outcome]) -> Findi
     """Sum up the jobs of one inquiry, and replay what they call a counterexample."""
     covered = [each.coverage for each in outcomes if not isinstance(each, Counterexample)]
     parts = [coverage for coverage in covered if coverage is not None]
+    coverage = reduce(lambda so_far, more: so_far.plus(more), parts) if parts else None
+    if coverage is not None and coverage.shortfall is not None:
+        outcomes = [*outcomes, Vacuous(coverage.shortfall)]
     return Finding(
         inquiry,
         failure=_worst_failure(claim, inquiry, outcomes),
-        coverage=reduce(lambda so_far, more: so_far.plus(more), parts) if parts else None,
+        coverage=coverage,
         obligations=[o for each in outcomes if isinstance(each, Held) for o in each.obligations],
     )
 
 
 def _worst_failure(claim: Claim, inquiry: Inquiry, outcomes: Sequence[Outcome]) -> Failure | None:
-    cases = [outcome.case for outcome in outcomes if isinstance(outcome, Counterexample)]
-    replays = [_replayed(Witness(claim, inquiry.dropped, case), inquiry) for case in cases]
+    replays = [
+        _replayed(Witness(claim, inquiry.dropped, each.case, observed=each.observed), inquiry)
+        for each in outcomes
+        if isinstance(each, Counterexample)
+    ]
     # Of an engine's proposals one must refute the claim, but of the stored witnesses all.
     decisive = GaveUp if inquiry.engine is Engine.REPLAY else Witness
     replays.sort(key=lambda replay: not isinstance(replay, decisive))

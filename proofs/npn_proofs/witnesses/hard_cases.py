@@ -28,7 +28,7 @@ def hard_cases() -> list[Task]:
     witnesses = [each.case for each in stored_witnesses() if isinstance(each.case, Task)]
     found = [copy, *map(stored_task, CASES), *witnesses]
     return [
-        *sorted(found, key=lambda task: (len(task.target.inputs), len(task.rows))),
+        *sorted(found, key=lambda task: (len(task.target.inputs), len(task.sample))),
         _long_task(),
     ]
 

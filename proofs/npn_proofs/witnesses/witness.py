@@ -12,8 +12,11 @@ from npn.data.numbers import exact
 from npn.errors import InvalidInput
 from npn.files import FilePath, check_format, fields, read_json
 from npn_proofs.cases.kinds import kind_of
+from npn_proofs.cases.values import Unstorable
+from npn_proofs.guard.runner import Runner
 from npn_spec import catalog
 from npn_spec.claims import Claim
+from npn_spec.run_claims import RunClaim
 
 FORMAT = "npn-witness"
 VERSION = 1
@@ -31,6 +34,8 @@ class Witness:
     case: Any
     changes: tuple[str, ...] = ()
     """What has changed since its file was written, such as a model."""
+    observed: tuple[str, ...] = ()
+    """The clauses on which a user's code has just been seen to fail. It need not run again."""
 
     @cached_property
     def _read_back(self) -> Any:
@@ -39,7 +44,8 @@ class Witness:
         So no generator, decoder or shrinker has to be trusted to stay in that range.
         """
         kind = kind_of(self.claim)
-        return kind.from_json(kind.to_json(self.case))
+        is_stored = not isinstance(self.case, Unstorable)
+        return kind.from_json(kind.to_json(self.case)) if is_stored else self.case
 
     @cached_property
     def unmet_premises(self) -> list[str]:
@@ -47,7 +53,12 @@ class Witness:
 
     @cached_property
     def failed_clauses(self) -> list[str]:
-        return self.claim.failed_clauses(self._read_back)
+        if self.observed:
+            return list(self.observed)
+        if not isinstance(self.claim, RunClaim):
+            return self.claim.failed_clauses(self._read_back)
+        with Runner(self.claim) as run:
+            return list(run(self._read_back).failed)
 
     def refutes(self) -> bool:
         """The replay: exact arithmetic on the claim's own statement, with no SMT solver."""

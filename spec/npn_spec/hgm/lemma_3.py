@@ -9,7 +9,7 @@ from typing import Any
 from mpmath import iv
 
 from npn.learner.pac import sample_size
-from npn_spec.claims import Check, run_claim
+from npn_spec import Check, run_claim
 
 _SIZES = [*range(2, 301), *(10**power for power in range(3, 13))]
 

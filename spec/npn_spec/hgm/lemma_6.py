@@ -8,8 +8,8 @@ from npn.data.codes import Codes
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import DecompositionAccepted, Invoked
 from npn.learner.problem import Problem
-from npn_spec.claims import Check, run_claim
-from npn_spec.tasks import Task
+from npn_spec import Check, Task, run_claim
+from npn_spec.traces import is_learned_in, repaired_trace, run_with
 
 
 def _every_subset(problem: Problem, justifying: Codes) -> Iterator[Decomposition]:
@@ -21,7 +21,7 @@ def _every_subset(problem: Problem, justifying: Codes) -> Iterator[Decomposition
 @run_claim("hgm.lemma-6", over=Task, place="Lemma 6", uses=["hgm.lemma-5"])
 def figure_4_is_right(task: Task) -> Iterator[Check]:
     """Figure 4 finds a consistent network, given a search that misses no decomposition."""
-    yield task.is_learned_in(task.run_with(_every_subset))
+    yield is_learned_in(task, run_with(task, _every_subset))
 
 
 @cache
@@ -39,7 +39,7 @@ def recurrence_is_solved(n: int) -> Iterator[Check]:
 def few_invocations(task: Task) -> Iterator[Check]:
     """Figure 4 is invoked at most 2n - 2 times."""
     if (n := len(task.target.inputs)) >= 2:
-        count = len(task.trace.of(Invoked))
+        count = len(repaired_trace(task).of(Invoked))
         # Leaving out the first invocation gives the paper the benefit of the doubt.
         yield Check(count - 1 <= 2 * n - 2, f"at most {2 * n - 2} invocations, but {count} occur")
 
@@ -47,6 +47,6 @@ def few_invocations(task: Task) -> Iterator[Check]:
 @run_claim("hgm.lemma-6.invocations.repaired", over=Task, place="Lemma 6, proof")
 def few_decompositions(task: Task) -> Iterator[Check]:
     """There are at most 2n - 2 decompositions, and so at most 4n - 3 invocations."""
-    n, trace = len(task.target.inputs), task.trace
+    n, trace = len(task.target.inputs), repaired_trace(task)
     yield Check(len(trace.of(DecompositionAccepted)) <= 2 * n - 2, f"{2 * n - 2} decompositions")
     yield Check(len(trace.of(Invoked)) <= 4 * n - 3, f"{4 * n - 3} invocations at most")

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from npn.network.model import signals
 from npn.network.normal_form import monotone_normal_form
-from npn_spec import Case, Truth, claim
-from npn_spec.claims import Check, run_claim
-from npn_spec.tasks import Task
+from npn_spec import Case, Check, Truth, claim, run_claim
+from npn_spec.tasks import Task, table_of
 
 
 @claim("hgm.section-4.scaling", place="Section 4", expect="proved")
@@ -54,7 +53,7 @@ def justified_inputs_rise(case: Case) -> Truth:
 @run_claim("hgm.section-4.normal-form", over=Task, place="Section 4")
 def normal_form_is_equivalent(task: Task) -> Iterator[Check]:
     """On a sample's values, a network equals one without negative weights over [0, 1]."""
-    target, table = task.target, task.table
+    target, table = task.target, table_of(task)
     form = monotone_normal_form(
         target, {name: set(c.tolist()) for name, c in table.columns.items()}
     )
@@ -70,7 +69,7 @@ def normal_form_is_equivalent(task: Task) -> Iterator[Check]:
 @run_claim("hgm.section-4.projection", over=Task, place="Sections 2 and 4")
 def projections_are_networks(task: Task) -> Iterator[Check]:
     """Fixing inputs of a nonoverlapping network leaves a nonoverlapping network."""
-    target, table = task.target, task.table
+    target, table = task.target, table_of(task)
     fixed = dict(list(table.row(0).items())[::2])
     projection = target.project(fixed)
     yield Check(projection.is_nonoverlapping, "the projection is nonoverlapping")

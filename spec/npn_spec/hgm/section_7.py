@@ -10,8 +10,8 @@ from npn.learner.paper.candidates import pairs
 from npn.learner.paper.sibling_growth import find_decomp_2
 from npn.learner.paper.sibling_tests import find_decomp_1
 from npn.learner.problem import Problem
-from npn_spec.claims import Check, run_claim
-from npn_spec.tasks import Task
+from npn_spec import Check, Task, run_claim
+from npn_spec.traces import is_learned_in, run_with
 
 
 @run_claim("hgm.section-7.new-variable-only", over=Task, place="Section 7", expect="refuted")
@@ -33,4 +33,4 @@ def each_variable_is_searched_once(task: Task) -> Iterator[Check]:
                 yield Decomposition(problem, i, justifying[i], members)
         yield from pairs(problem, justifying)
 
-    yield task.is_learned_in(task.run_with(candidates))
+    yield is_learned_in(task, run_with(task, candidates))

@@ -9,8 +9,9 @@ from npn.learner.paper.printed import printed_candidates
 from npn.learner.paper.sibling_growth import find_decomp_2
 from npn.learner.paper.sibling_tests import find_decomp_1
 from npn.learner.problem import Problem
-from npn_spec.claims import Check, cited, run_claim
-from npn_spec.tasks import Task
+from npn_spec import Check, Task, run_claim
+from npn_spec.claims import cited
+from npn_spec.traces import is_learned_in, repaired_trace, run_with
 
 _HALF_REPAIRED = "This is the algorithm with only one of its two repairs, not the theorem"
 
@@ -25,7 +26,7 @@ _HALF_REPAIRED = "This is the algorithm with only one of its two repairs, not th
 )
 def printed_algorithm_learns(task: Task) -> Iterator[Check]:
     """The algorithm as printed (Figures 4 to 8) fits every sample of a nonoverlapping network."""
-    yield task.is_learned_in(task.run_with(printed_candidates))
+    yield is_learned_in(task, run_with(task, printed_candidates))
 
 
 @run_claim(
@@ -43,7 +44,7 @@ def pair_tests_can_be_left_out(task: Task) -> Iterator[Check]:
             yield find_decomp_1(problem, justifying, i)
             yield find_decomp_2(problem, justifying, i)
 
-    yield task.is_learned_in(task.run_with(candidates))
+    yield is_learned_in(task, run_with(task, candidates))
 
 
 @run_claim(
@@ -60,7 +61,7 @@ def pair_tests_are_enough(task: Task) -> Iterator[Check]:
         yield from printed_candidates(problem, justifying)
         yield from pairs(problem, justifying)
 
-    yield task.is_learned_in(task.run_with(candidates))
+    yield is_learned_in(task, run_with(task, candidates))
 
 
 @run_claim(
@@ -71,7 +72,7 @@ def pair_tests_are_enough(task: Task) -> Iterator[Check]:
 )
 def repaired_algorithm_learns(task: Task) -> Iterator[Check]:
     """With both repairs, the algorithm fits every sample of a nonoverlapping network."""
-    yield task.is_learned_in(task.trace)
+    yield is_learned_in(task, repaired_trace(task))
 
 
 running_time = cited(

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from npn_spec import ONES, ZEROS, Case, Truth, claim
-from npn_spec.claims import Check, run_claim
+from npn_spec import ONES, ZEROS, Case, Check, Task, Truth, claim, run_claim
 from npn_spec.invariants.queries import query_checks
 from npn_spec.invariants.recursion import decomposition_checks, unit_checks
-from npn_spec.tasks import Task
+from npn_spec.traces import frugal_trace, is_learned_in
 
 
 @claim("hgm.frugal.overruling", place="the default learner", expect="proved", domains=["real"])
@@ -24,7 +23,7 @@ def only_insiders_are_overruled(case: Case) -> Truth:
 @run_claim("hgm.frugal", over=Task, place="the default learner", uses=["hgm.theorem-1.repaired"])
 def the_default_learner_keeps_the_invariants(task: Task) -> Iterator[Check]:
     """The default learner fits every sample, with sound queries, decompositions and units."""
-    trace = task.frugal_trace
-    yield task.is_learned_in(trace)
+    trace = frugal_trace(task)
+    yield is_learned_in(task, trace)
     for checks in (query_checks, decomposition_checks, unit_checks):
         yield from checks(task, trace)

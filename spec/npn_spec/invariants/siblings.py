@@ -13,14 +13,15 @@ from npn.learner.problem import Problem
 from npn.network.model import Network
 from npn.network.normal_form import monotone_normal_form
 from npn.network.tidy import tidy
-from npn_spec.claims import Check, SymbolicClaim, run_claim
+from npn_spec import Check, Task, run_claim
+from npn_spec.claims import SymbolicClaim
 from npn_spec.hgm.lemma_9 import repaired_figure_7_is_right
 from npn_spec.hgm.lemma_11 import figure_8_decomposes
 from npn_spec.invariants.recursion import is_valid
 from npn_spec.language.base import NUMBERS
 from npn_spec.language.meaning import Meaning
 from npn_spec.language.tree import Tree
-from npn_spec.tasks import Task
+from npn_spec.traces import repaired_trace
 
 
 @lru_cache(maxsize=64)  # several claims look at the same run
@@ -59,7 +60,7 @@ class Proposal(NamedTuple):
 
 def with_trees(task: Task, kind: type[DecompositionEvent]) -> Iterator[Proposal]:
     """One figure's proposals in the repaired run, wherever the target reads every variable."""
-    for event in task.trace.of(kind):
+    for event in repaired_trace(task).of(kind):
         tree = target_of(task.target, event.problem)
         if tree is not None:
             found = event.decomposition

@@ -13,8 +13,7 @@ from npn.network.parts import Input
 from npn.training import wirings
 from npn.training.boxes import BoxCover, boxes_network
 from npn.training.unions import best_members, occam_sample_size, union_network
-from npn_spec import Case, Truth, claim
-from npn_spec.claims import Check, run_claim
+from npn_spec import Case, Check, Truth, claim, run_claim
 from npn_spec.language.logic import Number, all_of
 from npn_spec.lv import brute_force
 from npn_spec.samples import GridSample

@@ -11,8 +11,7 @@ from npn.errors import NoFit
 from npn.reductions import Examples, cascade_examples
 from npn.reductions.numbers import label_of_copy, theorem_2_links
 from npn.training.fit import fit
-from npn_spec import Case, Truth, claim
-from npn_spec.claims import Check, run_claim
+from npn_spec import Case, Check, Truth, claim, run_claim
 from npn_spec.language.logic import Number, all_of
 from npn_spec.lv import brute_force
 from npn_spec.lv.cascades import any_cascade, fits_copies

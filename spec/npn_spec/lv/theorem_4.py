@@ -5,8 +5,7 @@ from itertools import compress
 
 from npn.reductions import Examples, smallest_disjunction
 from npn.reductions.disjunctions import forbidden, marked_off, with_extra_negatives
-from npn_spec import Case, Truth, claim
-from npn_spec.claims import Check, run_claim
+from npn_spec import Case, Check, Truth, claim, run_claim
 from npn_spec.lv.brute_force import rows, sparsest_signs
 from npn_spec.samples import BitSample
 

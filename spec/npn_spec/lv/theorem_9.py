@@ -11,8 +11,9 @@ from npn.network.architecture import Architecture, OpenUnit
 from npn.network.model import Network, evaluate
 from npn.network.parts import Input, Unit
 from npn.separability.perceptron import fit_perceptron
-from npn_spec.claims import Check, Expectation, RunClaim, run_claim
+from npn_spec.claims import Expectation
 from npn_spec.lv.brute_force import Function, computable, function_of, functions, nets_of, rows
+from npn_spec.run_claims import Check, RunClaim, run_claim
 
 _SIZES = range(1, 4)
 

@@ -7,7 +7,7 @@ import pytest
 
 from npn import Input, Network, Unit
 from npn.errors import InvalidInput
-from npn_spec.claims import Check, RunClaim
+from npn_spec.run_claims import Check, RunClaim
 from npn_spec.tasks import Task
 
 NETWORK = Network(

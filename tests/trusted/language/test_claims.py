@@ -11,8 +11,9 @@ import pytest
 import npn
 from npn.deadline import OutOfTime
 from npn_spec import claims
-from npn_spec.claims import Check, cited, claim, run_claim
+from npn_spec.claims import cited, claim
 from npn_spec.language.meaning import Instance
+from npn_spec.run_claims import Check, run_claim
 from tests.trusted.language.support import NAMES, refused
 
 

@@ -11,7 +11,7 @@ from npn.learner.events import EliminationDone, Invoked
 from npn.learner.frugal.loop import Frugal
 from npn.learner.method import Method
 from npn.learner.paper.recursion import Recursion, repaired
-from npn_spec.claims import Check
+from npn_spec.run_claims import Check
 from npn_spec.tasks import Task, Trace
 from tests.trusted.language.support import network
 
@@ -45,7 +45,7 @@ def test_a_run_keeps_its_events_its_queries_and_its_result():
     assert [type(event) for event in trace.events[-4:]] == [Invoked, EliminationDone] * 2
     assert [(rows.names, rows.height) for rows in trace.asked] == [(("x", "y"), 3)]
     first, _ = trace.of(Invoked)
-    assert task.truth(first.problem, first.problem.sample).tolist() == [False, False, True]
+    assert truth(task, first.problem, first.problem.sample).tolist() == [False, False, True]
 
 
 def test_a_recursion_is_stopped_after_a_hundred_invocations_to_each_input():
@@ -64,9 +64,9 @@ def test_a_learners_error_is_recorded_but_the_audits_time_limit_is_not():
 def test_each_trace_is_of_its_own_method(monkeypatch):
     monkeypatch.setattr(Task, "run", lambda _, method: method)
     task = Task(BOTH, ROWS)
-    assert task.trace is repaired
-    assert isinstance(task.frugal_trace, Frugal)
-    assert task.run_with(iter) == Recursion(iter)
+    assert repaired_trace(task) is repaired
+    assert isinstance(frugal_trace(task), Frugal)
+    assert run_with(task, iter) == Recursion(iter)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_a_result_must_be_a_tree_that_labels_every_row(units, holds):
 
 def test_a_learner_that_gives_up_fails_but_a_crash_refutes_nothing():
     task = Task(BOTH, ROWS)
-    gave_up = task.is_learned_in(Trace(error=npn.Undecided("stuck")))
+    gave_up = is_learned_in(task, Trace(error=npn.Undecided("stuck")))
     assert gave_up == Check(False, "the learner returns a network (stuck)")
     with pytest.raises(RuntimeError, match=r"^the learner crashed: KeyError\('x'\)$"):
-        task.is_learned_in(Trace(error=KeyError("x")))
+        is_learned_in(task, Trace(error=KeyError("x")))

@@ -8,8 +8,9 @@ from npn_proofs.engines.outcomes import Counterexample, Coverage, Everything, He
 from npn_proofs.run.jobs import Engine, Inquiry
 from npn_proofs.run.verdicts import judge
 from npn_spec import claim
-from npn_spec.claims import Check, cited, run_claim
+from npn_spec.claims import cited
 from npn_spec.language.meaning import Instance
+from npn_spec.run_claims import Check, run_claim
 
 
 @claim("my.small", place="Lemma 1", uses=["my.cited"])

@@ -1,0 +1,168 @@
+"""A claim about running code: its body is run on concrete cases, and yields checks."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from itertools import islice
+from numbers import Real
+from typing import Any, NamedTuple, SupportsIndex
+
+from npn.errors import InvalidInput
+from npn.files import located
+from npn.oracles.python_code import load_module
+from npn_spec.claims import Claim, Expectation, summary_of
+from npn_spec.language.helpers import refuse_a_changed_variable
+
+CASE_SECONDS = 10
+"""After this long on one case, a user's code has hung."""
+MAX_LISTED_CASES = 1_000_000
+
+
+class Check(NamedTuple):
+    """One thing that must hold in a run of a claim's code.
+
+    Args:
+        holds: True or False.
+        clause: What should hold, said so that it identifies the step or the row.
+    """
+
+    holds: bool
+    clause: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunClaim(Claim):
+    """Runs code on concrete cases. A case that yields no check did not meet the premises."""
+
+    body: Callable[[Any], Iterable[Check]]
+    over: Any = field(hash=False)
+    """A Hypothesis strategy; a sequence of every case to try; or the type of our own cases."""
+    case_timeout: float | None = None
+    """A user's claim has one, and runs in a process of its own. Ours run as they are."""
+    prepare: Callable[[], object] = field(default_factory=lambda: tuple)
+    """Loads the code that is audited, so that no case is blamed for that."""
+    limits: tuple[tuple[str, float], ...] = ()
+    """What a user's learner is held to. Its witness keeps them."""
+    origin: tuple[str, str] | None = None
+    """The name and the file of the module whose import makes this claim, if there is one."""
+
+    @property
+    def kept(self) -> Mapping[str, Any]:
+        return {"limits": dict(self.limits)} if self.limits else {}
+
+    def failed_clauses(self, case: Any) -> list[str]:
+        return [check.clause for check in self.body(case) if not check.holds]
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """Another process imports it anew, since a body may use what cannot be pickled."""
+        if self.origin is None:
+            return super().__reduce_ex__(protocol)
+        return _imported_from, (*self.origin, self.id)
+
+
+_MADE_BY_IMPORTS: dict[tuple[str, str], RunClaim] = {}
+"""By the file, and the claim's id."""
+
+
+def _imported_from(module: str, file: str, id: str) -> RunClaim:
+    with redirect_stdout(sys.stderr):
+        try:
+            importlib.import_module(module)
+        except ModuleNotFoundError:
+            load_module(file)
+        else:
+            file = os.path.abspath(str(sys.modules[module].__file__))
+    return _MADE_BY_IMPORTS[file, id]
+
+
+def _module_being_imported() -> tuple[str, str] | None:
+    """The innermost one on the stack. A script or a notebook cannot be imported again."""
+    frames = (frame for frame, _ in traceback.walk_stack(None))
+    names = next((f.f_globals for f in frames if f.f_code.co_name == "<module>"), {})
+    name, file = names.get("__name__", "__main__"), names.get("__file__")
+    is_imported = getattr(sys.modules.get(name), "__dict__", None) is names
+    return (name, os.path.abspath(file)) if is_imported and name != "__main__" and file else None
+
+
+def run_claim(
+    id: str,
+    *,
+    over: Any,
+    place: str = "",
+    expect: Expectation = "tested",
+    uses: Sequence[str] = (),
+    slow: bool = False,
+    case_timeout: float = CASE_SECONDS,
+    caveat: str = "",
+) -> Callable[[Callable[[Any], Iterable[Check]]], RunClaim]:
+    """Make a claim of a function that takes one case, runs some code on it, and yields checks.
+
+    It fails on a case if a `Check` is false, or if it raises, hangs or ends its process. A case
+    that `hypothesis.assume` skips, or that gives no check, is not counted.
+
+    Args:
+        id: The claim's name on the command line: letters, digits, dots and dashes.
+        over: The cases. From a Hypothesis strategy, such as `tasks(...)`, 200 are drawn, for the
+            verdict "tested". Of a list, such as `every_task(...)`, all are tried, for "bounded".
+        place: Where it comes from. It is only shown.
+        expect: The weakest verdict that passes: "tested", "bounded" or "refuted".
+        uses: The ids of the claims that it rests on.
+        slow: Check it only when it is named, or with `--slow`.
+        case_timeout: After so many seconds on one case, the code has hung.
+        caveat: Printed with the verdict.
+
+    Example:
+        >>> from hypothesis import strategies as st
+        >>> from npn_spec import Check, run_claim
+        >>> @run_claim("my.sort", over=st.lists(st.integers()))
+        ... def sorting_keeps_the_length(numbers):
+        ...     yield Check(len(sorted(numbers)) == len(numbers), "no number is lost")
+    """
+    if not isinstance(id, str):
+        raise InvalidInput('a claim needs an id, as in @run_claim("my.claim", over=...)')
+    if not (isinstance(case_timeout, Real) and case_timeout > 0):
+        raise InvalidInput(f"{id}: case_timeout is a positive number of seconds")
+    with located(id):
+        over = _cases(over)
+
+    def decorate(body: Callable[[Any], Iterable[Check]]) -> RunClaim:
+        refuse_a_changed_variable(body)
+        is_ours = getattr(body, "__module__", "").startswith("npn_spec.")
+        if isinstance(over, type) and not is_ours:
+            raise InvalidInput(f"{id}: over takes a strategy, such as tasks(), or a list")
+        made = RunClaim(
+            id=id,
+            place=str(place),
+            summary=summary_of(body),
+            expect=expect,
+            uses=tuple(uses),
+            slow=slow,
+            caveat=caveat,
+            body=body,
+            over=over,
+            case_timeout=None if is_ours else case_timeout,
+            origin=_module_being_imported(),
+        )
+        if made.origin is not None:
+            _MADE_BY_IMPORTS[made.origin[1], id] = made
+        return made
+
+    return decorate
+
+
+def _cases(over: Any) -> Any:
+    """A strategy is known by its methods, since this package does not import Hypothesis."""
+    if isinstance(over, type) or hasattr(over, "flatmap"):
+        return over
+    if isinstance(over, str | Set | Mapping) or not isinstance(over, Iterable):
+        raise InvalidInput("over takes a Hypothesis strategy, such as tasks(), or a list of cases")
+    cases = over if isinstance(over, Sequence) else list(islice(over, MAX_LISTED_CASES + 1))
+    if isinstance(cases, list | tuple | range) and not 0 < len(cases) <= MAX_LISTED_CASES:
+        raise InvalidInput(f"a list has from 1 to {MAX_LISTED_CASES:,} cases")
+    return cases

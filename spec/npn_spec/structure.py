@@ -1,0 +1,94 @@
+"""What is true of a nonoverlapping target, worked out from its tree and with no learner."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from npn.network.model import Network, used_units
+from npn.network.parts import Unit, bit_names
+
+Gate: TypeAlias = Literal["and", "or", "threshold"]
+Value: TypeAlias = Fraction | int
+Matrix: TypeAlias = list[tuple[Value, ...]]
+"""A row to each way of setting a group, and a column to each way of setting the other inputs."""
+
+_ENOUGH_ROWS = 3
+
+
+def gates(target: Network) -> list[Unit]:
+    """The units with several sources. Any other is a cut-off, a copy, a negation or a constant."""
+    return [unit for unit in used_units(target) if len(unit.weights) > 1]
+
+
+def depth(target: Network) -> int:
+    """The most gates on a path from an input to the output."""
+    below = dict.fromkeys(target.names, 0)
+    for unit in target.units:
+        deepest = max((below[source] for source in unit.weights), default=0)
+        below[unit.name] = deepest + (len(unit.weights) > 1)
+    return below[target.output]
+
+
+def kind_of_gate(unit: Unit, bits: Collection[str]) -> Gate:
+    """It is an AND or an OR if it computes that of its sources, each perhaps negated."""
+    sizes = [abs(weight) for weight in unit.weights.values()]
+    needed = unit.threshold - sum(weight for weight in unit.weights.values() if weight < 0)
+    if all(source in bits for source in unit.weights):
+        if 0 < needed <= min(sizes):
+            return "or"
+        if sum(sizes) - min(sizes) < needed <= sum(sizes):
+            return "and"
+    return "threshold"
+
+
+def gate_above(target: Network, name: str) -> str | None:
+    """The first gate that an input reaches. An AND that feeds an AND is part of it; so with ORs."""
+    reader = {source: unit for unit in used_units(target) for source in unit.weights}
+    bits = bit_names(target.inputs, target.units)
+    found, kind = None, None
+    while (unit := reader.get(name)) is not None:
+        if found is not None and unit.weights[name] < 0:
+            break
+        if len(unit.weights) > 1:
+            own = kind_of_gate(unit, bits)
+            if found is not None and (own != kind or own == "threshold"):
+                break
+            found, kind = unit.name, own
+        name = unit.name
+    return found
+
+
+def effects(target: Network, group: Collection[str], values: Mapping[str, Sequence[Value]]) -> int:
+    """How many functions of the other inputs can be left by setting the group: 1, 2, or 3 for more.
+
+    Each input and unit gets the matrix of its values, without repeated rows or columns. Three rows
+    of a unit are enough to keep: if it matters at all, they stay apart up to the output.
+    """
+    matrices: dict[str, Matrix] = {
+        name: [(value,) for value in values[name]] if name in group else [tuple(values[name])]
+        for name in target.names
+    }
+    for unit in used_units(target):
+        sums: Matrix = [(0,)]
+        for source, weight in unit.weights.items():
+            sums = _distinct(_with_term(sums, matrices[source], weight))
+        outputs: Matrix = [tuple(int(each >= unit.threshold) for each in row) for row in sums]
+        matrices[unit.name] = _distinct(_distinct(outputs)[:_ENOUGH_ROWS])
+    return min(len(_distinct(matrices[target.output])), _ENOUGH_ROWS)
+
+
+def _with_term(sums: Matrix, source: Matrix, weight: Fraction) -> Matrix:
+    """The two share no input, so each row of one goes with each of the other, as columns do."""
+    factor = weight.numerator if weight.denominator == 1 else weight  # far quicker
+    return [
+        tuple(total + factor * value for total in so_far for value in own)
+        for so_far in sums
+        for own in source
+    ]
+
+
+def _distinct(matrix: Matrix) -> Matrix:
+    columns = dict.fromkeys(zip(*dict.fromkeys(matrix), strict=True))
+    return list(zip(*columns, strict=True))
