@@ -21,6 +21,7 @@ from npn.reductions.gadgets import (
     shrinking_gadget,
     union_gadget,
 )
+from npn.reductions.longer_cascades import longer_cascade, longer_cascade_examples, shorter_cascade
 from npn.reductions.rectangles import rectangle_architecture, rectangles_in
 
 __all__ = [
@@ -29,12 +30,15 @@ __all__ = [
     "cascade_examples",
     "cascade_from_quadrant",
     "formula_net",
+    "longer_cascade",
+    "longer_cascade_examples",
     "membership_gadget",
     "noncontainment_gadget",
     "quadrant_from_cascade",
     "rectangle_architecture",
     "rectangles_in",
     "restricted_cascade_from_slab",
+    "shorter_cascade",
     "shrinking_gadget",
     "slab_from_restricted_cascade",
     "smallest_disjunction",

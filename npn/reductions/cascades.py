@@ -53,7 +53,8 @@ def cascade_examples(examples: Examples, units: int = 2) -> Examples:
     """Reduce QUADRANT to training a cascade.
 
     A cascade fits the result just if a quadrant fits `examples`. z3 proves that for 2 to 5 units.
-    For more, it proves only that a quadrant gives a cascade.
+    For more, it proves only that a quadrant gives a cascade. `longer_cascade_examples` leads from
+    2 units to any number, and is proved both ways.
 
     Args:
         examples: The instance of QUADRANT.
@@ -104,13 +105,13 @@ def cascade_from_quadrant(quadrant: Quadrant, inputs: int, units: int = 2) -> Ne
     _check_length(units)
     first, second = quadrant
     theta_1, theta_2 = first.threshold, second.threshold
-    big_a, big_b = _largest_sum(first) + 1, _largest_sum(second) + 1
+    big_a, big_b = largest_sum(first) + 1, largest_sum(second) + 1
     if units == 2:
         links = numbers.theorem_2_links(theta_1, theta_2, big_a, big_b)
     else:
         scale = max(big_a + abs(theta_1), big_b + abs(theta_2))
         links = numbers.parity_links(units, theta_1, theta_2, scale)
-    return _cascade(links, quadrant, inputs)
+    return cascade_of(links, quadrant, inputs)
 
 
 def restricted_cascade_from_slab(slab: Quadrant, inputs: int) -> Network:
@@ -127,12 +128,12 @@ def restricted_cascade_from_slab(slab: Quadrant, inputs: int) -> Network:
         InvalidInput: The weights are not opposite, or the slab reads some other input.
     """
     first, second = slab
-    if not _are_opposite(first, second, _input_names(inputs)):
+    if not _are_opposite(first, second, input_names(inputs)):
         raise InvalidInput("the two halfspaces of a slab have opposite weights")
-    size = _largest_sum(first)
+    size = largest_sum(first)
     # A threshold below every sum may be raised. One above may not be lowered (lv.theorem-3.wlog).
     theta_1, theta_2 = max(first.threshold, -size), max(second.threshold, -size)
-    return _cascade(numbers.theorem_3_links(theta_1, theta_2, size + 1), slab, inputs)
+    return cascade_of(numbers.theorem_3_links(theta_1, theta_2, size + 1), slab, inputs)
 
 
 def quadrant_from_cascade(cascade: Network, examples: Examples) -> Quadrant:
@@ -149,7 +150,7 @@ def quadrant_from_cascade(cascade: Network, examples: Examples) -> Quadrant:
         InvalidInput: The network is no cascade, or does not fit.
     """
     examples = checked(examples)
-    names = _input_names(len(examples.rows[0]))
+    names = input_names(len(examples.rows[0]))
     units, chains = _with_rising_chain(cascade, names)
     points = [dict(zip(names, row, strict=True)) for row in examples.rows]
     for one, other in numbers.candidate_quadrants([unit.threshold for unit in units], chains):
@@ -177,7 +178,7 @@ def slab_from_restricted_cascade(cascade: Network, examples: Examples) -> Quadra
     if first.weights == second.weights:
         # Two halfspaces that face one way are one. The slab's other side then holds every row.
         first = Unit("n1", first.weights, max(first.threshold, second.threshold))
-        second = Unit("n2", {x: -w for x, w in first.weights.items()}, -_largest_sum(first))
+        second = Unit("n2", {x: -w for x, w in first.weights.items()}, -largest_sum(first))
     if not _are_opposite(first, second, list(first.weights)):
         raise InvalidInput("the two units of a restricted cascade have opposite weights")
     return first, second
@@ -188,11 +189,11 @@ def _check_length(units: int) -> None:
         raise InvalidInput(f"the number of units must be from 2 to {MAX_UNITS}")
 
 
-def _input_names(count: int) -> list[str]:
+def input_names(count: int) -> list[str]:
     return [f"x{k}" for k in range(count)]
 
 
-def _largest_sum(unit: Unit) -> Fraction:
+def largest_sum(unit: Unit) -> Fraction:
     """A bound on the size of the unit's sum over bits."""
     return sum(map(abs, unit.weights.values()), Fraction(0))
 
@@ -201,10 +202,10 @@ def _are_opposite(first: Unit, second: Unit, inputs: Sequence[str]) -> bool:
     return all(first.weights.get(x, 0) == -second.weights.get(x, 0) for x in inputs)
 
 
-def _cascade(links: Sequence[numbers.Link], halves: Quadrant, inputs: int) -> Network:
+def cascade_of(links: Sequence[numbers.Link], halves: Sequence[Unit], inputs: int) -> Network:
     """The network of these links, over so many original inputs and the added bits."""
-    require_columns(_input_names(inputs), [x for half in halves for x in half.weights])
-    names = _input_names(inputs + len(links[0].extra))
+    require_columns(input_names(inputs), [x for half in halves for x in half.weights])
+    names = input_names(inputs + len(links[0].extra))
     units: list[Unit] = []
     for number, link in enumerate(links, 1):
         weights = {x: link.own * w for x, w in halves[link.half].weights.items()}
@@ -213,6 +214,18 @@ def _cascade(links: Sequence[numbers.Link], halves: Quadrant, inputs: int) -> Ne
             weights[units[-1].name] = link.chain
         units.append(Unit(f"u{number}", weights, link.threshold))
     return Network(boolean_inputs(names), units, units[-1].name)
+
+
+def chain_weights(cascade: Network) -> list[Fraction]:
+    """Each unit's weight on the unit before. A network that is no cascade is refused."""
+    chains, before = [], ""  # no source has the empty name
+    inputs = set(cascade.names)
+    for unit in cascade.units:
+        if any(source not in inputs and source != before for source in unit.weights):
+            raise InvalidInput(f"unit {unit.name!r} reads more than the inputs and the unit before")
+        chains.append(unit.weights.get(before, Fraction(0)))
+        before = unit.name
+    return chains
 
 
 def _with_rising_chain(cascade: Network, names: Sequence[str]) -> tuple[list[Unit], list[Fraction]]:
@@ -225,15 +238,10 @@ def _with_rising_chain(cascade: Network, names: Sequence[str]) -> tuple[list[Uni
     units: list[Unit] = []
     chains: list[Fraction] = []
     must_be_negated = False
-    for position in reversed(range(len(cascade.units))):
-        unit = cascade.units[position]
-        before = cascade.units[position - 1].name if position > 0 else None
-        if any(source not in cascade.names and source != before for source in unit.weights):
-            raise InvalidInput(f"unit {unit.name!r} reads more than the inputs and the unit before")
+    for unit, chain in zip(cascade.units[::-1], chain_weights(cascade)[::-1], strict=True):
         if must_be_negated:
             step = Fraction(1, common_denominator([*unit.weights.values(), unit.threshold]))
-            unit = negated(unit, step)
-        chain = Fraction(0) if before is None else unit.weights.get(before, Fraction(0))
+            unit, chain = negated(unit, step), -chain
         must_be_negated = chain < 0
         threshold = unit.threshold - chain if must_be_negated else unit.threshold
         units.append(Unit(unit.name, {x: unit.weights.get(x, 0) for x in names}, threshold))

@@ -17,7 +17,10 @@ class Link(NamedTuple):
     """A unit of a cascade."""
 
     half: int
-    """The halfspace whose weights it has on the original inputs: 0 for a, and 1 for b."""
+    """The halfspace whose weights it has on the original inputs: 0 for a, and 1 for b.
+
+    In a cascade that was given, each unit has a halfspace of its own.
+    """
     own: Any
     """The factor on those weights, which is 0 if it does not read the original inputs."""
     extra: Sequence[Any]

@@ -142,6 +142,7 @@ def claim(
     uses: Sequence[str] = (),
     domains: Sequence[Domain] = ("boolean", "real"),
     slow: bool = False,
+    caveat: str = "",
 ) -> Callable[[Body], SymbolicClaim]:
     """Make a claim of a function that takes a `Case`, and returns what must be true of it.
 
@@ -156,6 +157,7 @@ def claim(
         uses: The ids of the claims that it rests on.
         domains: The inputs to check it over: "boolean", "real", or both.
         slow: Check it only when it is named, or with `--slow`.
+        caveat: Printed with the verdict.
 
     Example:
         >>> from npn_spec import ONES, claim
@@ -183,6 +185,7 @@ def claim(
             expect=expect,
             uses=tuple(uses),
             slow=slow,
+            caveat=caveat,
             body=body,
             domains=domains,
         )

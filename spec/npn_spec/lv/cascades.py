@@ -5,19 +5,31 @@ from itertools import product
 
 from npn.reductions.numbers import Link, label_of_copy
 from npn_spec import Case, Truth
-from npn_spec.language.logic import FALSE, Number, all_of
+from npn_spec.language.logic import FALSE, Number, all_of, as_number
 
 
-def output(links: Sequence[Link], sums: Sequence[Number], added: Sequence[int]) -> Truth:
-    """On an example with these dot products, and these added bits."""
-    fired: Truth = FALSE
+def output(
+    links: Sequence[Link], sums: Sequence[Number], added: Sequence[int], below: Truth = FALSE
+) -> Truth:
+    """On an example with these dot products and added bits. The lowest link reads `below`."""
+    fired = below
     for link in links:
-        weights = (weight for weight, bit in zip(link.extra, added, strict=True) if bit)
-        total: Number = sum(weights, link.own * sums[link.half])
+        total = _sum_of_inputs(link, sums, added)
         fired = (fired & (total + link.chain >= link.threshold)) | (
             ~fired & (total >= link.threshold)
         )
     return fired
+
+
+def margin(link: Link, sums: Sequence[Number], added: Sequence[int], below: Truth) -> Number:
+    """How far one unit's whole sum is above its threshold."""
+    return _sum_of_inputs(link, sums, added) + below.pick(link.chain, 0) - as_number(link.threshold)
+
+
+def _sum_of_inputs(link: Link, sums: Sequence[Number], added: Sequence[int]) -> Number:
+    weights = (weight for weight, bit in zip(link.extra, added, strict=True) if bit)
+    total: Number = sum(weights, link.own * sums[link.half])
+    return total
 
 
 def fits_copies(

@@ -1,6 +1,7 @@
 """From QUADRANT to the k-cascade: add 2k - 2 bits, and label each copy by their parity.
 
 The way back names k quadrants, and so takes k examples: if none fits, each is wrong on one.
+That is proved up to k = 5. For every k, there is the step in every_k.py.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -80,7 +81,7 @@ def five_units(case: Case) -> Mapping[str, Truth]:
 
 @claim("lv.conjecture-1.forward", place="Conjecture 1", expect="proved")
 def a_quadrant_gives_longer_cascades(case: Case) -> Mapping[str, Truth]:
-    """A quadrant gives a k-cascade for k = 5 to 8. The way back is open beyond k = 5.
+    """A quadrant gives a k-cascade for k = 5 to 8, by the reduction that adds 2k - 2 bits.
 
     The added bits have equal weights here, so one copy stands for all with as many set.
     """

@@ -64,6 +64,7 @@ def test_a_claim_keeps_its_arguments():
         "domains": ("boolean", "real"),
     }
     given = {"place": 4, "expect": "proved", "uses": ["x"], "domains": ["real"] * 2, "slow": True}
+    given |= {"caveat": "only so"}
     kept = {"place": "4", "uses": ("x",), "domains": ("real",)}
     assert values(claim("my.id-1", **given)(implication)) == plain | given | kept
 
