@@ -133,7 +133,7 @@ def run_claim(
 
     def decorate(body: Callable[[Any], Iterable[Check]]) -> RunClaim:
         refuse_a_changed_variable(body)
-        is_ours = getattr(body, "__module__", "").startswith("npn_spec.")
+        is_ours = str(getattr(body, "__module__", None)).startswith("npn_spec.")
         if isinstance(over, type) and not is_ours:
             raise InvalidInput(f"{id}: over takes a strategy, such as tasks(), or a list")
         made = RunClaim(

@@ -37,7 +37,7 @@ def learned(target, rows, **options):
 @pytest.mark.parametrize("name", CASES)
 def test_each_stored_case_is_learned(name):
     task = stored_task(name)
-    assert learned(task.target, task.rows).guarantee == "sample"
+    assert learned(task.target, task.sample).guarantee == "sample"
 
 
 @given(st.data(), st.sampled_from([1, 3, 10, 80]), st.booleans())

@@ -14,7 +14,8 @@ def test_each_file_that_a_verdict_passes_through_is_listed_or_said_not_to_be_tru
     page = (ROOT / "docs/trust.md").read_text(encoding="utf-8")
     untrusted = page.partition("## What is not trusted")[2].partition("\n## ")[0]
     folders = ["spec/npn_spec/language"]
-    folders += [f"proofs/npn_proofs/{name}" for name in ("smt", "engines", "cases", "run", "cli")]
+    names = ("smt", "engines", "cases", "guard", "run", "cli")
+    folders += [f"proofs/npn_proofs/{name}" for name in names]
     files = {path for folder in folders for path in (ROOT / folder).rglob("[!_]*.py")}
     files.add(ROOT / "proofs/npn_proofs/cli/__init__.py")  # the only one that holds code
     assert [path for path in files - LISTED if f"`{path.name}`" not in untrusted] == []

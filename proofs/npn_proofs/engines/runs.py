@@ -59,7 +59,7 @@ def exhaust_sizes(claim: RunClaim, sizes: Sequence[int]) -> Outcome:
     for size in sizes:
         tally.run(size)
         if tally.has_stopped:
-            return tally.outcome(len(sizes))
+            return tally.counterexample() if tally.gave_up is None else GaveUp(tally.gave_up)
         if tally.silent:
             return Vacuous(f"the size {size} gave nothing to check")
     return Held(EachSize(sizes)) if sizes else Vacuous("there is no size to try")

@@ -73,26 +73,6 @@ def test_domains_may_come_from_an_iterator():
     assert claim("c", domains=iter(["real"]))(implication).domains == ("real",)
 
 
-def test_a_claim_that_runs_code_keeps_its_arguments():
-    plain = values(run_claim("r", over=int)(parity.body))
-    assert plain == {
-        "id": "r",
-        "place": "",
-        "summary": "It is even.",
-        "expect": "tested",
-        "uses": (),
-        "slow": False,
-        "caveat": "",
-        "body": parity.body,
-        "over": int,
-        "limits": (),
-    }
-    given = {"place": "Lemma 1", "expect": "refuted", "uses": ["x"], "caveat": "only so"}
-    made = run_claim("r", over=int, **given)(parity.body)
-    assert values(made) == plain | given | {"uses": ("x",)}
-    assert run_claim("r", over=int)(another.body).summary == ""
-
-
 def test_a_cited_claim_has_nothing_to_check():
     made = cited("c", place="Lemma 2", summary="So.", reason="Theirs")
     assert (made.id, made.place, made.summary, made.reason) == ("c", "Lemma 2", "So.", "Theirs")

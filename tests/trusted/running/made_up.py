@@ -22,11 +22,18 @@ def small(case):
     return {"small": x <= 5}
 
 
+def as_ours(made):
+    """Like this project's own claims, it then runs right here, and not in a process of its own."""
+    return replace(made, case_timeout=None, origin=None)
+
+
+@as_ours
 @run_claim("my.sizes", over=[1, 2], expect="bounded")
 def true_at_each_size(n):
     yield Check(n < 3, "n is below 3")
 
 
+@as_ours
 @run_claim("my.odd", over=[1, 2], expect="bounded")
 def false_at_two(n):
     yield Check(n == 1, "n is odd")

@@ -35,8 +35,8 @@ def test_each_claim_is_judged_in_the_order_given():
 
 
 def test_a_check_is_planned_from_the_scope_and_the_witnesses_of_its_claims(planned):
-    Audit(scope=SCOPE).check([CITED])
-    assert planned == [([CITED], f"stored for {[CITED]}", SCOPE)]
+    Audit(scope=SCOPE, cases=300).check([CITED])
+    assert planned == [([CITED], f"stored for {[CITED]}", SCOPE, 300)]
 
 
 def test_a_hunt_gives_one_finding_with_its_witness_replayed(planned):

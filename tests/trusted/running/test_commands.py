@@ -4,18 +4,16 @@ import json
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import MagicMock, Mock
+from unittest.mock import Mock
 
 import pytest
 from click import echo
 from click.testing import CliRunner
 
-from npn.deadline import seconds_left
 from npn_proofs import cli
 from npn_proofs.cli.running import Running
 from npn_proofs.engines.outcomes import GaveUp, Vacuous
 from npn_proofs.report import terminal
-from npn_proofs.run.scope import Scope
 from npn_proofs.run.verdicts import Finding, Judgement
 from npn_proofs.witnesses.witness import Witness
 from npn_spec import catalog
@@ -182,13 +180,8 @@ def test_replay_names_each_unmet_premise_and_keeps_prints_out_of_its_result(monk
 
 @pytest.fixture
 def learner(monkeypatch):
-    """A stand-in for the class, whose claim is `small`."""
-    learner = MagicMock()
-    learner.return_value.__enter__.return_value = learner.audited
-    learner.audited.claim = small
-    monkeypatch.setattr("npn_proofs.run.replay.Learner", learner)
-    monkeypatch.setattr("npn_proofs.run.learner.Learner", learner)
-    monkeypatch.setattr(cli, "progress_shown", lambda things: nullcontext(f"bar of {things}"))
+    """A stand-in for `learner_claim`, which gives `small`."""
+    monkeypatch.setattr("npn_proofs.run.replay.learner_claim", learner := Mock(return_value=small))
     return learner
 
 
@@ -202,26 +195,6 @@ def test_replay_holds_a_learner_to_the_stored_limits_unless_others_are_given(lea
     witness, *others = pytest_text.call_args.args
     assert (witness.to_json(), others) == (WITNESS.to_json(), [Path(), (), "l.py:f", ()])
     assert Path("t.py").read_text() == "a test"
-
-
-def test_learner_passes_on_its_options_and_saves_the_witness(learner):
-    def refute(*_):
-        assert seconds_left() <= 600
-        return Judgement(small, [found(WITNESS)], {})
-
-    learner.audited.audit.side_effect = refute
-    options = "--max-queries 9 --case-timeout 2 --cases 300 --seed 7 --timeout 600"
-    assert run(f"learner l.py:f {options} -o w.json --json r.json")[0] == 1
-    learner.assert_called_once_with("l.py:f", max_queries=9, case_timeout=2)
-    learner.audited.audit.assert_called_once_with(300, 7, "bar of cases")
-    assert saved("w.json") == WITNESS.to_json()
-    assert Scope(**saved("r.json")["scope"]) == Scope(seed=7)
-
-
-def test_a_learner_that_passes_leaves_no_witness(learner):
-    learner.audited.audit.return_value = Judgement(small, [found(None, Trees("a"))], {})
-    assert run("learner l.py:f -o w.json")[0] == 0
-    assert not Path("w.json").exists()
 
 
 @pytest.mark.parametrize(("entry", "code"), [(stored_claim(), 0), (stored_surprise("refuted"), 1)])

@@ -52,7 +52,7 @@ def _echoing_engines(monkeypatch):
         "arithmetic": ["prove", "refute"],
         "bounded": ["prove", "refute", "refute_smallest", "show_satisfiable"],
         "induction": ["prove"],
-        "runs": ["exhaust", "sample"],
+        "runs": ["exhaust", "exhaust_sizes", "sample"],
         "sampled": ["sample"],
     }
     for engine, names in engines.items():
@@ -195,7 +195,7 @@ def test_a_statement_that_should_be_refuted_is_hunted(claim):
 
 
 def test_a_claim_over_sizes_is_run_at_each_in_a_check_and_in_a_hunt():
-    expected = [[(ask("sizes", "exhaustive"), ("runs.exhaust", SIZES, [1, 2]))]]
+    expected = [[(ask("sizes", "exhaustive"), ("runs.exhaust_sizes", SIZES, [1, 2]))]]
     assert checked(SIZES) == calls(plan_hunt(SIZES, (), [], SCOPE)) == expected
 
 

@@ -1,9 +1,9 @@
 """Claims and witnesses as pytest tests."""
 
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -131,14 +131,7 @@ def test_a_witness_breaks_a_clause_only_if_it_meets_the_premises(monkeypatch, x,
 
 
 def test_a_learners_witness_is_replayed_under_its_own_limits(monkeypatch):
-    claim, events = replace(false_at_two, id="learner", limits=(("max_queries", 9),)), []
-
-    @contextmanager
-    def learner(reference, **limits):
-        events.append((reference, limits))
-        yield SimpleNamespace(claim=claim)
-        events.append("stopped")
-
-    monkeypatch.setattr("npn_proofs.run.replay.Learner", learner)
+    claim = replace(false_at_two, id="learner", limits=(("max_queries", 9),))
+    monkeypatch.setattr("npn_proofs.run.replay.learner_claim", made := Mock(return_value=claim))
     assert failed_clauses(Witness(claim, (), 2).to_json(), learner="my.py:learn") == ["n is odd"]
-    assert events == [("my.py:learn", {"max_queries": 9}), "stopped"]
+    made.assert_called_once_with("my.py:learn", max_queries=9)

@@ -38,7 +38,7 @@ def outside(monkeypatch):
         signal=Mock(),
         now=100,
     )
-    monkeypatch.setattr("npn_proofs.run.executors.local_pool", outside.local_pool)
+    monkeypatch.setattr("npn_proofs.guard.processes.local_pool", outside.local_pool)
     monkeypatch.setattr("npn_proofs.run.executors.cluster", outside.cluster)
     monkeypatch.setattr("loky.cpu_count", lambda: 11)
     monkeypatch.setattr("signal.signal", outside.signal)

@@ -1,14 +1,12 @@
 """Claims that run code: on each of some sizes, or on drawn cases."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from npn.deadline import OutOfTime
 from npn_proofs.engines import runs
 from npn_proofs.engines.drawing import Cases
 from npn_proofs.engines.outcomes import Counterexample, GaveUp, Held, Vacuous
-from npn_proofs.engines.runs import EachSize
+from npn_proofs.engines.spread import EachSize
 from tests.trusted.cases.examples import claim_that
 
 
@@ -43,17 +41,13 @@ def test_sizes_describe_themselves(sizes, text, counts):
     ],
 )
 def test_every_size_must_be_checked_and_hold(holds, sizes, outcome):
-    assert runs.exhaust(claim_that(holds, sizes), sizes) == outcome
+    assert runs.exhaust_sizes(claim_that(holds, sizes), sizes) == outcome
 
 
 @pytest.fixture
-def outcomes(monkeypatch, draw_in_order):
-    """Of claims over whole numbers, where the step to a smaller case is to take one off."""
-
+def outcomes(numbers):
     def run(*conditions, drawn, first=(), **options):
-        kind = SimpleNamespace(strategy=lambda: drawn, smaller=lambda n: [n - 1] if n else [])
-        monkeypatch.setattr(runs, "DRAWN_KINDS", {int: kind})
-        monkeypatch.setattr(runs, "draw_until", draw_in_order)
+        numbers.drawn = drawn
         return runs.sample([claim_that(each, int) for each in conditions], first, 7, **options)
 
     return run

@@ -1,16 +1,22 @@
 """One run of a learner, with a learner for each way to be wrong."""
 
-import os
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from hypothesis.errors import UnsatisfiedAssumption
 
 from npn import Input, Network, Unit
 from npn.data.containers import as_table
 from npn.errors import InvalidInput
-from npn_proofs.run import trial
+from npn_proofs.guard.trial import users_checks_on
+from npn_proofs.run import learner as module
+from npn_proofs.run.learner import learner_claim
+from npn_proofs.strategies import every_task
+from npn_spec import Task
 from tests.trusted.cases.examples import refused, task
 
 
@@ -23,18 +29,39 @@ WHOLE = task(TARGET, (0, 0), (2, 0), (2, 3))
 HALVES = task(TARGET, (0, 0), ("1.5", "0.5"))
 
 
+REFERENCE = "mine.py:learn"
+REQUIREMENTS = {
+    "queries use only values from their column of the sample": "domain",
+    "queries stay within the budget": "budget",
+    "the learner returns an npn.Network": "returns",
+    "the result is nonoverlapping": "nonoverlapping",
+    "the result agrees with the sample": "agrees",
+}
+
+
 @pytest.fixture(autouse=True)
-def _as_in_a_new_worker(capfd, monkeypatch):
-    """`capfd` puts back the output that a worker redirects."""
+def _as_in_a_new_worker(monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
-    trial._learner.cache_clear()
+    module._learner.cache_clear()
 
 
 @pytest.fixture
-def faults_of(monkeypatch):
+def claim_about(monkeypatch):
+    def make(learner, **limits):
+        monkeypatch.setattr(module, "load_object", {REFERENCE: learner}.get)
+        return learner_claim(REFERENCE, **limits)
+
+    return make
+
+
+@pytest.fixture
+def faults_of(claim_about):
+    """For each requirement that the learner breaks, by its short name, how."""
+
     def run(learner, on=WHOLE, max_queries=None):
-        monkeypatch.setattr(trial, "load_object", {"mine.py:learn": learner}.get)
-        return trial.faults("mine.py:learn", on, max_queries)
+        clauses = claim_about(learner, max_queries=max_queries).failed_clauses(replace(on))
+        parts = (clause.partition(", but ") for clause in clauses)
+        return {REQUIREMENTS[requirement]: how for requirement, _, how in parts}
 
     return run
 
@@ -173,18 +200,56 @@ def test_a_spent_budget_ends_the_learner_and_is_its_only_fault(faults_of):
 def test_what_a_learner_raises_is_a_fault_with_its_line(tmp_path):
     path = tmp_path / "my:learner.py"
     path.write_text("def learn(rows, oracle):\n    raise SystemExit('no')\n")
-    trial.load(f"{path}:learn")
-    assert trial.faults(f"{path}:learn", WHOLE, None) == {
-        "returns": "it raised SystemExit: no (line 2)"
+    assert learner_claim(f"{path}:learn").failed_clauses(WHOLE) == [
+        "the learner returns an npn.Network, but it raised SystemExit: no (line 2)"
+    ]
+
+
+def test_a_stray_query_that_ends_the_learner_is_its_only_fault(faults_of):
+    assert faults_of(lambda _, oracle: oracle([[7, 0]])[9]) == {"domain": "it asked about x0 = 7"}
+
+
+def test_a_stray_query_does_not_hide_a_result_that_is_no_network(faults_of):
+    assert faults_of(asking([[7, 0]], result=None)) == {
+        "domain": "it asked about x0 = 7",
+        "returns": "it returned a NoneType",
     }
 
 
-def test_what_a_learner_prints_is_kept_off_the_output(faults_of, capfd):
-    faults_of(lambda *_: os.write(1, b"thinking"))
-    assert capfd.readouterr() == ("", "thinking")
+def test_a_learner_may_skip_a_task(claim_about):
+    claim = claim_about(Mock(side_effect=UnsatisfiedAssumption))
+    assert users_checks_on(claim, WHOLE).is_skipped
 
 
-def test_a_model_is_no_learner(monkeypatch):
-    monkeypatch.setattr(trial, "load_object", lambda _: SimpleNamespace(predict=bool))
-    with refused("mine.py:model is not a function"):
-        trial.load("mine.py:model")
+def test_a_right_learner_passes_four_checks(claim_about):
+    clauses = [each for each, name in REQUIREMENTS.items() if name != "returns"]
+    assert list(claim_about(asking()).body(WHOLE)) == [(True, clause) for clause in clauses]
+
+
+def test_a_model_is_no_learner(claim_about):
+    with refused("mine.py:learn is not a function"):
+        claim_about(SimpleNamespace(predict=bool)).prepare()
+
+
+def test_the_claim_says_what_is_asked_of_the_learner():
+    claim = learner_claim(REFERENCE)
+    assert (claim.id, claim.place, claim.over) == ("learner", REFERENCE, Task)
+    assert claim.summary == (
+        "The learner fits each sample with a nonoverlapping network, by fair queries."
+    )
+    assert claim.expect == "tested"
+    assert learner_claim(REFERENCE, every_task(max_inputs=1)).expect == "bounded"
+
+
+@pytest.mark.parametrize(
+    ("limits", "seconds", "kept"),
+    [
+        ({}, 10, {}),
+        ({"max_queries": 0}, 10, {"limits": {"max_queries": 0}}),
+        ({"case_timeout": 2.5}, 2.5, {"limits": {"case_timeout": 2.5}}),
+        ({"case_timeout": 1e300}, 1e300, {}),
+    ],
+)
+def test_the_claim_keeps_the_limits_that_a_witness_can_hold(limits, seconds, kept):
+    claim = learner_claim(REFERENCE, **limits)
+    assert (claim.case_timeout, claim.kept) == (seconds, kept)

@@ -11,8 +11,10 @@ from npn.learner.events import EliminationDone, Invoked
 from npn.learner.frugal.loop import Frugal
 from npn.learner.method import Method
 from npn.learner.paper.recursion import Recursion, repaired
+from npn_spec import traces
 from npn_spec.run_claims import Check
-from npn_spec.tasks import Task, Trace
+from npn_spec.tasks import Task
+from npn_spec.traces import Trace, frugal_trace, is_learned_in, repaired_trace, run, run_with, truth
 from tests.trusted.language.support import network
 
 BITS = {"x": "boolean", "y": "boolean"}
@@ -40,7 +42,7 @@ def invoking(times):
 
 def test_a_run_keeps_its_events_its_queries_and_its_result():
     task = Task(BOTH, ROWS)
-    trace = task.run(invoking(2))
+    trace = run(task, invoking(2))
     assert (trace.result.network, trace.error) == (BOTH, None)
     assert [type(event) for event in trace.events[-4:]] == [Invoked, EliminationDone] * 2
     assert [(rows.names, rows.height) for rows in trace.asked] == [(("x", "y"), 3)]
@@ -49,24 +51,29 @@ def test_a_run_keeps_its_events_its_queries_and_its_result():
 
 
 def test_a_recursion_is_stopped_after_a_hundred_invocations_to_each_input():
-    assert Task(BOTH, ROWS).run(invoking(200)).error is None
-    trace = Task(BOTH, ROWS).run(invoking(201))
+    assert run(Task(BOTH, ROWS), invoking(200)).error is None
+    trace = run(Task(BOTH, ROWS), invoking(201))
     assert (trace.result, repr(trace.error)) == (None, "Undecided('the recursion does not end')")
 
 
 def test_a_learners_error_is_recorded_but_the_audits_time_limit_is_not():
     error = KeyError("x")
-    assert Task(BOTH, ROWS).run(Scripted(error=error)).error is error
+    assert run(Task(BOTH, ROWS), Scripted(error=error)).error is error
     with pytest.raises(OutOfTime):
-        Task(BOTH, ROWS).run(Scripted(error=OutOfTime()))
+        run(Task(BOTH, ROWS), Scripted(error=OutOfTime()))
 
 
 def test_each_trace_is_of_its_own_method(monkeypatch):
-    monkeypatch.setattr(Task, "run", lambda _, method: method)
+    monkeypatch.setattr(traces, "run", lambda *given: given)
     task = Task(BOTH, ROWS)
-    assert repaired_trace(task) is repaired
-    assert isinstance(frugal_trace(task), Frugal)
-    assert run_with(task, iter) == Recursion(iter)
+    assert repaired_trace(task) == (task, repaired)
+    assert frugal_trace(task) == (task, Frugal())
+    assert run_with(task, iter) == (task, Recursion(iter))
+
+
+def test_the_repaired_algorithm_runs_once_on_a_task():
+    task = Task(BOTH, ROWS)
+    assert repaired_trace(task) is repaired_trace(task) is not repaired_trace(Task(BOTH, ROWS))
 
 
 @pytest.mark.parametrize(
@@ -81,7 +88,7 @@ def test_each_trace_is_of_its_own_method(monkeypatch):
 def test_a_result_must_be_a_tree_that_labels_every_row(units, holds):
     trace = Trace(result=SimpleNamespace(network=network(*units, **BITS)))
     clause = "the result is nonoverlapping and gives every row its label"
-    assert Task(BOTH, ROWS).is_learned_in(trace) == Check(holds, clause)
+    assert is_learned_in(Task(BOTH, ROWS), trace) == Check(holds, clause)
 
 
 def test_a_learner_that_gives_up_fails_but_a_crash_refutes_nothing():
