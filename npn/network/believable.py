@@ -110,7 +110,7 @@ def _closest(good: int, target: int, holds: Callable[..., bool]) -> int:
     return good
 
 
-def round_step(range: Range, size: Fraction) -> Fraction:
+def round_step(range: Range, size: Fraction = Fraction(0)) -> Fraction:
     """The largest power of ten that takes twenty steps to cross the range, or else the `size`."""
     low, high = range.low, range.high
     if low is not None and high is not None and low < high:

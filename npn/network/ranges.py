@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from npn.data.numbers import exact, number_text
-from npn.data.table import Table, column_positions, first_true, observed_type
+from npn.data.table import Table, column_positions, observed_type
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.network.parts import Input
@@ -70,7 +70,7 @@ def _check_type(input: Input, sample: Table) -> None:
     if input.type == "real" or observed_type(column) in ("boolean", input.type):
         return
     is_wrong = (column != 0) & (column != 1) if input.type == "boolean" else column % 1 != 0
-    row = first_true(is_wrong) or 0
+    row = int(is_wrong.argmax())
     raise InvalidInput(
         f"row {row + 1}, column {input.name!r}: the model's input is {input.type}, "
         f"but its value is {number_text(exact(column[row]))}"
@@ -86,13 +86,14 @@ def bounds_of_pairs(inputs: Sequence[Input], pairs: Mapping[str, Any], source: s
     for position, pair in zip(positions, pairs.values(), strict=True):
         with located(f"the range of {inputs[position].name!r}"):
             ranges[inputs[position].name] = _range(inputs[position], pair)
-    return Bounds(ranges, source)
+    return Bounds({name: each for name, each in ranges.items() if each != Range()}, source)
 
 
 def _range(input: Input, pair: Any) -> Range:
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise InvalidInput("expected its least and its greatest value, as in (18, 99)")
-    low, high = (None if end is None else exact(end) for end in pair)
+    low = None if _is_open(pair[0], -math.inf) else exact(pair[0])
+    high = None if _is_open(pair[1], math.inf) else exact(pair[1])
     allowed = Range(low, high)
     if input.type == "boolean":
         has_a_value = 0 in allowed or 1 in allowed
@@ -101,3 +102,7 @@ def _range(input: Input, pair: Any) -> Range:
     if not has_a_value:
         raise InvalidInput(f"it is empty: no {input.type} value has {allowed.text(input.name)}")
     return allowed
+
+
+def _is_open(end: object, infinity: float) -> bool:
+    return end is None or (isinstance(end, float) and end == infinity)

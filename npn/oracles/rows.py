@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from npn.data.codes import encode
 from npn.data.containers import as_table, column_names, container_like, forms_of, with_columns
@@ -32,36 +33,41 @@ class RowOracle:
     """It gets each value in the form that the sample has, and is asked about a row only once."""
 
     def __init__(self, black_box: BlackBox, sample: Table, handover: Handover) -> None:
-        if not sample.height or not sample.columns:
-            raise InvalidInput("the sample is empty")
+        if not sample.columns:
+            raise InvalidInput("the black box reads no column of the sample")
+        if not sample.height:
+            raise InvalidInput("the sample has no rows")
         self.sample = sample
         self.inputs = tuple(observed_inputs(sample))
         codebook, rows = encode(sample)
         self._oracle = MembershipOracle(black_box, codebook, forms=handover.forms)
         self._labels: dict[tuple[Fraction, ...], bool] = {}
+        self._held: dict[tuple[str, Fraction], bool] = {}
         with redirect_stdout(sys.stderr):
             handover.settle(self._oracle, rows, is_labelled=False)
         self.label(sample.row(0))  # one that cannot be asked at all is bad input, and no verdict
 
     def can_take(self, row: Mapping[str, Fraction]) -> bool:
         """Whether each column can hold its value. No float is 1/3, and a category is no range."""
-        forms = self._oracle.forms
-        return all(
-            exact(forms.get(name, Form()).nearest(cell)[0]) == row[name]
-            for name, cell in self._table(row).columns.items()
-        )
+        return all(self._can_hold(name, row[name]) for name in self.sample.names)
+
+    def _can_hold(self, name: str, value: Fraction) -> bool:
+        if (name, value) not in self._held:
+            form = self._oracle.forms.get(name, Form())
+            self._held[name, value] = exact(form.nearest(self._cell(name, value))[0]) == value
+        return self._held[name, value]
 
     def label(self, row: Mapping[str, Fraction]) -> bool:
         key = tuple(row[name] for name in self.sample.names)
         if key not in self._labels:
+            table = Table({name: self._cell(name, row[name]) for name in self.sample.names}, 1)
             with redirect_stdout(sys.stderr):
-                labels = self._oracle.ask_as_written(written(self._table(row), self._oracle.forms))
+                labels = self._oracle.ask_as_written(written(table, self._oracle.forms))
             self._labels[key] = bool(labels[0])
         return self._labels[key]
 
-    def _table(self, row: Mapping[str, Fraction]) -> Table:
-        columns = self.sample.columns.items()
-        return Table({name: np.array([row[name]], column.dtype) for name, column in columns}, 1)
+    def _cell(self, name: str, value: Fraction) -> NDArray[Any]:
+        return np.array([value], self.sample.columns[name].dtype)
 
 
 def row_oracle(model: Any, name: str, rows: object) -> RowOracle:
@@ -72,7 +78,9 @@ def row_oracle(model: Any, name: str, rows: object) -> RowOracle:
     if not isinstance(rows, TableFile):
         own = with_columns(rows, oracle.names)
         sample = as_table(own, oracle.names, only=oracle.names)
-        ask = by_batch(predictor(model), container_like(own)) if is_batch else oracle.black_box
+        ask = oracle.black_box
+        if is_batch and not _was_fitted_to_an_array(model):
+            ask = by_batch(predictor(model), container_like(own))
         return RowOracle(ask, sample, Handover(forms_of(own, sample)))
     sample = rows.table(oracle.names)
     try:
@@ -81,6 +89,11 @@ def row_oracle(model: Any, name: str, rows: object) -> RowOracle:
         raise InvalidInput(
             f"{error}. Only the command line has --give; here, give the rows as a data frame"
         ) from None
+
+
+def _was_fitted_to_an_array(model: object) -> bool:
+    """Then scikit-learn would warn of each frame that it is given."""
+    return hasattr(model, "n_features_in_") and not hasattr(model, "feature_names_in_")
 
 
 def _takes_one_array(function: Any, columns: Sequence[str]) -> bool:

@@ -103,7 +103,7 @@ def _agrees(first: Given, second: Given, case: Case) -> Truth:
 
 
 def _unused_id(verb: str, subject: str, taken: Collection[str]) -> str:
-    words = re.sub(r"[^\w-]+", "-", subject)
+    words = "-".join(re.findall(r"\w+", subject)) or "unnamed"
     wanted = f"{verb}.{words}"[:_LONGEST_ID]
     folded = {id.casefold() for id in taken}  # some file systems ignore the case
     id, number = wanted, 1

@@ -9,18 +9,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
 
 from npn.deadline import OutOfTime, check_time
 from npn.network.believable import Aim, near_target, nearest_rows, on_target
-from npn_proofs.cases.row_slots import Slot, Slots, Values, cut_offs
+from npn_proofs.cases.row_slots import Cells, Column, Slot, Slots, Values, as_slots
 from npn_spec.language.meaning import Instance
 from npn_spec.language.rows import Given
 from npn_spec.language.statement import Statement
 
 _CELLS_TO_TRY = 6_000
-_FEWEST_ROWS, _ROWS_OF_A_BLACK_BOX = 20, 300
-_ROWS_TO_APPROACH = 150  # divided by the number of columns
+_FEWEST_ROWS = 20
+_ROWS_OF_A_BLACK_BOX = 300
+_CELLS_TO_APPROACH = 150  # to come near a row costs far more than to try it
 
 
 def believable(statement: Statement, case: Instance) -> Instance:
@@ -32,7 +32,7 @@ def believable(statement: Statement, case: Instance) -> Instance:
     return search.slots.instance(search.values)
 
 
-def candidate_rows(model: Given, cells: dict[str, Fraction]) -> Iterator[dict[str, Fraction]]:
+def candidate_rows(model: Given, cells: Cells) -> Iterator[Cells]:
     """As many rows of the model's sample as can be tried at once, the nearest to `cells` first."""
     if (sample := model.bounds.sample) is not None:
         count = max(_CELLS_TO_TRY // max(len(cells), 1), _FEWEST_ROWS)
@@ -41,6 +41,8 @@ def candidate_rows(model: Given, cells: dict[str, Fraction]) -> Iterator[dict[st
 
 
 class _Search:
+    """Its `values` break the statement all along: a move is made only if they still do."""
+
     def __init__(self, statement: Statement, case: Instance) -> None:
         self._is_broken = statement.premise & ~statement.conclusion
         self.slots = Slots(statement)
@@ -52,77 +54,93 @@ class _Search:
 
     def run(self) -> None:
         self._make_room()
-        aims: dict[Slot, Aim] = {}
-        first_with: dict[frozenset[str], str] = {}
-        for name, model in self.slots.rows.items():
-            first = first_with.setdefault(frozenset(model.types), name)
-            own = self._aims(name, self._anchor(name) if first == name else self._cells(first))
-            moved = near_target(self.values, own, self._fails_with)
-            self.values = self._with_followers(moved)
-            aims |= own
-        for slot in self.slots.types:
-            if slot.column is None:
-                replaced = self.slots.replaces.get(slot)
-                target = Fraction(0) if replaced is None else self.values[replaced]
-                aims[slot] = self._aim(slot, target)
-        # Each cell on its own now, and with it the other choices. Moving one may free another.
+        aims = self._move_rows()
+        aims |= self._aims_of_other_choices()
+        # Moving one value may free another, so all move once more: the last first, and each alone.
         self.values = near_target(self.values, dict(reversed(aims.items())), self.fails)
 
     def _make_room(self) -> None:
         """More real rows fail if a number that is put into a row is far from the cell's own."""
-        for slot, cell in self.slots.replaces.items():
+        for slot, (cell, *_) in self.slots.replaces.items():
             allowed = self.slots.range_of(slot)
             end = allowed.high if self.values[slot] > self.values[cell] else allowed.low
-            if end is not None and self.fails(
-                trial := self.values | {slot: self._aim(slot, end).target}
-            ):
-                self.values = trial
+            if end is not None:
+                trial = self.values | {slot: self._aim(slot, end).target}
+                if self.fails(trial):
+                    self.values = trial
 
-    def _anchor(self, name: str) -> dict[str, Fraction]:
+    def _move_rows(self) -> dict[Slot, Aim]:
+        """The first row over some columns goes toward a real one, and later rows toward it."""
+        all_aims: dict[Slot, Aim] = {}
+        leaders: dict[frozenset[str], str] = {}
+        for name, model in self.slots.rows.items():
+            leader = leaders.setdefault(frozenset(model.types), name)
+            aims = self._aims(name, self._anchor(name) if name == leader else self._cells(leader))
+            moved = near_target(self.values, aims, self._fails_with_followers)
+            self.values = self._with_followers(moved)
+            all_aims |= aims
+        return all_aims
+
+    def _aims_of_other_choices(self) -> dict[Slot, Aim]:
+        """One that is put into a row aims for the value that it replaces, and any other for 0."""
+        aims = {}
+        for slot in self.slots.types:
+            if slot.column is None:
+                replaced = self.slots.replaces.get(slot)
+                aims[slot] = self._aim(slot, self.values[replaced[0]] if replaced else Fraction(0))
+        return aims
+
+    def _anchor(self, name: str) -> Cells:
         """The real row that this one can become, or come nearest to; else typical values."""
         model, cells = self.slots.rows[name], self._cells(name)
+        if model.bounds.sample is None:
+            return {column: _typical(Column(model, column)) for column in cells}
         tried = []
         for row in candidate_rows(model, cells):
-            if self._fails_with(self.values | {Slot(name, x): row[x] for x in row}):
+            if self._fails_with_followers(self.values | as_slots(name, row)):
                 return row
             tried.append(row)
 
-        def cells_left_over(row: dict[str, Fraction]) -> int:
-            reached = on_target(self.values, self._aims(name, row), self._fails_with)
-            return sum(reached[Slot(name, x)] != row[x] for x in row)
+        def cells_out_of_reach(row: Cells) -> int:
+            reached = on_target(self.values, self._aims(name, row), self._fails_with_followers)
+            return sum(reached[slot] != value for slot, value in as_slots(name, row).items())
 
-        nearest = islice(tried, _ROWS_TO_APPROACH // max(len(cells), 1) + 1)
-        return min(nearest, key=cells_left_over, default={x: _typical(model, x) for x in cells})
+        return min(tried[: _CELLS_TO_APPROACH // max(len(cells), 1) + 1], key=cells_out_of_reach)
 
-    def _fails_with(self, trial: Values) -> bool:
+    def _fails_with_followers(self, trial: Values) -> bool:
         return self.fails(self._with_followers(trial))
 
     def _with_followers(self, trial: Values) -> Values:
-        """A premise may tie two rows together, so cells that were equal move together."""
+        """A premise may tie two rows together, so cells of a column that were equal stay equal."""
         if len(self.slots.rows) == 1:
             return trial
-        moves = {(s.column, self.values[s]): v for s, v in trial.items() if v != self.values[s]}
-        return {slot: moves.get((slot.column, value), value) for slot, value in trial.items()}
+        new_for_old = {
+            (slot.column, old): trial[slot]
+            for slot, old in self.values.items()
+            if trial[slot] != old
+        }
+        return {slot: new_for_old.get((slot.column, value), value) for slot, value in trial.items()}
 
-    def _cells(self, name: str) -> dict[str, Fraction]:
-        return {x: self.values[Slot(name, x)] for x in self.slots.rows[name].types}
+    def _cells(self, name: str) -> Cells:
+        return {column: self.values[Slot(name, column)] for column in self.slots.rows[name].types}
 
-    def _aims(self, name: str, row: dict[str, Fraction]) -> dict[Slot, Aim]:
-        return {Slot(name, x): self._aim(Slot(name, x), value) for x, value in row.items()}
+    def _aims(self, name: str, row: Cells) -> dict[Slot, Aim]:
+        return {slot: self._aim(slot, value) for slot, value in as_slots(name, row).items()}
 
     def _aim(self, slot: Slot, target: Fraction) -> Aim:
-        type = self.slots.types[slot]
-        fitting = target if type == "real" else Fraction(round(target))
-        return Aim(fitting, type != "real", self.slots.range_of(slot))
+        is_whole = self.slots.types[slot] != "real"
+        fitting = Fraction(round(target)) if is_whole else target
+        return Aim(fitting, is_whole, self.slots.range_of(slot))
 
 
-def _typical(model: Given, column: str) -> Fraction:
+def _typical(column: Column) -> Fraction:
     """Without a sample: the middle of the input's range, or one of its cut-offs, or zero."""
-    allowed = model.bounds.of(column)
-    if model.types[column] == "boolean":
-        return Fraction(0 not in allowed)
-    options = [*cut_offs(model, column), Fraction(0), allowed.low, allowed.high]
+    allowed = column.range
+    if column.model.types[column.name] == "boolean":
+        return Fraction(0 if 0 in allowed else 1)
+    options = [*column.cut_offs, Fraction(0), allowed.low, allowed.high]
     if allowed.low is not None and allowed.high is not None:
         middle = (allowed.low + allowed.high) / 2
-        options = [*(Fraction(round(middle, places)) for places in range(-1, 7)), middle]
+        roundest_first = (Fraction(round(middle, places)) for places in range(-1, 7))
+        options = [*roundest_first, middle]
     return next(value for value in options if value is not None and value in allowed)

@@ -21,11 +21,38 @@ class Slot(NamedTuple):
     column: str | None = None
 
 
+Cells: TypeAlias = Mapping[str, Fraction]
+"""One row, by the names of its columns."""
+
 Values: TypeAlias = dict[Slot, Fraction]
 """A truth counts as 0 or 1."""
 
 
+class Column(NamedTuple):
+    """One input of a given model."""
+
+    model: Given
+    name: str
+
+    @property
+    def range(self) -> Range:
+        return self.model.bounds.of(self.name)
+
+    @property
+    def cut_offs(self) -> list[Fraction]:
+        """The values at which a unit that reads this input alone changes its output."""
+        units = () if self.model.network is None else self.model.network.units
+        alone = [unit for unit in units if len(unit.weights) == 1 and unit.weights.get(self.name)]
+        return [unit.threshold / unit.weights[self.name] for unit in alone]
+
+
+def as_slots(row: str, cells: Cells) -> Values:
+    return {Slot(row, column): value for column, value in cells.items()}
+
+
 class Slots:
+    """Those of one statement, and the way between their values and a case."""
+
     def __init__(self, statement: Statement) -> None:
         self.rows = {s.name: s.of for s in statement.choices if isinstance(s, RowSymbol)}
         self._others = {s.name: _type(s) for s in statement.choices if s.name not in self.rows}
@@ -35,28 +62,37 @@ class Slots:
             for column, type in model.types.items()
         }
         self.types |= {Slot(name): type for name, type in self._others.items()}
-        self.replaces = {
-            Slot(term.value.name): Slot(chosen_row(term.row).name, term.column)
-            for term in subterms(*statement.terms)
-            if isinstance(term, Setting) and isinstance(term.value, Symbol)
-        }
-        """For a choice that the claim puts into a row, the cell whose place it takes."""
+        self.replaces: dict[Slot, list[Slot]] = {}
+        """For a choice that the claim puts into rows, the cells whose place it takes."""
+        for term in subterms(*statement.terms):
+            if isinstance(term, Setting) and isinstance(term.value, Symbol):
+                cell = Slot(chosen_row(term.row).name, term.column)
+                self.replaces.setdefault(Slot(term.value.name), []).append(cell)
 
-    def input_of(self, slot: Slot) -> tuple[Given, str] | None:
-        """The model and the column that the slot's value is for, if it is for any."""
-        row, column = self.replaces.get(slot, slot)
-        return None if column is None else (self.rows[row], column)
+    def cells(self, row: str) -> list[Slot]:
+        return [Slot(row, column) for column in self.rows[row].types]
+
+    def columns_of(self, slot: Slot) -> list[Column]:
+        """The column of a cell; or, for any other choice, each that it is put into."""
+        cells = self.replaces.get(slot, [slot])
+        return [Column(self.rows[row], name) for row, name in cells if name is not None]
 
     def range_of(self, slot: Slot) -> Range:
-        place = self.input_of(slot)
-        return Range() if place is None else place[0].bounds.of(place[1])
+        """The least range that takes in those of all the slot's columns."""
+        ranges = [column.range for column in self.columns_of(slot)] or [Range()]
+        lows = [each.low for each in ranges if each.low is not None]
+        highs = [each.high for each in ranges if each.high is not None]
+        return Range(
+            min(lows) if len(lows) == len(ranges) else None,
+            max(highs) if len(highs) == len(ranges) else None,
+        )
 
     def values(self, case: Instance) -> Values:
-        return {
-            Slot(name, column): Fraction(choice if column is None else choice[column])
-            for name, column in self.types
-            for choice in [case.choices[name]]
-        }
+        values = {}
+        for slot in self.types:
+            choice = case.choices[slot.choice]
+            values[slot] = Fraction(choice if slot.column is None else choice[slot.column])
+        return values
 
     def instance(self, values: Mapping[Slot, Fraction]) -> Instance:
         choices: dict[str, object] = {name: {} for name in self.rows}
@@ -72,10 +108,3 @@ def _type(symbol: Symbol) -> str:
     if isinstance(symbol, TruthSymbol):
         return "boolean"
     return "integer" if isinstance(symbol, IntegerSymbol) else "real"
-
-
-def cut_offs(model: Given, column: str) -> list[Fraction]:
-    """The values of an input at which a unit that reads it alone changes its output."""
-    units = () if model.network is None else model.network.units
-    alone = [unit for unit in units if len(unit.weights) == 1 and unit.weights.get(column)]
-    return [unit.threshold / unit.weights[column] for unit in alone]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from textwrap import fill, shorten
 from typing import NamedTuple, TypeAlias
 
@@ -13,13 +12,13 @@ from npn.network.model import Network, signals, used_units
 from npn.network.text import caption_text, condition_text, name_text
 from npn_proofs.cases.instances import network_svg, value_text
 from npn_proofs.cases.kind import Drawing
+from npn_proofs.cases.row_slots import Cells
 from npn_spec.language.base import subterms
 from npn_spec.language.meaning import Instance
 from npn_spec.language.notation import Notation
 from npn_spec.language.rows import Given, Label, Row, RowSymbol, owner_of
 from npn_spec.language.statement import Statement
 
-Cells: TypeAlias = Mapping[str, Fraction]
 Line: TypeAlias = list[str]
 
 _LISTED_CELLS = 24  # past so many, the cells that do not differ share a paragraph
@@ -65,14 +64,22 @@ def case_text(statement: Statement, case: Instance) -> str:
     alike: dict[frozenset[str], dict[str, Cells]] = {}
     for name, cells in rows.items():
         alike.setdefault(frozenset(cells), {})[name] = cells
-    sections = [_table(each, labelled) for each in alike.values()]
+    sections = [_table(each, labelled, _titles(statement)) for each in alike.values()]
     others = [each.name for each in statement.choices if not isinstance(each, Row)]
     notes = [", ".join(f"{name} = {value_text(case.choices[name])}" for name in others)]
     notes += [_origin(each, case.choices[each.name]) for each in chosen]
     return "\n\n".join(filter(None, [*sections, "\n".join(filter(None, notes))]))
 
 
-def _table(rows: Mapping[str, Cells], labelled: Sequence[Labelled]) -> str:
+def _titles(statement: Statement) -> Mapping[Given, str]:
+    """Models go by their own names; or, if two share one, by those in the statement."""
+    own = {model: caption_text(model.name) for model in statement.models}
+    return own if len(set(own.values())) == len(own) else Notation(statement).models
+
+
+def _table(
+    rows: Mapping[str, Cells], labelled: Sequence[Labelled], titles: Mapping[Given, str]
+) -> str:
     first = next(iter(rows.values()))
     differing = [x for x in first if any(row[x] != first[x] for row in rows.values())]
     listed = list(first) if len(first) <= _LISTED_CELLS else differing
@@ -83,16 +90,16 @@ def _table(rows: Mapping[str, Cells], labelled: Sequence[Labelled]) -> str:
     models = list(dict.fromkeys(each.model for each in labelled if each.name in rows))
     for model in models:
         own = {each.name: each for each in labelled if each.model is model}
-        lines += _model_lines(model, [own.get(name) for name in rows], models)
+        whose = "" if len(models) == 1 else f"{titles[model]}: "
+        lines += _model_lines(model, whose, [own.get(name) for name in rows], models)
     rest = [f"{name_text(x)}={number_text(first[x])}" for x in first if x not in listed]
     same = [fill(f"Other cells: {', '.join(rest)}", _WIDTH, break_long_words=False)] if rest else []
     return "\n".join([*_aligned(lines), *same])
 
 
 def _model_lines(
-    model: Given, rows: Sequence[Labelled | None], models: Sequence[Given]
+    model: Given, whose: str, rows: Sequence[Labelled | None], models: Sequence[Given]
 ) -> list[Line]:
-    whose = "" if len(models) == 1 else f"{caption_text(model.name)}: "
     units = list(_unit_lines(model, rows, models))
     lines = [[whose + rule, *rest] for rule, *rest in units[:_LISTED_UNITS]]
     if len(units) > _LISTED_UNITS:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -43,9 +43,21 @@ class Rows(Kind[Instance]):
     def from_json(self, document: object) -> Instance:
         choices, _ = fields(document, choices=dict, models=list)
         try:
-            return Instance(None, choice_values(self.statement.choices, choices, _choice))
+            case = Instance(None, choice_values(self.statement.choices, choices, _choice))
+            self._refuse_rows_that_left_the_bounds(case, stored_models(document))
         except InvalidInput as error:
             raise InvalidInput(" ".join([*self.changes(document), str(error)])) from None
+        return case
+
+    def _refuse_rows_that_left_the_bounds(self, case: Instance, stored: list[StoredModel]) -> None:
+        """Narrower bounds would excuse such a row, and the fault would seem to be mended."""
+        models, labelled = self.statement.models, labelled_rows(self.statement, case)
+        for model, then in zip(models, stored, strict=False):
+            still_labelled = [each.cells for each in labelled if each.model is model]
+            for name, cells, _ in then.rows:
+                if cells not in still_labelled:
+                    with located(f"row {name!r}"):
+                        _check_within(cells, [m for m in models if m.types.keys() == cells.keys()])
 
     def changes(self, document: Any) -> list[str]:
         stored = stored_models(document)
@@ -117,4 +129,14 @@ def _choice(symbol: Symbol, value: Any) -> object:
         fits = {"boolean": cell in (0, 1), "integer": cell.denominator == 1, "real": True}
         if not fits[types[name]]:
             raise InvalidInput(f"{name!r} is {types[name]}, but its value is {number_json(cell)}")
+    _check_within(row, [symbol.of])
     return row
+
+
+def _check_within(cells: Mapping[str, Fraction], models: Iterable[Given]) -> None:
+    for model in models:
+        if not model.admits(cells):
+            raise InvalidInput(
+                f"it is not within {model.bounds.source}, so the claim says nothing of it; "
+                "run the check again"
+            )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
@@ -10,11 +11,10 @@ import click
 from npn.cli.options import F, TableOptions, table_options, taken, truth_digits_option, warn
 from npn.formats.circuits import Reading, is_circuit
 from npn.formats.circuits.truth import Digits
-from npn.network.ranges import Bounds, bounds_of_sample
+from npn.network.ranges import bounds_of_sample
 from npn_proofs.cli.reports import Reports, report_options, witness_option
 from npn_proofs.cli.running import Running, solver_options, timeout_option
 from npn_spec import catalog
-from npn_spec.language.rows import Given
 from npn_spec.questions import Effect
 
 if TYPE_CHECKING:
@@ -63,15 +63,16 @@ def _questions(
     truth_digits: Digits | None,
     **options: Any,
 ) -> list[Question]:
-    from npn_proofs.witnesses.questions import questions
+    from npn_proofs.witnesses.questions import questions, read_model
 
     if signal is not None and not any(map(is_circuit, [path, *equals])):
         raise click.UsageError("--signal chooses an output of a circuit")
     reading = Reading(signal, truth_digits, warn)
-    network, bounds = reading.network(path), Bounds()
+    model = read_model(path, reading)
     if within is not None:
         file = taken(TableOptions, options).read(within, names_are_known=True)
-        bounds = bounds_of_sample(network.inputs, file.table(network.names), within)
-    others = [Given(each, reading.network(each), Bounds()) for each in dict.fromkeys(equals)]
+        sample = file.table(list(model.types))
+        model = replace(model, bounds=bounds_of_sample(model.inside.inputs, sample, within))
+    others = [read_model(each, reading) for each in dict.fromkeys(equals)]
     asked = [(effect, column) for effect in get_args(Effect) for column in options[effect]]
-    return questions(Given(path, network, bounds), asked, others, reading)
+    return questions(model, asked, others, reading)

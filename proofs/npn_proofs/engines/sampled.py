@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from npn.deadline import check_time
 from npn_proofs.cases.believable_rows import believable
 from npn_proofs.cases.construction import instances
-from npn_proofs.cases.random_rows import every_row_instance, row_instances
+from npn_proofs.cases.random_rows import every_row_instance, real_row_instances, row_instances
 from npn_proofs.engines.drawing import Cases, first_failure
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
 from npn_spec.claims import Domain
@@ -46,22 +47,29 @@ def sample_rows(statement: Statement, seed: int) -> Outcome:
     """For a statement about given models. Of networks, z3 and not this says if it is vacuous."""
     tally = _Tally(statement)
     black_boxes = tuple(model.name for model in statement.models if model.network is None)
-    wanted = _CASES_OF_A_BLACK_BOX if black_boxes else MIN_CASES
-
-    def is_enough() -> bool:
-        return tally.lively >= wanted or (not tally.count and tally.tried >= _HOPELESS_AFTER)
-
-    if (every := every_row_instance(statement)) is not None:
-        found = next((case for case in every if not tally.holds(case)), None)
+    every = every_row_instance(statement)
+    if every is not None:
+        found = tally.first_failure_among(every)
+    elif black_boxes:
+        found = tally.first_failure_among(real_row_instances(statement, seed))
+        found = found or _drawn_failure(statement, tally, _CASES_OF_A_BLACK_BOX, seed)
     else:
-        strategy = row_instances(statement)
-        found = first_failure(
-            strategy, tally.holds, is_enough, seed, draws=3 * wanted, shrinks=False
-        )
+        found = _drawn_failure(statement, tally, MIN_CASES, seed)
     if found is not None:
         return Counterexample(believable(statement, found))
     cases = RowCases(tally.lively, black_boxes=black_boxes)
     return cases.judged(MIN_CASES if every is None else 1) if black_boxes else Held(cases)
+
+
+def _drawn_failure(statement: Statement, tally: _Tally, more: int, seed: int) -> Instance | None:
+    """Draw until the tally has so many `more` lively cases."""
+    enough, hopeless = tally.lively + more, tally.tried + _HOPELESS_AFTER
+
+    def is_enough() -> bool:
+        return tally.lively >= enough or (not tally.count and tally.tried >= hopeless)
+
+    strategy = row_instances(statement)
+    return first_failure(strategy, tally.holds, is_enough, seed, draws=3 * more, shrinks=False)
 
 
 class _Tally:
@@ -79,6 +87,9 @@ class _Tally:
         case = instance.tree, _hashable(instance.choices)
         self._is_lively[case] = meaning(self._statement.lively)
         return meaning(self._statement.conclusion)
+
+    def first_failure_among(self, cases: Iterable[Instance]) -> Instance | None:
+        return next((case for case in cases if not self.holds(case)), None)
 
     @property
     def count(self) -> int:

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from npn.data.numbers import number_json
 from npn.errors import InvalidInput
 from npn.files import fields, located
-from npn.formats.circuits import Reading
+from npn.formats.circuits import Reading, is_circuit
 from npn.formats.circuits.truth import Digits
-from npn.network.model import Network
 from npn.network.ranges import Bounds, bounds_of_pairs
-from npn_proofs.cases.rows import stored_models
+from npn_proofs.cases.rows import StoredModel, stored_models
 from npn_spec.language.rows import Given
 from npn_spec.questions import Effect, Question, effect_question, equality_question
+
+
+def read_model(path: str, reading: Reading) -> Given:
+    """A network file or a circuit, as yet without bounds."""
+    signal = reading.signal if is_circuit(path) else None
+    return Given(path, reading.network(path), Bounds(), signal)
 
 
 def questions(
@@ -73,27 +79,32 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
         raise InvalidInput(f"{asks!r} is no question about {len(stored)} models")
     if len(paths) > len(stored):
         raise InvalidInput(f"it has {len(stored)} models, but {len(paths)} are given")
-    models, found, notes = [], [], []
-    for position, then in enumerate(stored):
-        places = [Path(then.name), folder / then.name]
-        path = (
-            paths[position] if position < len(paths) else next(filter(Path.is_file, places), None)
-        )
-        if path is not None:
-            name = paths[position] if position < len(paths) else then.name
-            models.append(Given(name, reading.network(path), Bounds()))
-            found.append(str(path))
-        elif then.network is not None:
-            models.append(Given(then.name, then.network, Bounds()))
-            notes.append(
-                f"There is no {then.name} here, so this is the copy that the witness holds; "
-                "for today's model, add --model."
-            )
-        else:
-            raise InvalidInput(f"it holds no copy of {then.name}")
-    first, *others = models
+    found = [_Found(read_model(path, reading), path) for path in paths]
+    found += [_looked_for(then, reading, folder) for then in stored[len(paths) :]]
+    first, *others = (each.model for each in found)
     with located(f"{first.name} no longer fits this witness"):
-        assert isinstance(first.inside, Network)
         first = replace(first, bounds=bounds_of_pairs(first.inside.inputs, ranges, within))
         (claim,) = questions(first, [] if others else [(asks, of)], others, reading)
-    return AskedAgain(replace(claim, id=str(witness.get("claim"))), [] if notes else found, notes)
+    notes = [
+        f"There is no {each.model.name} here, so this is the copy that the witness holds; "
+        "for today's model, add --model."
+        for each in found
+        if each.path is None
+    ]
+    places = [] if notes else [str(each.path) for each in found]
+    return AskedAgain(replace(claim, id=str(witness.get("claim"))), places, notes)
+
+
+class _Found(NamedTuple):
+    model: Given
+    path: str | Path | None
+    """`None` if the model is the witness's own copy."""
+
+
+def _looked_for(then: StoredModel, reading: Reading, folder: Path) -> _Found:
+    for path in (then.name, folder / then.name):
+        if os.path.isfile(path):
+            return _Found(replace(read_model(str(path), reading), name=then.name), path)
+    if then.network is None:
+        raise InvalidInput(f"it holds no copy of {then.name}")
+    return _Found(Given(then.name, then.network, Bounds()), None)

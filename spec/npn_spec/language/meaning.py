@@ -30,8 +30,6 @@ class Instance:
 
     def failed_premises(self, statement: Statement) -> list[str]:
         meaning = self.meaning()
-        if not meaning(statement.within):
-            return ["within"]
         return [name for name, premise in statement.premises.items() if not meaning(premise)]
 
     def failed_clauses(self, statement: Statement) -> list[str]:

@@ -31,7 +31,7 @@ def given_model(source: object, within: object, signal: str | None, folder: Path
         name, network = "network", source
     else:
         return _black_box(source, within, folder)
-    return Given(name, network, _bounds(network, within, folder))
+    return Given(name, network, _bounds(network, within, folder), signal)
 
 
 def _bounds(network: Network, within: object, folder: Path) -> Bounds:

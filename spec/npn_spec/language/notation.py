@@ -88,6 +88,8 @@ def statement_text(statement: Statement, *, is_boolean: bool) -> str:
 def _facts_of(model: rows.Given, name: str) -> Iterator[str]:
     if model.network is None:
         yield f"{name} is a black box"
+    elif model.signal is not None:
+        yield f"{name} is the output {_quoted(model.signal)} of {caption_text(model.name)}"
     elif model.name != name:
         yield f"{name} is {caption_text(model.name)}"
     if ranges := model.bounds.ranges:

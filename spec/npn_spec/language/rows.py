@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 from npn.data.table import column_positions
 from npn.decide.answer import check_same_types
@@ -29,6 +29,8 @@ class Given:
     """What a reader knows it by: its file, or the name of its function."""
     inside: Network | RowOracle
     bounds: Bounds
+    signal: str | None = None
+    """The output that was chosen, if it is a circuit."""
 
     @property
     def network(self) -> Network | None:
@@ -56,8 +58,12 @@ class Given:
         return isinstance(self.inside, Network) or self.inside.can_take(row)
 
     def label(self, row: Mapping[str, Fraction]) -> bool:
+        """A black box is not asked about a row that it does not admit. Its label is then False.
+
+        No statement depends on that: `bounds.py` guards each such label.
+        """
         if isinstance(self.inside, RowOracle):
-            return self.inside.label(row)
+            return self.admits(row) and self.inside.label(row)
         # Whole numbers multiply ten times faster than fractions do.
         point = {name: v.numerator if v.denominator == 1 else v for name, v in row.items()}
         return signals(self.inside, point)[self.inside.output] == 1
@@ -82,6 +88,12 @@ class Model:
         with located(f"{self._given.name} is given a row of {owner.name}"):
             check_same_types(self._given.types, owner.types)
         return Label(self._given, row)
+
+    def __eq__(self, other: object) -> NoReturn:
+        """Python would answer by itself, and its answer would pass for a part of the claim."""
+        raise InvalidInput("models cannot be compared; compare labels, as in old(row) == new(row)")
+
+    __hash__ = object.__hash__
 
 
 def given_of(model: object) -> Given:

@@ -39,7 +39,6 @@ class Statement:
 
     @property
     def premise(self) -> Truth:
-        """The bounds come first, so that a black box is never asked about a row outside them."""
         return all_of([*conjuncts(self.within), *self.premises.values()])
 
     @property
