@@ -16,8 +16,7 @@ from npn_proofs.report.html import html_text
 from npn_proofs.report.junit import junit_text
 from npn_proofs.report.markdown import markdown_text
 from npn_proofs.report.reading import read_report
-from npn_proofs.witnesses.witness import load_witness
-from npn_spec.catalog import built_in_claims
+from npn_proofs.run.replay import Sources, replayed
 from tests.support import DATA, cube, lookup
 
 FROZEN = DATA / "frozen"
@@ -38,7 +37,7 @@ def table(path):
 
 
 def witness(path):
-    loaded = load_witness(path, built_in_claims())
+    loaded, _ = replayed(read_json(path, lambda content: content), Sources(), {}, "the witness")
     return loaded.refutes(), str(loaded)
 
 

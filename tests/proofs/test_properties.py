@@ -217,6 +217,35 @@ def test_a_black_box_is_at_best_tested(box, verdict):
     assert judged(young(box, PATIENTS)).verdict == verdict
 
 
+def test_a_fault_on_one_real_row_of_a_black_box_is_found():
+    rare = tuple(PATIENTS.loc[500, ["age", "bun", "systolic"]])
+
+    def body(case):
+        box = case.model(lambda age, bun, systolic: (age, bun, systolic) == rare, within=PATIENTS)
+        return ~box(case.row("p", of=box))
+
+    assert judged(body).verdict == "refuted"
+
+
+@pytest.mark.parametrize("most", [9, 9000], ids=["every case", "drawn cases"])
+@pytest.mark.parametrize(
+    "say",
+    [
+        lambda box, p, n, most: ~box(p.setting("wide", n)) & ~box(p.setting("narrow", n)),
+        lambda box, p, n, most: ~box(p.setting("narrow", n)) & (n <= 3),
+    ],
+)
+def test_an_integer_is_not_kept_to_the_range_of_a_column_that_it_is_put_into(say, most):
+    def body(case):
+        rows = pd.DataFrame({"narrow": [0, 3], "wide": [0, most]})
+        box = case.model(lambda narrow, wide: wide == most, within=rows)
+        p = case.row("p", of=box)
+        case.given("low", p["wide"] < most)
+        return say(box, p, case.integer("n"), most)
+
+    assert judged(body).verdict == "refuted"
+
+
 def test_a_black_box_gets_the_words_of_its_file_and_every_case_of_a_few():
     write(Path("words.csv"), "smoker,old\nyes,1\nno,0\nyes,0\n")
 

@@ -3,18 +3,20 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from npn.errors import InvalidInput, Undecided
 from npn_proofs.engines.outcomes import Counterexample, GaveUp
 from npn_proofs.run import plan
 from npn_proofs.run.jobs import Engine, Inquiry
-from npn_proofs.run.plan import plan_check, plan_hunt
+from npn_proofs.run.plan import plan_check, plan_hunt, plan_settling
 from npn_proofs.run.scope import Scope
 from npn_proofs.smt.solver import SolverSettings, Tactic
 from npn_proofs.witnesses.witness import Witness
 from npn_spec import ONES, ZEROS, claim
 from npn_spec.language.statement import Statement
+from tests.trusted.models.examples import OLD
 from tests.trusted.running.made_up import CITED, PROVED, saying, small, true_at_each_size
 
 SETTINGS = SolverSettings(seconds=99, cvc5=True)
@@ -53,7 +55,7 @@ def _echoing_engines(monkeypatch):
         "bounded": ["prove", "refute", "refute_smallest", "show_satisfiable"],
         "induction": ["prove"],
         "runs": ["exhaust", "exhaust_sizes", "sample"],
-        "sampled": ["sample"],
+        "sampled": ["sample", "sample_rows"],
     }
     for engine, names in engines.items():
         functions = {name: echo(f"{engine}.{name}") for name in names}
@@ -163,6 +165,47 @@ def test_a_claim_about_numbers_is_proved_and_then_tried_without_each_premise():
             (ask("num", "arithmetic", "high"), ("arithmetic.refute", ("low",), z3)),
         ],
     ]
+
+
+def about(*models):
+    @claim("rows", expect="tested")
+    def body(case):
+        for number, model in enumerate(models):
+            within = np.array([[0], [1]]) if callable(model) else None
+            case.row(f"p{number}", of=case.model(model, within=within))
+        case.given("low", case.bit("low"))
+        return case.bit("it")
+
+    return body
+
+
+def stays_here(rounds):
+    return [job.stays_here for jobs in rounds for job in jobs]
+
+
+def test_a_claim_about_given_networks_is_proved_and_then_tested_too():
+    z3, networks = solver("rows.arithmetic", Tactic.PREPROCESSED), about(OLD)
+    proof = [(ask("rows", "arithmetic"), ("arithmetic.prove", ("low",), z3))]
+    assert checked(networks) == [
+        proof,
+        [
+            (ask("rows", "sampled"), ("sampled.sample_rows", ("low",), 7)),
+            (ask("rows", "arithmetic", "low"), ("arithmetic.refute", (), z3)),
+        ],
+    ]
+    assert stays_here(plan_check([networks], [], SCOPE)[0]) == [False] * 3
+    assert list(map(calls, plan_settling([networks]))) == [[proof]]
+
+
+def test_a_claim_with_any_black_box_is_only_tested_and_in_this_process():
+    mixed = about(OLD, lambda x0: x0)
+    without = [(ask("rows", "sampled", "low"), ("sampled.sample_rows", (), 7))]
+    assert checked(mixed) == [
+        [(ask("rows", "sampled"), ("sampled.sample_rows", ("low",), 7))],
+        without,
+    ]
+    hunt = plan_hunt(mixed, ("low",), [], SCOPE)
+    assert (calls(hunt), stays_here(hunt)) == ([without], [True])
 
 
 def test_a_claims_own_stored_witness_is_replayed_in_place_of_the_search_without_that_premise():

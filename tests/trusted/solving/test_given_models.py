@@ -1,0 +1,92 @@
+"""Claims about given networks, which one query to a clause settles."""
+
+import pytest
+
+from npn.data.containers import as_table
+from npn.network.ranges import bounds_of_sample
+from npn_proofs.engines import arithmetic
+from npn_proofs.engines.outcomes import Everything, Vacuous
+from npn_proofs.smt.text import Script
+from npn_spec.language.case import record
+from npn_spec.language.rows import Given, Model
+from tests.trusted.models.examples import INPUTS, OLD, cells, given
+from tests.trusted.solving.terms import solver
+
+ROWS = [[0, 20, 1], [1, 70, 2], [0, 90, 3]]
+SAMPLE = bounds_of_sample(INPUTS, as_table(ROWS, OLD.names), "rows.csv")
+
+
+def outcome(say, model):
+    def body(case):
+        return say(case, Model(model), case.row("p", of=Model(model)))
+
+    return arithmetic.prove(record(body), solver())
+
+
+def test_a_definition_gets_a_name_of_its_own():
+    script = Script()
+    assert script.define("model", "((x Bool)) Bool x") == "model_1"
+    assert str(script) == "(define-fun model_1 ((x Bool)) Bool x)"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "things"),
+    [
+        (given(), given(), "rows"),
+        (given(), given(age=(0, 9)), "rows within ends.csv"),
+        (given(age=(0, 99)), given(age=(0, 9)), "rows within ends.csv"),
+        (Given("m", OLD, SAMPLE), given(age=(0, 50)), "rows within rows.csv and ends.csv"),
+    ],
+)
+def test_a_proof_names_the_bounds_of_every_model(first, second, things):
+    proved = outcome(lambda case, old, p: old(p) == Model(second)(p), first)
+    assert proved.coverage == Everything(things)
+
+
+def test_a_counterexample_has_every_cell_in_its_type():
+    def say(case, old, p):
+        return ~(p["sick"] & (3 * p["dose"] == 1) & (2 * p["age"] > 128) & (p["age"] < 66))
+
+    assert outcome(say, given()).case.choices == {"p": cells(1, 65, "1/3")}
+
+
+def test_a_counterexample_is_a_real_row_even_if_another_choice_must_move_with_it():
+    def say(case, old, p):
+        case.given("tied", case.number("x") == p["age"] + 100 * p["dose"])
+        return ~old(p) | ~p["sick"]
+
+    case = outcome(say, Given("m", OLD, SAMPLE)).case
+    assert case.choices == {"p": cells(1, 70, 2), "x": 270}
+
+
+def test_it_is_near_a_real_row_if_none_fails():
+    case = outcome(lambda case, old, p: p["age"] != 71, Given("m", OLD, SAMPLE)).case
+    assert [*case.choices["p"].values()] in [[sick, 71, dose] for sick, _, dose in ROWS]
+
+
+def impossible(case, old, p):
+    case.given("no age", p["age"] > p["age"])
+    return old(p)
+
+
+def degenerate(case, old, p):
+    case.mostly(p["age"] > p["age"])
+    return old(p) == old(p)
+
+
+@pytest.mark.parametrize(
+    ("say", "model", "why"),
+    [
+        (impossible, given(), "no rows meet the premises"),
+        (impossible, given(age=(0, 9)), "no rows within ends.csv meet the premises"),
+        (degenerate, given(), "all rows that meet the premises are degenerate"),
+        (
+            lambda case, old, p: ~old(p.setting("age", 70)),
+            given(age=(0, 9)),
+            "of the rows within ends.csv, all that meet the premises lead out of bounds, "
+            "or are degenerate",
+        ),
+    ],
+)
+def test_a_claim_that_speaks_of_no_row_is_vacuous(say, model, why):
+    assert outcome(say, model) == Vacuous(why)
