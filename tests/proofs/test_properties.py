@@ -102,6 +102,21 @@ def test_an_integer_is_never_a_half():
     assert (between("integer"), between("real")) == (0, 1)
 
 
+def test_cut_offs_between_the_same_whole_numbers_are_equal_in_a_large_tree():
+    random, types = Random(1), {f"x{k}": "integer" for k in range(30)}
+    sources, units = list(types), []
+    while len(sources) > 1:
+        random.shuffle(sources)
+        weights = {source: random.choice([-1, 1]) * random.randint(1, 9) for source in sources[:3]}
+        units.append((f"u{len(units)}", weights, random.randint(-3, 3)))
+        sources = [*sources[3:], units[-1][0]]
+    network(*units, **types).save("whole.json")
+    network(*[(name, w, threshold - 0.5) for name, w, threshold in units], **types).save(
+        "half.json"
+    )
+    assert verify("whole.json", "--equals", "half.json", "--timeout", "60")[0] == 0
+
+
 def test_a_column_with_one_value_is_vacuous():
     PATIENTS.assign(age=40).to_csv("same.csv", index=False)
     code, claims = verify("curb65.json", "--falls", "age", "--within", "same.csv")

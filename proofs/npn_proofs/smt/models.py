@@ -9,12 +9,15 @@ from typing import Any, TypeAlias
 from npn.data.numbers import real_text
 from npn.errors import Undecided
 from npn.network.model import Network, used_inputs
+from npn.network.parts import Input
 from npn_proofs.smt.encoder import Encoder
 from npn_proofs.smt.text import Formula, and_, ite, text
 from npn_spec.language import rows
 
 Cells: TypeAlias = Mapping[str, Formula]
 """A row: a formula for each boolean input, and a term of the sort Real for each other."""
+
+_SORTS = {"boolean": "Bool", "integer": "Int", "real": "Real"}
 
 
 class ModelEncoder(Encoder):
@@ -31,9 +34,8 @@ class ModelEncoder(Encoder):
         return {name: self._unknown(type) for name, type in term.of.types.items()}
 
     def _unknown(self, type: str) -> str:
-        if type == "integer":
-            return f"(to_real {self.script.declare('integer', 'Int')})"
-        return self.script.declare(type, _sort(type))
+        unknown = self.script.declare(type, _SORTS[type])
+        return f"(to_real {unknown})" if type == "integer" else unknown
 
     def Setting(self, term: rows.Setting) -> Cells:
         return {**self(term.row), term.column: self(term.value)}
@@ -66,13 +68,18 @@ class ModelEncoder(Encoder):
             raise Undecided(f"z3 cannot see inside {model.name}")
         if model not in self._functions:
             self._functions[model] = self.script.define("model", _definition(network))
-        arguments = [text(self(term.row)[each.name]) for each in used_inputs(network)]
+        arguments = [_argument(each, self(term.row)) for each in used_inputs(network)]
         function = self._functions[model]
         return f"({function} {' '.join(arguments)})" if arguments else function
 
 
-def _sort(type: str) -> str:
-    return "Bool" if type == "boolean" else "Real"
+def _argument(input: Input, cells: Cells) -> str:
+    """Unless z3 sees that a sum is whole, it may search for ever between two whole numbers.
+
+    `to_int` rounds nothing, since `Row.setting` puts only whole numbers into an integer's cell.
+    """
+    cell = text(cells[input.name])
+    return f"(to_int {cell})" if input.type == "integer" else cell
 
 
 @lru_cache(maxsize=8)
@@ -81,9 +88,6 @@ def _definition(network: Network) -> str:
     from npn.smt import Session  # not at the top, since a witness must replay without z3
 
     session, inputs = Session(is_portable=True), used_inputs(network)
-    unknowns = {
-        each.name: session.named(f"x{k}", "boolean" if each.type == "boolean" else "real")
-        for k, each in enumerate(inputs)
-    }
-    parameters = " ".join(f"(x{k} {_sort(each.type)})" for k, each in enumerate(inputs))
+    unknowns = {each.name: session.named(f"x{k}", each.type) for k, each in enumerate(inputs)}
+    parameters = " ".join(f"(x{k} {_SORTS[each.type]})" for k, each in enumerate(inputs))
     return f"({parameters}) Bool {session.output(network, unknowns).sexpr()}"

@@ -102,15 +102,7 @@ def test_one_parameter_that_is_no_column_takes_all_the_rows(box, names):
 
 
 def test_a_function_that_does_not_tell_its_parameters_takes_an_array():
-    class Opaque:
-        @property
-        def __signature__(self):
-            raise ValueError("no signature found")
-
-        def __call__(self, rows):
-            return rows[:, 0] > 2
-
-    assert row_oracle(Opaque(), "box", np.array([[3, 0]])).label({"x0": 3, "x1": 0})
+    assert row_oracle(max, "max", np.array([[0], [1]])).label({"x0": 1})
 
 
 def test_a_file_gives_its_words_to_a_function_that_reads_them(file, capsys):
@@ -132,7 +124,14 @@ def test_the_words_of_a_file_are_tried_on_all_its_rows(file):
 
 def test_a_function_of_an_array_gets_one_from_a_file(file):
     oracle = row_oracle(lambda rows: rows[:, 1] > 2, "box", file("a,b\n1,5\n2,0\n"))
-    assert oracle.label({"a": Fraction(1), "b": Fraction(3)})
+    row = {"a": Fraction(1), "b": Fraction(3)}
+    assert oracle.can_take(row)
+    assert oracle.label(row)
+
+
+def test_the_columns_of_an_array_take_the_names_of_the_parameters():
+    oracle = row_oracle(lambda height, weight: height > weight, "box", np.array([[3, 4]]))
+    assert oracle.sample.row(0) == {"height": 3, "weight": 4}
 
 
 def test_words_that_show_no_effect_get_a_warning(file):

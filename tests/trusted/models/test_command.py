@@ -53,6 +53,12 @@ def test_the_options_of_a_table_are_followed(verify):
     assert verify("old.json --falls age --within bare.csv --no-header").exit_code == 0
 
 
+def test_a_column_that_the_model_does_not_read_needs_no_warning(verify):
+    Path("indexed.csv").write_text(",sick,age,dose\n0,0,18,1\n1,1,64,2\n")
+    result = verify("old.json --falls age --within indexed.csv")
+    assert (result.exit_code, result.stderr) == (0, "")
+
+
 def test_the_options_of_a_circuit_are_followed_and_stated(verify):
     assert verify("c.bench --signal y --rises a").exit_code == 0
     result = verify("c.bench --signal z --rises a -o w.json --json -")

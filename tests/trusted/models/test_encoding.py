@@ -46,12 +46,11 @@ def test_a_model_is_defined_once_over_the_inputs_that_it_reads(encode):
     unit = npn.Unit("u", {"age": 2, "sick": 3}, 7)
     model, p = model_and_row("m", npn.Network(INPUTS, [unit], "u"))
     assert [encode.Label(model(row)) for row in (p, p.setting("sick", True))] == [
-        "(model_1 boolean_2 (to_real integer_3))",
-        "(model_1 true (to_real integer_3))",
+        "(model_1 boolean_2 (to_int (to_real integer_3)))",
+        "(model_1 true (to_int (to_real integer_3)))",
     ]
     assert [line for line in encode.script.lines if "define" in line] == [
-        "(define-fun model_1 ((x0 Bool) (x1 Real)) Bool "
-        "(<= 7.0 (+ 0.0 (* 2.0 x1) (ite x0 3.0 0.0))))"
+        "(define-fun model_1 ((x0 Bool) (x1 Int)) Bool (>= (+ 0 (* 2 x1) (ite x0 3 0)) 7))"
     ]
 
 

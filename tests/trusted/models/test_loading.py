@@ -77,6 +77,7 @@ def senior(age):
 def test_a_function_is_a_black_box_within_the_columns_that_it_reads(load):
     box = load(senior, "ends.csv")
     assert (box.name, box.network) == ("senior", None)
+    assert [box.label({"age": age}) for age in (64, 65)] == [False, True]
     assert box.bounds == Bounds({"age": ENDS["age"]}, "ends.csv")
 
 

@@ -44,6 +44,7 @@ def test_an_effect_compares_a_row_with_one_that_is_higher_in_that_cell(
     assert (claim.id, claim.place, claim.summary) == (f"{effect}.{column}", "old.json", summary)
     assert (claim.expect, claim.source, claim.location) == ("proved", "", "")
     assert claim.kept == {"question": {"within": "a.csv", "asks": effect, "of": column}}
+    assert claim.domains == ("boolean", "real")
 
 
 def test_equality_is_of_the_labels_of_one_row():
@@ -53,6 +54,7 @@ def test_equality_is_of_the_labels_of_one_row():
         "  where old is old.json\n  where new is v2/new.json"
     )
     assert (claim.id, claim.place, claim.expect) == ("equals.new", "old.json", "proved")
+    assert claim.domains == ("boolean", "real")
     assert claim.summary == "It gives every row the label that v2/new.json does."
     assert claim.kept == {"question": {"within": "a.csv", "asks": "equals", "of": "v2/new.json"}}
 

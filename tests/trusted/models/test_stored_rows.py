@@ -111,6 +111,12 @@ def test_a_row_that_the_claim_does_not_range_over_is_refused(row, fault):
         rows.from_json(document | {"choices": {"p": row, "n": 20}})
 
 
+def test_an_integer_must_be_whole():
+    rows = kind(given())
+    with refused("choice 'n': expected a whole number"):
+        rows.from_json(rows.to_json(CASE) | {"choices": {"p": P, "n": "1/2"}})
+
+
 def test_narrower_bounds_do_not_mend_a_fault():
     document = kind(given(), given("new.json")).to_json(CASE)
     for models in [(given(age=(21, 99)), given()), (given(), given(age=(21, 99)))]:

@@ -19,8 +19,8 @@ def test_a_network_labels_any_row_exactly_and_admits_those_in_bounds():
     assert (model.network, model.types) == (OLD, {each.name: each.type for each in INPUTS})
     ages = cells(age=64), cells(age=65)
     assert [(model.admits(row), model.label(row)) for row in ages] == [(True, False), (False, True)]
-    third = given(inside=npn.Network(INPUTS, [npn.Unit("u", {"dose": 3}, 1)], "u"))
-    assert [third.label(cells(dose=d)) for d in ("1/3", "1/4", "2/7")] == [True, False, False]
+    third = given(inside=npn.Network(INPUTS, [npn.Unit("u", {"dose": 3}, 2)], "u"))
+    assert [third.label(cells(dose=d)) for d in ("2/3", "1/2", "4/7")] == [True, False, False]
 
 
 def test_a_black_box_is_asked_only_about_rows_that_it_admits():
