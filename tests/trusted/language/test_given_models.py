@@ -1,6 +1,7 @@
 """A claim about given models: what is recorded, what it means, and how it is printed."""
 
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from npn_spec.language.case import record
 from npn_spec.language.meaning import Instance
 from npn_spec.language.notation import statement_text
-from npn_spec.language.rows import Model, RowSymbol
+from npn_spec.language.rows import Model, RowSymbol, Within
 from tests.trusted.language.support import network, refused
 from tests.trusted.models.examples import CIRCUIT, OLD, cells, given
 
@@ -93,6 +94,14 @@ def test_each_model_gets_a_name_that_nothing_else_has():
     ]
 
 
+def test_being_in_bounds_binds_as_a_relation():
+    def body(case):
+        p = case.row("p", of=Model(given()))
+        return Within(p.of, p) == p["sick"]
+
+    assert '  then  (p in bounds(old)) = p["sick"]' in text(body)
+
+
 def test_a_black_box_and_every_range_are_stated():
     def high(x0, x1):
         return x0 > x1
@@ -129,6 +138,7 @@ def test_a_path_starts_from_the_file_of_the_claim_or_from_here(load, tmp_path, m
     assert text(load(source, str(tmp_path / "mine.py")).body).endswith(stated)
     monkeypatch.chdir(tmp_path)
     assert text(load(source).body).endswith(stated)
+    assert text(partial(load(source).body)).endswith(stated)
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,9 @@ def test_premises_that_cannot_hold_prove_nothing_but_do_not_matter_to_a_search()
 
 
 def test_an_example_of_the_premises_is_checked_exactly():
-    outcome = arithmetic.prove(statement(x >= 0, given=[x >= 1]), Scripted(None, UNTIDY))
+    script = Scripted(None, UNTIDY)
+    outcome = arithmetic.prove(statement(x >= 0, given=[x >= 1]), script)
+    assert "(>= number_1 1.0)" in script.asked[-1][0]
     assert outcome == GaveUp("z3's example of the premises failed its exact check")
 
 

@@ -50,7 +50,9 @@ def test_a_counterexample_has_every_cell_in_its_type():
     assert outcome(say, given()).case.choices == {"p": cells(1, 65, "1/3")}
 
 
-def test_a_counterexample_is_a_real_row_even_if_another_choice_must_move_with_it():
+def test_a_counterexample_is_a_real_row_even_if_another_choice_must_move_with_it(monkeypatch):
+    monkeypatch.setattr(arithmetic, "_MOST_CELLS_FOR_Z3", len(INPUTS))
+
     def say(case, old, p):
         case.given("tied", case.number("x") == p["age"] + 100 * p["dose"])
         return ~old(p) | ~p["sick"]
