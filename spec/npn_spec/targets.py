@@ -88,7 +88,7 @@ class Targets:
         bits, has_a_gate = bit_names(target.inputs, target.units), set[str]()
         for unit in used_units(target):
             if len(unit.weights) > 1 and kind_of_gate(unit, bits) not in self.gates:
-                return f"{unit.name} is no {' or '.join(self.gates).upper()}"
+                return f"{unit.name} is no {' or '.join(map(str.upper, self.gates))}"
             if any(weight < 0 and source in has_a_gate for source, weight in unit.weights.items()):
                 return f"{unit.name} negates a gate"
             if len(unit.weights) > 1 or not has_a_gate.isdisjoint(unit.weights):

@@ -106,7 +106,7 @@ class Values(DrawnKind[Any]):
             return value
         if kind is list:
             return list(map(write, value))
-        if kind in _AS_TEXT and getattr(value, "tzinfo", None) is None:
+        if kind in _AS_TEXT and not _needs_a_time_zone(value):
             return {kind.__name__: _AS_TEXT[kind][0](value)}
         if kind in _COLLECTIONS:
             items = list(map(write, value))
@@ -151,6 +151,11 @@ class Values(DrawnKind[Any]):
         raise ValueError(f"{name!r} is no kind of value")
 
 
+def _needs_a_time_zone(value: object) -> bool:
+    """The text of a time tells neither its zone, nor which of a repeated hour's two it is in."""
+    return isinstance(value, datetime | time) and (value.tzinfo is not None or value.fold == 1)
+
+
 def _record_classes(body: object) -> Iterator[type]:
     """The dataclasses, named tuples and enums that the claim's file names, or its modules do."""
     named = list(getattr(body, "__globals__", {}).values())
@@ -177,5 +182,8 @@ def _parts(record: Any) -> dict[str, Any]:
 def _shown(case: object) -> str:
     if type(case).__repr__ is object.__repr__ and hasattr(case, "__dict__"):
         return f"{type(case).__name__} with {_shown(vars(case))}"
-    text = pformat(case, width=96, compact=True, sort_dicts=False)
+    try:
+        text = pformat(case, width=96, compact=True, sort_dicts=False)
+    except Exception:  # a user's own __repr__, or a number with too many digits
+        return f"a {type(case).__name__} that cannot be printed"
     return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]} ..."

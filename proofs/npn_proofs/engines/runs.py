@@ -84,7 +84,7 @@ def sample(
             if tally.failure is not None:
                 with suppress(OutOfTime):
                     shrink(tally.failure.case, kind.smaller, tally.still_fails)
-        return [tally.outcome(cases) for tally in tallies]
+        return [tally.outcome(min(cases, MIN_CASES)) for tally in tallies]
 
 
 def _draw(

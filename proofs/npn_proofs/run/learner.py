@@ -103,9 +103,10 @@ class _Oracle:
 
 
 def _disagreement(network: Network, task: Task) -> str | None:
+    names = [f"x{k}" for k in range(len(task.target.inputs))]  # the learner sees no others
     try:
-        by_name = set(network.names) <= set(task.target.names)
-        labels = network.predict(as_table(task.rows, task.target.names) if by_name else task.rows)
+        by_name = set(network.names) <= set(names)
+        labels = network.predict(as_table(task.rows, names) if by_name else task.rows)
     except InvalidInput as error:
         return f"its network cannot read the sample: {error}"
     if not (is_wrong := labels != task.labels).any():

@@ -110,6 +110,11 @@ def test_inputs_are_matched_by_name_if_all_can_be_and_else_by_position(faults_of
     assert faults_of(asking(result=result)) == {}
 
 
+def test_the_names_are_by_position_whatever_the_target_calls_its_inputs(faults_of):
+    swapped = task(network({"x1": 1, "x0": -1}, 1), *WHOLE.sample)
+    assert faults_of(asking(result=TARGET), swapped) == {}
+
+
 class Pretending(Network):
     is_nonoverlapping = True
 

@@ -61,6 +61,7 @@ def test_cases_are_drawn_until_each_claim_has_had_enough(outcomes, draw_in_order
 
 def test_a_hunt_may_ask_for_more_cases(outcomes):
     assert outcomes(lambda n: True, drawn=range(300), cases=210) == [Held(Cases(210))]
+    assert outcomes(lambda n: True, drawn=range(205), cases=210) == [Held(Cases(205))]
 
 
 def test_repeats_and_cases_without_a_check_do_not_count(outcomes):
