@@ -12,11 +12,14 @@ from hypothesis import strategies as st
 import npn
 from npn.data.table_file import read_table
 from npn.files import read_json
+from npn_proofs.cases.kinds import kind_of
 from npn_proofs.report.html import html_text
 from npn_proofs.report.junit import junit_text
 from npn_proofs.report.markdown import markdown_text
 from npn_proofs.report.reading import read_report
 from npn_proofs.run.replay import Sources, replayed
+from npn_proofs.witnesses.witness import load_witness
+from npn_spec import catalog
 from tests.support import DATA, cube, lookup
 
 FROZEN = DATA / "frozen"
@@ -39,6 +42,12 @@ def table(path):
 def witness(path):
     loaded, _ = replayed(read_json(path, lambda content: content), Sources(), {}, "the witness")
     return loaded.refutes(), str(loaded)
+
+
+def users_witness(path):
+    """It is only read, since each replay would start a process."""
+    loaded = load_witness(path, catalog.claims_from([FROZEN / "witnessed.py"]))
+    return kind_of(loaded.claim).text(loaded.case)
 
 
 def report(path):
@@ -76,6 +85,7 @@ READERS = dict(
         frozen("report-1.json", report),
         frozen("query-cache-1.sqlite", cache),
         *(frozen(path.name, witness) for path in sorted(FROZEN.glob("witness-*"))),
+        *(frozen(f"witness-1.{kind}.json", users_witness) for kind in ("table", "value")),
     ]
 )
 SPLINTERS = st.binary(max_size=3) | st.sampled_from(

@@ -52,6 +52,13 @@ def test_a_frozen_witness_still_refutes(kind):
     assert (result.exit_code, result.stdout[:7]) == (1, "Refutes")
 
 
+@pytest.mark.parametrize("kind", ["value", "table"])
+def test_a_frozen_witness_of_a_users_claim_still_refutes(kind):
+    claims = FROZEN / "witnessed.py"
+    result = run_audit("replay", FROZEN / f"witness-1.{kind}.json", "--claims", claims)
+    assert (result.exit_code, result.stdout[:7]) == (1, "Refutes")
+
+
 def test_a_frozen_cache_is_used(tmp_path):
     cache = shutil.copy(FROZEN / "query-cache-1.sqlite", tmp_path)
     majority = lookup(cube(5).sum(axis=1) >= 3)

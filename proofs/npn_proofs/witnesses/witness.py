@@ -90,7 +90,7 @@ def load_witness(path: FilePath, claims: Sequence[Claim]) -> Witness:
 
 
 def stored_limits(document: Any) -> dict[str, Any]:
-    """What a learner was held to, as the arguments of `Learner`."""
+    """What a learner was held to, as the arguments of `learner_claim`."""
     if isinstance(document, dict) and document.get("format") == "npn-audit-report":
         raise InvalidInput(
             "this is a report; to get a witness for each claim that failed, "

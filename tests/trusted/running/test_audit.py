@@ -61,3 +61,10 @@ def test_the_pool_gets_the_executor_the_settings_and_the_time_limit(planned, mon
     )
     Audit(executor="workers", settings="settings", progress="bar", seconds=5).check([])
     assert given == ["workers", "settings", "bar", 5]
+
+
+def test_settling_judges_each_claim_by_its_own_plan(monkeypatch):
+    rounds = [[Job([asking("arithmetic")], lambda _: [at(7)])]]
+    monkeypatch.setattr(audit, "plan_settling", lambda claims: [rounds for _ in claims])
+    (judgement,) = Audit().settle([small])
+    assert (judgement.claim, judgement.verdict) == (small, "refuted")

@@ -14,6 +14,7 @@ from npn_proofs import cli
 from npn_proofs.cli.running import Running
 from npn_proofs.engines.outcomes import GaveUp, Vacuous
 from npn_proofs.report import terminal
+from npn_proofs.run.replay import Sources
 from npn_proofs.run.verdicts import Finding, Judgement
 from npn_proofs.witnesses.witness import Witness
 from npn_spec import catalog
@@ -176,6 +177,27 @@ def test_replay_names_each_unmet_premise_and_keeps_prints_out_of_its_result(monk
     Path("w.json").write_text("{}")
     text = "Does not refute it: it does not meet the premise a, b.\n"
     assert run("replay w.json") == (0, text, "running\n")
+
+
+@pytest.mark.parametrize(
+    ("x", "text"),
+    [
+        (7, f"Still refutes my.small:\n\n{WITNESS}"),
+        (
+            3,
+            "Does not refute my.small: every clause holds on it.\n"
+            "The fault is mended for this case. Run the check again to see that it is for all.",
+        ),
+    ],
+)
+def test_replay_first_says_what_has_changed(monkeypatch, x, text):
+    witness = Witness(small, (), at(x).case, changes=("It has moved.",))
+    monkeypatch.setattr("npn_proofs.run.replay.replayed", again := Mock(return_value=(witness, 0)))
+    Path("saved").mkdir()
+    Path("saved/w.json").write_text("{}")
+    assert run("replay saved/w.json --model m.json")[1] == f"It has moved.\n{text}\n"
+    sources = Sources((), None, ("m.json",), Path("saved"))
+    again.assert_called_once_with({}, sources, {}, place="saved/w.json")
 
 
 @pytest.fixture

@@ -127,3 +127,12 @@ def test_a_file_in_the_folders_way_is_refused(tmp_path):
 def test_a_read_only_folder_is_refused_before_the_work(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "access", lambda _, mode: mode != os.W_OK)  # root may write anywhere
     assert "is not writable" in given_folder("--into", tmp_path).stderr
+
+
+def test_the_first_witness_goes_to_the_output(tmp_path, capsys):
+    later = WITH_WITNESS | {"witness": WITNESS_FILE | {"case": {"n": 3}}}
+    refuted = [stored_surprise("refuted", **each) for each in (WITH_WITNESS, later)]
+    finish(stored_report(stored_claim(), *refuted), output="-")
+    assert json.loads(capsys.readouterr().out) == WITNESS_FILE
+    finish(GREEN, output=str(tmp_path / "witness.json"))
+    assert list(tmp_path.iterdir()) == []

@@ -4,10 +4,12 @@ import math
 from concurrent.futures import Future
 from contextvars import Context
 from queue import Empty, SimpleQueue
+from unittest.mock import MagicMock, Mock
 
 import pytest
 
 from npn.deadline import seconds_left, time_limit
+from npn.errors import OracleError
 from npn_proofs.engines.outcomes import GaveUp
 from npn_proofs.run import pool
 from npn_proofs.run.executors import InProcess
@@ -207,3 +209,20 @@ def test_a_worker_with_another_release_does_no_work(simulation, monkeypatch, req
     install("1.0")
     outcomes = simulation.run([[job(A)]], executor=Submitting(submit))
     assert outcomes == {A: [GaveUp("a worker has npn-audit 0.9, not 1.0")]}
+
+
+@pytest.mark.parametrize(("now", "seconds"), [(2, 3), (5, 1e-9)])
+def test_a_job_that_stays_here_has_a_hard_limit(simulation, monkeypatch, now, seconds):
+    def late_rounds():
+        simulation.now = now
+        yield [Job([A], lambda _: [BOUNDED], stays_here=True)]
+
+    monkeypatch.setattr(pool, "hard_time_limit", limit := MagicMock())
+    outcomes = simulation.run(late_rounds(), limit=5, executor=Submitting(None))
+    assert outcomes == {A: [BOUNDED if now < 5 else LATE]}
+    limit.assert_called_once_with(seconds)
+
+
+def test_a_black_box_that_fails_gives_no_verdict(simulation):
+    broken = Job([A], Mock(side_effect=OracleError("it is down")))
+    assert simulation.run([[broken]]) == {A: [GaveUp("it is down")]}

@@ -13,6 +13,8 @@ import pytest
 from npn_proofs.cli import running
 from npn_proofs.cli.running import Running, progress_shown
 from npn_proofs.engines.outcomes import GaveUp
+from npn_proofs.run.audit import Audit
+from npn_proofs.run.executors import InProcess
 from npn_proofs.run.scope import Scope
 from npn_proofs.run.verdicts import Finding
 from npn_proofs.smt.solver import Obligation, SolverSettings
@@ -143,3 +145,9 @@ def test_only_a_terminal_gets_a_bar(monkeypatch, is_terminal):
 def test_a_request_to_end_is_taken_as_ctrl_c(outside):
     with progress_shown("jobs"):
         outside.signal.assert_called_once_with(signal.SIGTERM, signal.default_int_handler)
+
+
+def test_brief_work_needs_no_worker_and_shows_no_progress(outside):
+    with options().audit(in_this_process=True) as audit:
+        assert (type(audit.executor), audit.progress) == (InProcess, Audit.progress)
+    outside.local_pool.assert_not_called()

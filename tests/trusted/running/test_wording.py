@@ -91,3 +91,8 @@ def test_the_summary_counts_the_verdicts_and_the_surprises():
     assert read_report(stored_report(*green)).summary == "1 proved, 2 bounded: all as expected."
     red = read_report(stored_report(stored_surprise("vacuous"), *green))
     assert red.summary == "1 proved, 2 bounded, 1 vacuous: 1 NOT as expected."
+
+
+def test_a_premise_whose_need_was_not_asked_about_gets_no_line():
+    proof = by("arithmetic", "proved", "all rows")
+    assert entry("proved", proof, premises=["a"]).lines == ["z3: all rows"]
