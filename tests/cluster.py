@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
+from npn.processes import kill_all
 from tests.support import BIN
 
 
@@ -20,7 +21,7 @@ class Cluster(NamedTuple):
 
 
 @contextmanager
-def loopback_cluster(workers):
+def loopback_cluster(workers, *, nannies=False):
     processes = []
 
     def start(*args):
@@ -37,11 +38,12 @@ def loopback_cluster(workers):
                 assert scheduler.poll() is None
                 time.sleep(0.05)
             address = json.loads(file.read_text())["address"]
-            options = ["--nthreads", "1", "--no-nanny", "--local-directory", folder]
+            options = ["--nthreads", "1", "--local-directory", folder]
+            options.append("--nanny" if nannies else "--no-nanny")
             started = [start("worker", address, *options) for _ in range(workers)]
             yield Cluster(address, scheduler, started)
         finally:
             for process in processes:
                 if process.poll() is None:
-                    process.kill()
+                    kill_all([process, *process.children(recursive=True)])
                 process.wait()

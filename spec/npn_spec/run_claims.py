@@ -7,10 +7,12 @@ import os
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from numbers import Real
+from types import ModuleType
 from typing import Any, NamedTuple, SupportsIndex
 
 from npn.errors import InvalidInput
@@ -19,9 +21,11 @@ from npn.oracles.python_code import load_module
 from npn_spec.claims import Claim, Expectation, summary_of
 from npn_spec.language.helpers import refuse_a_changed_variable
 
-CASE_SECONDS = 10
-"""After this long on one case, a user's code has hung."""
+CASE_SECONDS = 30
+"""After this long on one case, a user's code has hung. Our own learner can take a third of it."""
 MAX_LISTED_CASES = 1_000_000
+_MADE = "__run_claims__"
+"""Under this name a module lists the claims that its import has made."""
 
 
 class Check(NamedTuple):
@@ -34,6 +38,15 @@ class Check(NamedTuple):
 
     holds: bool
     clause: str
+
+
+class _Origin(NamedTuple):
+    """The module whose import makes a claim."""
+
+    module: str
+    file: str
+    number: int
+    """Which of the module's claims it is. In a module of tests, two may have the same id."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,8 +62,11 @@ class RunClaim(Claim):
     """Loads the code that is audited, so that no case is blamed for that."""
     limits: tuple[tuple[str, float], ...] = ()
     """What a user's learner is held to. Its witness keeps them."""
-    origin: tuple[str, str] | None = None
-    """The name and the file of the module whose import makes this claim, if there is one."""
+    origin: _Origin | None = None
+
+    @property
+    def is_ours(self) -> bool:
+        return self.case_timeout is None
 
     @property
     def kept(self) -> Mapping[str, Any]:
@@ -63,31 +79,44 @@ class RunClaim(Claim):
         """Another process imports it anew, since a body may use what cannot be pickled."""
         if self.origin is None:
             return super().__reduce_ex__(protocol)
-        return _imported_from, (*self.origin, self.id)
+        return _imported_from, (self.origin, self.id)
 
 
-_MADE_BY_IMPORTS: dict[tuple[str, str], RunClaim] = {}
-"""By the file, and the claim's id."""
-
-
-def _imported_from(module: str, file: str, id: str) -> RunClaim:
+def _imported_from(origin: _Origin, id: str) -> RunClaim:
     with redirect_stdout(sys.stderr):
-        try:
-            importlib.import_module(module)
-        except ModuleNotFoundError:
-            load_module(file)
-        else:
-            file = os.path.abspath(str(sys.modules[module].__file__))
-    return _MADE_BY_IMPORTS[file, id]
+        module = _module_of(origin)
+    made: list[RunClaim] = getattr(module, _MADE, [])
+    if origin.number >= len(made) or made[origin.number].id != id:
+        raise InvalidInput(f"{origin.file} does not make {id} again when it is imported again")
+    return made[origin.number]
 
 
-def _module_being_imported() -> tuple[str, str] | None:
-    """The innermost one on the stack. A script or a notebook cannot be imported again."""
+def _module_of(origin: _Origin) -> ModuleType:
+    """By its name, unless that stands for another file. Another machine may keep it elsewhere."""
+    with suppress(ModuleNotFoundError):
+        module = importlib.import_module(origin.module)
+        is_that_file = os.path.realpath(str(module.__file__)) == origin.file
+        if is_that_file or _is_ours(origin.module) or not os.path.exists(origin.file):
+            return module
+    sys.modules[origin.module] = load_module(origin.file)  # where a case's class is looked for
+    return sys.modules[origin.module]
+
+
+def _is_ours(module: str) -> bool:
+    return module.startswith("npn_spec.")
+
+
+def _with_origin(claim: Callable[..., RunClaim]) -> RunClaim:
+    """Make the claim, and list it in the innermost module that is being imported, if one is."""
     frames = (frame for frame, _ in traceback.walk_stack(None))
     names = next((f.f_globals for f in frames if f.f_code.co_name == "<module>"), {})
     name, file = names.get("__name__", "__main__"), names.get("__file__")
     is_imported = getattr(sys.modules.get(name), "__dict__", None) is names
-    return (name, os.path.abspath(file)) if is_imported and name != "__main__" and file else None
+    if not is_imported or name == "__main__" or not file:  # as in a script, or a notebook
+        return claim(origin=None)
+    made: list[RunClaim] = names.setdefault(_MADE, [])
+    made.append(claim(origin=_Origin(name, os.path.realpath(file), len(made))))
+    return made[-1]
 
 
 def run_claim(
@@ -133,10 +162,11 @@ def run_claim(
 
     def decorate(body: Callable[[Any], Iterable[Check]]) -> RunClaim:
         refuse_a_changed_variable(body)
-        is_ours = str(getattr(body, "__module__", None)).startswith("npn_spec.")
+        is_ours = _is_ours(str(getattr(body, "__module__", None)))
         if isinstance(over, type) and not is_ours:
             raise InvalidInput(f"{id}: over takes a strategy, such as tasks(), or a list")
-        made = RunClaim(
+        claim = partial(
+            RunClaim,
             id=id,
             place=str(place),
             summary=summary_of(body),
@@ -147,11 +177,8 @@ def run_claim(
             body=body,
             over=over,
             case_timeout=None if is_ours else case_timeout,
-            origin=_module_being_imported(),
         )
-        if made.origin is not None:
-            _MADE_BY_IMPORTS[made.origin[1], id] = made
-        return made
+        return _with_origin(claim)
 
     return decorate
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, TypeAlias
@@ -71,22 +72,37 @@ def effects(target: Network, group: Collection[str], values: Mapping[str, Sequen
         for name in target.names
     }
     for unit in used_units(target):
-        sums: Matrix = [(0,)]
-        for source, weight in unit.weights.items():
-            sums = _distinct(_with_term(sums, matrices[source], weight))
-        outputs: Matrix = [tuple(int(each >= unit.threshold) for each in row) for row in sums]
-        matrices[unit.name] = _distinct(_distinct(outputs)[:_ENOUGH_ROWS])
+        matrices[unit.name] = _distinct(_distinct(_outputs(unit, matrices))[:_ENOUGH_ROWS])
     return min(len(_distinct(matrices[target.output])), _ENOUGH_ROWS)
 
 
-def _with_term(sums: Matrix, source: Matrix, weight: Fraction) -> Matrix:
+def _outputs(unit: Unit, matrices: Mapping[str, Matrix]) -> Matrix:
+    """The unit's matrix, from those of its sources. A wide unit has a great many sums."""
+    terms = [_times(matrices[source], weight) for source, weight in unit.weights.items()]
+    # Whole numbers add far more quickly than fractions do.
+    scale = math.lcm(*(value.denominator for term in terms for row in term for value in row))
+    terms = [[tuple(map(int, row)) for row in _times(term, scale)] for term in terms]
+    threshold = math.ceil(unit.threshold * scale)
+    # Those that the group cannot move are added up apart, while their sum is still a single row.
+    moved = _total([term for term in terms if len(term) > 1])
+    unmoved = _total([term for term in terms if len(term) == 1])
+    return [tuple(int(each >= threshold) for each in row) for row in _plus(moved, unmoved)]
+
+
+def _times(matrix: Matrix, factor: Value) -> Matrix:
+    return [tuple(factor * value for value in row) for row in matrix]
+
+
+def _total(terms: Sequence[Matrix]) -> Matrix:
+    sums: Matrix = [(0,)]
+    for term in terms:
+        sums = _distinct(_plus(sums, term))
+    return sums
+
+
+def _plus(first: Matrix, second: Matrix) -> Matrix:
     """The two share no input, so each row of one goes with each of the other, as columns do."""
-    factor = weight.numerator if weight.denominator == 1 else weight  # far quicker
-    return [
-        tuple(total + factor * value for total in so_far for value in own)
-        for so_far in sums
-        for own in source
-    ]
+    return [tuple(a + b for a in one for b in other) for one in first for other in second]
 
 
 def _distinct(matrix: Matrix) -> Matrix:

@@ -105,7 +105,7 @@ class Targets:
 
 
 def _some_of(known: Sequence[str], given: Sequence[str], what: str) -> tuple[str, ...]:
-    names = [given] if isinstance(given, str) else list(given)
+    names = [given] if isinstance(given, str) else list(given or ())
     for name in names:
         if name not in known:
             raise InvalidInput(f"{name!r} is none of the {what} {', '.join(known)}")

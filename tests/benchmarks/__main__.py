@@ -2,11 +2,20 @@
 
 import sys
 
-from tests.benchmarks import audit, circuits, learner, properties, scikit_learn, tables, training
+from tests.benchmarks import (
+    audit,
+    circuits,
+    faults,
+    learner,
+    properties,
+    scikit_learn,
+    tables,
+    training,
+)
 
 BENCHMARKS = {
     name: run
-    for module in (audit, properties, learner, scikit_learn, circuits, tables, training)
+    for module in (audit, faults, properties, learner, scikit_learn, circuits, tables, training)
     for name, run in module.BENCHMARKS.items()
 }
 

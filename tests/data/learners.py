@@ -5,7 +5,7 @@ import time
 
 import npn
 from npn.data.containers import as_table, container_like
-from npn.learner.paper.candidates import pairs
+from npn.learner.paper.candidates import pairs, repaired_candidates
 from npn.learner.paper.printed import printed, printed_candidates
 from npn.learner.paper.recursion import Recursion
 from npn.learner.run import learn_table
@@ -20,6 +20,10 @@ def right(rows, oracle):
 def _by(method, rows, oracle):
     black_box = by_batch(oracle, container_like(rows))
     return learn_table(as_table(rows), black_box, method=method).network
+
+
+def repaired(rows, oracle):
+    return _by(Recursion(repaired_candidates), rows, oracle)
 
 
 def as_printed(rows, oracle):
@@ -77,3 +81,9 @@ def hangs(rows, oracle):
 
 def dies(rows, oracle):
     os._exit(0)
+
+
+def breaks_on_four_gates(rows, oracle):
+    network = right(rows, oracle)
+    assert sum(len(unit.weights) > 1 for unit in network.units) < 4
+    return network

@@ -9,7 +9,7 @@ LEARNERS = DATA / "learners.py"
 
 
 def test_our_learner_passes():
-    command = [BIN / "npn-audit", "learner", f"{LEARNERS}:right", "--json", "-"]
+    command = [BIN / "npn-audit", "learner", f"{LEARNERS}:right", "--max-inputs=5", "--json=-"]
     (claim,) = json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL))["claims"]
     assert (claim["verdict"], claim["evidence"][0]["cases"]) == ("tested", 200)
 

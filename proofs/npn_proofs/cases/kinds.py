@@ -51,7 +51,7 @@ def drawn_kind_of(claim: RunClaim) -> DrawnKind[Any]:
 
 def is_over_sizes(claim: RunClaim) -> bool:
     """Whether it is one of our own claims, over a list of whole numbers."""
-    return claim.case_timeout is None and isinstance(claim.over, list | tuple | range)
+    return claim.is_ours and isinstance(claim.over, list | tuple | range)
 
 
 def listed_cases(claim: RunClaim) -> Sequence[Any] | None:

@@ -26,18 +26,32 @@ from npn_spec.tasks import Task
 _SHAPES = ("deep", "binary", "wide", "any", "any")
 _WEIGHTS = (1, 1, 1, 2, 2, 3, 3, 4, 5, 9)
 _WALKS = 12
-_SMALL_TABLE = 10  # inputs; each larger size is drawn a fifth as often
+"""Tries to find values of a gate's other sources under which one source decides."""
+_SMALL_TABLE = 10  # inputs
 
 
 def tasks_of(targets: Targets) -> st.SearchStrategy[Task]:
-    sizes = list(targets.sizes)
-    if targets.sample == "table":
-        sizes = [n for n in sizes for _ in range(5 if n <= _SMALL_TABLE else 1)]
-        sizes.append(sizes[-1])
-    random = st.randoms(use_true_random=True)
-    return st.builds(
-        lambda n, own: _Builder(targets, n, own).task(), st.sampled_from(sizes), random
-    )
+    sizes = [size for size in targets.sizes for _ in range(_chances(size, targets))]
+    size = _numbers(bits=12).map(lambda number: sizes[number * len(sizes) // 2**12])
+    return st.builds(lambda n, seed: _Builder(targets, n, Random(seed)).task(), size, _numbers(32))
+
+
+def _numbers(bits: int) -> st.SearchStrategy[int]:
+    """Into its own integers Hypothesis mixes those of the source files that it finds installed.
+
+    Drawn bit by bit, they are the same on every machine, and still shrink toward 0.
+    """
+    digits = st.tuples(*[st.booleans()] * bits)
+    return digits.map(lambda each: sum(bit << place for place, bit in enumerate(reversed(each))))
+
+
+def _chances(size: int, targets: Targets) -> int:
+    """How often so many inputs are drawn. One input has no gate, and a long table is slow."""
+    if size == 1:
+        return 1
+    if targets.sample == "table" and size > _SMALL_TABLE:
+        return 2 if size == targets.sizes[-1] else 1
+    return 5
 
 
 @dataclass(eq=False)
@@ -50,6 +64,10 @@ class _Node:
     threshold: Value = 0
     pivots: dict[_Node, list[dict[_Node, Value]]] = field(default_factory=dict)
     """For each source, some values of the others under which it decides."""
+
+    @property
+    def is_gate(self) -> bool:
+        return len(self.weights) > 1
 
     def fires(self, values: dict[_Node, Value]) -> bool:
         return sum(w * values[source] for source, w in self.weights.items()) >= self.threshold
@@ -68,10 +86,7 @@ class _Builder:
         self._units: list[_Node] = []
 
     def task(self) -> Task:
-        random = self._random
-        read = random.sample(self._inputs, len(self._inputs))
-        if len(read) > 2 and random.random() < 0.1:
-            read = read[: -random.randint(1, 1 + len(read) // 8)]
+        read = self._read_inputs()
         root = self._tree(read, under=None) if len(read) > 1 else self._cut_off(read[0])
         inputs = [Input(node.name, t) for node, t in zip(self._inputs, self._types, strict=True)]
         units = [
@@ -92,6 +107,19 @@ class _Builder:
         while self._targets.sample == "table" and _table_rows(types) > MAX_TABLE_ROWS:
             types[self._random.randrange(count)] = "boolean"
         return types
+
+    def _read_inputs(self) -> list[_Node]:
+        """In any order, and mostly all of them."""
+        random = self._random
+        read = random.sample(self._inputs, len(self._inputs))
+        if len(read) <= 2:
+            return read
+        if self._targets.gates in (("and",), ("or",)) and random.random() < 0.7:
+            # Such a target is one gate. Little else tells two of them apart.
+            return read[:2] + [each for each in read[2:] if random.random() < 0.4]
+        if random.random() < 0.1:
+            return read[: -random.randint(1, 1 + len(read) // 8)]
+        return read
 
     def _values(self, type: InputType) -> list[Value]:
         values = list(VALUES[type])
@@ -132,15 +160,16 @@ class _Builder:
         return unit
 
     def _gate(self, gate: Gate, sources: list[_Node]) -> _Node:
+        """A threshold gate has three tries to make each source matter, and is else an AND."""
         may_negate_gates = "threshold" in self._targets.gates
-        signs = {s: self._sign() if may_negate_gates or len(s.weights) < 2 else 1 for s in sources}
+        signs = {s: self._sign() if may_negate_gates or not s.is_gate else 1 for s in sources}
         unit = self._new_unit(signs)
         for _ in range(3 if gate == "threshold" else 0):
             unit.weights = {s: sign * self._random.choice(_WEIGHTS) for s, sign in signs.items()}
             unit.threshold = sum(w * self._random.choice(s.values) for s, w in unit.weights.items())
             if self._find_pivots(unit):
                 return unit
-        # Each source adds at least the least that it can: so all matter, whatever their values.
+        # An OR fires unless all sources are at their lowest; an AND, if all are at their highest.
         unit.weights = signs
         terms = [[signs[s] * value for value in unit.rising(s)] for s in sources]
         if gate == "or":

@@ -13,6 +13,8 @@ from npn_spec.samples import Sample
 from npn_spec.tasks import Task
 
 Rows: TypeAlias = tuple[tuple[int, ...], ...]
+_FEW_ROWS = 20
+"""In a longer sample, the time is better spent on dropping rows than on simpler values."""
 
 
 def smaller_samples(sample: Sample) -> Iterator[Sample]:
@@ -106,6 +108,8 @@ def _with_a_smaller_unit(task: Task) -> Iterator[Task]:
 
 def _with_a_smaller_value(task: Task) -> Iterator[Task]:
     rows = task.sample
+    if len(rows) > _FEW_ROWS:
+        return
     for position, row in enumerate(rows):
         for column, value in enumerate(row):
             for number in _smaller_numbers(value):

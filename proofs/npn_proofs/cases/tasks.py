@@ -76,7 +76,8 @@ class Tasks(DrawnKind[Task]):
             )
         rows = [list(map(Fraction, row)) for row in case.sample[: 4 * _LISTED_ROWS]]
         table = rows_text(case.target.names, rows, case.labels[: len(rows)].tolist())
-        more = f"\nand {len(case.sample) - len(rows):,} more rows" * (len(rows) < len(case.sample))
+        left_out = len(case.sample) - len(rows)
+        more = f"\nand {left_out:,} more rows" if left_out else ""
         return f"{case.target}\n\n{table}{more}"
 
 

@@ -33,8 +33,9 @@ _SHARE_FOR_A_HANG = 0.1
 """Waiting out every hang would leave no time to shrink, so only the last gets all its time."""
 
 
-def exhaust(claim: RunClaim, cases: Sequence[Any], part: range) -> Outcome:
-    """Run the claim on one part of a list. The other parts are other jobs."""
+def exhaust(claim: RunClaim, cases: Sequence[Any], part: range | None = None) -> Outcome:
+    """Run the claim on a list, or on one part of it. The other parts are then other jobs."""
+    part = range(len(cases)) if part is None else part
     by_inputs = Counter[int]()
     with Runner(claim) as runner:
         tally = _Tally(runner, kind_of(claim))
@@ -42,7 +43,8 @@ def exhaust(claim: RunClaim, cases: Sequence[Any], part: range) -> Outcome:
             tally.run(case)
             if tally.has_stopped:
                 break
-            by_inputs.update([len(case.target.inputs)] if isinstance(cases, EveryTask) else [])
+            if isinstance(cases, EveryTask):
+                by_inputs[len(case.target.inputs)] += 1
         if tally.failure is not None:
             return tally.counterexample()
     covered = EachCase(len(cases), tally.cases, tally.skipped + tally.silent, by_inputs)
@@ -183,7 +185,8 @@ class _Tally:
             self.silent += 1
         else:
             self.cases += 1
-            self._measures += [Measure.of(case)] if isinstance(case, Task) else []
+            if isinstance(case, Task):
+                self._measures.append(Measure.of(case))
 
     def still_fails(self, case: object) -> bool:
         """Whether this case fails as the first did. If so, it is taken for the smallest so far."""
@@ -210,23 +213,29 @@ class _Tally:
         if self.gave_up is not None:
             return GaveUp(self.gave_up, coverage=covered if self.cases else None)
         self.refuse_silence()
-        return covered.judged(needed)
+        if self.cases >= needed or self.skipped or self.silent or self._runner.claim.is_ours:
+            return covered.judged(needed)
+        if not self.cases:
+            raise faulty(self._runner.claim, "its strategy gives no case")
+        few = f"its strategy gave {self.cases} distinct cases, fewer than {needed}"
+        return Vacuous(f"{few}; if there are no more, give over a list of them", covered)
 
     def refuse_silence(self) -> None:
-        if self._runner.claim.case_timeout is not None and self.silent and not self.cases:
+        if not self._runner.claim.is_ours and self.silent and not self.cases:
             raise faulty(self._runner.claim, f"its body yielded no check in {self.silent:,} cases")
 
     def counterexample(self) -> Counterexample:
         """Ours is replayed when it is judged. A user's is replayed here, in a new process."""
         assert self.failure is not None
         assert self._smallest is not None
-        if self._runner.claim.case_timeout is None:
+        if self._runner.claim.is_ours:
             return Counterexample(self._smallest.case)
         if isinstance(self._smallest.case, Unstorable):
             return Counterexample(self._smallest.case, self._smallest.trial.failed)
         case, trial = self.failure
+        was_shrunk = self._smallest is not self.failure
         try:
-            for each in [self._smallest] + [self.failure] * (self._smallest is not self.failure):
+            for each in [self._smallest, self.failure] if was_shrunk else [self.failure]:
                 self._runner.start_afresh()
                 stored = self._kind.from_json(self._kind.to_json(each.case))
                 if failed := self._runner(stored).failed:

@@ -15,7 +15,7 @@ import cloudpickle
 import hypothesis
 from hypothesis import strategies as st
 
-from npn.deadline import OutOfTime, check_time, seconds_to_wait
+from npn.deadline import OutOfTime, check_time, hard_time_limit, seconds_to_wait
 from npn.errors import InvalidInput
 from npn_proofs.guard.processes import local_pool
 from npn_proofs.guard.trial import DIED, HUNG, FaultyClaim, Trial, checks_on, users_checks_on
@@ -52,22 +52,31 @@ class Runner:
             return checks_on(self.claim, case)
         sent = _pickled(case)
         pool = None if sent is None else self._process()
-        if sent is None or pool is None:
-            with redirect_stdout(sys.stderr):
-                return users_checks_on(self.claim, case)
         seconds = self.claim.case_timeout * share_of_time
+        if sent is None or pool is None:
+            return self._run_here(case, seconds)
         # Before the case is handed over: one that nobody waited for would delay the next.
         wait = seconds_to_wait(min(seconds, _LONGEST_WAIT))
         try:
-            return pool.submit(_run, sent).result(wait)
+            trial = pool.submit(_run, sent).result(wait)
         except TimeoutError:
             self.start_afresh()
             if wait < seconds:
                 raise OutOfTime from None
-            return Trial(1, (f"the code ends, but it still ran after {seconds:g} seconds",), HUNG)
+            return _hung(seconds)
         except BrokenExecutor:
             self.start_afresh()
             return Trial(1, ("the code returns, but its process died",), DIED)
+        return self._run_here(case, seconds) if trial is None else trial
+
+    def _run_here(self, case: object, seconds: float) -> Trial:
+        """For what cannot be sent to another process. Only an alarm can then end a hang."""
+        try:
+            with hard_time_limit(seconds), redirect_stdout(sys.stderr):
+                return users_checks_on(self.claim, case)
+        except OutOfTime:
+            check_time()
+            return _hung(seconds)
 
     def _process(self) -> Executor | None:
         """`None` if the claim cannot be sent to one."""
@@ -82,6 +91,10 @@ class Runner:
                 raise FaultyClaim(f"importing {what} hangs, or ends Python") from None
             self._pool = pool  # only now, or a case would be blamed for the import
         return self._pool
+
+
+def _hung(seconds: float) -> Trial:
+    return Trial(1, (f"the code ends, but it still ran after {seconds:g} seconds",), HUNG)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -114,9 +127,14 @@ def _load(claim: bytes) -> None:
     _as_a_test(lambda: None)  # the first is slow, and would count against a case
 
 
-def _run(case: bytes) -> Trial:
+def _run(sent: bytes) -> Trial | None:
+    """`None` if the case has not survived the way here."""
     try:
-        return _as_a_test(lambda: users_checks_on(_loaded[0], pickle.loads(case)))
+        case = pickle.loads(sent)
+    except Exception:
+        return None
+    try:
+        return _as_a_test(lambda: users_checks_on(_loaded[0], case))
     finally:
         sys.stdout.flush()
 

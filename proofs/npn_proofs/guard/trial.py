@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import reprlib
+import signal
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from hypothesis.errors import UnsatisfiedAssumption
+from hypothesis.errors import StopTest, UnsatisfiedAssumption
 
+from npn.deadline import check_time
 from npn.errors import InvalidInput
 from npn_spec.language.watching import lines_of, own_lines
 from npn_spec.run_claims import Check, RunClaim
@@ -44,11 +46,17 @@ def checks_on(claim: RunClaim, case: object) -> Trial:
             checks += 1
             if not check.holds:
                 failed.append(str(check.clause))
-                cause = cause or getattr(getattr(body, "gi_frame", None), "f_lineno", None)
+                cause = cause or _line_of_yield(body)
     except Exception:
         if not failed:  # else what came next does not excuse the check that failed
             raise
     return Trial(checks, tuple(failed), cause)
+
+
+def _line_of_yield(body: Iterable[Check]) -> int | None:
+    """Where a generator has paused. That tells its checks apart, whose words vary with the case."""
+    frame = getattr(body, "gi_frame", None)
+    return None if frame is None else int(frame.f_lineno)
 
 
 def users_checks_on(claim: RunClaim, case: object) -> Trial:
@@ -57,13 +65,20 @@ def users_checks_on(claim: RunClaim, case: object) -> Trial:
         return checks_on(claim, case)
     except UnsatisfiedAssumption:
         return Trial(is_skipped=True)
-    except FaultyClaim:
+    except (FaultyClaim, StopTest):  # the latter is how Hypothesis ends a draw of `st.data()`
         raise
-    except (Exception, SystemExit) as error:
+    except BaseException as error:  # pytest's own failures, for one, are no `Exception`
+        if isinstance(error, KeyboardInterrupt) and _hears_ctrl_c():
+            raise
+        check_time()  # a time limit of the audit may have cut the code short
         lines = own_lines(lines_of(traceback.extract_tb(error.__traceback__)), claim.body)
         place = f" ({Path(lines[-1].file).name}, line {lines[-1].number})" if lines else ""
         raised = f"{type(error).__name__}: {error}".removesuffix(": ")
         return Trial(1, (f"the code returns, but it raised {raised}{place}",), type(error).__name__)
+
+
+def _hears_ctrl_c() -> bool:
+    return signal.getsignal(signal.SIGINT) is not signal.SIG_IGN
 
 
 def faulty(claim: RunClaim, why: str) -> FaultyClaim:

@@ -35,10 +35,12 @@ def cluster(address: str, say: Callable[[str], None]) -> Iterator[Executor]:
     with client:
         if not client.nthreads():
             say(f"The scheduler at {address} has no worker; waiting for one to join.")
-        yield _Cluster(client)
+        yield Cluster(client)
 
 
-class _Cluster(Executor):
+class Cluster(Executor):
+    """Its workers outlive the audit."""
+
     def __init__(self, client: Any) -> None:
         self._client, self._executor = client, client.get_executor(pure=False)
 

@@ -48,6 +48,8 @@ class Job:
     """Gives an outcome for each inquiry."""
     stays_here: bool = False
     """Whether it holds a user's black box, which need not survive the way to a worker."""
+    imports_users_code: bool = False
+    """If so, it must not meet the modules that an earlier audit has left in a worker."""
 
     def run(self, settings: SolverSettings) -> Sequence[Outcome]:
         try:

@@ -22,6 +22,7 @@ from npn_proofs.smt.solver import Solver, SolverSettings, Tactic
 from npn_proofs.witnesses.hard_cases import hard_cases
 from npn_proofs.witnesses.witness import Witness
 from npn_spec.claims import Claim, Domain, SymbolicClaim
+from npn_spec.every_task import EveryTask
 from npn_spec.language.statement import Statement
 from npn_spec.run_claims import RunClaim
 from npn_spec.targets import Targets
@@ -48,8 +49,7 @@ def plan_check(
         elif isinstance(claim, RunClaim) and listed_cases(claim) is not None:
             planned.append(_exhaustive_rounds(claim))
         elif isinstance(claim, RunClaim) and not (claim.expect == "refuted" and own):
-            is_ours = claim.case_timeout is None
-            sharing_cases.setdefault(claim.over if is_ours else claim.id, []).append(claim)
+            sharing_cases.setdefault(claim.over if claim.is_ours else claim.id, []).append(claim)
         planned.append([[_replay_job(witness) for witness in own]])
     longest = [_runs_job(group, stored, scope.seed, cases) for group in sharing_cases.values()]
     return [*([[job]] for job in longest), *planned]
@@ -221,15 +221,20 @@ def _solver_job(inquiry: Inquiry, work: Callable[[Solver], Outcome]) -> Job:
 
 
 def _exhaustive_rounds(claim: RunClaim) -> Iterator[list[Job]]:
-    """A list is cut into parts. A few go to a round, so that a failure soon ends the work."""
-    inquiries, count = [Inquiry(claim.id, Engine.EXHAUSTIVE)], len(listed_cases(claim) or ())
+    """A class is cut into parts. A few go to a round, so that a failure soon ends the work."""
+    inquiries, cases = [Inquiry(claim.id, Engine.EXHAUSTIVE)], listed_cases(claim)
     if is_over_sizes(claim):
         yield [Job(inquiries, lambda _: [runs.exhaust_sizes(claim, claim.over)])]
         return
+    if not isinstance(cases, EveryTask):
+        # Each worker makes a user's list anew, perhaps in another order. Parts could miss a case.
+        yield [_run_job(claim, inquiries, lambda _: [runs.exhaust(claim, claim.over)])]
+        return
 
     def job(part: range) -> Job:
-        return Job(inquiries, lambda _: [runs.exhaust(claim, listed_cases(claim) or (), part)])
+        return _run_job(claim, inquiries, lambda _: [runs.exhaust(claim, cases, part)])
 
+    count = len(cases)
     size = max(_CASES_TO_A_JOB, count // _MOST_PARTS)
     parts = [range(start, min(start + size, count)) for start in range(0, count, size)]
     for start in range(0, len(parts), _PARTS_TO_A_ROUND):
@@ -242,7 +247,13 @@ def _runs_job(claims: list[RunClaim], stored: Sequence[Witness], seed: int, case
     if isinstance(targets := getattr(claims[0].over, "targets", None), Targets):
         hard = [by_position(task) for task in hard_cases() if targets.why_not(task) is None]
     inquiries = [Inquiry(claim.id, Engine.SAMPLED) for claim in claims]
-    return Job(inquiries, lambda _: runs.sample(claims, hard, seed, cases=cases))
+    return _run_job(claims[0], inquiries, lambda _: runs.sample(claims, hard, seed, cases=cases))
+
+
+def _run_job(
+    claim: RunClaim, inquiries: list[Inquiry], work: Callable[[SolverSettings], Sequence[Outcome]]
+) -> Job:
+    return Job(inquiries, work, imports_users_code=not claim.is_ours)
 
 
 def _replay_job(witness: Witness) -> Job:

@@ -13,9 +13,10 @@ from typing import NamedTuple, TypeAlias
 
 from npn.deadline import hard_time_limit, seconds_left, time_limit
 from npn_proofs.engines.outcomes import Counterexample, GaveUp, Outcome
+from npn_proofs.guard.processes import in_a_new_process
 from npn_proofs.guard.trial import FaultyClaim
 from npn_proofs.run import plan  # noqa: F401  (so that every worker has every engine loaded)
-from npn_proofs.run.executors import InProcess
+from npn_proofs.run.executors import Cluster, InProcess
 from npn_proofs.run.jobs import Inquiry, Job, Rounds
 from npn_proofs.smt.solver import SolverSettings
 
@@ -124,6 +125,8 @@ class _Series:
     def _submit(self, job: Job) -> Future[Sequence[Outcome]]:
         call = _Call(job, self._settings, time.time() + seconds_left(), _release())
         try:
+            if job.imports_users_code and isinstance(self._executor, Cluster):
+                return self._executor.submit(in_a_new_process(call))
             if not job.stays_here:
                 return self._executor.submit(call)
             with hard_time_limit(max(seconds_left(), _AN_INSTANT)):  # it may never return

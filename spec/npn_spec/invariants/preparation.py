@@ -27,7 +27,8 @@ def exactly_the_irrelevant_are_dropped(task: Task) -> Iterator[Check]:
         yield Check(not is_needed(task, event.problem, event.i), f"dropped {name} is irrelevant")
     for done in repaired_trace(task).of(EliminationDone):
         for i, variable in enumerate(done.problem.variables):
-            yield Check(is_needed(task, done.problem, i), f"kept {variable.source} is relevant")
+            is_relevant = task.is_relevant(variable.column) and is_needed(task, done.problem, i)
+            yield Check(is_relevant, f"kept {variable.source} is relevant")
 
 
 @run_claim("hgm.invariant.justifying", over=Task, place="Section 4")

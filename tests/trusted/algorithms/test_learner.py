@@ -249,8 +249,8 @@ def test_the_claim_says_what_is_asked_of_the_learner():
 @pytest.mark.parametrize(
     ("limits", "seconds", "kept"),
     [
-        ({}, 10, {}),
-        ({"max_queries": 0}, 10, {"limits": {"max_queries": 0}}),
+        ({}, 30, {}),
+        ({"max_queries": 0}, 30, {"limits": {"max_queries": 0}}),
         ({"case_timeout": 2.5}, 2.5, {"limits": {"case_timeout": 2.5}}),
         ({"case_timeout": 1e300}, 1e300, {}),
     ],

@@ -39,7 +39,7 @@ def test_a_claim_keeps_its_arguments():
         "caveat": "",
         "body": parity,
         "over": [1],
-        "case_timeout": 10,
+        "case_timeout": 30,
         "prepare": (),
         "limits": (),
         "origin": None,
@@ -59,7 +59,7 @@ def test_only_our_own_claims_are_over_a_type_and_have_no_time_limit(monkeypatch)
 
 @pytest.mark.parametrize("body", [eval("lambda n: []", {}), [].append], ids=["eval", "method"])
 def test_a_body_without_a_module_is_a_users(body):
-    assert run_claim("r", over=[1])(body).case_timeout == 10
+    assert run_claim("r", over=[1])(body).case_timeout == 30
 
 
 @pytest.mark.parametrize("over", [st.none(), (1,), range(10**6)], ids=["strategy", "one", "most"])
@@ -124,7 +124,6 @@ def file(tmp_path, monkeypatch):
 
 
 def as_in_a_new_process():
-    run_claims._MADE_BY_IMPORTS.clear()
     for name in [name for name in sys.modules if name.endswith("own_claims")]:
         del sys.modules[name]
 
@@ -142,7 +141,35 @@ def test_another_process_imports_the_claims_file_anew_and_quietly(file, capsys, 
 
 def test_a_module_may_be_installed_at_another_path_there(file):
     made = importlib.import_module(file.stem).made
-    assert pickle.loads(pickle.dumps(replace(made, origin=(file.stem, "/elsewhere.py")))) is made
+    assert sent(made, file="/elsewhere.py") is made
+
+
+def sent(claim, **origin):
+    return pickle.loads(pickle.dumps(replace(claim, origin=claim.origin._replace(**origin))))
+
+
+def test_only_our_own_module_may_stand_for_another_file_that_is_there_too(file):
+    ours = importlib.import_module("npn_spec.invariants.queries").queries_stay_in_the_domain
+    assert sent(ours, file=str(file)) is ours
+    made, namesake = importlib.import_module(file.stem).made, file.with_name("other_own_claims.py")
+    namesake.write_text(SOURCE)
+    assert sent(made, file=str(namesake)).origin.file == str(namesake)
+    assert sys.modules[file.stem].__file__ == str(namesake)
+
+
+def test_two_claims_with_one_id_are_told_apart(file):
+    file.write_text(SOURCE + "second = make()")
+    module = importlib.import_module(file.stem)
+    assert sent(module.made) is module.made
+    assert sent(module.second) is module.second
+
+
+def test_a_claim_that_the_import_does_not_make_again_is_refused(file):
+    made = importlib.import_module(file.stem).made
+    with refused(f"{file} does not make mine again when it is imported again"):
+        sent(made, number=1)
+    with refused(f"{file} does not make other again when it is imported again"):
+        sent(replace(made, id="other"))
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import math
 import os
 import pickle
 import random
+import signal
 import sys
 import threading
 from concurrent.futures import BrokenExecutor
@@ -15,12 +16,13 @@ import hypothesis
 import pytest
 from click import echo
 from hypothesis import strategies as st
+from hypothesis.errors import StopTest
 
-from npn.deadline import OutOfTime, time_limit
+from npn.deadline import OutOfTime, check_time, time_limit
 from npn.errors import InvalidInput
 from npn_proofs.guard import runner
 from npn_proofs.guard.runner import Runner
-from npn_proofs.guard.trial import DIED, HUNG, FaultyClaim, Trial
+from npn_proofs.guard.trial import DIED, HUNG, FaultyClaim, Trial, users_checks_on
 from tests.trusted.cases.examples import claim_that
 from tests.trusted.support import refused
 
@@ -118,6 +120,40 @@ def test_a_claim_that_cannot_be_sent_runs_here_and_fails_if_it_raises(workers):
     lock = threading.Lock()
     assert Runner(users(lambda _: lock.release()))(0).cause == "RuntimeError"
     assert workers.started == 0
+
+
+def test_a_case_that_does_not_survive_the_way_runs_here(workers):
+    assert runner._run(b"no pickle") is None
+    workers.trial = lambda _: None
+    assert Runner(users())(0).failed == ("it holds",)
+
+
+def test_code_that_runs_here_hangs_by_its_own_limit_and_not_by_the_audits(workers):
+    def waits(_):
+        workers.now += 11
+        check_time()
+
+    hung = Trial(1, ("the code ends, but it still ran after 10 seconds",), HUNG)
+    assert Runner(users(waits))(threading.Lock()) == hung
+    with time_limit(5), pytest.raises(OutOfTime):
+        Runner(users(waits))(threading.Lock())
+
+
+@pytest.mark.parametrize("handler", [signal.SIG_IGN, signal.default_int_handler])
+def test_an_interrupt_is_the_codes_fault_only_where_ctrl_c_is_not_heard(monkeypatch, handler):
+    monkeypatch.setattr(signal, "getsignal", {signal.SIGINT: handler}.get)
+
+    def run(error):
+        return users_checks_on(users(Mock(side_effect=error)), 0).cause
+
+    assert run(pytest.fail.Exception) == "Failed"
+    with pytest.raises(StopTest):
+        run(StopTest(0))
+    if handler is signal.SIG_IGN:
+        assert run(KeyboardInterrupt) == "KeyboardInterrupt"
+    else:
+        with pytest.raises(KeyboardInterrupt):
+            run(KeyboardInterrupt)
 
 
 @hypothesis.settings(max_examples=1)

@@ -36,8 +36,21 @@ def test_right_code_is_tested_on_the_hard_cases_first(audit, workers, draw_in_or
 
 
 def test_too_few_distinct_cases_are_no_pass(audit):
-    reason = "the premises held in 2 distinct cases, fewer than 3"
+    reason = "its strategy gave 2 distinct cases, fewer than 3; "
+    reason += "if there are no more, give over a list of them"
     assert audit(drawn=[1, 2, 1, 2]) == Vacuous(reason, Cases(2))
+
+
+@pytest.mark.parametrize("unchecked", [SKIPPED, Trial()])
+def test_the_strategy_is_not_blamed_for_cases_that_gave_no_check(audit, workers, unchecked):
+    workers.trial = lambda n: RIGHT if n else unchecked
+    reason = "the premises held in 2 distinct cases, fewer than 3"
+    assert audit(drawn=range(3)) == Vacuous(reason, Cases(2))
+
+
+def test_a_strategy_without_a_case_is_bad_input(audit):
+    with refused(f"{CLAIM.location}: runs: its strategy gives no case", FaultyClaim):
+        audit()
 
 
 def test_a_case_that_is_skipped_or_gives_no_check_is_not_counted(audit, workers):
