@@ -103,10 +103,10 @@ class _Oracle:
 
 
 def _disagreement(network: Network, task: Task) -> str | None:
-    names = [f"x{k}" for k in range(len(task.target.inputs))]  # the learner sees no others
+    table = as_table(task.rows)  # over x0, x1, ..., since the learner sees no other names
     try:
-        by_name = set(network.names) <= set(names)
-        labels = network.predict(as_table(task.rows, names) if by_name else task.rows)
+        by_name = set(network.names) <= set(table.names)
+        labels = network.predict(table if by_name else task.rows)
     except InvalidInput as error:
         return f"its network cannot read the sample: {error}"
     if not (is_wrong := labels != task.labels).any():

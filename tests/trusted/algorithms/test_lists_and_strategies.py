@@ -132,3 +132,9 @@ def test_the_spread_is_judged_only_if_every_case_is_a_task(workers):
 def test_one_of_our_own_claims_that_never_yields_is_vacuous():
     claim = replace(users(st.nothing()), body=lambda _: [], case_timeout=None)
     assert runs.sample([claim], [1], 7)[0].coverage == Cases(0)
+
+
+def test_nothing_more_is_drawn_once_there_are_enough_cases(workers):
+    drawn = []
+    sampled(st.integers().map(lambda n: drawn.append(n) or n), cases=2)
+    assert len(set(drawn)) == 2

@@ -57,7 +57,7 @@ def test_only_our_own_claims_are_over_a_type_and_have_no_time_limit(monkeypatch)
     assert run_claim("r", over=Task)(parity).case_timeout is None
 
 
-@pytest.mark.parametrize("body", [eval("lambda n: []", {}), [].append], ids=["eval", "method"])
+@pytest.mark.parametrize("body", [eval("lambda n: []", {}), str.split], ids=["eval", "method"])
 def test_a_body_without_a_module_is_a_users(body):
     assert run_claim("r", over=[1])(body).case_timeout == 30
 

@@ -9,12 +9,14 @@ import sys
 import threading
 from concurrent.futures import BrokenExecutor
 from dataclasses import replace
+from functools import partial
 from unittest.mock import Mock
 
 import cloudpickle
 import hypothesis
 import pytest
 from click import echo
+from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.errors import StopTest
 
@@ -160,6 +162,7 @@ def test_an_interrupt_is_the_codes_fault_only_where_ctrl_c_is_not_heard(monkeypa
 @hypothesis.given(st.data())
 def test_a_case_that_goes_on_drawing_is_not_sent(data):
     assert runner._pickled([data]) is None
+    assert runner._pickled([object.__new__(type(data.conjecture_data))]) is None
 
 
 # In the other process
@@ -211,3 +214,11 @@ def test_a_faulty_claim_is_not_run_again():
     with refused("it yields no check", FaultyClaim):
         runner._as_a_test(work)
     work.assert_called_once_with()
+
+
+def test_the_users_own_settings_of_hypothesis_do_not_reach_a_case(request):
+    request.addfinalizer(partial(settings.load_profile, settings.get_current_profile_name()))
+    settings.register_profile("a user's", max_examples=9, deadline=1)
+    settings.load_profile("a user's")
+    inside = runner._as_a_test(settings)
+    assert (inside.max_examples, inside.deadline, inside.database) == (1, None, None)

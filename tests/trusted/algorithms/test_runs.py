@@ -87,3 +87,13 @@ def test_a_crash_is_no_pass_and_no_smaller_counterexample(outcomes):
 def test_shrinking_takes_the_first_step_that_still_fails():
     steps = {9: [8, 0, 7], 7: [1], 0: []}
     assert runs.shrink(9, steps.get, lambda n: n != 8) == 0
+
+
+def test_shrinking_goes_on_from_the_step_that_helped_and_then_starts_over():
+    steps, tried = {"a": "xb", "b": "cy", "c": "z"}, []
+    assert runs.shrink("a", steps.get, lambda case: tried.append(case) or case in steps) == "c"
+    assert "".join(tried) == "xbycz"
+
+
+def test_a_smaller_case_on_which_our_claim_crashes_is_not_shrunk_further(outcomes):
+    assert outcomes(lambda n: 1 / (n - 5) > 9, drawn=[7]) == [Counterexample(6)]

@@ -4,10 +4,10 @@ import pickle
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from npn import InvalidInput
-from npn.data.containers import as_table
 from npn_spec import Task
 from npn_spec.tasks import table_of
 from tests.trusted.algorithms.tables import target
@@ -49,7 +49,14 @@ def test_one_row_gets_one_label_and_rows_get_an_array(task, form, row, label):
 
 
 def test_a_table_is_read_by_name_and_may_have_other_columns(task):
-    assert task.oracle(as_table([[1, 0, 0, 0, 1]], list("zdcba"))).tolist() == [1]
+    frame = pd.DataFrame([["some text", 0, 0, 0, 1]], columns=list("zdcba"))
+    assert task.oracle(frame).tolist() == [1]
+
+
+@pytest.mark.parametrize("row", [[1, 0, 0, 0], [1.0, 0.0, 1.0, 0.0]])
+def test_one_row_of_bits_takes_the_short_cut(task, monkeypatch, row):
+    monkeypatch.setattr(type(TARGET), "predict", None)
+    assert task.oracle(row) == 1
 
 
 @pytest.mark.parametrize("row", [[1, 0], [1, 0, "one", 0], [1, 0, float("nan"), 0]])

@@ -4,6 +4,7 @@ import json
 import reprlib
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -123,3 +124,15 @@ def test_a_body_that_yields_anything_but_a_check_of_a_truth_is_bad_input(step, s
 
 def test_a_claim_without_a_file_is_named_by_its_id():
     assert str(faulty(claim_of(len), "why")) == "runs: why"
+
+
+def test_the_place_is_in_the_bodys_own_file_even_if_that_is_installed():
+    code = compile("lambda _: 1 / 0", f"{Path(np.__file__).parent}/installed.py", "eval")
+    (clause,) = users_checks_on(claim_of(eval(code)), 0).failed
+    assert clause.endswith("(installed.py, line 1)")
+
+
+def test_the_place_may_be_in_another_file_of_the_users():
+    divide = eval(compile("lambda n: 1 / n", "/mine/helper.py", "eval"))
+    (clause,) = users_checks_on(claim_that(divide, int), 0).failed
+    assert clause.endswith("(helper.py, line 1)")

@@ -72,9 +72,8 @@ def test_a_row_justifies_a_column_if_the_truth_table_differs_at_its_two_ends():
 
 def test_a_row_is_justified_in_exact_numbers():
     large = 2**60
-    rows = ((0, large, 0, 0), (1, large + 1, 0, 0))
-    task = Task(target(({"b": 1}, large + 1), a="real", b="integer"), rows)
-    assert task.justifies([0.5, 0, 0, 0], 1)
+    task = on_bits(({"b": 1, "c": 1}, large + 1), a="real", b="integer")
+    assert task.justifies([0.5, large, 0, 0], 2)
 
 
 def with_numbers(task):
