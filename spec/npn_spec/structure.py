@@ -50,7 +50,7 @@ def gate_above(target: Network, name: str) -> str | None:
     bits = bit_names(target.inputs, target.units)
     found, kind = None, None
     while (unit := reader.get(name)) is not None:
-        if found is not None and unit.weights[name] < 0:
+        if found is not None and unit.weights[name] <= 0:
             break
         if len(unit.weights) > 1:
             own = kind_of_gate(unit, bits)

@@ -118,8 +118,7 @@ class Task:
 
     @cached_property
     def _table(self) -> Table:
-        is_plain = all(type(value) is int for value in self.sample[0])
-        return as_table(np.array(self.sample, None if is_plain else object), self.target.names)
+        return as_table(np.array(self.sample), self.target.names)  # fractions stay as they are
 
     @cached_property
     def _values(self) -> dict[str, list[Value]]:

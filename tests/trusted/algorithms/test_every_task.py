@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from npn_proofs.strategies import every_task
-from npn_spec.every_task import whole_table
+from npn_spec.every_task import _formulas, _rules, whole_table
 from tests.trusted.support import refused
 
 
@@ -98,6 +98,9 @@ def rules_of(tasks):
 
 
 def test_a_function_has_the_fewest_gates_and_the_smallest_weights():
+    for cached in (_formulas, _rules):
+        cached.cache_clear()
+    assert rules_of(of_width(2, monotone=True)[-2:]) == ["x0 + x1 >= 1", "x0 + x1 >= 2"]
     assert rules_of(of_width(3, monotone=True)[-9:-5]) == [
         *(f"x0 + x1 + x2 >= {threshold}" for threshold in (1, 2, 3)),
         "x0 + x1 + 2*x2 >= 2",
@@ -132,3 +135,9 @@ def test_too_many_inputs_are_refused(gates, most):
 def test_only_whole_tables_of_bits_can_be_listed(options):
     with refused("an exhaustive audit is over boolean inputs, and whole tables"):
         every_task(max_inputs=2, **options)
+
+
+def test_the_lightest_gates_come_first():
+    _rules.cache_clear()
+    totals = [sum(rule.weights) for rule in _rules(5, ("threshold",))]
+    assert totals == sorted(totals)

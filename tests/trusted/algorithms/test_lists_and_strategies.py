@@ -138,3 +138,7 @@ def test_nothing_more_is_drawn_once_there_are_enough_cases(workers):
     drawn = []
     sampled(st.integers().map(lambda n: drawn.append(n) or n), cases=2)
     assert len(set(drawn)) == 2
+
+
+def test_without_a_part_the_whole_list_is_run(workers):
+    assert runs.exhaust(users([1, 2]), [1, 2]) == Held(EachCase(2, 2, 0, Counter()))

@@ -195,3 +195,8 @@ def test_a_claim_made_outside_any_import_is_sent_whole():
     with ThreadPoolExecutor() as threads:
         made = threads.submit(run_claim("r", over=[1]), parity).result()
     assert (made.origin, pickle.loads(pickle.dumps(made))) == (None, made)
+
+
+def test_a_claim_that_a_script_makes_is_not_listed_in_a_module():
+    exec(SOURCE, names := {})
+    assert (names["made"].origin, run_claims._MADE in names) == (None, False)
