@@ -4,7 +4,18 @@ from npn_spec.claims import claim
 from npn_spec.language.case import Case
 from npn_spec.language.logic import Truth
 from npn_spec.language.networks import ONES, ZEROS
+from npn_spec.language.quantifiers import some_assignment
 from npn_spec.run_claims import Check, run_claim
 from npn_spec.tasks import Task
 
-__all__ = ["ONES", "ZEROS", "Case", "Check", "Task", "Truth", "claim", "run_claim"]
+__all__ = [
+    "ONES",
+    "ZEROS",
+    "Case",
+    "Check",
+    "Task",
+    "Truth",
+    "claim",
+    "run_claim",
+    "some_assignment",
+]

@@ -18,7 +18,11 @@ from npn_spec.claims import DEFINED, Claim
 
 
 def claims_in(module: ModuleType) -> list[Claim]:
-    return [value for value in vars(module).values() if isinstance(value, Claim)]
+    return claims_among(vars(module).values())
+
+
+def claims_among(values: Iterable[object]) -> list[Claim]:
+    return [value for value in values if isinstance(value, Claim)]
 
 
 @cache
@@ -42,10 +46,41 @@ def claims_from(paths: Iterable[FilePath]) -> list[Claim]:
             _add(new, known)
         own += new
     for each in own:
-        for id in each.uses:
-            with located(f"{each.location}: {each.id} uses another"):
-                find(list(known.values()), id)
+        _FELLOWS[id(each)] = each, list(known.values())
+    for each in own:
+        _refuse_a_circle([each])
     return own
+
+
+_FELLOWS: dict[int, tuple[Claim, Sequence[Claim]]] = {}
+"""For each claim from a file, by its identity: itself, and those that were loaded with it."""
+
+
+def used_by(claim: Claim) -> list[Claim]:
+    """The claims that its `uses` names. A circle among them is refused."""
+    _refuse_a_circle([claim])
+    return _used_directly(claim)
+
+
+def _used_directly(claim: Claim) -> list[Claim]:
+    if not claim.uses:
+        return []
+    beside = getattr(vars(claim).get("body"), "__globals__", {}).values()
+    _, known = _FELLOWS.get(id(claim), (claim, [*built_in_claims(), *claims_among(beside)]))
+    with located(f"{claim.location}: {claim.id} uses another"):
+        return [find(known, each) for each in claim.uses]
+
+
+def _refuse_a_circle(path: list[Claim], cleared: set[str] | None = None) -> None:
+    cleared = set() if cleared is None else cleared
+    for used in _used_directly(path[-1]):
+        ids = [each.id for each in path]
+        if used.id in ids:
+            circle = " uses ".join([*ids[ids.index(used.id) :], used.id])
+            raise InvalidInput(f"{used.location}: no claim can rest on itself, but {circle}")
+        if used.id not in cleared:
+            _refuse_a_circle([*path, used], cleared)
+            cleared.add(used.id)
 
 
 def record_all(claims: Iterable[Claim]) -> None:

@@ -35,7 +35,7 @@ PREFIXES = {
     ),
     "networks": ("npn/",),
     "language": ("spec/",),
-    "induction": ("proofs/npn_proofs/engines/induction/",),
+    "induction": ("proofs/npn_proofs/engines/induction/", "proofs/npn_proofs/smt/facts.py"),
     "solving": (
         "proofs/npn_proofs/smt/",
         "proofs/npn_proofs/engines/bounded/",

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
+from npn.deadline import time_limit
 from npn.errors import InvalidInput, Undecided
 from npn_proofs.cases.kinds import is_over_sizes, listed_cases
 from npn_proofs.cases.shrinking import by_position
@@ -15,12 +16,15 @@ from npn_proofs.engines import arithmetic, runs, sampled
 from npn_proofs.engines.bounded import engine as bounded
 from npn_proofs.engines.bounded.shapes import Size
 from npn_proofs.engines.induction import engine as induction
+from npn_proofs.engines.induction.engine import Lemma
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
 from npn_proofs.run.jobs import Engine, Inquiry, Job, Rounds
 from npn_proofs.run.scope import LEAVES, Scope
+from npn_proofs.smt.facts import over_its_domains
 from npn_proofs.smt.solver import Solver, SolverSettings, Tactic
 from npn_proofs.witnesses.hard_cases import hard_cases
 from npn_proofs.witnesses.witness import Witness
+from npn_spec import catalog
 from npn_spec.claims import Claim, Domain, SymbolicClaim
 from npn_spec.every_task import EveryTask
 from npn_spec.language.statement import Statement
@@ -110,7 +114,7 @@ def _network_rounds(
     yield from map(shape_jobs, _by_leaves([s for s in sizes if s.leaves <= _FIRST_LOOK_LEAVES]))
     bulk = [_sampled_job(claim, domain, scope.seed) for domain in claim.domains]
     if claim.expect == "proved":
-        proof = partial(induction.prove, statement)
+        proof = partial(induction.prove, over_its_domains(claim), uses=_lemmas(claim))
         bulk.append(_solver_job(Inquiry(claim.id, Engine.INDUCTION), proof))
     for domain in claim.domains:
         example = partial(bounded.show_satisfiable, statement, scope.sizes([domain]))
@@ -163,9 +167,9 @@ def _necessity_job(claim: SymbolicClaim, premise: str, scope: Scope) -> Job:
         leaves=min(scope.leaves, _NECESSITY_LEAVES),
         real_leaves=min(scope.real_leaves, _NECESSITY_LEAVES),
     )
-    may_prove = claim.expect == "proved" and "monotone" in statement.premises
+    to_prove = over_its_domains(claim).without([premise]) if claim.expect == "proved" else None
     work = partial(
-        _necessity, statement, small.sizes(claim.domains), f"{claim.id}.necessity", may_prove
+        _necessity, statement, small.sizes(claim.domains), f"{claim.id}.necessity", to_prove
     )
     return Job([_hunt_inquiry(claim, (premise,), small)], work)
 
@@ -174,16 +178,25 @@ def _necessity(
     statement: Statement,
     sizes: Sequence[Size],
     label: str,
-    may_prove: bool,
+    to_prove: Statement | None,
     settings: SolverSettings,
 ) -> list[Outcome]:
-    if may_prove:
-        brief = replace(settings, seconds=_NECESSITY_PROOF_SECONDS)
-        with suppress(Undecided):
-            proof = induction.prove(statement, Solver(brief, label, Tactic.TRIGGERS_ONLY))
+    searched = bounded.refute_smallest(statement, sizes, Solver(settings, label))
+    if to_prove is not None and isinstance(searched, Held):
+        with suppress(Undecided), time_limit(_NECESSITY_PROOF_SECONDS):
+            proof = induction.prove(to_prove, Solver(settings, label, Tactic.TRIGGERS_ONLY))
             if isinstance(proof, Held):
                 return [proof]
-    return [bounded.refute_smallest(statement, sizes, Solver(settings, label))]
+    return [searched]
+
+
+def _lemmas(claim: Claim) -> list[Lemma]:
+    """The claims that it uses and that should be proved. Its proof will see if they are."""
+    return [
+        Lemma(each.id, over_its_domains(each), _lemmas(each))
+        for each in catalog.used_by(claim)
+        if isinstance(each, SymbolicClaim) and each.expect == "proved"
+    ]
 
 
 def _sampled_job(claim: SymbolicClaim, domain: Domain, seed: int) -> Job:

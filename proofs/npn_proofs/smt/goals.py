@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
+from npn_proofs.smt.facts import Fact
 from npn_spec.language.base import NUMBERS, Symbol, Term, fresh_name, substitute, subterms
 from npn_spec.language.logic import And, Not, Or, Truth, TruthSymbol, all_of
 from npn_spec.language.loops import Completes
@@ -12,11 +13,13 @@ from npn_spec.language.networks import (
     NO_INPUT,
     Assignment,
     AssignmentSymbol,
+    EveryUnit,
     Inputs,
     InputsSymbol,
     Subset,
     Where,
 )
+from npn_spec.language.quantifiers import SomeAssignment
 from npn_spec.language.statement import Statement
 
 
@@ -28,6 +31,9 @@ class Goal:
     truth: Truth
     about: str = "the conclusion"
     """What is established if there is none."""
+    facts: tuple[Fact, ...] = ()
+    """What is known to be true besides. Only induction makes use of these, and of the next."""
+    considered: tuple[Term, ...] = ()
 
     def can_help(self, term: Truth, value: bool) -> bool:
         """Whether `term` having this value, and not the other, can ever help to meet the goal.
@@ -40,21 +46,27 @@ class Goal:
     def _helpful(self) -> set[tuple[int, bool]]:
         helpful: set[tuple[int, bool]] = set()
         waiting: list[tuple[Term, bool]] = [(self.truth, True)]
+        waiting += [(fact.truth, True) for fact in self.facts]
+        waiting += [(term, either) for term in self.considered for either in (True, False)]
         while waiting:
             term, value = waiting.pop()
             if (id(term), value) in helpful:
                 continue
             helpful.add((id(term), value))
-            if isinstance(term, And | Or):
+            if isinstance(term, And | Or | Where):
                 waiting += [(part, value) for part in term.parts]
             elif isinstance(term, Not):
                 waiting.append((term.operand, not value))
+            elif isinstance(term, Subset):  # a set helps by having, or by lacking, a member
+                waiting += [(term.smaller, not value), (term.larger, value)]
+            elif isinstance(term, EveryUnit | SomeAssignment):
+                waiting.append((term.condition, value))
             else:
                 waiting += [(part, either) for part in term.parts for either in (True, False)]
         return helpful
 
     def __reduce__(self) -> tuple[type[Goal], tuple[object, ...]]:
-        return Goal, (self.choices, self.truth, self.about)  # ids do not survive pickling
+        return Goal, tuple(getattr(self, each.name) for each in fields(self))  # not the ids
 
 
 def counterexample(statement: Statement) -> Goal:

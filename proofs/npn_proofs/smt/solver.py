@@ -105,10 +105,11 @@ class Solver:
         values = [self._value(model.eval(term, model_completion=True), query) for term in terms]
         return dict(zip(wanted, values, strict=True))
 
-    def needed(self, query: str, optional: int) -> list[int]:
+    def needed(self, query: str, optional: int, seconds: float = math.inf) -> list[int] | None:
         """Which of the query's last `optional` assertions are enough, with the rest, for `unsat`.
 
-        They are counted from 0. This is only advice: the smaller query has to be solved again.
+        They are counted from 0; `None` if not even all are. This is only advice: the smaller query
+        has to be solved again.
         """
         assertions = self._parse(query)
         required = len(assertions) - optional
@@ -116,8 +117,8 @@ class Solver:
             solver.add(*assertions[:required])
             for position, assertion in enumerate(assertions[required:]):
                 solver.assert_and_track(assertion, str(position))
-            if self._has_model(solver, query):
-                return list(range(optional))
+            if self._has_model(solver, query, seconds):
+                return None
             return sorted(int(tracker.decl().name()) for tracker in solver.unsat_core())
 
     @contextmanager

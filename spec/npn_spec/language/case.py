@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from npn.errors import InvalidInput
-from npn_spec.language.base import NUMBERS, Symbol, subterms
+from npn_spec.language.base import NUMBERS, Symbol, Term, subterms
 from npn_spec.language.bounds import Guards
-from npn_spec.language.logic import NumberSymbol, Truth, TruthSymbol, all_of, as_truth
+from npn_spec.language.logic import Number, NumberSymbol, Truth, TruthSymbol, all_of, as_truth
 from npn_spec.language.models import given_model
 from npn_spec.language.networks import (
     Assignment,
@@ -47,6 +47,8 @@ class Case:
         self._choices: dict[str, Symbol] = {}
         self._premises: dict[str, Truth] = {}
         self._lively: list[Truth] = []
+        self._inducts_on: Symbol | None = None
+        self._considered: list[Term] = []
 
     def network(self, *, given: str | None = None) -> Unit:
         """Any nonoverlapping network, as its output unit. Call this before choosing its parts.
@@ -160,6 +162,28 @@ class Case:
         """Call the claim vacuous unless `condition` can hold, and does in most tested cases."""
         self._lively.append(as_truth(condition))
 
+    def by_induction(self, *, on: Unit | Inputs) -> None:
+        """Let the proof assume the claim itself, with any other choices, wherever `on` is smaller.
+
+        Args:
+            on: A chosen unit, than which each unit below it is smaller; or a chosen set of inputs,
+                than which each proper subset is.
+        """
+        if not isinstance(on, UnitSymbol | InputsSymbol) or self._choices.get(on.name) is not on:
+            raise InvalidInput("induction is on a choice of case.unit() or of case.inputs()")
+        if self._inducts_on is not None:
+            raise InvalidInput("a claim has one induction; make the inner one a claim that it uses")
+        self._inducts_on = on
+
+    def consider(self, *terms: Unit | Input | Inputs | Assignment | Number) -> None:
+        """Have the proof try these `terms` too, for each "for all" and "there is" that it meets.
+
+        They may be units, inputs, sets, assignments or numbers. What is claimed does not change.
+        """
+        if not all(isinstance(each, Unit | Input | Inputs | Assignment | Number) for each in terms):
+            raise InvalidInput("a proof can consider units, inputs, sets, assignments and numbers")
+        self._considered += terms
+
     def _choose(self, symbol: S) -> S:
         if not symbol.name.isidentifier():
             raise InvalidInput(f"the name of a choice must be one word, not {symbol.name!r}")
@@ -192,18 +216,20 @@ def record(body: Body) -> Statement:
         premises=premises,
         clauses=clauses,
         lively=all_of([*guards.all, *map(guards.surely, case._lively)]),
+        inducts_on=case._inducts_on,
+        considered=tuple(case._considered),
     )
     if statement.has_network and any(
         isinstance(each, IntegerSymbol | RowSymbol) for each in statement.choices
     ):
         raise InvalidInput("a claim about every network can choose no row and no integer")
     whole = all_of([statement.premise, statement.conclusion, statement.lively])
-    if not _uses_only(case._choices, whole):
+    if not all(_uses_only(case._choices, each) for each in (whole, *statement.considered)):
         raise InvalidInput("it uses a value from another claim, or from inside .all() or .where()")
     return statement
 
 
-def _uses_only(choices: Mapping[str, Symbol], truth: Truth) -> bool:
+def _uses_only(choices: Mapping[str, Symbol], truth: Term) -> bool:
     """Engines know a symbol by its name, so one of another kind must not borrow a choice's."""
     symbols = [term for term in subterms(truth) if isinstance(term, Symbol)]
     return truth.free <= {NUMBERS, *choices} and all(

@@ -5,14 +5,18 @@ This is the definition. Each engine's encoding is tested against it, and each wi
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from itertools import product
 from typing import Any
 
-from npn_spec.language import logic, loops, networks, projections, rows
+from npn.network.parts import Unit
+from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
 from npn_spec.language.interpreter import Interpreter
 from npn_spec.language.projections import Projection
+from npn_spec.language.regions import holds_somewhere
 from npn_spec.language.representatives import View, representatives
 from npn_spec.language.statement import Statement
 from npn_spec.language.tree import Point, Tree
@@ -100,13 +104,48 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
         return self.tree.network.output
 
     def Parent(self, term: networks.Parent) -> str:
-        return self.tree.parent[self(term.child)]
+        child = self(term.child)
+        return self.tree.parent.get(child, child)
+
+    def Meeting(self, term: networks.Meeting) -> str:
+        above = self.tree.upward(self(term.left))[1:]
+        return next(unit for unit in above if self(term.right) in self.tree.below[unit])
+
+    def Toward(self, term: networks.Toward) -> str:
+        unit, above = self(term.unit), self.tree.upward(self(term.x))[1:]
+        return next((each for each in above if self.tree.parent.get(each) == unit), unit)
+
+    def Holds(self, term: networks.Holds) -> bool:
+        return self(term.outer) in self.tree.upward(self(term.inner))
+
+    def EveryUnit(self, term: networks.EveryUnit) -> bool:
+        held = (g for g in self.tree.units if self(term.top) in self.tree.upward(g))
+        return all(self.bind({term.g.name: g})(term.condition) for g in held)
 
     def Same(self, term: networks.Same) -> bool:
         return self(term.left) == self(term.right)
 
     def Weight(self, term: networks.Weight) -> Fraction:
-        return self.tree.weight[self(term.x)]
+        return self.tree.weight.get(self(term.x), Fraction(1))
+
+    def Threshold(self, term: networks.Threshold) -> Fraction:
+        return self.tree.units[self(term.unit)].threshold
+
+    def IsOr(self, term: networks.IsOr) -> bool:
+        unit, passes = self(term.unit), self.tree.passes
+        weights = self.tree.units[unit].weights.values()
+        is_or = not passes(unit, Fraction(0)) and all(passes(unit, each) for each in weights)
+        return is_or and self._reads_only_bits(unit)
+
+    def IsAnd(self, term: networks.IsAnd) -> bool:
+        unit, passes = self(term.unit), self.tree.passes
+        weights = self.tree.units[unit].weights.values()
+        whole = sum(weights, Fraction(0))
+        is_and = passes(unit, whole) and not any(passes(unit, whole - each) for each in weights)
+        return is_and and self._reads_only_bits(unit)
+
+    def _reads_only_bits(self, unit: str) -> bool:
+        return self.tree.units[unit].weights.keys() <= self.tree.booleans | self.tree.units.keys()
 
     def Monotone(self, term: networks.Monotone) -> bool:
         return all(weight >= 0 for weight in self.tree.weight.values())
@@ -135,10 +174,21 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
     def Subset(self, term: networks.Subset) -> bool:
         return self(term.smaller) <= self(term.larger)
 
+    def Size(self, term: networks.Size) -> Fraction:
+        return Fraction(len(self(term.inputs)))
+
     # Assignments, and what the network does with them
 
     def Uniform(self, term: networks.Uniform) -> Point:
         return dict.fromkeys(self.tree.inputs, int(self(term.level)))
+
+    def Level(self, term: networks.Level) -> Point:
+        number = self(term.number)
+        bit, real = Fraction(2 * number >= 1), min(max(number, Fraction(0)), Fraction(1))
+        return {x: bit if x in self.tree.booleans else real for x in self.tree.inputs}
+
+    def Value(self, term: networks.Value) -> Fraction:
+        return self(term.at)[self(term.x)] * Fraction(1)
 
     def Mix(self, term: networks.Mix) -> Point:
         inside = self(term.inside)
@@ -153,6 +203,36 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
 
     def Fires(self, term: networks.Fires) -> bool:
         return self.tree.fires(self(term.unit), self(term.at))
+
+    def FiresWithWeight(self, term: networks.FiresWithWeight) -> bool:
+        tree, place = self.tree, self(term.of)
+        if place in tree.parent:
+            old = tree.units[tree.parent[place]]
+            weights = {**old.weights, place: self(term.weight)}
+            tree = tree.with_unit(Unit(old.name, weights, old.threshold))
+        return tree.fires(self(term.unit), self(term.at))
+
+    def FiresWithThreshold(self, term: networks.FiresWithThreshold) -> bool:
+        old = self.tree.units[self(term.of)]
+        tree = self.tree.with_unit(Unit(old.name, old.weights, self(term.threshold)))
+        return tree.fires(self(term.unit), self(term.at))
+
+    def SomeAssignment(self, term: quantifiers.SomeAssignment) -> bool:
+        """Each corner first, which is quick. Then for each value of the bits, all real values."""
+
+        def holds_at(fixed: Point, reals: Point) -> bool:
+            return self.bind({term.p.name: {**fixed, **reals}})(term.condition)
+
+        def corners(names: Sequence[str]) -> Iterator[Point]:
+            return (dict(zip(names, c, strict=True)) for c in product((0, 1), repeat=len(names)))
+
+        bits = [x for x in self.tree.inputs if x in self.tree.booleans]
+        reals = [x for x in self.tree.inputs if x not in self.tree.booleans]
+        if any(holds_at(corner, {}) for corner in corners(self.tree.inputs)):
+            return True
+        return bool(reals) and any(
+            holds_somewhere(reals, partial(holds_at, corner)) for corner in corners(bits)
+        )
 
     def Agree(self, term: projections.Agree) -> bool:
         def output(side: Projection | logic.Truth, point: Point) -> bool:

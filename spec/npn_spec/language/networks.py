@@ -8,7 +8,16 @@ from typing import NoReturn, TypeAlias
 
 from npn.errors import InvalidInput
 from npn_spec.language.base import Symbol, Term, fresh_name, node
-from npn_spec.language.logic import FALSE, TRUE, Number, Truth, as_truth
+from npn_spec.language.logic import (
+    FALSE,
+    TRUE,
+    Literal,
+    Number,
+    Operand,
+    Truth,
+    as_number,
+    as_truth,
+)
 
 
 class Place(Term):
@@ -47,6 +56,10 @@ class Input(Place):
         """Whether `other` is a different input with the same parent."""
         return (self != other) & (self.parent == other.parent)
 
+    def lowest_common_ancestor(self, other: Input) -> Unit:
+        """The lowest unit with this input and the `other` below it."""
+        return Meeting(self, other)
+
     def is_most_influential(self) -> Truth:
         """Whether no sibling has a larger weight. Signs count, so this suits monotone networks."""
         return self.parent.children.all(lambda other: self.weight >= other.weight)
@@ -69,6 +82,58 @@ class Unit(Place):
         """The inputs that feed this unit directly."""
         return Children(self)
 
+    @cached_property
+    def parent(self) -> Unit:
+        """The unit that reads this one. The output unit counts as its own parent."""
+        return Parent(self)
+
+    @property
+    def weight(self) -> Number:
+        """The unit's weight in its parent. That of the output unit counts as 1."""
+        return Weight(self)
+
+    @property
+    def threshold(self) -> Number:
+        """What its sum must reach; or, in a strict unit over real inputs, must pass."""
+        return Threshold(self)
+
+    def holds(self, other: Unit) -> Truth:
+        """Whether the unit `other` is this one, or lies below it."""
+        return Holds(self, other)
+
+    def toward(self, x: Input) -> Unit:
+        """The unit that this one reads and that has `x` below it. Without one, this unit itself."""
+        return Toward(self, x)
+
+    def all_units(self, condition: Callable[[Unit], Truth]) -> Truth:
+        """Whether `condition`, a function of one unit, is true of this one and of all below it."""
+        g = UnitSymbol(fresh_name())
+        return EveryUnit(self, g, as_truth(condition(g)))
+
+    def any_unit(self, condition: Callable[[Unit], Truth]) -> Truth:
+        """Whether `condition`, a function of one unit, is true of this one or of any below it."""
+        return ~self.all_units(lambda g: ~as_truth(condition(g)))
+
+    def is_and(self) -> Truth:
+        """Whether it reads only bits, and fires just when all of them are on."""
+        return IsAnd(self)
+
+    def is_or(self) -> Truth:
+        """Whether it reads only bits, and fires just when some of them is on."""
+        return IsOr(self)
+
+    def fixing(self, x: Input, value: Truth | Operand) -> Variant:
+        """This network with the input `x` held at `value`, whatever an assignment says."""
+        return Variant(self).fixing(x, value)
+
+    def with_weight(self, of: Place, weight: Operand) -> Variant:
+        """This network with another `weight` for the input or the unit that it is `of`."""
+        return Variant(lambda at: FiresWithWeight(self, of, as_number(weight), at))
+
+    def with_threshold(self, of: Unit, threshold: Operand) -> Variant:
+        """This network with another `threshold` for the unit that it is `of`."""
+        return Variant(lambda at: FiresWithThreshold(self, of, as_number(threshold), at))
+
     def is_bottom_level(self) -> Truth:
         """Whether it reads inputs only, and no unit."""
         return self.inputs <= self.children
@@ -76,6 +141,27 @@ class Unit(Place):
     def is_justified(self, x: Input, *, by: Assignment) -> Truth:
         """Whether the unit's output differs between `x` at 0 and at 1, with the rest as in `by`."""
         return self(by.setting(x, 1)) != self(by.setting(x, 0))
+
+
+class Variant:
+    """A network that is derived from the claim's own. Call it with an assignment."""
+
+    def __init__(self, fires: Callable[[Assignment], Truth]) -> None:
+        self._fires = fires
+
+    def __call__(self, at: Assignment) -> Truth:
+        """Whether it fires when the inputs have the values `at`."""
+        return self._fires(at)
+
+    def fixing(self, x: Input, value: Truth | Operand) -> Variant:
+        """This network with the input `x` held at `value`, whatever an assignment says."""
+        return Variant(lambda at: self._fires(at.setting(x, value)))
+
+    def __eq__(self, other: object) -> NoReturn:
+        raise InvalidInput("compare two networks at an assignment, as in g(p) == h(p)")
+
+    def __bool__(self) -> NoReturn:
+        raise InvalidInput("a network is not true or false; call it with an assignment")
 
 
 class Inputs(Term):
@@ -92,6 +178,15 @@ class Inputs(Term):
     def all(self, condition: Callable[[Input], Truth]) -> Truth:
         """Whether `condition`, a function of one input, is true of every member."""
         return self <= inputs_where(condition)
+
+    def any(self, condition: Callable[[Input], Truth]) -> Truth:
+        """Whether `condition`, a function of one input, is true of some member."""
+        return ~self.all(lambda x: ~as_truth(condition(x)))
+
+    @property
+    def size(self) -> Number:
+        """The number of its members."""
+        return Size(self)
 
     def __or__(self, other: SomeInputs) -> Inputs:
         """The inputs that are in either."""
@@ -138,11 +233,23 @@ class Assignment(Term):
         """This assignment, but with `inputs` set as in the assignment `source`."""
         return Mix(as_inputs(inputs), source, self)
 
-    def setting(self, x: Input, value: Truth | int) -> Assignment:
-        """This assignment, but with the input `x` at `value`: 0, 1, or a truth that says which."""
+    def __getitem__(self, x: Input) -> Number:
+        """The value of the input `x`, from 0 to 1."""
+        return Value(self, x)
+
+    def setting(self, x: Input, value: Truth | Operand) -> Assignment:
+        """This assignment, but with the input `x` at `value`: a truth, or a number from 0 to 1.
+
+        For a number that the input cannot take, it gets the nearest that it can; for 1/2, 1.
+        """
         if isinstance(value, Truth):
             return self.taking([x], Uniform(value))
-        return self.taking([x], ONES if as_truth(value) is TRUE else ZEROS)
+        number = as_number(value)
+        if not isinstance(number, Literal) or 0 < number.value < 1:
+            return self.taking([x], Level(number))
+        if number.value not in (0, 1):
+            raise InvalidInput(f"an input lies between 0 and 1, and cannot be {number.value}")
+        return self.taking([x], ONES if number.value else ZEROS)
 
     def when(self, condition: Truth, *, otherwise: Assignment) -> Assignment:
         """This assignment if `condition` is true, and the assignment `otherwise` if not."""
@@ -187,7 +294,19 @@ class Root(Unit):
 
 @node
 class Parent(Unit):
-    child: Input
+    child: Place
+
+
+@node
+class Meeting(Unit):
+    left: Input
+    right: Input
+
+
+@node
+class Toward(Unit):
+    unit: Unit
+    x: Input
 
 
 @node
@@ -222,6 +341,14 @@ class Uniform(Assignment):
     """All inputs at 1 if `level` is true, else at 0."""
 
     level: Truth
+
+
+@node
+class Level(Assignment):
+    """Each input at the value nearest to `number` that it can take."""
+
+    reads_numbers = True
+    number: Number
 
 
 @node
@@ -260,7 +387,55 @@ class Subset(Truth):
 @node
 class Weight(Number):
     reads_numbers = True
+    x: Place
+
+
+@node
+class Threshold(Number):
+    reads_numbers = True
+    unit: Unit
+
+
+@node
+class Value(Number):
+    at: Assignment
     x: Input
+
+
+@node
+class Size(Number):
+    inputs: Inputs
+
+
+@node
+class Holds(Truth):
+    outer: Unit
+    inner: Unit
+
+
+@node
+class EveryUnit(Truth):
+    """`condition` is true of each unit `g` that `top` holds."""
+
+    top: Unit
+    g: UnitSymbol
+    condition: Truth
+
+    @property
+    def binds(self) -> frozenset[str]:
+        return self.g.free
+
+
+@node
+class IsAnd(Truth):
+    reads_numbers = True
+    unit: Unit
+
+
+@node
+class IsOr(Truth):
+    reads_numbers = True
+    unit: Unit
 
 
 @node
@@ -280,6 +455,24 @@ class IsBoolean(Truth):
 class Fires(Truth):
     reads_numbers = True
     unit: Unit
+    at: Assignment
+
+
+@node
+class FiresWithWeight(Truth):
+    reads_numbers = True
+    unit: Unit
+    of: Place
+    weight: Number
+    at: Assignment
+
+
+@node
+class FiresWithThreshold(Truth):
+    reads_numbers = True
+    unit: Unit
+    of: Unit
+    threshold: Number
     at: Assignment
 
 

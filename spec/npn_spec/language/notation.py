@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from npn.data.numbers import number_text
 from npn.network.text import caption_text
-from npn_spec.language import logic, loops, networks, projections, rows
+from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
 from npn_spec.language.base import Symbol, Term, fresh_name
 from npn_spec.language.logic import And, AtLeast, Literal, Not, Or, Product
 from npn_spec.language.networks import Listed, Member, Subset, Uniform, Where
@@ -28,7 +28,7 @@ _WORTH_A_NAME = 30
 _OWN_WORDS = {
     *("true", "false", "not", "and", "or", "implies", "if", "else", "in", "union", "intersect"),
     *("zeros", "ones", "all", "abs", "parent", "weight", "boolean", "inputs", "children"),
-    "bounds",
+    *("bounds", "lca", "toward", "threshold", "is_and", "is_or", "size", "units", "nearest"),
 }
 """A choice with one of these names is shown in quotes."""
 
@@ -79,6 +79,8 @@ def statement_text(statement: Statement, *, is_boolean: bool) -> str:
     for name, clause in statement.clauses.items():
         label = "" if name == "conclusion" else f"{_label(name)} "
         lines.append(f"  then  {label}{notation.of(clause)}")
+    if statement.inducts_on is not None:
+        lines.append(f"  by induction on {_shown(statement.inducts_on)}")
     lines += [f"  where {definition}" for definition in notation.definitions]
     for model, name in notation.models.items():
         lines += [f"  where {fact}" for fact in _facts_of(model, name)]
@@ -213,6 +215,10 @@ class Notation:
                 return self._relation(right, ">", left)
             case AtLeast(left, right):
                 return self._relation(left, "<", right)
+            case Subset(members, Where(x, Not(condition))) if self._uses[id(term.operand)] == 1:
+                among = self.of(members)
+                with self._binding(x, "x") as name:
+                    return Text(f"for some {name} in {among}: {self.of(condition)}", Binding.PHRASE)
             case Member(x, inputs):
                 return self._relation(x, "not in", inputs)
         return Text(f"not {self.of(term.operand, Binding.ATOM)}", Binding.NOT)
@@ -278,6 +284,35 @@ class Notation:
 
     def Parent(self, term: networks.Parent) -> Text:
         return Text(f"parent({self.of(term.child)})")
+
+    def Meeting(self, term: networks.Meeting) -> Text:
+        return self._call("lca", term)
+
+    def Toward(self, term: networks.Toward) -> Text:
+        return self._call("toward", term)
+
+    def Threshold(self, term: networks.Threshold) -> Text:
+        return self._call("threshold", term)
+
+    def IsAnd(self, term: networks.IsAnd) -> Text:
+        return self._call("is_and", term)
+
+    def IsOr(self, term: networks.IsOr) -> Text:
+        return self._call("is_or", term)
+
+    def Size(self, term: networks.Size) -> Text:
+        return self._call("size", term)
+
+    def _call(self, word: str, term: Term) -> Text:
+        return Text(f"{word}({', '.join(map(self.of, term.parts))})")
+
+    def Holds(self, term: networks.Holds) -> Text:
+        return Text(f"{self.of(term.inner)} in units({self.of(term.outer)})", Binding.RELATION)
+
+    def EveryUnit(self, term: networks.EveryUnit) -> Text:
+        top = self.of(term.top)
+        with self._binding(term.g, "u") as g:
+            return Text(f"for all {g} in units({top}): {self.of(term.condition)}", Binding.PHRASE)
 
     def Weight(self, term: networks.Weight) -> Text:
         return Text(f"weight({self.of(term.x)})")
@@ -347,6 +382,24 @@ class Notation:
         outside = self.of(term.outside, Binding.ATOM)
         new = self._level(term.inside) if isinstance(term.inside, Uniform) else self.of(term.inside)
         return Text(f"{outside}[{changed} := {new}]")
+
+    def Level(self, term: networks.Level) -> Text:
+        return self._call("nearest", term)
+
+    def Value(self, term: networks.Value) -> Text:
+        return Text(f"{self.of(term.at, Binding.ATOM)}[{self.of(term.x)}]")
+
+    def FiresWithWeight(self, term: networks.FiresWithWeight) -> Text:
+        change = f"weight({self.of(term.of)}) := {self.of(term.weight)}"
+        return Text(f"{self.of(term.unit)}[{change}]({self.of(term.at)})")
+
+    def FiresWithThreshold(self, term: networks.FiresWithThreshold) -> Text:
+        change = f"threshold({self.of(term.of)}) := {self.of(term.threshold)}"
+        return Text(f"{self.of(term.unit)}[{change}]({self.of(term.at)})")
+
+    def SomeAssignment(self, term: quantifiers.SomeAssignment) -> Text:
+        with self._binding(term.p, "v") as p:
+            return Text(f"for some {p}: {self.of(term.condition)}", Binding.PHRASE)
 
     def Chosen(self, term: networks.Chosen) -> Text:
         return Text(f"{self.of(term.family)}[{self.of(term.x)}]")

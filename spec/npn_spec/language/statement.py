@@ -22,6 +22,9 @@ class Statement:
     """The named parts of the conclusion."""
     lively: Truth
     """What makes a case worth counting. It never restricts what is proved."""
+    inducts_on: Symbol | None = None
+    considered: tuple[Term, ...] = ()
+    """These two only guide a proof, and are no part of what is claimed."""
 
     @cached_property
     def models(self) -> list[Given]:

@@ -65,6 +65,20 @@ class Tree:
             below[unit.name] = frozenset().union(*(below[source] for source in unit.weights))
         return below
 
+    def upward(self, place: str) -> list[str]:
+        """The input or unit itself, and then each unit above it."""
+        return [place, *(self.upward(self.parent[place]) if place in self.parent else ())]
+
+    def passes(self, unit: str, total: Fraction) -> bool:
+        threshold = self.units[unit].threshold
+        return total > threshold if unit in self.strict else total >= threshold
+
+    def with_unit(self, unit: Unit) -> Tree:
+        """With this in the place of the unit of its name."""
+        network = self.network
+        units = [unit if each.name == unit.name else each for each in network.units]
+        return Tree(Network(network.inputs, units, network.output), self.strict)
+
     def fires(self, unit: str, point: Point) -> bool:
         """The unit's output when the inputs have these values."""
         values = {

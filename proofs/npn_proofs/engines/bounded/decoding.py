@@ -7,7 +7,7 @@ from typing import Any
 
 from npn.network.model import Network
 from npn.network.parts import Input, Unit
-from npn_proofs.engines.bounded.encoding import ShapeEncoder
+from npn_proofs.engines.bounded.encoding import ONE, ShapeEncoder
 from npn_proofs.smt.encoder import Contributions
 from npn_proofs.smt.solver import Model
 from npn_proofs.smt.text import Formula
@@ -32,9 +32,11 @@ def decode(encoder: ShapeEncoder, model: Model) -> Instance:
     def value(formula: Formula) -> Any:
         return model[formula] if isinstance(formula, str) else formula
 
+    at_one = {x: 1 if term == ONE else value(term) for x, term in encoder.at_one.items()}
+
     def point(contributions: Contributions) -> dict[str, Fraction]:
         # An input of weight 0 contributes 0 whatever its value, which may as well be 0.
-        return {x: value(c) / (value(encoder.weight[x]) or 1) for x, c in contributions.items()}
+        return {x: value(c) / (at_one[x] or 1) for x, c in contributions.items()}
 
     def chosen(symbol: Symbol) -> object:
         match symbol:

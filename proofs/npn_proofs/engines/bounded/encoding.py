@@ -6,7 +6,7 @@ worked out here, and only the numbers reach the solver.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import product
 
 from npn_proofs.smt.encoder import Contributions, Encoder, Members
@@ -26,9 +26,13 @@ from npn_proofs.smt.text import (
     total,
 )
 from npn_spec.claims import Domain
-from npn_spec.language import logic, loops, networks, projections, rows
+from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
+from npn_spec.language.base import subterms
 from npn_spec.language.projections import Projection
 from npn_spec.language.tree import Tree
+
+ONE = "1.0"
+_NEED_VALUES = (networks.Value, networks.Level, networks.FiresWithWeight)
 
 
 class ShapeEncoder(Encoder):
@@ -49,6 +53,12 @@ class ShapeEncoder(Encoder):
             self.is_boolean = {name: declare(f"boolean_{name}", "Bool") for name in tree.inputs}
         self.points: list[Contributions] = []
         """Every assignment that has been left to the solver."""
+        self._holds_values = any(isinstance(each, _NEED_VALUES) for each in subterms(goal.truth))
+        self.at_one = {x: ONE if self._holds_values else self.weight[x] for x in tree.inputs}
+        """What a point holds for an input at 1. Contributions keep a query linear, but a few
+        terms need the values themselves."""
+        self._is_quantified = False
+        """Under a quantifier, a formula cannot be given a name of its own."""
 
     # The parts of the network
 
@@ -56,13 +66,48 @@ class ShapeEncoder(Encoder):
         return self.tree.network.output
 
     def Parent(self, term: networks.Parent) -> str:
-        return self.tree.parent[self(term.child)]
+        child = self(term.child)
+        return self.tree.parent.get(child, child)
+
+    def Meeting(self, term: networks.Meeting) -> str:
+        both = {self(term.left), self(term.right)}
+        return next(unit for unit in self.tree.units if both <= self.tree.below[unit])
+
+    def Toward(self, term: networks.Toward) -> str:
+        unit, x = self(term.unit), self(term.x)
+        lower = (each for each in self.tree.units[unit].weights if each in self.tree.units)
+        return next((each for each in lower if x in self.tree.below[each]), unit)
+
+    def Holds(self, term: networks.Holds) -> Formula:
+        return self(term.outer) in self.tree.upward(self(term.inner))
+
+    def EveryUnit(self, term: networks.EveryUnit) -> Formula:
+        held = (g for g in self.tree.units if self(term.top) in self.tree.upward(g))
+        return and_(self.bind({term.g.name: g})(term.condition) for g in held)
 
     def Same(self, term: networks.Same) -> Formula:
         return self(term.left) == self(term.right)
 
     def Weight(self, term: networks.Weight) -> str:
-        return self.weight[self(term.x)]
+        return self.weight.get(self(term.x), ONE)
+
+    def Threshold(self, term: networks.Threshold) -> str:
+        return self.threshold[self(term.unit)]
+
+    def IsOr(self, term: networks.IsOr) -> Formula:
+        unit = self(term.unit)
+        alone = (self._passes(unit, self.weight[s]) for s in self.tree.units[unit].weights)
+        return and_([self._reads_only_bits(unit), not_(self._passes(unit, ZERO)), *alone])
+
+    def IsAnd(self, term: networks.IsAnd) -> Formula:
+        unit = self(term.unit)
+        weights = [self.weight[source] for source in self.tree.units[unit].weights]
+        short = (self._passes(unit, f"(- {total(weights)} {each})") for each in weights)
+        whole = self._passes(unit, total(weights))
+        return and_([self._reads_only_bits(unit), whole, *map(not_, short)])
+
+    def _reads_only_bits(self, unit: str) -> Formula:
+        return and_(self.is_boolean.get(s, True) for s in self.tree.units[unit].weights)
 
     def Monotone(self, term: networks.Monotone) -> Formula:
         return and_(f"(>= {weight} 0.0)" for weight in self.weight.values())
@@ -104,6 +149,9 @@ class ShapeEncoder(Encoder):
         smaller, larger = self(term.smaller), self(term.larger)
         return and_(implies(smaller[x], larger[x]) for x in smaller)
 
+    def Size(self, term: networks.Size) -> str:
+        return total(ite(has, ONE, ZERO) for has in self(term.inputs).values())
+
     def _exactly(self, members: Collection[str]) -> Members:
         return {x: x in members for x in self.tree.inputs}
 
@@ -119,10 +167,10 @@ class ShapeEncoder(Encoder):
         point = {}
         for x in self.tree.inputs:
             if self.domain == "boolean":
-                point[x] = ite(self.script.declare(x, "Bool"), self.weight[x], ZERO)
+                point[x] = ite(self.script.declare(x, "Bool"), self.at_one[x], ZERO)
             else:
                 point[x] = self.script.declare(x, "Real")
-                self.script.require(share_of(point[x], self.weight[x], self.is_boolean[x]))
+                self.script.require(share_of(point[x], self.at_one[x], self.is_boolean[x]))
         self.points.append(point)
         return point
 
@@ -130,41 +178,79 @@ class ShapeEncoder(Encoder):
         return self(term.family)[self(term.x)]
 
     def Uniform(self, term: networks.Uniform) -> Contributions:
-        return {x: ite(self(term.level), self.weight[x], ZERO) for x in self.tree.inputs}
+        return {x: ite(self(term.level), self.at_one[x], ZERO) for x in self.tree.inputs}
 
     def Mix(self, term: networks.Mix) -> Contributions:
         return _mix(self(term.inputs), self(term.inside), self(term.outside))
 
+    def Level(self, term: networks.Level) -> Contributions:
+        number = self(term.number)
+        bit = ite(f"(>= {number} 0.5)", ONE, ZERO)
+        real = ite(f"(<= {number} 0.0)", ZERO, ite(f"(>= {number} 1.0)", ONE, number))
+        return {x: ite(self.is_boolean[x], bit, real) for x in self.tree.inputs}
+
+    def Value(self, term: networks.Value) -> str:
+        return self(term.at)[self(term.x)]
+
     def Coincide(self, term: networks.Coincide) -> Formula:
         left, right = self(term.left), self(term.right)
-        return and_(implies(has, equal(left[x], right[x])) for x, has in self(term.on).items())
+
+        def is_alike(x: str) -> Formula:
+            is_idle = self._holds_values and equal(self.weight[x], ZERO)
+            return or_([is_idle, equal(left[x], right[x])])
+
+        return and_(implies(has, is_alike(x)) for x, has in self(term.on).items())
 
     def Fires(self, term: networks.Fires) -> Formula:
         return self._fires(self(term.unit), self(term.at))
 
+    def FiresWithWeight(self, term: networks.FiresWithWeight) -> Formula:
+        variant = self.bind({})
+        variant.weight = self.weight | {self(term.of): self(term.weight)}
+        return variant._fires(self(term.unit), self(term.at))
+
+    def FiresWithThreshold(self, term: networks.FiresWithThreshold) -> Formula:
+        variant = self.bind({})
+        variant.threshold = self.threshold | {self(term.of): self(term.threshold)}
+        return variant._fires(self(term.unit), self(term.at))
+
+    def SomeAssignment(self, term: quantifiers.SomeAssignment) -> Formula:
+        def fails_at(encoder: ShapeEncoder, point: Contributions) -> Formula:
+            return not_(encoder.bind({term.p.name: point})(term.condition))
+
+        if not self.goal.can_help(term, False):
+            return not_(fails_at(self, self._any_point()))
+        # The points at hand add nothing to the meaning, but they spare z3 the search for them.
+        at_hand = [fails_at(self, point) for point in list(self.points)]
+        return not_(and_([*at_hand, self._for_all(self.tree.inputs, fails_at)]))
+
     def Agree(self, term: projections.Agree) -> Formula:
+        def agree_at(encoder: ShapeEncoder, point: Contributions) -> Formula:
+            def output(side: Projection | logic.Truth) -> Formula:
+                if isinstance(side, logic.Truth):
+                    return self(side)
+                return encoder._fires(self(side.unit), _mix(self(side.onto), point, self(side.at)))
+
+            return equal(output(term.left), output(term.right))
+
         if not self.goal.can_help(term, True):
-            return self._agree_at(term, self._any_point())
+            return agree_at(self, self._any_point())
         free = [x for x, is_free in self(term.left.onto).items() if is_free is not False]
-        if self.domain == "boolean" or not free:
-            corners = product(*([ZERO, self.weight[x]] for x in free))
-            return and_(self._agree_at(term, dict(zip(free, c, strict=True))) for c in corners)
-        point = {x: self.script.fresh(x) for x in free}
-        in_range = and_(share_of(point[x], self.weight[x], self.is_boolean[x]) for x in free)
-        agree = self._agree_at(term, point, is_quantified=True)
-        variables = " ".join(f"({name} Real)" for name in point.values())
-        return f"(forall ({variables}) {text(implies(in_range, agree))})"
+        return self._for_all(free, agree_at)
 
-    def _agree_at(
-        self, term: projections.Agree, point: Contributions, *, is_quantified: bool = False
+    def _for_all(
+        self, free: Sequence[str], holds_at: Callable[[ShapeEncoder, Contributions], Formula]
     ) -> Formula:
-        def output(side: Projection | logic.Truth) -> Formula:
-            if isinstance(side, logic.Truth):
-                return self(side)
-            at = _mix(self(side.onto), point, self(side.at))
-            return self._fires(self(side.unit), at, is_quantified=is_quantified)
-
-        return equal(output(term.left), output(term.right))
+        """For all values of these inputs: at every corner, or over the reals by a quantifier."""
+        if self.domain == "boolean" or not free:
+            corners = product(*([ZERO, self.at_one[x]] for x in free))
+            return and_(holds_at(self, dict(zip(free, c, strict=True))) for c in corners)
+        point = {x: self.script.fresh(x) for x in free}
+        in_range = and_(share_of(point[x], self.at_one[x], self.is_boolean[x]) for x in free)
+        inside = self.bind({})
+        inside._is_quantified = True
+        variables = " ".join(f"({name} Real)" for name in point.values())
+        return f"(forall ({variables}) {text(implies(in_range, holds_at(inside, point)))})"
 
     def Completes(self, loop: loops.Completes) -> Formula:
         """The loop unrolled in the order of the inputs."""
@@ -176,19 +262,28 @@ class ShapeEncoder(Encoder):
                 p = _mix(dict.fromkeys(p, is_visited), turn(loop.step), p)
         return not_(or_(stops))
 
-    def _fires(self, unit: str, point: Contributions, *, is_quantified: bool = False) -> str:
-        """To keep the query short it gets a name, unless `point` is under a quantifier."""
-        terms = []
-        for source in self.tree.units[unit].weights:
-            if source in point:
-                terms.append(point[source])
-            else:
-                fires = self._fires(source, point, is_quantified=is_quantified)
-                terms.append(ite(fires, self.weight[source], ZERO))
+    def _fires(self, unit: str, point: Contributions) -> str:
+        """To keep the query short it gets a name, if it can."""
+        terms = [
+            self._contribution(source, point[source])
+            if source in point
+            else ite(self._fires(source, point), self.weight[source], ZERO)
+            for source in self.tree.units[unit].weights
+        ]
+        formula = self._passes(unit, total(terms))
+        return formula if self._is_quantified else self.script.named(formula)
+
+    def _contribution(self, x: str, held: str) -> str:
+        if not self._holds_values:
+            return held
+        if self.domain == "boolean":
+            return ite(equal(held, ONE), self.weight[x], ZERO)
+        return f"(* {self.weight[x]} {held})"
+
+    def _passes(self, unit: str, sum: str) -> str:
         threshold = self.threshold[unit]
         comparison = ite(self.is_strict[unit], f"(> sum {threshold})", f"(>= sum {threshold})")
-        formula = f"(let ((sum {total(terms)})) {comparison})"
-        return formula if is_quantified else self.script.named(formula)
+        return f"(let ((sum {sum})) {comparison})"
 
 
 def _mix(members: Members, inside: Contributions, outside: Contributions) -> Contributions:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from npn_proofs.engines.induction.expressions import (
     FALSE,
     LEAF,
+    PLUS,
     TRUE,
     UNIT,
     ZERO,
@@ -37,6 +38,11 @@ from npn_proofs.engines.induction.kernel import (
 at = Function("at", (Sort.ASSIGNMENT, Sort.INPUT), Sort.REAL)
 """What an input contributes to its parent's sum under an assignment: its weight times its value."""
 
+weight = Function("weight", (Sort.INPUT,), Sort.REAL)
+is_boolean = Function("is_boolean", (Sort.INPUT,), Sort.BOOL)
+
+Y = Variable("y", Sort.INPUT)
+NEW_THRESHOLD, NEW_GAIN = Variable("new_threshold", Sort.REAL), Variable("new_gain", Sort.REAL)
 A, X, G = Variable("a", Sort.ASSIGNMENT), Variable("x", Sort.INPUT), Variable("g", Sort.TREE)
 
 
@@ -45,12 +51,10 @@ def _passes(total: Expression) -> Expression:
 
 
 def _of_a_unit(
-    name: str, parameter: Variable, value: Expression, otherwise: Expression
+    name: str, parameters: list[Variable], value: Expression, otherwise: Expression
 ) -> Definition:
     """A function that needs no recursion, and that only matters at a unit."""
-    return define(
-        name, [parameter], leaf=otherwise, plus=lambda *_: otherwise, unit=lambda _: value
-    )
+    return define(name, parameters, leaf=otherwise, plus=lambda *_: otherwise, unit=lambda _: value)
 
 
 def for_inputs_of(
@@ -60,6 +64,13 @@ def for_inputs_of(
     z = Variable("z", Sort.INPUT)
     triggers = (has(tree, z), *(at(assignment, z) for assignment in watched))
     return ForAll(z, has(tree, z).implies(holds_of(z)), triggers)
+
+
+def is_possible(assignment: Expression, x: Expression) -> Expression:
+    """The contribution lies between 0 and the weight, and for a boolean input at one end."""
+    share, whole = at(assignment, x), weight(x)
+    is_between = ((share >= ZERO) & (share <= whole)) | ((share >= whole) & (share <= ZERO))
+    return is_between & is_boolean(x).implies(equal(share, ZERO) | equal(share, whole))
 
 
 def define_value() -> Definition:
@@ -75,12 +86,12 @@ def define_value() -> Definition:
 
 def define_total() -> Definition:
     """The weighted sum that a unit receives."""
-    return _of_a_unit("total", A, value(BODY, A), otherwise=ZERO)
+    return _of_a_unit("total", [A], value(BODY, A), otherwise=ZERO)
 
 
 def define_fires() -> Definition:
     """A unit's output."""
-    return _of_a_unit("fires", A, _passes(value(BODY, A)), otherwise=FALSE)
+    return _of_a_unit("fires", [A], _passes(value(BODY, A)), otherwise=FALSE)
 
 
 def define_is_unit() -> Definition:
@@ -123,7 +134,7 @@ def define_summand() -> Definition:
 
 def define_fed_by() -> Definition:
     """The unit reads the input x directly."""
-    return _of_a_unit("fed_by", X, summand(BODY, X), otherwise=FALSE)
+    return _of_a_unit("fed_by", [X], summand(BODY, X), otherwise=FALSE)
 
 
 def define_parent() -> Definition:
@@ -159,6 +170,141 @@ def define_no_negative_gain() -> Definition:
     )
 
 
+def define_threshold() -> Definition:
+    return _of_a_unit("threshold", [], THRESHOLD, otherwise=ZERO)
+
+
+def define_gain() -> Definition:
+    """A unit's weight in its parent."""
+    return _of_a_unit("gain", [], GAIN, otherwise=ZERO)
+
+
+def define_is_term() -> Definition:
+    """The unit g is a term of this sum, with no unit in between."""
+    return define(
+        "is_term",
+        [G],
+        leaf=FALSE,
+        plus=lambda left, right: left | right,
+        unit=lambda _: equal(node(UNIT), G),
+    )
+
+
+def define_above() -> Definition:
+    """The unit of the tree that reads the unit g. The top unit counts as its own."""
+    return define(
+        "above",
+        [G],
+        leaf=node(LEAF),
+        plus=lambda left, right: ite(holds(LEFT, G), left, right),
+        unit=lambda body: ite(equal(node(UNIT), G) | is_term(BODY, G), node(UNIT), body),
+    )
+
+
+def define_meeting() -> Definition:
+    """The lowest unit with the inputs x and y below it; or, in a sum without one, no unit."""
+
+    def has_both(tree: Expression) -> Expression:
+        return has(tree, X) & has(tree, Y)
+
+    return define(
+        "meeting",
+        [X, Y],
+        leaf=node(LEAF),
+        plus=lambda left, right: ite(has_both(LEFT), left, ite(has_both(RIGHT), right, node(PLUS))),
+        unit=lambda body: ite(is_unit(body), body, node(UNIT)),
+    )
+
+
+def define_source() -> Definition:
+    """The term of this sum that has the input x: a leaf or a unit."""
+    return define(
+        "source",
+        [X],
+        leaf=node(LEAF),
+        plus=lambda left, right: ite(has(LEFT, X), left, right),
+        unit=lambda _: node(UNIT),
+    )
+
+
+def define_branch() -> Definition:
+    """The source of a unit through which the input x reaches it."""
+    return _of_a_unit("branch", [X], source(BODY, X), otherwise=LEAF(X))
+
+
+def define_toward() -> Definition:
+    """That source, if there is one and it is a unit. Else the tree itself."""
+    is_lower = has(BODY, X) & is_unit(source(BODY, X))
+    return define(
+        "toward",
+        [X],
+        leaf=node(LEAF),
+        plus=lambda *_: node(PLUS),
+        unit=lambda _: ite(is_lower, source(BODY, X), node(UNIT)),
+    )
+
+
+def define_reads_bits() -> Definition:
+    """Each term of this sum is a unit or a boolean input."""
+    return define(
+        "reads_bits",
+        [],
+        leaf=is_boolean(INPUT),
+        plus=lambda left, right: left & right,
+        unit=lambda _: TRUE,
+    )
+
+
+def define_lightest() -> Definition:
+    """The least weight of a term of this sum."""
+    return define(
+        "lightest",
+        [],
+        leaf=weight(INPUT),
+        plus=lambda left, right: ite(left <= right, left, right),
+        unit=lambda _: GAIN,
+    )
+
+
+def define_whole_weight() -> Definition:
+    """The weights of the terms of this sum, added up."""
+    return define(
+        "whole_weight",
+        [],
+        leaf=weight(INPUT),
+        plus=lambda left, right: left + right,
+        unit=lambda _: GAIN,
+    )
+
+
+def define_is_or() -> Definition:
+    """The unit reads only bits. It rests with none on, and fires with the lightest alone."""
+    is_so = reads_bits(BODY) & ~_passes(ZERO) & _passes(lightest(BODY))
+    return _of_a_unit("is_or", [], is_so, otherwise=FALSE)
+
+
+def define_is_and() -> Definition:
+    """The unit reads only bits. It fires with all on, and rests without even the lightest."""
+    whole = whole_weight(BODY)
+    is_so = reads_bits(BODY) & _passes(whole) & ~_passes(whole - lightest(BODY))
+    return _of_a_unit("is_and", [], is_so, otherwise=FALSE)
+
+
+def define_changed() -> Definition:
+    """The tree with a new threshold and a new gain for the unit g."""
+    return define(
+        "changed",
+        [G, NEW_THRESHOLD, NEW_GAIN],
+        leaf=node(LEAF),
+        plus=PLUS,
+        unit=lambda body: ite(
+            equal(node(UNIT), G),
+            UNIT(BODY, NEW_THRESHOLD, STRICT, NEW_GAIN),
+            UNIT(body, THRESHOLD, STRICT, GAIN),
+        ),
+    )
+
+
 value = define_value()
 total = define_total()
 fires = define_fires()
@@ -170,6 +316,20 @@ fed_by = define_fed_by()
 parent = define_parent()
 read_once = define_read_once()
 no_negative_gain = define_no_negative_gain()
+threshold = define_threshold()
+gain = define_gain()
+is_term = define_is_term()
+above = define_above()
+meeting = define_meeting()
+source = define_source()
+branch = define_branch()
+toward = define_toward()
+reads_bits = define_reads_bits()
+lightest = define_lightest()
+whole_weight = define_whole_weight()
+is_or = define_is_or()
+is_and = define_is_and()
+changed = define_changed()
 
 DEFINITIONS = (
     value,
@@ -183,4 +343,19 @@ DEFINITIONS = (
     parent,
     read_once,
     no_negative_gain,
+    threshold,
+    gain,
+    is_term,
+    above,
+    meeting,
+    source,
+    branch,
+    toward,
+    reads_bits,
+    lightest,
+    whole_weight,
+    is_or,
+    is_and,
+    changed,
 )
+"""Each stands after those that it uses."""

@@ -2,46 +2,122 @@
 
 from __future__ import annotations
 
-from npn_proofs.engines.induction.instances import likely_facts
-from npn_proofs.engines.induction.kernel import Step, Theorem, by_solver, obligations
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from npn.errors import Undecided
+from npn_proofs.engines.induction.expressions import all_of
+from npn_proofs.engines.induction.instances import Reach, offered_facts
+from npn_proofs.engines.induction.kernel import Theorem, by_solver, obligations
 from npn_proofs.engines.induction.printing import query_text
 from npn_proofs.engines.induction.translation import TreeEncoder
 from npn_proofs.engines.outcomes import Everything, GaveUp, Held, Outcome
+from npn_proofs.smt.facts import Fact, cases_of_induction, fact_of, induction_hypothesis
 from npn_proofs.smt.goals import Goal, proof_goals
 from npn_proofs.smt.solver import NoAnswer, Obligation, Solver
 from npn_spec.language.statement import Statement
 
+_SECONDS_TO_AN_ATTEMPT = 120
 
-def prove(statement: Statement, solver: Solver) -> Outcome:
+
+@dataclass(frozen=True, eq=False)
+class Lemma:
+    """A claim that a proof may use, once it is proved in turn."""
+
+    id: str
+    statement: Statement
+    uses: Sequence[Lemma] = ()
+
+
+def prove(statement: Statement, solver: Solver, uses: Sequence[Lemma] = ()) -> Outcome:
     """This engine finds no counterexamples. A statement that it cannot prove is left open."""
-    theorems = []
-    for goal in proof_goals(statement, by_clause=True):
-        try:
-            theorems.append(_impossibility_of(goal, solver))
-        except NoAnswer as error:
-            return _left_open(goal.about, error)
-    discharged: dict[Step, Obligation] = {}
-    for step in obligations(*theorems):
-        rests_on = [discharged[earlier] for earlier in step.after]
-        try:
-            if solver.solve(step.query, step.shows, rests_on=rests_on) is not None:
-                raise NoAnswer("z3 has a model", step.query)
-        except NoAnswer as error:
-            return _left_open(step.shows, error)
-        discharged[step] = solver.obligations[-1]
+    try:
+        _Prover(solver).prove(statement, uses)
+    except NoAnswer as error:
+        return GaveUp(str(error), error.query)
     return Held(Everything("networks"), solver.obligations)
 
 
-def _impossibility_of(goal: Goal, solver: Solver) -> Theorem:
-    """From only the facts that z3 needs, which keeps the obligation in reach of other solvers."""
-    encoder = TreeEncoder(goal)
-    formula = encoder.impossibility()
-    facts = list(likely_facts(encoder))
-    needed = solver.needed(query_text([~formula, *(fact.formula for fact in facts)]), len(facts))
-    return by_solver(goal.about, formula, [facts[position] for position in needed])
+class _Prover:
+    def __init__(self, solver: Solver) -> None:
+        self._solver = solver
+        self._discharged: dict[str, Obligation] = {}
+        """By the query, since the facts of the theory recur in every proof."""
+        self._lemmas: dict[Lemma, list[Obligation] | None] = {}
+
+    def prove(self, statement: Statement, uses: Sequence[Lemma], of: str = "") -> list[Obligation]:
+        """The obligation of each goal, once all are discharged. Else it raises `NoAnswer`."""
+        last = []
+        for goal in _goals(statement):
+            theorem, lemmas = self._impossibility(replace(goal, about=goal.about + of), uses)
+            last.append(self._discharge(theorem, lemmas))
+        return last
+
+    def _impossibility(self, goal: Goal, uses: Sequence[Lemma]) -> tuple[Theorem, list[Obligation]]:
+        """From the fewest instances that do it. Lemmas come in only if the narrowest fail."""
+        proved: list[Lemma] = []
+        for reach in Reach:
+            if reach is not Reach.NARROW:
+                proved = [lemma for lemma in uses if self._obligations_of(lemma) is not None]
+            facts = (*goal.facts, *(fact_of(lemma.statement) for lemma in proved))
+            try:
+                theorem = self._attempt(replace(goal, facts=facts), reach)
+                return theorem, [each for lemma in proved for each in self._lemmas[lemma] or ()]
+            except NoAnswer as error:
+                failure = error
+                if str(error) == "the time ran out":
+                    break
+        raise _left_open(goal.about, failure, [each.id for each in uses if each not in proved])
+
+    def _attempt(self, goal: Goal, reach: Reach) -> Theorem:
+        """From only the facts that z3 needs, which keeps the obligation in reach of cvc5."""
+        encoder = TreeEncoder(goal)
+        groups = offered_facts(encoder, reach)
+        formula = encoder.impossibility()
+        offered = [all_of(fact.formula for fact in group) for group in groups]
+        query = query_text([~formula, *offered])
+        needed = self._solver.needed(query, len(groups), _SECONDS_TO_AN_ATTEMPT)
+        if needed is None:
+            raise NoAnswer("incomplete", query)
+        return by_solver(goal.about, formula, [fact for k in needed for fact in groups[k]])
+
+    def _obligations_of(self, lemma: Lemma) -> list[Obligation] | None:
+        if lemma not in self._lemmas:
+            try:
+                self._lemmas[lemma] = self.prove(lemma.statement, lemma.uses, f" of {lemma.id}")
+            except Undecided:
+                self._lemmas[lemma] = None
+        return self._lemmas[lemma]
+
+    def _discharge(self, theorem: Theorem, lemmas: Sequence[Obligation]) -> Obligation:
+        steps = obligations(theorem)
+        for step in steps:
+            if step.query not in self._discharged:
+                rests_on = [self._discharged[earlier.query] for earlier in step.after]
+                rests_on += lemmas if step is steps[-1] else []
+                try:
+                    if self._solver.solve(step.query, step.shows, rests_on=rests_on) is not None:
+                        raise NoAnswer("z3 has a model", step.query)
+                except NoAnswer as error:
+                    raise _left_open(step.shows, error) from None
+                self._discharged[step.query] = self._solver.obligations[-1]
+        return self._discharged[steps[-1].query]
 
 
-def _left_open(part: str, error: NoAnswer) -> GaveUp:
-    is_stuck = "incomplete" in str(error)
-    why = "the facts at hand do not settle it" if is_stuck else str(error)
-    return GaveUp(f"induction leaves {part} open: {why}", error.query)
+def _goals(statement: Statement) -> Iterator[Goal]:
+    for goal in proof_goals(statement, by_clause=True):
+        goal = replace(goal, considered=statement.considered)
+        if (on := statement.inducts_on) is None:
+            yield goal
+            continue
+        facts: tuple[Fact, ...] = (induction_hypothesis(statement, on),)
+        for words, is_so in cases_of_induction(on):
+            about = f"{goal.about}, in the case that {words}"
+            yield replace(goal, truth=goal.truth & is_so, about=about, facts=facts)
+
+
+def _left_open(part: str, error: NoAnswer, unproved: Sequence[str] = ()) -> NoAnswer:
+    why = "the facts at hand do not settle it" if "incomplete" in str(error) else str(error)
+    if unproved and why != "the time ran out":
+        why += f"; not proved, and so not used: {', '.join(unproved)}"
+    return NoAnswer(f"induction leaves open {part}: {why}", error.query)
