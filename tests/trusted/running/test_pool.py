@@ -12,7 +12,7 @@ from npn.deadline import seconds_left, time_limit
 from npn.errors import OracleError
 from npn_proofs.engines.outcomes import GaveUp
 from npn_proofs.run import pool
-from npn_proofs.run.executors import InProcess
+from npn_proofs.run.executors import Cluster, InProcess
 from npn_proofs.run.jobs import Job
 from tests.trusted.running.made_up import BOUNDED, PROVED, TESTED, asking, at
 
@@ -226,3 +226,15 @@ def test_a_job_that_stays_here_has_a_hard_limit(simulation, monkeypatch, now, se
 def test_a_black_box_that_fails_gives_no_verdict(simulation):
     broken = Job([A], Mock(side_effect=OracleError("it is down")))
     assert simulation.run([[broken]]) == {A: [GaveUp("it is down")]}
+
+
+@pytest.mark.parametrize("is_users", [True, False])
+@pytest.mark.parametrize("is_cluster", [True, False])
+def test_a_users_code_gets_a_new_process_only_on_a_cluster(
+    simulation, monkeypatch, is_users, is_cluster
+):
+    monkeypatch.setattr(pool, "in_a_new_process", lambda call: lambda: [("anew", *call())])
+    workers = Mock(Cluster if is_cluster else InProcess, submit=InProcess().submit)
+    users = Job([A], lambda _: [BOUNDED], imports_users_code=is_users)
+    expected = ("anew", BOUNDED) if is_users and is_cluster else BOUNDED
+    assert simulation.run([[users]], executor=workers) == {A: [expected]}

@@ -121,3 +121,15 @@ def test_a_failure_that_the_engine_has_replayed_is_not_run_again():
 def test_the_report_says_when_a_case_cannot_be_stored(case, line):
     claim = stored_surprise("refuted", **WITH_WITNESS | {"witness": WITNESS_FILE | {"case": case}})
     assert read_report(stored_report(claim)).entries[0].lines == [line]
+
+
+@pytest.mark.parametrize("over", [[1], st.none(), every_task(max_inputs=1)], ids=range(3))
+@pytest.mark.parametrize("case_timeout", [10, None])
+def test_a_job_says_whether_it_imports_a_users_code(over, case_timeout):
+    [[job]] = plan_hunt(replace(users(over), case_timeout=case_timeout), (), [], SCOPE)
+    assert job.imports_users_code is (case_timeout is not None)
+
+
+def test_a_users_list_is_never_cut_into_parts(calls):
+    claim = users(range(1000))
+    assert calls(plan_hunt(claim, (), [], SCOPE)) == [[(LISTED, (claim, range(1000)))]]
