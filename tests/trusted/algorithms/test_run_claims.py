@@ -170,6 +170,8 @@ def test_a_claim_that_the_import_does_not_make_again_is_refused(file):
         sent(made, number=1)
     with refused(f"{file} does not make other again when it is imported again"):
         sent(replace(made, id="other"))
+    with refused("/gone.py does not make mine again when it is imported again"):
+        sent(made, module="pickle", file="/gone.py")
 
 
 @pytest.mark.parametrize(

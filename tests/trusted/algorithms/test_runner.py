@@ -146,16 +146,14 @@ def test_an_interrupt_is_the_codes_fault_only_where_ctrl_c_is_not_heard(monkeypa
     monkeypatch.setattr(signal, "getsignal", {signal.SIGINT: handler}.get)
 
     def run(error):
-        return users_checks_on(users(Mock(side_effect=error)), 0).cause
+        try:
+            return users_checks_on(users(Mock(side_effect=error)), 0).cause
+        except (StopTest, KeyboardInterrupt):  # left to itself, the latter would end pytest
+            return "raised"
 
-    assert run(pytest.fail.Exception) == "Failed"
-    with pytest.raises(StopTest):
-        run(StopTest(0))
-    if handler is signal.SIG_IGN:
-        assert run(KeyboardInterrupt) == "KeyboardInterrupt"
-    else:
-        with pytest.raises(KeyboardInterrupt):
-            run(KeyboardInterrupt)
+    assert (run(pytest.fail.Exception), run(StopTest(0))) == ("Failed", "raised")
+    is_ignored = handler is signal.SIG_IGN
+    assert run(KeyboardInterrupt) == ("KeyboardInterrupt" if is_ignored else "raised")
 
 
 @hypothesis.settings(max_examples=1)
