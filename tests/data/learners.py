@@ -68,7 +68,7 @@ def raises(rows, oracle):
 
 
 def reads_sixty_rows(rows, oracle):
-    return npn.learn(rows[:60], oracle).network
+    return repaired(rows[:60], oracle)
 
 
 def returns_nothing(rows, oracle):

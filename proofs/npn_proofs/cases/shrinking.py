@@ -10,11 +10,13 @@ from npn.network.model import Network, used_inputs, used_units
 from npn.network.parts import Input, Unit
 from npn.network.tidy import renamed
 from npn_spec.samples import Sample
+from npn_spec.structure import Value
 from npn_spec.tasks import Task
 
 Rows: TypeAlias = tuple[tuple[int, ...], ...]
 _FEW_ROWS = 20
 """In a longer sample, the time is better spent on dropping rows than on simpler values."""
+_STEPS = 8
 
 
 def smaller_samples(sample: Sample) -> Iterator[Sample]:
@@ -68,12 +70,18 @@ def _with_an_input_fixed(task: Task) -> Iterator[Task]:
     """First without the inputs that are then unread too; then with them, as the fault may need."""
     target, rows = task.target, task.sample
     for column, name in enumerate(target.names):
-        for value in sorted({row[column] for row in rows}):
+        for value in _a_few(sorted({row[column] for row in rows})):
             projection = target.project({name: value})
             for inputs in dict.fromkeys([tuple(used_inputs(projection)), projection.inputs]):
                 if kept := [target.names.index(each.name) for each in inputs]:
                     network = Network(inputs, used_units(projection), projection.output)
                     yield Task(network, tuple(tuple(row[k] for k in kept) for row in rows))
+
+
+def _a_few(values: list[Value]) -> list[Value]:
+    """Both ends, and some between. A long sample has too many to try them all."""
+    last = len(values) - 1
+    return [values[k] for k in sorted({last * step // _STEPS for step in range(_STEPS + 1)})]
 
 
 def _without_a_unit(task: Task) -> Iterator[Task]:
