@@ -1,10 +1,12 @@
 """Random statements, each with a case on which it is false by the exact meaning."""
 
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 import npn
 from npn_proofs.engines.bounded.shapes import shapes, skeleton
-from npn_spec import ONES, ZEROS
+from npn_spec import ONES, ZEROS, some_assignment
 from npn_spec.language import logic, networks
 from npn_spec.language.loops import loop_completes
 from npn_spec.language.meaning import Instance
@@ -18,15 +20,21 @@ NUMBERS = [Fraction(n, 2) for n in (-4, -2, -1, 0, 0, 1, 2, 2, 3, 4)]
 class Terms:
     """Draws terms of each kind over a fixed set of choices. `depth` bounds their nesting."""
 
+    choices = i, j, g, W, p, q, n, b = (
+        networks.InputSymbol("i"),
+        networks.InputSymbol("j"),
+        networks.UnitSymbol("g"),
+        networks.InputsSymbol("W"),
+        networks.AssignmentSymbol("p"),
+        networks.AssignmentSymbol("q"),
+        logic.NumberSymbol("n"),
+        logic.TruthSymbol("b"),
+    )
+
     def __init__(self, random, *, loops=True):
         self.random, self.has_loops = random, loops
-        self.inputs = [networks.InputSymbol(name) for name in "ij"]
-        self.units = [networks.UnitSymbol("g")]
-        self.sets = [networks.InputsSymbol("W")]
-        self.assignments = [networks.AssignmentSymbol(name) for name in "pq"]
-        self.numbers, self.bits = [logic.NumberSymbol("n")], [logic.TruthSymbol("b")]
-        pools = self.inputs, self.units, self.sets, self.assignments, self.numbers, self.bits
-        self.choices = tuple(symbol for pool in pools for symbol in pool)
+        self.inputs, self.units, self.sets = [self.i, self.j], [self.g], [self.W]
+        self.assignments, self.numbers, self.bits = [self.p, self.q], [self.n], [self.b]
 
     def one_of(self, depth, simple, nested):
         return self.random.choice(simple + nested * 2 if depth > 0 else simple)()
@@ -43,7 +51,12 @@ class Terms:
         return self.random.choice(self.inputs)
 
     def unit(self):
-        return self.random.choice([networks.Root(), *self.units, self.input().parent])
+        plain, x = self.random.choice([networks.Root(), *self.units]), self.input()
+        others = [x.parent, plain.parent, plain.toward(x), x.lowest_common_ancestor(self.input())]
+        return self.random.choice([plain] * 4 + others)
+
+    def place(self):
+        return self.random.choice([self.input, self.unit])()
 
     def condition(self, depth):
         return lambda x: self.knowing(self.inputs, x, lambda: self.truth(depth))
@@ -69,6 +82,7 @@ class Terms:
         nested = [
             lambda: self.assignment(d).setting(self.input(), self.random.randrange(2)),
             lambda: self.assignment(d).setting(self.input(), self.truth(d)),
+            lambda: self.assignment(d).taking([self.input()], networks.Level(self.number(d))),
             lambda: self.assignment(d).taking(self.set(d), self.assignment(d)),
             lambda: self.assignment(d).when(self.truth(d), otherwise=self.assignment(d)),
         ]
@@ -77,7 +91,8 @@ class Terms:
     def number(self, depth):
         d = depth - 1
         simple = [
-            lambda: self.input().weight,
+            lambda: self.place().weight,
+            lambda: self.unit().threshold,
             lambda: self.numbers[0],
             lambda: logic.as_number(self.random.choice(NUMBERS)),
         ]
@@ -85,6 +100,8 @@ class Terms:
             lambda: self.number(d) + self.number(d),
             lambda: self.random.choice(NUMBERS) * self.number(d),
             lambda: self.truth(d).pick(self.number(d), self.number(d)),
+            lambda: self.assignment(d)[self.input()],
+            lambda: self.set(d).size,
         ]
         return self.one_of(depth, simple, nested)
 
@@ -96,6 +113,8 @@ class Terms:
             lambda: self.input().is_boolean(),
             lambda: self.input() == self.input(),
             lambda: self.unit() == self.unit(),
+            lambda: self.unit().holds(self.unit()),
+            lambda: self.random.choice([self.unit().is_and(), self.unit().is_or()]),
             lambda: self.unit()(self.assignment(0)),
         ]
         nested = [
@@ -104,6 +123,8 @@ class Terms:
             lambda: self.truth(d) | self.truth(d),
             lambda: self.truth(d) == self.truth(d),
             lambda: self.number(d) >= self.number(d),
+            lambda: self.number(depth) >= self.number(d),
+            lambda: self.set(d).size >= self.random.randrange(5),
             lambda: self.set(d).has(self.input()),
             lambda: self.set(d) <= self.set(d),
             lambda: self.set(d).all(self.condition(d)),
@@ -111,6 +132,12 @@ class Terms:
             lambda: self.unit()(self.assignment(depth)),
             lambda: self.unit()(self.assignment(depth)),
             lambda: self.about_a_projection(d),
+            lambda: self.unit().with_weight(self.place(), self.number(d))(self.assignment(d)),
+            lambda: self.unit().with_threshold(self.unit(), self.number(d))(self.assignment(d)),
+            lambda: self.unit().all_units(
+                lambda g: self.knowing(self.units, g, lambda: self.truth(d))
+            ),
+            lambda: self.about_some_assignment(d),
             *([lambda: self.loop(d)] if self.has_loops else []),
         ]
         return self.one_of(depth, simple, nested)
@@ -120,6 +147,16 @@ class Terms:
         first, second = (Projection(self.unit(), onto, self.assignment(depth)) for _ in range(2))
         options = [first.is_constant(), first.equals(second), first.depends_on(self.input())]
         return self.random.choice(options)
+
+    def about_some_assignment(self, depth):
+        def condition(p):
+            at_p = self.random.choice([self.unit()(p), p[self.input()] >= self.number(0)])
+            other = self.knowing(self.assignments, p, lambda: self.truth(depth))
+            return self.random.choice([at_p, ~at_p]) & other
+
+        while True:
+            with suppress(npn.InvalidInput):  # the condition is one that the language refuses
+                return some_assignment(condition)
 
     def loop(self, depth):
         def in_a_turn(draw):
@@ -192,3 +229,11 @@ def false_statement(random, size, *, loops=True):
         lively=logic.TRUE,
     )
     return statement, shape, instance
+
+
+def with_help(random, statement):
+    """The same claim, with an induction and with terms to consider. Neither can make it true."""
+    terms = Terms(random, loops=False)
+    draws = [terms.unit, lambda: terms.set(0), lambda: terms.assignment(1), lambda: terms.number(0)]
+    considered = tuple(draw() for draw in random.sample(draws, 2))
+    return replace(statement, inducts_on=random.choice([terms.g, terms.W]), considered=considered)

@@ -1,6 +1,7 @@
 """Each symbolic encoding against the real evaluator, on concrete networks."""
 
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 from random import Random
@@ -10,10 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from npn.data.numbers import real_text
+from npn.errors import Undecided
 from npn_proofs.cases.construction import instances
 from npn_proofs.cases.random_networks import picker
 from npn_proofs.cases.random_trees import RandomTrees
-from npn_proofs.engines.bounded.encoding import ShapeEncoder
+from npn_proofs.engines.bounded.encoding import ONE, ShapeEncoder
 from npn_proofs.engines.bounded.shapes import Size, shapes, skeleton
 from npn_proofs.engines.induction import definitions as words
 from npn_proofs.engines.induction import expressions as ex
@@ -24,10 +26,12 @@ from npn_proofs.smt.solver import NoAnswer, Tactic
 from npn_proofs.smt.text import equal, text
 from npn_spec.language import networks as terms
 from npn_spec.language.base import NUMBERS, subterms
-from npn_spec.language.logic import Truth, all_of
+from npn_spec.language.logic import Number, Truth, all_of
+from tests.proofs.random_statements import false_statement
 from tests.support import claim_named, solver
 
 CLAIMS = [f"hgm.lemma-{n}" for n in (4, 5, 7, 8, 10, 11, "9.repaired")]
+SIZES = [Size(2, "real", 3), Size(3, "boolean", 3), Size(3, "real", 2)]
 SOLVER = solver()
 
 
@@ -72,28 +76,44 @@ def test_drawn_trees_have_odd_weights_and_stacked_units():
     assert max(max(stacks.values()) for stacks in heights) >= 5
 
 
-@pytest.mark.parametrize("domain", ["boolean", "real"])
-@pytest.mark.parametrize("id", CLAIMS)
-@settings(max_examples=15)
-@given(st.data())
-def test_the_shape_encoding_gives_each_truth_its_exact_value(id, domain, data):
-    statement, instance = draw_instance(data, id, domain)
+def assert_each_truth_has_its_exact_value(statement, instance, domain):
     tree, meaning, parts = instance.tree, instance.meaning(), truths(statement)
-    values = {}
+    goal = Goal((), all_of(part == part for part in parts))
+    encoder = ShapeEncoder(goal, tree, domain, {})
+    holds_values = ONE in encoder.at_one.values()
+    at_one = {x: Fraction(1) if holds_values else tree.weight[x] for x in tree.inputs}
     for symbol in statement.choices:
         value = instance.choices[symbol.name]
         if isinstance(symbol, terms.Assignment):
-            value = {x: real_text(v * tree.weight[x]) for x, v in value.items()}
+            value = {x: real_text(v * at_one[x]) for x, v in value.items()}
         elif isinstance(symbol, terms.Inputs):
             value = {x: x in value for x in tree.inputs}
-        values[symbol.name] = value
-    encoder = ShapeEncoder(Goal((), all_of(part == part for part in parts)), tree, domain, values)
+        elif isinstance(symbol, Number):
+            value = real_text(value)
+        encoder.values[symbol.name] = value
+    encoder.at_one = {x: real_text(number) for x, number in at_one.items()}
     encoder.weight = {name: real_text(weight) for name, weight in tree.weight.items()}
     encoder.threshold = {name: real_text(unit.threshold) for name, unit in tree.units.items()}
     encoder.is_strict = {name: name in tree.strict for name in tree.units}
     encoder.is_boolean = {x: x in tree.booleans for x in tree.inputs}
     agreements = " ".join(text(equal(encoder(part), meaning(part))) for part in parts)
     assert not is_possible(str(encoder.script), f"(assert (not (and {agreements})))")
+
+
+@pytest.mark.parametrize("domain", ["boolean", "real"])
+@pytest.mark.parametrize("id", CLAIMS)
+@settings(max_examples=15)
+@given(st.data())
+def test_the_shape_encoding_gives_each_truth_its_exact_value(id, domain, data):
+    assert_each_truth_has_its_exact_value(*draw_instance(data, id, domain), domain)
+
+
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_so_it_does_in_random_statements(size):
+    random = Random(0)
+    for _ in range(40):
+        statement, _, instance = false_statement(random, size)
+        assert_each_truth_has_its_exact_value(statement, instance, size.domain)
 
 
 class Datatype:
@@ -113,7 +133,8 @@ class Datatype:
 
     def _node(self, constructor, *fields):
         values = dict(zip(kernel.FIELDS[constructor], fields, strict=True))
-        self.facts += [kernel.instance(e, values).formula for e in theory.unfoldings(constructor)]
+        equations = theory.unfoldings(constructor, {each.function for each in words.DEFINITIONS})
+        self.facts += [kernel.instance(each, values).formula for each in equations]
         return constructor(*fields)
 
     def implies(self, formula, given=()):
@@ -150,31 +171,53 @@ def test_the_definitions_of_the_induction_hold_of_the_evaluator(data):
     assert not known.implies(wrong, given)
 
 
+def is_ruled_out(truth, statement, instance):
+    """By the translation, with instances of each "for all", in this very case."""
+    tree = instance.tree
+    encoder, known = translation.TreeEncoder(Goal(statement.choices, truth)), Datatype(tree)
+    for universal in list(encoder.universals):
+        for value in encoder.known[universal.kinds[0]][:4]:
+            with suppress(Undecided):
+                encoder.assume_instance(universal, [value])
+    given = [ex.equal(translation.ROOT, known.root)]
+    for x, variable in known.inputs.items():
+        given.append(has_value(words.weight(variable), tree.weight[x]))
+        given.append(has_value(words.is_boolean(variable), x in tree.booleans))
+    for symbol in statement.choices:
+        encoded, value = encoder(symbol), instance.choices[symbol.name]
+        for x, variable in known.inputs.items():
+            if isinstance(symbol, terms.Assignment):
+                given.append(has_value(words.at(encoded, variable), value[x] * tree.weight[x]))
+                given.append(has_value(translation.level(encoded, variable), value[x]))
+            elif isinstance(symbol, terms.Inputs):
+                given.append(has_value(encoded(variable), x in value))
+        if isinstance(symbol, terms.Place):
+            given.append(ex.equal(encoded, (known.nodes | known.inputs)[value]))
+        elif isinstance(symbol, Number | Truth):
+            given.append(has_value(encoded, value))
+    return known.implies(encoder.impossibility(), given)
+
+
 @pytest.mark.parametrize("id", CLAIMS)
 @settings(max_examples=6)
 @given(st.data())
 def test_the_induction_translation_never_rules_out_what_is_so(id, data):
     statement, instance = draw_instance(data, id, "real")
-    tree, meaning = instance.tree, instance.meaning()
-    parts = [truth for truth in truths(statement) if not has_loop(truth)]
-
-    def is_ruled_out(truth):
-        encoder, known = translation.TreeEncoder(Goal(statement.choices, truth)), Datatype(tree)
-        given = [ex.equal(translation.ROOT, known.root)]
-        for x, variable in known.inputs.items():
-            given.append(has_value(translation.weight(variable), tree.weight[x]))
-            given.append(has_value(translation.is_boolean(variable), x in tree.booleans))
-        for symbol in statement.choices:
-            encoded, value = encoder(symbol), instance.choices[symbol.name]
-            for x, variable in known.inputs.items():
-                if isinstance(symbol, terms.Assignment):
-                    given.append(has_value(words.at(encoded, variable), value[x] * tree.weight[x]))
-                elif isinstance(symbol, terms.Inputs):
-                    given.append(has_value(encoded(variable), x in value))
-            if isinstance(symbol, terms.Place):
-                given.append(ex.equal(encoded, (known.nodes | known.inputs)[value]))
-        return known.implies(encoder.impossibility(), given)
-
-    assert not is_ruled_out(all_of(part if meaning(part) else ~part for part in parts))
+    meaning, parts = instance.meaning(), [t for t in truths(statement) if not has_loop(t)]
+    is_so = all_of(part if meaning(part) else ~part for part in parts)
+    assert not is_ruled_out(is_so, statement, instance)
     for part in [part for part in parts if isinstance(part, terms.Fires)][:1]:
-        assert is_ruled_out(~part if meaning(part) else part)
+        assert is_ruled_out(~part if meaning(part) else part, statement, instance)
+
+
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_nor_does_it_in_random_statements(size):
+    random, so, not_so = Random(0), [], []
+    for _ in range(12):
+        statement, _, instance = false_statement(random, size, loops=False)
+        is_so = statement.premise & ~statement.conclusion
+        with suppress(Undecided):  # for a term that this engine does not take
+            so.append(is_ruled_out(is_so, statement, instance))
+            not_so.append(is_ruled_out(statement.conclusion, statement, instance))
+    assert so.count(False) == len(so) >= 8
+    assert not_so.count(True) >= 5

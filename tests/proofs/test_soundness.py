@@ -7,12 +7,16 @@ import pytest
 
 import npn
 from npn_proofs.engines.bounded import engine as bounded
+from npn_proofs.engines.bounded.encoding import ShapeEncoder
 from npn_proofs.engines.bounded.shapes import Size
 from npn_proofs.engines.induction import engine as induction
+from npn_proofs.engines.induction.engine import Lemma
 from npn_proofs.engines.outcomes import Counterexample, GaveUp, Held
 from npn_proofs.smt import goals
 from npn_proofs.smt.solver import Tactic
-from tests.proofs.random_statements import false_statement
+from npn_spec.language.base import subterms
+from npn_spec.language.case import record
+from tests.proofs.random_statements import false_statement, with_help
 from tests.support import solver
 
 SEEDS = range(6)
@@ -43,11 +47,40 @@ def test_the_bounded_engine_refutes_each_on_its_shape(seed, monkeypatch):
         assert outcome.case.failed_clauses(statement)
 
 
+def is_proved(statement, uses=()):
+    """`None` if it has a term that induction does not take."""
+    with suppress(npn.Undecided):
+        outcome = induction.prove(statement, solver(Tactic.TRIGGERS_ONLY, seconds=0.2), uses)
+        return isinstance(outcome, Held)
+    return None
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_induction_proves_none(seed):
-    z3, tried = solver(Tactic.TRIGGERS_ONLY, seconds=0.2), 0
-    for statement, _ in false_statements(seed, 25):
-        with suppress(npn.Undecided):  # for a term that this engine does not take
-            assert not isinstance(induction.prove(statement, z3), Held)
-            tried += 1
-    assert tried >= 10
+    answers = [is_proved(statement) for statement, _ in false_statements(seed, 15)]
+    assert True not in answers
+    assert answers.count(False) >= 10
+
+
+def acts_through_one_bit(case):
+    f, g, p, q = case.network(), case.unit("g"), case.assignment("p"), case.assignment("q")
+    case.given("same-output", g(p) == g(q))
+    return f(p.taking(g.inputs, q)) == f(p)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_nor_with_its_own_induction_or_with_true_and_false_lemmas(seed):
+    random, true, answers = Random(seed), Lemma("true", record(acts_through_one_bit)), []
+    for statement, _ in false_statements(len(SEEDS) + seed, 4):
+        answers.append(is_proved(with_help(random, statement), [true, Lemma("same", statement)]))
+    assert True not in answers
+    assert False in answers
+
+
+def test_the_statements_have_every_term_about_networks():
+    truths = [
+        term for seed in SEEDS for each, _ in false_statements(seed, 15) for term in each.terms
+    ]
+    drawn = {type(term).__name__ for term in subterms(*truths)}
+    encoded = {name for name in dir(ShapeEncoder) if name[0].isupper()}
+    assert encoded - drawn == {"FamilySymbol", "Chosen"}

@@ -11,6 +11,9 @@ from npn_spec.language.logic import Truth
 from npn_spec.language.networks import InputsSymbol, Root, UnitSymbol
 from npn_spec.language.statement import Statement
 
+ONLY_BITS = "every input is boolean"
+"""The name of the premise that stands for `domains=["boolean"]`."""
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -29,7 +32,7 @@ def over_its_domains(claim: SymbolicClaim) -> Statement:
     if "real" in claim.domains or not statement.has_network:
         return statement
     are_boolean = Root().inputs.all(lambda x: x.is_boolean())
-    return replace(statement, premises={fresh_name(): are_boolean, **statement.premises})
+    return replace(statement, premises={ONLY_BITS: are_boolean, **statement.premises})
 
 
 def fact_of(statement: Statement) -> Fact:

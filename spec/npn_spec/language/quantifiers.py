@@ -7,6 +7,7 @@ from collections.abc import Callable
 from npn.errors import InvalidInput
 from npn_spec.language.base import Term, fresh_name, node, subterms
 from npn_spec.language.logic import Product, Truth, as_truth
+from npn_spec.language.loops import Completes
 from npn_spec.language.networks import (
     Assignment,
     AssignmentSymbol,
@@ -56,6 +57,8 @@ def _beyond_reach(term: Term, name: str) -> str | None:
     match term:
         case Agree() | SomeAssignment():
             return "under a further quantifier over assignments"
+        case Completes():
+            return "in a loop"
         case Product(left, right) if name in left.free and name in right.free:
             return "on both sides of a product"
         case FiresWithWeight(weight=n) | FiresWithThreshold(threshold=n) | Level(n) if (

@@ -4,9 +4,11 @@ import operator
 from fractions import Fraction
 from functools import reduce
 from itertools import product
+from random import Random
 
 import pytest
 
+from npn_proofs.engines.bounded.shapes import Size
 from npn_proofs.engines.induction import definitions
 from npn_proofs.engines.induction.expressions import (
     CONSTRUCTORS,
@@ -20,12 +22,19 @@ from npn_proofs.engines.induction.expressions import (
     Variable,
 )
 from npn_proofs.engines.induction.kernel import FIELDS
+from npn_spec.language.networks import Root
 from npn_spec.language.tree import Tree
+from tests.proofs.random_statements import NUMBERS, Terms, random_instance
 from tests.support import network
 from tests.trusted.induction.support import shown
 
-NODE = "(unit body threshold strict gain)"
-PASSES = "(ite strict (not (<= (value body a) threshold)) (<= threshold (value body a)))"
+
+def passes(total):
+    return f"(ite strict (not (<= {total} threshold)) (<= threshold {total}))"
+
+
+NODE, CHANGE = "(unit body threshold strict gain)", "g new_threshold new_gain"
+PASSES = passes("(value body a)")
 APART = "(forall ((z Input)) (! (=> (has left z) (not (has right z))) :pattern ((has left z))))"
 
 # The value at a leaf, at a sum and at a unit.
@@ -53,6 +62,51 @@ CASES = {
         "(and (no_negative_gain left) (no_negative_gain right))",
         "(and (no_negative_gain body) (<= 0.0 gain))",
     ],
+    "threshold": ["0.0", "0.0", "threshold"],
+    "gain": ["0.0", "0.0", "gain"],
+    "is_term": ["false", "(or (is_term left g) (is_term right g))", f"(= {NODE} g)"],
+    "above": [
+        "(leaf input)",
+        "(ite (holds left g) (above left g) (above right g))",
+        f"(ite (or (= {NODE} g) (is_term body g)) {NODE} (above body g))",
+    ],
+    "meeting": [
+        "(leaf input)",
+        "(ite (and (has left x) (has left y)) (meeting left x y)"
+        " (ite (and (has right x) (has right y)) (meeting right x y) (plus left right)))",
+        f"(ite (is_unit (meeting body x y)) (meeting body x y) {NODE})",
+    ],
+    "source": ["(leaf input)", "(ite (has left x) (source left x) (source right x))", NODE],
+    "branch": ["(leaf x)", "(leaf x)", "(source body x)"],
+    "toward": [
+        "(leaf input)",
+        "(plus left right)",
+        f"(ite (and (has body x) (is_unit (source body x))) (source body x) {NODE})",
+    ],
+    "reads_bits": ["(is_boolean input)", "(and (reads_bits left) (reads_bits right))", "true"],
+    "lightest": [
+        "(weight input)",
+        "(ite (<= (lightest left) (lightest right)) (lightest left) (lightest right))",
+        "gain",
+    ],
+    "whole_weight": ["(weight input)", "(+ (whole_weight left) (whole_weight right))", "gain"],
+    "is_or": [
+        "false",
+        "false",
+        f"(and (and (reads_bits body) (not {passes('0.0')})) {passes('(lightest body)')})",
+    ],
+    "is_and": [
+        "false",
+        "false",
+        f"(and (and (reads_bits body) {passes('(whole_weight body)')})"
+        f" (not {passes('(- (whole_weight body) (lightest body))')}))",
+    ],
+    "changed": [
+        "(leaf input)",
+        f"(plus (changed left {CHANGE}) (changed right {CHANGE}))",
+        f"(ite (= {NODE} g) (unit body new_threshold strict new_gain)"
+        f" (unit (changed body {CHANGE}) threshold strict gain))",
+    ],
 }
 
 OPERATORS = {
@@ -61,6 +115,7 @@ OPERATORS = {
     "or": operator.or_,
     "=>": lambda premise, conclusion: conclusion or not premise,
     "+": operator.add,
+    "-": operator.sub,
     "<=": operator.le,
     "=": operator.eq,
     "ite": lambda condition, if_true, if_false: if_true if condition else if_false,
@@ -86,16 +141,21 @@ def case_for(constructor, definition):
     return definition.equations[constructor].formula.arguments[1]
 
 
-def unfolded(name):
+def unfolded(name, tree=None):
     """The definition as a Python function. A tree is a tuple of a constructor and its fields."""
-    fresh = built(name)
+    fresh, operators = built(name), OPERATORS
+    if tree is not None:
+        operators = operators | {
+            "weight": tree.weight.get,
+            "is_boolean": tree.booleans.__contains__,
+        }
     defined = {each.function: each for each in (*definitions.DEFINITIONS, fresh)}
 
     def apply(function, *arguments):
         if function in CONSTRUCTORS:
             return (function, *arguments)
         if function not in defined:
-            return OPERATORS[function.name](*arguments)
+            return operators[function.name](*arguments)
         (constructor, *fields), *others = arguments
         variables = (*FIELDS[constructor], *defined[function].parameters)
         values = dict(zip(variables, (*fields, *others), strict=True))
@@ -162,6 +222,51 @@ def test_inputs_and_units_stand_where_the_network_has_them(tree):
         assert parent(nodes["f"], x) == nodes[tree.parent[x]]
     for unit, other in product(tree.units, nodes):
         assert holds(nodes[unit], nodes[other]) == (other in tree.units and is_within(other, unit))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_word_about_structure_says_what_the_evaluator_does(seed):
+    random, gates = Random(seed), set()
+    words = [
+        "above",
+        "meeting",
+        "toward",
+        "threshold",
+        "gain",
+        "is_and",
+        "is_or",
+        "changed",
+        "fires",
+    ]
+    for size in [Size(2, "boolean", 4), Size(3, "boolean", 4), Size(3, "real", 3)] * 10:
+        terms = Terms(random)
+        instance = random_instance(random, terms, size)[1]
+        tree, meaning = instance.tree, instance.meaning()
+        (x, y), [g], f, p = terms.inputs, terms.units, Root(), terms.assignments[0]
+        nodes = nodes_of(tree)
+        root, unit = nodes[meaning(f)], nodes[meaning(g)]
+        word = {name: unfolded(name, tree) for name in words}
+
+        assert word["above"](root, unit) == nodes[meaning(g.parent)]
+        lowest = nodes[meaning(x.lowest_common_ancestor(y))]
+        assert word["meeting"](root, meaning(x), meaning(y)) == lowest
+        assert word["toward"](unit, meaning(x)) == nodes[meaning(g.toward(x))]
+        assert word["threshold"](unit) == meaning(g.threshold)
+        assert word["gain"](unit) == meaning(g.weight)
+        kind = word["is_and"](unit), word["is_or"](unit)
+        assert kind == (meaning(g.is_and()), meaning(g.is_or()))
+        gates.add(kind)
+
+        shares = {name: value * tree.weight[name] for name, value in meaning(p).items()}
+        new = random.choice(NUMBERS)
+        for changed, numbers in [
+            (f.with_threshold(g, new), (new, meaning(g.weight))),
+            (f.with_weight(g, new), (meaning(g.threshold), new)),
+        ]:
+            assert word["fires"](word["changed"](root, unit, *numbers), shares) == meaning(
+                changed(p)
+            )
+    assert len(gates) >= 2
 
 
 def test_an_input_that_occurs_twice_is_found_at_any_depth():

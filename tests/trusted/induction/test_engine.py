@@ -16,7 +16,7 @@ STEPS = [*PARENT_CASES, "the clause 'first'", "the clause 'second'"]
 
 def two_clauses(case):
     case.network()
-    return {"first": case.bit("b"), "second": case.bit("c")}
+    return {"first": case.bit("b"), "second": ~case.bit("c")}
 
 
 class Scripted:
@@ -26,7 +26,7 @@ class Scripted:
         self.models, self.unknowns = models, unknowns
         self.obligations, self.queries, self.offers = [], {}, []
 
-    def needed(self, query, optional):
+    def needed(self, query, optional, seconds):
         self.offers.append((assertions_in(query), optional))
         return [0]
 
@@ -66,16 +66,16 @@ def test_one_obligation_that_is_not_unsat_leaves_the_statement_open(step):
         (Scripted(unknowns=[step]), "the time ran out"),
     ]:
         outcome = prove(record(two_clauses), scripted)
-        assert outcome == GaveUp(f"induction leaves {step} open: {why}", scripted.queries[step])
+        assert outcome == GaveUp(f"induction leaves open {step}: {why}", scripted.queries[step])
 
 
 def test_a_goal_on_which_the_facts_run_dry_is_left_open():
     class Stuck(Scripted):
-        def needed(self, query, optional):
+        def needed(self, query, optional, seconds):
             raise NoAnswer("z3 answered unknown: (incomplete quantifiers)", "the query")
 
     assert prove(record(two_clauses), Stuck()) == GaveUp(
-        "induction leaves the clause 'first' open: the facts at hand do not settle it", "the query"
+        "induction leaves open the clause 'first': the facts at hand do not settle it", "the query"
     )
 
 

@@ -43,8 +43,9 @@ from tests.trusted.induction.support import open_steps
 
 
 def cases_of(formula):
+    words = theory.words_in(formula)
     return {
-        each: by_solver(each.name, induction_case(T, formula, each), theory.unfoldings(each))
+        each: by_solver(each.name, induction_case(T, formula, each), theory.unfoldings(each, words))
         for each in CONSTRUCTORS
     }
 

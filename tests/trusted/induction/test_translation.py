@@ -7,6 +7,7 @@ import pytest
 from npn.errors import Undecided
 from npn_proofs.engines.induction.translation import Mixture, TreeEncoder
 from npn_proofs.smt.goals import Goal
+from npn_spec import some_assignment
 from npn_spec.language.logic import FALSE, TRUE, NumberSymbol, TruthSymbol
 from npn_spec.language.loops import loop_completes
 from npn_spec.language.networks import (
@@ -15,6 +16,7 @@ from npn_spec.language.networks import (
     FamilySymbol,
     InputsSymbol,
     InputSymbol,
+    Level,
     Monotone,
     Root,
     Uniform,
@@ -31,6 +33,7 @@ m, n = NumberSymbol("m"), NumberSymbol("n")
 b, c = TruthSymbol("b"), TruthSymbol("c")
 
 HAS_X, HAS_Y, HOLDS_G = "(has root x)", "(has root x.2)", "(holds root g)"
+ONCE_PER_INPUT = "induction cannot take a set that evaluates the network for each input"
 
 
 def encoded(truth):
@@ -121,7 +124,7 @@ def test_a_subset_is_quantified_unless_only_its_failure_can_help():
     assert translated(subset) == [at_z, HOLDS_G]
     assert translated(subset == b) == [f"(= {at_z} bit)", HOLDS_G]
     assert translated(subset & ~subset) == [f"(and {at_z} (not {at_z}))", HOLDS_G]
-    assert translated(~subset) == ["(not (=> (has root x) (=> (set x) (has g x))))", HOLDS_G]
+    assert translated(~subset) == ["(not (=> (set x) (has g x)))", HOLDS_G, HAS_X]
 
 
 def test_a_quantifier_inside_another_is_never_replaced_by_one_input():
@@ -134,8 +137,9 @@ def test_assignments_coincide_where_their_contributions_do():
     same, assumed = p.coincides(q, on=W), [is_any("a"), is_any("a.2")]
     assert translated(same) == [for_all_inputs("(=> (set z) (= (at a z) (at a.2 z)))"), *assumed]
     assert translated(~same) == [
-        "(not (=> (has root x) (=> (set x) (= (at a x) (at a.2 x)))))",
+        "(not (=> (set x) (= (at a x) (at a.2 x))))",
         *assumed,
+        HAS_X,
     ]
 
 
@@ -180,37 +184,37 @@ def test_the_encoder_notes_how_each_assignment_was_made():
     }
 
 
-def test_agreement_that_helps_is_assumed_at_two_corners_only():
+def test_agreement_that_helps_is_assumed_at_two_corners():
     assert translated(Projection(f, W, p).is_constant()) == [
-        "agree",
+        "all",
         is_uniform("m", "false"),
         is_any("a"),
         is_mix("m.2", "(set each)", "m", "a"),
         is_uniform("m.3", "true"),
         is_mix("m.4", "(set each)", "m.3", "a"),
-        "(=> agree (and (= (fires root m.2) (fires root a)) (= (fires root m.4) (fires root a))))",
+        "(=> all (and (= (fires root m.2) (fires root a)) (= (fires root m.4) (fires root a))))",
     ]
 
 
 @pytest.mark.parametrize("onto", [W, as_inputs([])])
 def test_disagreement_that_helps_is_assumed_at_some_point_of_the_left_projection(onto):
     assert translated(~Agree(Projection(f, W, p), Projection(g, onto, q))) == [
-        "(not agree)",
+        "(not all)",
         is_any("a"),
         is_any("a.2"),
         is_mix("m", "(set each)", "a", "a.2"),
         HOLDS_G,
         is_any("a.3"),
         is_mix("m.2", "(set each)", "a", "a.3"),
-        "(or agree (not (= (fires root m) (fires g m.2))))",
+        "(or all (not (= (fires root m) (fires g m.2))))",
     ]
 
 
 def test_agreement_that_can_help_either_way_is_tied_both_ways():
     lines = translated(Projection(f, W, p).is_constant() == b)
-    assert [line.split(" (")[0] for line in lines[1:] if "agree" in line] == [
-        "(=> agree",
-        "(or agree",
+    assert [line.split(" (")[0] for line in lines[1:] if " all " in line] == [
+        "(or all",
+        "(=> all",
     ]
 
 
@@ -224,15 +228,30 @@ def test_agreement_that_can_help_either_way_is_tied_both_ways():
     ],
 )
 def test_one_variable_never_stands_for_something_at_each_input(condition):
-    for truth in (W.all(condition), f(p.taking(W.where(condition), q))):
-        with refused(Undecided, "induction cannot evaluate the network once for each input"):
+    for truth in (f(p.taking(W.where(condition), q)), W.where(condition).size >= 1):
+        with refused(Undecided, ONCE_PER_INPUT):
             encoded(truth)
+    assert translated(W.all(condition))[0] == "all"
     assert encoded(~W.all(condition)).evaluated
 
 
-def test_a_uniform_assignment_cannot_depend_on_a_bound_input():
-    with refused(Undecided, "induction cannot evaluate the network once for each input"):
-        encoded(W.all(lambda z: f(Uniform(z.is_boolean()))))
+@pytest.mark.parametrize(
+    "condition",
+    [
+        lambda z: Uniform(z.is_boolean())[x] >= 1,
+        lambda z: Level(z.weight)[x] >= 1,
+        lambda z: p.setting(z, 1)[x] >= 1,
+        lambda z: z.parent(p),
+        lambda z: z.parent.children.size >= 2,
+        lambda z: z.parent.all_units(lambda h: h.is_or()),
+        lambda z: some_assignment(lambda a: a[z] >= 1),
+        lambda z: f.with_weight(z, 1)(p),
+        lambda z: f.with_threshold(z.parent, 1)(p),
+    ],
+)
+def test_nothing_with_a_variable_of_its_own_can_depend_on_a_bound_input(condition):
+    with refused(Undecided, ONCE_PER_INPUT):
+        encoded(f(p.taking(W.where(condition), q)))
 
 
 def test_families_and_loops_are_refused():

@@ -6,18 +6,28 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from npn.deadline import seconds_left
 from npn.errors import InvalidInput, Undecided
 from npn_proofs.engines.outcomes import Counterexample, GaveUp
 from npn_proofs.run import plan
 from npn_proofs.run.jobs import Engine, Inquiry
 from npn_proofs.run.plan import plan_check, plan_hunt, plan_settling
 from npn_proofs.run.scope import Scope
+from npn_proofs.smt.facts import ONLY_BITS
 from npn_proofs.smt.solver import SolverSettings, Tactic
 from npn_proofs.witnesses.witness import Witness
 from npn_spec import ONES, ZEROS, claim
 from npn_spec.language.statement import Statement
 from tests.trusted.models.examples import OLD
-from tests.trusted.running.made_up import CITED, PROVED, saying, small, true_at_each_size
+from tests.trusted.running.made_up import (
+    BOUNDED,
+    CITED,
+    PROVED,
+    at,
+    saying,
+    small,
+    true_at_each_size,
+)
 
 SETTINGS = SolverSettings(seconds=99, cvc5=True)
 SCOPE = Scope(leaves=2, real_leaves=1, units=5, seed=7)
@@ -97,7 +107,12 @@ def test_a_claim_about_networks_gets_tiny_trees_first_and_then_every_engine():
             (ask("net", "sampled", domain="real"), ("sampled.sample", BOTH, "real", 7)),
             (
                 ask("net", "induction"),
-                ("induction.prove", BOTH, solver("net.induction", Tactic.TRIGGERS_ONLY)),
+                (
+                    "induction.prove",
+                    BOTH,
+                    solver("net.induction", Tactic.TRIGGERS_ONLY),
+                    ("uses", []),
+                ),
             ),
             (boolean, ("bounded.show_satisfiable", BOTH, [B1, B2], z3)),
             (real, ("bounded.show_satisfiable", BOTH, [R1], z3)),
@@ -138,22 +153,61 @@ def test_the_search_without_a_premise_stops_at_four_leaves():
     assert call[2] == Scope(leaves=4, real_leaves=4, units=2).sizes(["boolean", "real"])
 
 
-def test_a_brief_proof_without_a_premise_spares_the_search_if_the_network_stays_monotone():
+def test_a_brief_proof_without_a_premise_is_tried_only_where_the_search_finds_nothing():
     asked = []
-    plan.induction.prove = lambda *arguments: asked.append(echo("prove")(*arguments)) or PROVED
-    (_, without_monotone), (_, without_fires) = checked(rises)[-1][-2:]
-    assert (without_monotone[0], without_fires) == ("bounded.refute_smallest", PROVED)
-    brief = SolverSettings(seconds=20, cvc5=True)
-    assert asked[1:] == [("prove", ("monotone",), (brief, "net.necessity", Tactic.TRIGGERS_ONLY))]
+
+    def prove(*arguments, **_):
+        asked.append((*echo("prove")(*arguments), seconds_left()))
+        return PROVED
+
+    plan.induction.prove = prove
+    plan.bounded.refute_smallest = lambda left, *_: BOUNDED if "fires" in left.premises else at(1)
+    assert [call for _, call in checked(rises)[-1][-2:]] == [PROVED, at(1)]
+    without_monotone = ("prove", ("fires",), solver("net.necessity", Tactic.TRIGGERS_ONLY))
+    assert asked[1:] == [(*without_monotone, pytest.approx(20, abs=0.9))]
+    assert checked(replace(rises, expect="bounded"))[-1][-2][1] == BOUNDED
 
 
-def test_if_that_proof_gives_up_the_search_still_runs():
-    def give_up(*_):
-        raise Undecided("too hard")
+@pytest.mark.parametrize("how", ["raises", "returns"])
+def test_if_that_proof_gives_up_the_search_stands(how):
+    def give_up(*_, **__):
+        if how == "raises":
+            raise Undecided("too hard")
+        return GaveUp("too hard")
 
-    plan.induction.prove = give_up
+    plan.induction.prove, plan.bounded.refute_smallest = give_up, lambda *_: BOUNDED
     bulk = [call for _, call in checked(rises)[-1]]
-    assert (bulk[2], bulk[-1][0]) == (GaveUp("too hard"), "bounded.refute_smallest")
+    assert (bulk[2], bulk[-1]) == (GaveUp("too hard"), BOUNDED)
+
+
+@claim("net.bits", expect="proved", domains=["boolean"], uses=["net"])
+def rises_on_bits(case):
+    case.given("fires", case.network()(ZEROS))
+    return case.bit("b")
+
+
+@claim("net.searched")
+def only_searched(case):
+    return case.network()(ONES)
+
+
+@claim("net.top", expect="proved", uses=["net.bits", "net.searched", "my.cited"])
+def rests_on_others(case):
+    return case.network()(ONES)
+
+
+def test_a_proof_is_handed_each_used_claim_that_should_be_proved_with_its_own_scope():
+    [(*_, (_, [lemma]))] = [c for _, c in checked(rests_on_others)[-1] if "induction" in c[0]]
+    assert (lemma.id, list(lemma.statement.premises)) == ("net.bits", [ONLY_BITS, "fires"])
+    assert [(each.id, each.statement) for each in lemma.uses] == [("net", rises.statement)]
+
+
+def test_a_boolean_claim_is_proved_for_boolean_networks_with_a_premise_or_without():
+    plan.bounded.refute_smallest = lambda *_: BOUNDED
+    asked = []
+    plan.induction.prove = lambda statement, *_, **__: asked.append(list(statement.premises))
+    checked(rises_on_bits)
+    assert asked == [[ONLY_BITS, "fires"], [ONLY_BITS]]
 
 
 def test_a_claim_about_numbers_is_proved_and_then_tried_without_each_premise():

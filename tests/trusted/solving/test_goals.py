@@ -4,8 +4,10 @@ import pickle
 from itertools import product
 
 from npn_proofs.smt import goals
+from npn_proofs.smt.facts import Fact
 from npn_proofs.smt.goals import Goal
 from npn_proofs.smt.set_bounds import set_bounds
+from npn_spec import some_assignment
 from npn_spec.language.meaning import Meaning
 from tests.trusted.solving.terms import a, b, f, g, goal, i, others, some, statement, x
 
@@ -58,10 +60,28 @@ def test_a_part_helps_by_the_value_that_its_place_in_the_goal_asks_for():
         (a | ~a, [True, False]),
         (a == b, [True, False]),
         (a.pick(x, 0) >= 1, [True, False]),
-        (some.all(lambda _: a), [True, False]),
+        (some.all(lambda _: a), [True]),
+        (some.any(lambda _: a), [True]),
+        (~some.all(lambda _: a), [False]),
+        (some.where(lambda _: a) <= others, [False]),
+        (some.where(lambda _: a) == others, [True, False]),
+        (some.where(lambda _: a).has(i), [True, False]),
+        (some.where(lambda _: a).size >= 1, [True, False]),
+        (f.all_units(lambda _: a), [True]),
+        (~f.any_unit(lambda _: a), [False]),
+        (some_assignment(lambda _: a), [True]),
+        (~some_assignment(lambda _: a), [False]),
         (b, []),
     ]:
         assert [value for value in (True, False) if goal(truth).can_help(a, value)] == helpful
+
+
+def test_a_fact_helps_by_being_true_and_a_considered_term_either_way():
+    sent = Goal((), x >= 0, facts=(Fact([], ~a, []),), considered=(b,))
+    assert [(sent.can_help(each, True), sent.can_help(each, False)) for each in (a, b)] == [
+        (False, True),
+        (True, True),
+    ]
 
 
 def test_a_shared_part_is_looked_at_once():

@@ -148,7 +148,7 @@ def test_the_needed_assertions_are_counted_among_the_optional_ones():
     asked, required = solver(), f"{X} (declare-const y Real) (assert (> x 0.0))"
     optional = "(assert (> y x)) (assert (> y (- 9.0))) (assert (< y 0.0))"
     assert asked.needed(f"{required} {optional}", 3) == [0, 2]
-    assert asked.needed(f"{required} (assert (> y x)) (assert (> y 1.0))", 2) == [0, 1]
+    assert asked.needed(f"{required} (assert (> y x)) (assert (> y 1.0))", 2) is None
     assert asked.needed(f"{IMPOSSIBLE} (assert (> x 0.0))", 1) == []
 
 

@@ -12,7 +12,7 @@ from npn_proofs.engines.induction.kernel import Theorem, by_solver, obligations
 from npn_proofs.engines.induction.printing import query_text
 from npn_proofs.engines.induction.translation import TreeEncoder
 from npn_proofs.engines.outcomes import Everything, GaveUp, Held, Outcome
-from npn_proofs.smt.facts import Fact, cases_of_induction, fact_of, induction_hypothesis
+from npn_proofs.smt.facts import ONLY_BITS, Fact, cases_of_induction, fact_of, induction_hypothesis
 from npn_proofs.smt.goals import Goal, proof_goals
 from npn_proofs.smt.solver import NoAnswer, Obligation, Solver
 from npn_spec.language.statement import Statement
@@ -35,7 +35,8 @@ def prove(statement: Statement, solver: Solver, uses: Sequence[Lemma] = ()) -> O
         _Prover(solver).prove(statement, uses)
     except NoAnswer as error:
         return GaveUp(str(error), error.query)
-    return Held(Everything("networks"), solver.obligations)
+    networks = "boolean networks" if ONLY_BITS in statement.premises else "networks"
+    return Held(Everything(networks), solver.obligations)
 
 
 class _Prover:
