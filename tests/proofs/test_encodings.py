@@ -19,8 +19,10 @@ from npn_proofs.engines.bounded.encoding import ONE, ShapeEncoder
 from npn_proofs.engines.bounded.shapes import Size, shapes, skeleton
 from npn_proofs.engines.induction import definitions as words
 from npn_proofs.engines.induction import expressions as ex
-from npn_proofs.engines.induction import kernel, theory, translation
+from npn_proofs.engines.induction import kernel, translation
+from npn_proofs.engines.induction.assignments import level
 from npn_proofs.engines.induction.printing import query_text
+from npn_proofs.engines.induction.theory import proving
 from npn_proofs.smt.goals import Goal, has_loop
 from npn_proofs.smt.solver import NoAnswer, Tactic
 from npn_proofs.smt.text import equal, text
@@ -133,7 +135,7 @@ class Datatype:
 
     def _node(self, constructor, *fields):
         values = dict(zip(kernel.FIELDS[constructor], fields, strict=True))
-        equations = theory.unfoldings(constructor, {each.function for each in words.DEFINITIONS})
+        equations = proving.unfoldings(constructor, {each.function for each in words.DEFINITIONS})
         self.facts += [kernel.instance(each, values).formula for each in equations]
         return constructor(*fields)
 
@@ -188,7 +190,7 @@ def is_ruled_out(truth, statement, instance):
         for x, variable in known.inputs.items():
             if isinstance(symbol, terms.Assignment):
                 given.append(has_value(words.at(encoded, variable), value[x] * tree.weight[x]))
-                given.append(has_value(translation.level(encoded, variable), value[x]))
+                given.append(has_value(level(encoded, variable), value[x]))
             elif isinstance(symbol, terms.Inputs):
                 given.append(has_value(encoded(variable), x in value))
         if isinstance(symbol, terms.Place):

@@ -114,7 +114,7 @@ def _network_rounds(
     yield from map(shape_jobs, _by_leaves([s for s in sizes if s.leaves <= _FIRST_LOOK_LEAVES]))
     bulk = [_sampled_job(claim, domain, scope.seed) for domain in claim.domains]
     if claim.expect == "proved":
-        proof = partial(induction.prove, over_its_domains(claim), uses=_lemmas(claim))
+        proof = partial(induction.prove, over_its_domains(claim), uses=lemmas_of(claim))
         bulk.append(_solver_job(Inquiry(claim.id, Engine.INDUCTION), proof))
     for domain in claim.domains:
         example = partial(bounded.show_satisfiable, statement, scope.sizes([domain]))
@@ -190,10 +190,10 @@ def _necessity(
     return [searched]
 
 
-def _lemmas(claim: Claim) -> list[Lemma]:
+def lemmas_of(claim: Claim) -> list[Lemma]:
     """The claims that it uses and that should be proved. Its proof will see if they are."""
     return [
-        Lemma(each.id, over_its_domains(each), _lemmas(each))
+        Lemma(each.id, over_its_domains(each), lemmas_of(each))
         for each in catalog.used_by(claim)
         if isinstance(each, SymbolicClaim) and each.expect == "proved"
     ]

@@ -7,7 +7,6 @@ from fractions import Fraction
 
 import pytest
 
-from npn_proofs.engines.induction import theory
 from npn_proofs.engines.induction.definitions import A, X, has, is_unit, read_once, value
 from npn_proofs.engines.induction.expressions import (
     CONSTRUCTORS,
@@ -38,21 +37,24 @@ from npn_proofs.engines.induction.kernel import (
     node,
     obligations,
 )
-from npn_proofs.engines.induction.theory import T
+from npn_proofs.engines.induction.theory import proving, shape
+from npn_proofs.engines.induction.theory.proving import T
 from tests.trusted.induction.support import open_steps
 
 
 def cases_of(formula):
-    words = theory.words_in(formula)
+    words = proving.words_in(formula)
     return {
-        each: by_solver(each.name, induction_case(T, formula, each), theory.unfoldings(each, words))
+        each: by_solver(
+            each.name, induction_case(T, formula, each), proving.unfoldings(each, words)
+        )
         for each in CONSTRUCTORS
     }
 
 
 def test_a_true_fact_has_an_obligation_for_each_constructor_and_none_is_open():
-    assert len(obligations(theory.SOURCES)) == 3
-    assert open_steps(theory.SOURCES) == []
+    assert len(obligations(shape.SOURCES)) == 3
+    assert open_steps(shape.SOURCES) == []
 
 
 @pytest.mark.parametrize(
@@ -87,12 +89,12 @@ def test_an_obligation_is_not_lost_behind_other_rules():
     "forge",
     [
         Theorem,
-        lambda: dataclasses.replace(theory.SOURCES, formula=FALSE),
-        lambda: copy.copy(theory.SOURCES),
-        lambda: copy.deepcopy(theory.SOURCES),
-        lambda: pickle.dumps(theory.SOURCES),
-        lambda: setattr(theory.SOURCES, "formula", FALSE),
-        lambda: object.__setattr__(theory.SOURCES, "formula", FALSE),
+        lambda: dataclasses.replace(shape.SOURCES, formula=FALSE),
+        lambda: copy.copy(shape.SOURCES),
+        lambda: copy.deepcopy(shape.SOURCES),
+        lambda: pickle.dumps(shape.SOURCES),
+        lambda: setattr(shape.SOURCES, "formula", FALSE),
+        lambda: object.__setattr__(shape.SOURCES, "formula", FALSE),
         lambda: type("Mine", (Theorem,), {}),
         lambda: object.__new__(Theorem).formula,
         lambda: obligations(object.__new__(Theorem)),

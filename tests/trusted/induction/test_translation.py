@@ -5,7 +5,8 @@ from fractions import Fraction
 import pytest
 
 from npn.errors import Undecided
-from npn_proofs.engines.induction.translation import Mixture, TreeEncoder
+from npn_proofs.engines.induction.assignments import Mixture
+from npn_proofs.engines.induction.translation import TreeEncoder
 from npn_proofs.smt.goals import Goal
 from npn_spec import some_assignment
 from npn_spec.language.logic import FALSE, TRUE, NumberSymbol, TruthSymbol
@@ -177,8 +178,8 @@ def test_the_encoder_notes_how_each_assignment_was_made():
     listed, mixed = p.setting(x, 1), p.taking(W, q)
     encoder = encoded(f(listed) & f(mixed) & g(listed))
     assert encoder.evaluated == [encoder(listed), encoder(mixed)]
-    assert encoder.uniform == {encoder(ONES)}
-    assert encoder.mixtures == {
+    assert encoder.assignments.constants == {encoder(ONES)}
+    assert encoder.assignments.mixtures == {
         encoder(listed): Mixture(encoder(ONES), encoder(p), (encoder(x),)),
         encoder(mixed): Mixture(encoder(q), encoder(p), None),
     }

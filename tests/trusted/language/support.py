@@ -9,6 +9,7 @@ import npn
 from npn_spec.language import logic, networks
 from npn_spec.language.case import Case
 from npn_spec.language.loops import loop_completes
+from npn_spec.language.quantifiers import some_assignment
 from npn_spec.language.tree import Tree
 
 NAMES = {
@@ -16,6 +17,7 @@ NAMES = {
     **vars(networks),
     "Fraction": Fraction,
     "loop_completes": loop_completes,
+    "some_assignment": some_assignment,
 }
 
 

@@ -97,12 +97,29 @@ def test_files_give_the_claims_that_they_make_or_import_once_each(write, tmp_pat
             defining("'a', uses=['know']"),
             "mine.py, line 2: a uses another: there is no claim 'know'; the nearest are known, a",
         ),
+        (defining("'a', uses=['a']"), "mine.py, line 2: no claim can rest on itself, but a uses a"),
+        (
+            defining("'a', uses=['b']", "'b', uses=['known', 'c']", "'c', uses=['known', 'b']"),
+            "mine.py, line 4: no claim can rest on itself, but b uses c uses b",
+        ),
     ],
-    ids=["none", "twice", "built in", "unknown use"],
+    ids=["none", "twice", "built in", "unknown use", "itself", "a circle"],
 )
 def test_a_faulty_file_is_refused(write, text, message):
     with refused(message):
         catalog.claims_from([write("mine.py", text)])
+
+
+@pytest.mark.usefixtures("one_built_in")
+def test_a_claim_uses_those_that_were_loaded_with_it_or_else_those_beside_it(write, load):
+    first = write("first.py", defining("'a', uses=['b', 'known']", "'b', uses=['known']"))
+    a, b = catalog.claims_from([first])
+    cell = load(defining("'b'") + "b = body\n" + defining("'c', uses=['b', 'known']"))
+    assert ids(catalog.used_by(a)) == ids(catalog.used_by(cell.body)) == ["b", "known"]
+    assert catalog.used_by(a)[0] is b
+    assert catalog.used_by(cell.body)[0] is cell.b
+    with refused("cell.py, line 2: no claim can rest on itself, but d uses d"):
+        catalog.used_by(load(defining("'d', uses=['d']"), "cell.py").body)
 
 
 def test_one_error_names_every_claim_that_cannot_be_recorded():

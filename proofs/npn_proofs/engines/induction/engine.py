@@ -45,12 +45,18 @@ class _Prover:
         self._discharged: dict[str, Obligation] = {}
         """By the query, since the facts of the theory recur in every proof."""
         self._lemmas: dict[Lemma, list[Obligation] | None] = {}
+        """For each that has been tried, the last obligations of its proof, if it has one."""
 
-    def prove(self, statement: Statement, uses: Sequence[Lemma], of: str = "") -> list[Obligation]:
-        """The obligation of each goal, once all are discharged. Else it raises `NoAnswer`."""
+    def prove(
+        self, statement: Statement, uses: Sequence[Lemma], label: str = ""
+    ) -> list[Obligation]:
+        """The obligation of each goal, once all are discharged. Else it raises `NoAnswer`.
+
+        The `label` stands before what each of them shows.
+        """
         last = []
         for goal in _goals(statement):
-            theorem, lemmas = self._impossibility(replace(goal, about=goal.about + of), uses)
+            theorem, lemmas = self._impossibility(replace(goal, about=label + goal.about), uses)
             last.append(self._discharge(theorem, lemmas))
         return last
 
@@ -85,7 +91,7 @@ class _Prover:
     def _obligations_of(self, lemma: Lemma) -> list[Obligation] | None:
         if lemma not in self._lemmas:
             try:
-                self._lemmas[lemma] = self.prove(lemma.statement, lemma.uses, f" of {lemma.id}")
+                self._lemmas[lemma] = self.prove(lemma.statement, lemma.uses, f"{lemma.id}: ")
             except Undecided:
                 self._lemmas[lemma] = None
         return self._lemmas[lemma]
@@ -106,6 +112,7 @@ class _Prover:
 
 
 def _goals(statement: Statement) -> Iterator[Goal]:
+    """One for each clause and loop; under the claim's own induction, one for each case of those."""
     for goal in proof_goals(statement, by_clause=True):
         goal = replace(goal, considered=statement.considered)
         if (on := statement.inducts_on) is None:

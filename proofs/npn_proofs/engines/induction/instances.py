@@ -30,8 +30,9 @@ from npn_proofs.engines.induction.definitions import (
 )
 from npn_proofs.engines.induction.expressions import Expression, Function, Variable
 from npn_proofs.engines.induction.kernel import Theorem, instance
-from npn_proofs.engines.induction.theory import THREE_INPUTS, B, C, H, T, TreeFact, words_in
-from npn_proofs.engines.induction.translation import ROOT, TreeEncoder, Universal
+from npn_proofs.engines.induction.quantifiers import ROOT, Universal
+from npn_proofs.engines.induction.theory.proving import THREE_INPUTS, B, C, H, T, TreeFact, words_in
+from npn_proofs.engines.induction.translation import TreeEncoder
 from npn_spec.language.base import subterms
 from npn_spec.language.networks import Input, IsAnd, IsOr, Unit
 
@@ -212,13 +213,13 @@ class _Offer:
 
     def _origins(self, assignment: Expression) -> set[Expression]:
         """The chosen assignments that this one takes values from."""
-        if (mixture := self._encoder.mixtures.get(assignment)) is not None:
+        if (mixture := self._encoder.assignments.mixtures.get(assignment)) is not None:
             return self._origins(mixture.inside) | self._origins(mixture.outside)
-        return set() if assignment in self._encoder.uniform else {assignment}
+        return set() if assignment in self._encoder.assignments.constants else {assignment}
 
     def _changes(self, assignment: Expression) -> tuple[Expression, Sequence[Expression]]:
         """The assignment from which this differs only at a few listed inputs, and those inputs."""
-        mixture = self._encoder.mixtures.get(assignment)
+        mixture = self._encoder.assignments.mixtures.get(assignment)
         if mixture is None or mixture.listed is None:
             return assignment, []
         base, changed = self._changes(mixture.outside)

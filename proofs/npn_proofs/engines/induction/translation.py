@@ -5,13 +5,10 @@ Each step is exact or makes the goal easier to meet, so a refutation covers the 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
 
-from npn.errors import InternalError, Undecided
 from npn_proofs.engines.induction import definitions as words
+from npn_proofs.engines.induction.assignments import EACH, ONE, Mixture, level
 from npn_proofs.engines.induction.definitions import (
     at,
     fires,
@@ -19,11 +16,8 @@ from npn_proofs.engines.induction.definitions import (
     has,
     holds,
     is_boolean,
-    is_possible,
-    is_unit,
     no_negative_gain,
     parent,
-    read_once,
     weight,
 )
 from npn_proofs.engines.induction.expressions import (
@@ -32,7 +26,6 @@ from npn_proofs.engines.induction.expressions import (
     ZERO,
     Constant,
     Expression,
-    ForAll,
     Function,
     Sort,
     Variable,
@@ -41,63 +34,15 @@ from npn_proofs.engines.induction.expressions import (
     equal,
     ite,
 )
-from npn_proofs.engines.induction.kernel import Definition
-from npn_proofs.smt.facts import Fact
+from npn_proofs.engines.induction.quantifiers import ROOT, Members, QuantifierEncoder, kind_of
 from npn_proofs.smt.goals import Goal
 from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
-from npn_spec.language.base import Term, subterms
-from npn_spec.language.interpreter import Interpreter
 
-Members: TypeAlias = Callable[[Expression], Expression]
-"""A set, as the formula that says whether a given input is a member."""
-
-ROOT = Variable("root", Sort.TREE)
-level = Function("level", (Sort.ASSIGNMENT, Sort.INPUT), Sort.REAL)
-"""An input's own value. Most goals need only its contribution, which keeps them linear."""
-
-_EACH = Variable("each", Sort.INPUT)
-"""The input at which an assignment is being described."""
-_HALF, _ONE = Constant(Fraction(1, 2)), Constant(Fraction(1))
-_NEED_VALUES = (networks.Value, networks.Level, networks.FiresWithWeight)
-_IS_IN: Mapping[type, Definition] = {networks.Input: has, networks.Unit: holds}
 _COUNTED = 3
 """Of a set with more members, the translation says only that it has more."""
-KINDS = (
-    networks.Input,
-    networks.Unit,
-    networks.Inputs,
-    networks.Assignment,
-    logic.Number,
-    logic.Truth,
-)
 
 
-class OncePerInput(Undecided):
-    """A term that gets a variable of its own must mean one thing, not one for each input."""
-
-
-@dataclass(frozen=True, eq=False)
-class Universal:
-    """Something that holds for all values, of which a solver is told only some instances."""
-
-    kinds: Sequence[type]
-    holds_of: Callable[..., Expression]
-    is_a_claim: bool = False
-    names: Sequence[str] = ()
-    """For a claim that is used, what it calls its choices."""
-
-
-@dataclass(frozen=True)
-class Mixture:
-    """How an assignment was made. It helps to choose facts, and has no part in the meaning."""
-
-    inside: Expression
-    outside: Expression
-    listed: tuple[Expression, ...] | None
-    """The inputs that are taken from `inside`, if the claim lists them."""
-
-
-class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expression]):
+class TreeEncoder(QuantifierEncoder):
     """Each choice becomes a variable, and so does each assignment that the goal builds."""
 
     refuses = {  # noqa: RUF012
@@ -108,28 +53,14 @@ class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expre
     }
 
     def __init__(self, goal: Goal) -> None:
-        super().__init__({})
-        self.goal = goal
-        self.assumptions = [is_unit(ROOT) & read_once(ROOT)]
-        """What the variables stand for."""
-        self.universals: list[Universal] = []
-        self.known: dict[type, list[Any]] = {kind: [] for kind in KINDS}
-        """The terms of which an instance can be made, by kind."""
+        super().__init__(goal)
         self.evaluated: list[Expression] = []
         """The assignments at which some unit is evaluated."""
         self.evaluated_units: list[Expression] = []
         self.changes: list[tuple[Expression, ...]] = []
-        self.uniform: set[Expression] = set()
-        self.mixtures: dict[Expression, Mixture] = {}
-        self._by_description: dict[tuple[Expression, ...], Variable] = {}
-        self._bits: dict[tuple[object, ...], Variable] = {}
-        self._bound_inputs = {_EACH}
-        every = subterms(goal.truth, *goal.considered, *(fact.truth for fact in goal.facts))
-        self._needs_values = any(isinstance(term, _NEED_VALUES) for term in every)
-        self._know(networks.Unit, ROOT)
-        self.known[logic.Truth] += [FALSE, TRUE]
+        """For each derived network: its top, the changed unit, and its new threshold and gain."""
         for term in (*goal.choices, *goal.considered):
-            if (kind := _kind_of(term)) is not None:
+            if (kind := kind_of(term)) is not None:
                 self._know(kind, self(term))
         self._is_met = self(goal.truth)
         for term in goal.considered:
@@ -141,69 +72,6 @@ class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expre
     def impossibility(self) -> Expression:
         """The formula which says that no network and no choices meet the goal."""
         return ~all_of([*self.assumptions, self._is_met])
-
-    def _know(self, kind: type, value: Any) -> None:
-        is_bound = isinstance(value, Expression) and not value.free.isdisjoint(self._bound_inputs)
-        if not is_bound and value not in self.known[kind]:
-            self.known[kind].append(value)
-
-    def know_the_ends(self) -> None:
-        for end in (FALSE, TRUE):
-            self._know(networks.Assignment, self._uniform(end))
-
-    def know_a_place(self, place: Expression) -> None:
-        """Any term will do, since an instance is guarded by the place's being in the network."""
-        self._know(networks.Input if place.sort is Sort.INPUT else networks.Unit, place)
-
-    def assume_instance(self, universal: Universal, values: Sequence[Any]) -> None:
-        guards = []
-        for kind, value in zip(universal.kinds, values, strict=True):
-            if value not in self.known[kind]:
-                raise InternalError("an instance was chosen from outside the claim's range")
-            if kind in _IS_IN:
-                guards.append(_IS_IN[kind](ROOT, value))
-        self.assumptions.append(all_of(guards).implies(universal.holds_of(*values)))
-
-    def _note(self, fact: Fact) -> None:
-        symbols, kinds = fact.symbols, list(map(_kind_of, fact.symbols))
-
-        def holds_of(*values: object) -> Expression:
-            named = zip((symbol.name for symbol in symbols), values, strict=True)
-            return self.bind(dict(named))(fact.truth)
-
-        if None not in kinds:
-            self.universals.append(Universal(list(filter(None, kinds)), holds_of, True, fact.names))
-
-    def _for_every(
-        self, term: logic.Truth, kind: type, holds_of: Callable[[Any], Expression], *, is_so: bool
-    ) -> Expression:
-        """A bit for "for all", where `term` is that if `is_so`, and else its negation.
-
-        If the bit is false, a new variable shows where. If it is true, so is any instance.
-        """
-        self._require_no_bound_input(term)
-        key = (id(term), *(self.values.get(name) for name in sorted(term.free)))
-        if key in self._bits:  # instances of a claim often share a part
-            return self._bits[key]
-        bit = Variable("all", Sort.BOOL)
-        if self.goal.can_help(term, not is_so):
-            self.assumptions.append(bit | ~holds_of(self._any(kind)))
-        if self.goal.can_help(term, is_so):
-            self.universals.append(Universal([kind], lambda v: bit.implies(holds_of(v))))
-        self._bits[key] = bit
-        return bit
-
-    def _any(self, kind: type) -> Expression:
-        """A new variable for an input, a unit or an assignment of the network."""
-        if kind is networks.Assignment:
-            value = self._any_assignment()
-        else:
-            value = (
-                Variable("x", Sort.INPUT) if kind is networks.Input else Variable("g", Sort.TREE)
-            )
-            self.assumptions.append(_IS_IN[kind](ROOT, value))
-        self._know(kind, value)
-        return value
 
     # Truths and numbers
 
@@ -282,7 +150,7 @@ class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expre
         place = self(term.x)
         if isinstance(term.x, networks.Input):
             return weight(place)
-        return ite(equal(place, ROOT), _ONE, words.gain(place))
+        return ite(equal(place, ROOT), ONE, words.gain(place))
 
     def Threshold(self, term: networks.Threshold) -> Expression:
         return words.threshold(self(term.unit))
@@ -333,7 +201,7 @@ class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expre
             return all_of([members(x), *(~equal(x, each) for each in earlier)])
 
         for count in (Constant(Fraction(number)) for number in range(_COUNTED)):
-            member, has_more = self._any(networks.Input), size >= count + _ONE
+            member, has_more = self._any(networks.Input), size >= count + ONE
             none_else = self._quantified(lambda z: ~is_another(z))
             is_described = ite(has_more, is_another(member), equal(size, count) & none_else)
             self.assumptions.append((size >= count).implies(is_described))
@@ -341,41 +209,18 @@ class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expre
         self.assumptions.append(size >= ZERO)
         return size
 
-    def _for_all(self, term: logic.Truth, holds_of: Members) -> Expression:
-        """A quantifier is left to the solver, unless the network is evaluated under it."""
-        if not self.goal.can_help(term, True) and not self._has_a_bound_input(term):
-            return holds_of(self._any(networks.Input))
-        try:
-            return self._quantified(holds_of)
-        except OncePerInput:
-            return self._for_every(term, networks.Input, holds_of, is_so=True)
-
-    def _quantified(self, holds_of: Members) -> Expression:
-        def holds_of_bound(z: Variable) -> Expression:
-            self._bound_inputs.add(z)
-            return holds_of(z)
-
-        return for_inputs_of(ROOT, holds_of_bound)
-
     # Assignments, and what the network does with them
 
     def AssignmentSymbol(self, term: networks.AssignmentSymbol) -> Expression:
-        return self._any_assignment()
+        return self.assignments.arbitrary()
 
     def Uniform(self, term: networks.Uniform) -> Expression:
         self._require_no_bound_input(term)
-        return self._uniform(self(term.level))
+        return self.assignments.uniform(self(term.level))
 
     def Level(self, term: networks.Level) -> Expression:
         self._require_no_bound_input(term)
-        number = self(term.number)
-        bit = ite(number >= _HALF, _ONE, ZERO)
-        own = ite(
-            is_boolean(_EACH), bit, ite(number <= ZERO, ZERO, ite(number >= _ONE, _ONE, number))
-        )
-        assignment = self._described(weight(_EACH) * own, own)
-        self.uniform.add(assignment)
-        return assignment
+        return self.assignments.nearest(self(term.number))
 
     def Mix(self, term: networks.Mix) -> Expression:
         self._require_no_bound_input(term)
@@ -398,10 +243,7 @@ class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expre
         place, new, a = self(term.of), self(term.weight), self(term.at)
         if isinstance(term.of, networks.Unit):
             return self._fires_changed(self(term.unit), place, words.threshold(place), new, a)
-        contribution = ite(equal(_EACH, place), new * level(a, place), at(a, _EACH))
-        reweighted = self._described(contribution, level(a, _EACH))
-        self.mixtures[reweighted] = Mixture(a, a, (place,))
-        return self._fires(self(term.unit), reweighted)
+        return self._fires(self(term.unit), self.assignments.reweighted(a, place, new))
 
     def FiresWithThreshold(self, term: networks.FiresWithThreshold) -> Expression:
         self._require_no_bound_input(term)
@@ -434,18 +276,9 @@ class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expre
 
         agree = self._for_every(term, networks.Assignment, agree_at, is_so=True)
         if self.goal.can_help(term, True):
-            corners = [agree_at(self._uniform(end)) for end in (FALSE, TRUE)]
+            corners = [agree_at(self.assignments.uniform(end)) for end in (FALSE, TRUE)]
             self.assumptions.append(agree.implies(all_of(corners)))
         return agree
-
-    def _has_a_bound_input(self, term: Term) -> bool:
-        return any(self.values.get(name) in self._bound_inputs for name in term.free)
-
-    def _require_no_bound_input(self, term: Term) -> None:
-        if self._has_a_bound_input(term):
-            raise OncePerInput(
-                "induction cannot take a set that evaluates the network for each input"
-            )
 
     def _fires(self, unit: Expression, assignment: Expression) -> Expression:
         if assignment not in self.evaluated:
@@ -454,51 +287,8 @@ class TreeEncoder(Interpreter[Expression, Expression, Expression, Members, Expre
             self.evaluated_units.append(unit)
         return fires(unit, assignment)
 
-    def _any_assignment(self) -> Expression:
-        assignment = Variable("a", Sort.ASSIGNMENT)
-        self._describe(assignment, is_possible(assignment, _EACH))
-        if self._needs_values:
-            own = level(assignment, _EACH)
-            is_in_range = ite(
-                is_boolean(_EACH),
-                equal(own, ZERO) | equal(own, _ONE),
-                (own >= ZERO) & (own <= _ONE),
-            )
-            self._describe(
-                assignment, is_in_range & equal(at(assignment, _EACH), weight(_EACH) * own)
-            )
-        return assignment
-
-    def _uniform(self, is_one: Expression) -> Expression:
-        assignment = self._described(ite(is_one, weight(_EACH), ZERO), ite(is_one, _ONE, ZERO))
-        self.uniform.add(assignment)
-        return assignment
-
     def _mix(self, inputs: networks.Inputs, inside: Expression, outside: Expression) -> Expression:
-        is_inside = self(inputs)(_EACH)
-        assignment = self._described(
-            ite(is_inside, at(inside, _EACH), at(outside, _EACH)),
-            ite(is_inside, level(inside, _EACH), level(outside, _EACH)),
-        )
-        listed = None
+        is_inside, listed = self(inputs)(EACH), None
         if isinstance(inputs, networks.Listed):
             listed = tuple(self(member) for member in inputs.members)
-        self.mixtures[assignment] = Mixture(inside, outside, listed)
-        return assignment
-
-    def _described(self, contribution: Expression, own: Expression) -> Expression:
-        """The assignment with this contribution and this `own` value at `_EACH` input."""
-        if (contribution, own) not in self._by_description:
-            assignment = self._by_description[contribution, own] = Variable("m", Sort.ASSIGNMENT)
-            self._describe(assignment, equal(at(assignment, _EACH), contribution))
-            if self._needs_values:
-                self._describe(assignment, equal(level(assignment, _EACH), own))
-        return self._by_description[contribution, own]
-
-    def _describe(self, assignment: Expression, at_each_input: Expression) -> None:
-        triggers = [at(assignment, _EACH), *([level(assignment, _EACH)] * self._needs_values)]
-        self.assumptions.append(ForAll(_EACH, at_each_input, tuple(triggers)))
-
-
-def _kind_of(term: Term) -> type | None:
-    return next((kind for kind in KINDS if isinstance(term, kind)), None)
+        return self.assignments.mix(is_inside, Mixture(inside, outside, listed))

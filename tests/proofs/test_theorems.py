@@ -1,0 +1,35 @@
+"""The theorems that the manual points to. A whole `check` of them is too slow for this suite."""
+
+import pytest
+
+from npn_proofs.engines.bounded import engine as bounded
+from npn_proofs.engines.induction import engine as induction
+from npn_proofs.engines.outcomes import GaveUp, Held
+from npn_proofs.run.plan import lemmas_of
+from npn_proofs.run.scope import Scope
+from npn_proofs.smt.facts import over_its_domains
+from npn_proofs.smt.solver import Tactic
+from npn_proofs.witnesses.witness import Witness
+from npn_spec import catalog
+from tests.support import EXAMPLES, solver
+
+CLAIMS = {each.id: each for each in catalog.claims_from([EXAMPLES / "theorems.py"])}
+
+
+@pytest.mark.parametrize("id", [id for id, each in CLAIMS.items() if each.expect == "proved"])
+def test_induction_proves_it_and_cvc5_agrees(id):
+    claim, both = CLAIMS[id], solver(Tactic.TRIGGERS_ONLY, cvc5=True)
+    outcome = induction.prove(over_its_domains(claim), both, lemmas_of(claim))
+    assert isinstance(outcome, Held), outcome.reason
+    assert outcome.obligations
+
+
+def test_meeting_once_rests_on_the_users_own_induction():
+    alone = induction.prove(over_its_domains(CLAIMS["my.meet-once"]), solver(Tactic.TRIGGERS_ONLY))
+    assert isinstance(alone, GaveUp)
+
+
+def test_for_threshold_units_it_is_refuted():
+    claim = CLAIMS["my.meet-once.thresholds"]
+    found = bounded.refute_smallest(claim.statement, Scope(leaves=3).sizes(["boolean"]), solver())
+    assert Witness(claim, (), found.case).refutes()
