@@ -124,10 +124,12 @@ def test_a_claim_that_cannot_be_sent_runs_here_and_fails_if_it_raises(workers):
     assert workers.started == 0
 
 
-def test_a_case_that_does_not_survive_the_way_runs_here(workers):
+def test_a_case_that_does_not_survive_the_way_runs_here(workers, monkeypatch):
+    monkeypatch.setattr(runner, "hard_time_limit", limit := Mock(wraps=time_limit))
     assert runner._run(b"no pickle") is None
     workers.trial = lambda _: None
-    assert Runner(users())(0).failed == ("it holds",)
+    assert Runner(users())(1) == Trial(2)
+    limit.assert_called_once_with(10)
 
 
 def test_code_that_runs_here_hangs_by_its_own_limit_and_not_by_the_audits(workers):
