@@ -9,6 +9,8 @@ from typing import Any
 from npn.data.table import simple_name
 from npn.errors import InvalidInput
 
+BATCH_ADVICE = ". If the function takes one array of rows, add --batch"
+
 
 def keywords_for(function: Callable[..., Any], reference: str, columns: Sequence[str]) -> list[str]:
     """The keywords with which to call the function, each of which will be given one column.
@@ -34,8 +36,7 @@ def keywords_for(function: Callable[..., Any], reference: str, columns: Sequence
     except TypeError as error:
         raise InvalidInput(
             f"{reference} is called with one keyword argument to each column, and that fails: "
-            f"{error}, given the columns {', '.join(map(repr, columns))}. "
-            "If the function takes one array of rows, add --batch"
+            f"{error}, given the columns {', '.join(map(repr, columns))}{BATCH_ADVICE}"
         ) from None
     return keywords
 

@@ -25,6 +25,7 @@ from npn.oracles.black_box import BlackBox, by_batch
 from npn.oracles.choice import python_oracle
 from npn.oracles.file_forms import file_handover
 from npn.oracles.handover import Handover
+from npn.oracles.keywords import BATCH_ADVICE
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.models import predictor
 
@@ -74,7 +75,10 @@ def row_oracle(model: Any, name: str, rows: object) -> RowOracle:
     """`rows` are a `TableFile`, a frame or an array. Only the columns that it takes are read."""
     columns = rows.names if isinstance(rows, TableFile) else column_names(rows)
     is_batch = hasattr(model, "predict") or _takes_one_array(model, columns)
-    oracle = python_oracle(model, name, columns, batch=is_batch)
+    try:
+        oracle = python_oracle(model, name, columns, batch=is_batch)
+    except InvalidInput as error:  # a claim has no such option
+        raise InvalidInput(str(error).removesuffix(BATCH_ADVICE)) from None
     if not isinstance(rows, TableFile):
         own = with_columns(rows, oracle.names)
         sample = as_table(own, oracle.names, only=oracle.names)

@@ -9,6 +9,7 @@ import pytest
 
 import npn
 from npn.data.table_file import read_table
+from npn.errors import InvalidInput
 from npn.oracles.rows import row_oracle
 from tests.trusted.models.examples import INPUTS, cells
 from tests.trusted.support import refused
@@ -155,3 +156,8 @@ def test_a_black_box_that_cannot_be_asked_is_refused_at_once():
         row_oracle(lambda age, height: True, "box", FRAME)
     with pytest.raises(npn.OracleError, match="ZeroDivisionError"):
         row_oracle(lambda age: age / 0, "box", FRAME)
+
+
+def test_a_misspelt_parameter_is_named_without_advice_for_the_command_line():
+    with pytest.raises(InvalidInput, match=r"^box is called .*'aeg', given the columns [^.]*$"):
+        row_oracle(lambda aeg, other: aeg, "box", FRAME)
