@@ -64,7 +64,7 @@ def is_formula(g):
 @claim("my.two-critical", expect="proved", domains=["boolean"])
 def two_inputs_meet_at_one_kind_of_gate(case):
     """In a formula, two inputs that can each turn it off at once cannot each turn it on at once."""
-    case.network(given="monotone")
+    case.network()
     g, x, y = case.unit("G"), case.input("x"), case.input("y")
     p, q = case.assignment("p"), case.assignment("q")
     case.by_induction(on=g)

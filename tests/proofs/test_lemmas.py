@@ -5,6 +5,7 @@ import pytest
 from npn_proofs.engines.bounded import engine as bounded
 from npn_proofs.engines.bounded.shapes import Size, shapes
 from npn_proofs.engines.induction import engine as induction
+from npn_proofs.engines.induction import instances
 from npn_proofs.engines.outcomes import Counterexample, GaveUp, Held
 from npn_proofs.engines.sampled import sample
 from npn_proofs.run.scope import Scope
@@ -70,7 +71,8 @@ def test_both_engines_refute_it_without_a_needed_premise(id, premise):
 @pytest.mark.parametrize(
     "witness", [w for w in stored_witnesses() if w.claim.id in PROVED], ids=lambda w: w.title
 )
-def test_induction_proves_nothing_that_a_witness_refutes(witness):
+def test_induction_proves_nothing_that_a_witness_refutes(witness, monkeypatch):
+    monkeypatch.setattr(instances, "MOST_FACTS", 200)  # or each would take seconds to fail
     statement = witness.claim.statement.without(witness.dropped)
     assert isinstance(induction.prove(statement, solver(Tactic.TRIGGERS_ONLY, seconds=0.5)), GaveUp)
 

@@ -10,6 +10,7 @@ from npn_proofs.engines.bounded import engine as bounded
 from npn_proofs.engines.bounded.encoding import ShapeEncoder
 from npn_proofs.engines.bounded.shapes import Size
 from npn_proofs.engines.induction import engine as induction
+from npn_proofs.engines.induction import instances
 from npn_proofs.engines.induction.engine import Lemma
 from npn_proofs.engines.outcomes import Counterexample, GaveUp, Held
 from npn_proofs.smt import goals
@@ -21,6 +22,12 @@ from tests.support import solver
 
 SEEDS = range(6)
 SIZES = [Size(1, "real", 3), Size(2, "real", 3), Size(3, "boolean", 3), Size(3, "real", 2)]
+
+
+@pytest.fixture(autouse=True)
+def _fewer_facts(monkeypatch):
+    """The kernel vouches for those. What could be wrong here is the translation."""
+    monkeypatch.setattr(instances, "MOST_FACTS", 100)
 
 
 def false_statements(seed, count):

@@ -49,6 +49,7 @@ def instances(draw: st.DrawFn, statement: Statement, domain: Domain) -> Instance
         domain,
         monotone=any(isinstance(part, terms.Monotone) for part in conjuncts(wanted)),
         landmarks=_constants_in(statement),
+        likes_gates=any(isinstance(each, terms.IsAnd | terms.IsOr) for each in subterms(wanted)),
     )
     tree = trees.build(pick)
     random = Random(f"{draw(st.integers())} {tree}")  # Hypothesis often repeats one of the two

@@ -32,12 +32,20 @@ def odd_number(pick: Pick, landmarks: Sequence[Fraction]) -> Fraction:
     return pick(_LARGE_AND_TINY)
 
 
+def _as_a_gate(pick: Pick, unit: Unit) -> Unit:
+    """An OR or an AND of the same sources, as far as they are bits."""
+    weights = {source: abs(weight) for source, weight in unit.weights.items()}
+    return Unit(unit.name, weights, pick((min(weights.values()), sum(weights.values()))))
+
+
 @dataclass(frozen=True)
 class RandomTrees:
     domain: Domain
     monotone: bool = False
     landmarks: Sequence[Fraction] = ()
     """The numbers that the statement mentions. It may well be false only at one of them."""
+    likes_gates: bool = False
+    """Whether many trees should have only ANDs and ORs. By chance, hardly a large one does."""
 
     def build(self, pick: Pick) -> Tree:
         fewest = 1 if rarely(pick, 5) else 5
@@ -45,6 +53,9 @@ class RandomTrees:
         network = build_network(
             pick, count, types, monotone=self.monotone, with_vote=rarely(pick, 3)
         )
+        if self.likes_gates and not rarely(pick, 3):
+            gates = [_as_a_gate(pick, unit) for unit in network.units]
+            network = Network(network.inputs, gates, network.output)
         if rarely(pick, 6):
             network = self._with_one_input_units(pick, network)
         for oddity, one_in in ((self._rescaled, 4), (self._reweighted, 6), (self._shifted, 16)):

@@ -33,12 +33,16 @@ from npn_proofs.engines.induction.kernel import Theorem, instance
 from npn_proofs.engines.induction.quantifiers import ROOT, Universal
 from npn_proofs.engines.induction.theory.proving import THREE_INPUTS, B, C, H, T, TreeFact, words_in
 from npn_proofs.engines.induction.translation import TreeEncoder
-from npn_spec.language.base import subterms
-from npn_spec.language.networks import Input, IsAnd, IsOr, Unit
+from npn_proofs.smt.goals import Goal
+from npn_spec.language.base import NUMBERS, subterms
+from npn_spec.language.networks import ONES, ZEROS, Assignment, Fires, Input, IsAnd, IsOr, Unit
+from npn_spec.language.quantifiers import SomeAssignment
 
 _FEW_ASSIGNMENTS, _MANY_ASSIGNMENTS = 8, 20
 _FEW_INPUTS, _FEW_UNITS, _MANY_PLACES = 4, 5, 10
 _MOST_INSTANCES = 150  # of one claim that is used
+MOST_FACTS = 3000
+"""In a wide attempt. No proof that we know needs half as many, and more only slow a failure."""
 
 
 class Reach(IntEnum):
@@ -57,7 +61,8 @@ def offered_facts(encoder: TreeEncoder, reach: Reach) -> list[list[Theorem]]:
     """
     universals = _Universals(encoder, reach)
     if reach is not Reach.NARROW:
-        encoder.know_the_ends()
+        for assignment in (ZEROS, ONES, *_possible_witnesses(encoder.goal)):
+            encoder.know_a_term(assignment)
         if reach is Reach.WIDEST:
             _look_one_level_down(encoder)
         universals.instantiate(of_claims=False)
@@ -66,7 +71,22 @@ def offered_facts(encoder: TreeEncoder, reach: Reach) -> list[list[Theorem]]:
     if reach is not Reach.NARROW:
         universals.instantiate(of_claims=True)
         universals.instantiate(of_claims=False)
-    return list(offer.groups())
+    groups, count = [], 0
+    for group in offer.groups():
+        groups.append(group)
+        count += len(group)
+        if count >= MOST_FACTS and reach is not Reach.NARROW:
+            break
+    return groups
+
+
+def _possible_witnesses(goal: Goal) -> list[Assignment]:
+    """If the goal says "there is an assignment": each at which it evaluates a unit elsewhere."""
+    every = list(subterms(goal.truth))
+    if not any(isinstance(term, SomeAssignment) for term in every):
+        return []
+    chosen = {NUMBERS, *(symbol.name for symbol in goal.choices)}
+    return [term.at for term in every if isinstance(term, Fires) and term.at.free <= chosen]
 
 
 def _look_one_level_down(encoder: TreeEncoder) -> None:

@@ -93,10 +93,10 @@ class QuantifierEncoder(Interpreter[Expression, Expression, Expression, Members,
         if not is_bound and value not in self.known[kind]:
             self.known[kind].append(value)
 
-    def know_the_ends(self) -> None:
-        """Allow instances at the assignments of all 0 and of all 1."""
-        for end in (FALSE, TRUE):
-            self._know(networks.Assignment, self.assignments.uniform(end))
+    def know_a_term(self, term: Term) -> None:
+        """Allow instances at it. Whatever the language can say is within a claim's range."""
+        if (kind := _kind_of(term)) is not None:
+            self._know(kind, self(term))
 
     def know_a_place(self, place: Expression) -> None:
         """Any term will do, since an instance is guarded by the place's being in the network."""
@@ -114,7 +114,7 @@ class QuantifierEncoder(Interpreter[Expression, Expression, Expression, Members,
 
     def _note(self, fact: Fact) -> None:
         """A fact that has an assignment for each input is left out, for want of any instance."""
-        symbols, kinds = fact.symbols, list(map(kind_of, fact.symbols))
+        symbols, kinds = fact.symbols, list(map(_kind_of, fact.symbols))
 
         def holds_of(*values: object) -> Expression:
             named = zip((symbol.name for symbol in symbols), values, strict=True)
@@ -180,5 +180,5 @@ class QuantifierEncoder(Interpreter[Expression, Expression, Expression, Members,
             )
 
 
-def kind_of(term: Term) -> type | None:
+def _kind_of(term: Term) -> type | None:
     return next((kind for kind in KINDS if isinstance(term, kind)), None)

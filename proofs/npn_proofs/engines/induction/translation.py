@@ -34,7 +34,7 @@ from npn_proofs.engines.induction.expressions import (
     equal,
     ite,
 )
-from npn_proofs.engines.induction.quantifiers import ROOT, Members, QuantifierEncoder, kind_of
+from npn_proofs.engines.induction.quantifiers import ROOT, Members, QuantifierEncoder
 from npn_proofs.smt.goals import Goal
 from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
 
@@ -60,8 +60,7 @@ class TreeEncoder(QuantifierEncoder):
         self.changes: list[tuple[Expression, ...]] = []
         """For each derived network: its top, the changed unit, and its new threshold and gain."""
         for term in (*goal.choices, *goal.considered):
-            if (kind := kind_of(term)) is not None:
-                self._know(kind, self(term))
+            self.know_a_term(term)
         self._is_met = self(goal.truth)
         for term in goal.considered:
             if isinstance(term, networks.Assignment):

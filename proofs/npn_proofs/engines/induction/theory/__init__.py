@@ -34,6 +34,7 @@ FACTS = (
     TreeFact(outputs.THRESHOLD, is_basic=True),
     outputs.LOCAL,
     outputs.THROUGH_ONE_BIT,
+    outputs.WEIGHTLESS,
     outputs.MONOTONE,
     outputs.CONTEXT,
     outputs.SIGNED,

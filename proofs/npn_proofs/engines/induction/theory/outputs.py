@@ -88,6 +88,18 @@ THROUGH_ONE_BIT = fact_of_two_assignments(
 )
 """The rest of a network sees a subnetwork only through its output."""
 
+WEIGHTLESS = fact_of_two_assignments(
+    "weightless",
+    lambda every: (
+        _HOLDS_G & equal(d.gain(G), ZERO) & every(lambda z: has(G, z) | _same(z))
+    ).implies(ite(equal(T, G), equal(value(T, A), value(T, B)), _STAYS)),
+    LOCAL.theorem,
+    SUBNETWORK,
+    needs=(d.gain,),
+    is_symmetric=True,
+)
+"""And not at all if its weight is 0."""
+
 MONOTONE = fact_of_two_assignments(
     "monotone",
     lambda every: (no_negative_gain(T) & every(_at_most)).implies(_RISES),
