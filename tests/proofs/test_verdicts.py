@@ -14,13 +14,14 @@ from npn_proofs.run.audit import Audit
 from npn_proofs.run.jobs import Engine
 from npn_proofs.run.scope import Scope
 from npn_proofs.smt.solver import NoAnswer
+from npn_proofs.strategies import tasks
 from npn_proofs.witnesses.witness import stored_witnesses
 from npn_spec import ONES, ZEROS, claim
 from npn_spec.hgm import figures
 from npn_spec.language import loops
 from npn_spec.run_claims import Check, run_claim
-from npn_spec.tasks import Task
 from tests.support import claim_named, solver
+from tests.trusted.running.made_up import as_ours
 
 SMALL = Scope(leaves=3, real_leaves=2, units=3)
 
@@ -53,7 +54,7 @@ def test_premises_that_never_hold_are_vacuous_for_both_engines():
 
 
 def test_an_open_proof_is_red_and_says_what_is_open_and_what_held(monkeypatch):
-    monkeypatch.setattr("npn_proofs.engines.induction.engine.likely_facts", lambda _: [])
+    monkeypatch.setattr("npn_proofs.engines.induction.engine.offered_facts", lambda *_: [])
 
     @claim("open", expect="proved", domains=["boolean"])
     def rises(case):
@@ -64,7 +65,7 @@ def test_an_open_proof_is_red_and_says_what_is_open_and_what_held(monkeypatch):
     assert (found.verdict, found.as_expected) == ("undecided", False)
     assert "(assert" in found.evidence[-1].query
     assert read_report(report_document([found], SMALL)).entries[0].lines == [
-        "induction leaves the clause 'rises' open: the facts at hand do not settle it",
+        "induction leaves open the clause 'rises': the facts at hand do not settle it",
         "Held so far: Hypothesis: 200 boolean cases",
         "Held so far: z3: 22 boolean shapes up to 3 leaves",
     ]
@@ -97,8 +98,9 @@ def test_a_counterexample_that_does_not_replay_is_not_believed(monkeypatch):
     assert "does not refute it" in found.reason
 
 
-def test_a_run_claim_that_crashes_is_undecided():
-    @run_claim("crashes", over=Task)
+def test_a_run_claim_of_our_own_that_crashes_is_undecided():
+    @as_ours
+    @run_claim("crashes", over=tasks())
     def crashes(task):
         yield Check(1 / 0, "never reached")
 

@@ -181,13 +181,18 @@ def _necessity(
     to_prove: Statement | None,
     settings: SolverSettings,
 ) -> list[Outcome]:
-    searched = bounded.refute_smallest(statement, sizes, Solver(settings, label))
-    if to_prove is not None and isinstance(searched, Held):
+    """A proof is quicker than the search, unless it fails. So tiny trees get the first look."""
+
+    def search(chosen: Sequence[Size]) -> Outcome:
+        return bounded.refute_smallest(statement, chosen, Solver(settings, label))
+
+    tiny = [size for size in sizes if size.leaves <= _FIRST_LOOK_LEAVES]
+    if to_prove is not None and isinstance(search(tiny), Held):
         with suppress(Undecided), time_limit(_NECESSITY_PROOF_SECONDS):
             proof = induction.prove(to_prove, Solver(settings, label, Tactic.TRIGGERS_ONLY))
             if isinstance(proof, Held):
                 return [proof]
-    return [searched]
+    return [search(sizes)]
 
 
 def lemmas_of(claim: Claim) -> list[Lemma]:

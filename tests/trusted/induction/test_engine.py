@@ -2,7 +2,7 @@
 
 import pytest
 
-from npn_proofs.engines.induction.engine import prove
+from npn_proofs.engines.induction.engine import Lemma, prove
 from npn_proofs.engines.outcomes import Everything, GaveUp, Held
 from npn_proofs.smt.solver import NoAnswer, Obligation, Tactic
 from npn_spec.language.case import record
@@ -77,6 +77,68 @@ def test_a_goal_on_which_the_facts_run_dry_is_left_open():
     assert prove(record(two_clauses), Stuck()) == GaveUp(
         "induction leaves open the clause 'first': the facts at hand do not settle it", "the query"
     )
+
+
+class Widening(Scripted):
+    """It gives these answers to `needed` in turn, and from then on picks no fact."""
+
+    def __init__(self, *answers):
+        super().__init__()
+        self.answers, self.seconds = list(answers), set()
+
+    def needed(self, query, optional, seconds):
+        self.offers.append(query)
+        self.seconds.add(seconds)
+        answer = self.answers.pop(0) if self.answers else []
+        if isinstance(answer, str):
+            raise NoAnswer(answer, "the query")
+        return answer
+
+
+def a_bit(case):
+    case.network()
+    return case.input("x").is_boolean()
+
+
+LEMMA = Lemma(
+    "my.lemma", record(lambda case: case.number("n") >= 7), [Lemma("my.deep", record(a_bit))]
+)
+
+
+def test_a_used_claim_is_proved_once_and_only_if_the_narrowest_attempt_fails():
+    assert [each.shows for each in prove(record(a_bit), Widening(), [LEMMA]).obligations] == [
+        "the conclusion"
+    ]
+    scripted = Widening(None, None, [], [], None)
+    statement = record(lambda case: case.number("m") >= 1)
+    assert prove(statement, scripted, [LEMMA]).obligations == [
+        Obligation(DEEP := "my.deep: the conclusion", DEEP, ()),
+        Obligation(USED := "my.lemma: the conclusion", USED, (DEEP,)),
+        Obligation("the conclusion", "the conclusion", (USED,)),
+    ]
+    assert ["7.0" in query for query in scripted.offers] == [False, True, False, True, True, True]
+    assert scripted.seconds == {120}
+
+
+def test_only_the_last_step_of_a_proof_rests_on_a_used_claim():
+    *_, leaf, _, _, last = prove(record(a_bit), Widening(None, [], [0]), [LEMMA]).obligations
+    assert (leaf.rests_on, last.rests_on) == ((), (*PARENT_CASES, "my.lemma: the conclusion"))
+
+
+def test_a_model_at_every_reach_leaves_the_last_query_open():
+    scripted = Widening(None, None, None)
+    assert prove(record(a_bit), scripted) == GaveUp(
+        "induction leaves open the conclusion: the facts at hand do not settle it",
+        scripted.offers[2],
+    )
+
+
+def test_once_the_time_has_run_out_nothing_more_is_tried_and_no_lemma_is_blamed():
+    scripted = Widening("the time ran out")
+    assert prove(record(a_bit), scripted, [LEMMA]) == GaveUp(
+        "induction leaves open the conclusion: the time ran out", "the query"
+    )
+    assert len(scripted.offers) == 1
 
 
 @pytest.mark.parametrize(("given", "outcome"), [("monotone", Held), (None, GaveUp)])

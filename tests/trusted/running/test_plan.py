@@ -153,7 +153,7 @@ def test_the_search_without_a_premise_stops_at_four_leaves():
     assert call[2] == Scope(leaves=4, real_leaves=4, units=2).sizes(["boolean", "real"])
 
 
-def test_a_brief_proof_without_a_premise_is_tried_only_where_the_search_finds_nothing():
+def test_a_brief_proof_without_a_premise_is_tried_only_where_tiny_trees_refute_nothing():
     asked = []
 
     def prove(*arguments, **_):
@@ -166,6 +166,14 @@ def test_a_brief_proof_without_a_premise_is_tried_only_where_the_search_finds_no
     without_monotone = ("prove", ("fires",), solver("net.necessity", Tactic.TRIGGERS_ONLY))
     assert asked[1:] == [(*without_monotone, pytest.approx(20, abs=0.9))]
     assert checked(replace(rises, expect="bounded"))[-1][-2][1] == BOUNDED
+
+
+def test_that_proof_spares_the_search_of_larger_trees():
+    searched = []
+    plan.bounded.refute_smallest = lambda _, sizes, __: searched.append(sizes) or BOUNDED
+    plan.induction.prove = lambda *_, **__: PROVED
+    checked(rises, scope=Scope(leaves=4, real_leaves=1, units=5))
+    assert searched == [[B1, R1, B2, (3, "boolean", 5)]] * 2
 
 
 @pytest.mark.parametrize("how", ["raises", "returns"])
