@@ -4,7 +4,7 @@ import pytest
 
 from npn_proofs.engines.bounded import engine as bounded
 from npn_proofs.engines.induction import engine as induction
-from npn_proofs.engines.outcomes import GaveUp, Held
+from npn_proofs.engines.outcomes import Held
 from npn_proofs.run.plan import lemmas_of
 from npn_proofs.run.scope import Scope
 from npn_proofs.smt.facts import over_its_domains
@@ -21,12 +21,10 @@ def test_induction_proves_it_and_cvc5_agrees(id):
     claim, both = CLAIMS[id], solver(Tactic.TRIGGERS_ONLY, cvc5=True)
     outcome = induction.prove(over_its_domains(claim), both, lemmas_of(claim))
     assert isinstance(outcome, Held), outcome.reason
-    assert outcome.obligations
-
-
-def test_meeting_once_rests_on_the_users_own_induction():
-    alone = induction.prove(over_its_domains(CLAIMS["my.meet-once"]), solver(Tactic.TRIGGERS_ONLY))
-    assert isinstance(alone, GaveUp)
+    shown = [each.shows for each in outcome.obligations]
+    assert shown
+    for used in claim.uses:
+        assert any(each.startswith(f"{used}: ") for each in shown)
 
 
 def test_for_threshold_units_it_is_refuted():
