@@ -37,10 +37,9 @@ def over_its_domains(claim: SymbolicClaim) -> Statement:
 
 def fact_of(statement: Statement) -> Fact:
     """For a statement that has been proved."""
-    symbols = [replace(each, name=fresh_name()) for each in statement.choices]
-    said = statement.premise.implies(statement.conclusion)
-    truth = substitute(said, *zip(statement.choices, symbols, strict=True))
-    return Fact(symbols, truth, [each.name for each in statement.choices])
+    renamed = [(each, replace(each, name=fresh_name())) for each in statement.choices]
+    truth = substitute(statement.premise.implies(statement.conclusion), *renamed)
+    return Fact([new for _, new in renamed], truth, [old.name for old, _ in renamed])
 
 
 def induction_hypothesis(statement: Statement, on: Symbol) -> Fact:
@@ -51,7 +50,8 @@ def induction_hypothesis(statement: Statement, on: Symbol) -> Fact:
     """
     fact = fact_of(statement)
     smaller = fact.symbols[fact.names.index(on.name)]
-    if isinstance(on, UnitSymbol) and isinstance(smaller, UnitSymbol):
+    if isinstance(on, UnitSymbol):
+        assert isinstance(smaller, UnitSymbol)
         is_smaller = on.holds(smaller) & (smaller != on)
     else:
         assert isinstance(on, InputsSymbol)

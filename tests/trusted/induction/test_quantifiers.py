@@ -1,5 +1,7 @@
 """The terms that get a bit, a number or an assignment of their own, and what is assumed of it."""
 
+from dataclasses import replace
+
 import pytest
 
 from npn.errors import InternalError
@@ -213,4 +215,6 @@ def test_a_used_claim_is_assumed_only_at_known_values_that_are_in_the_network():
     ):
         encoder.assume_instance(universal, [encoder(g), encoder(x), encoder(q)])
     with pytest.raises(ValueError, match="zip"):
-        encoder.assume_instance(universal, [encoder(g)])
+        universal.holds_of(encoder(g))
+    with pytest.raises(ValueError, match="zip"):
+        encoder.assume_instance(replace(universal, holds_of=lambda *_: ex.TRUE), [encoder(g)])
