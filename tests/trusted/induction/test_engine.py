@@ -125,6 +125,18 @@ def test_only_the_last_step_of_a_proof_rests_on_a_used_claim():
     assert (leaf.rests_on, last.rests_on) == ((), (*PARENT_CASES, "my.lemma: the conclusion"))
 
 
+def test_a_considered_term_reaches_the_query():
+    def body(case):
+        case.consider(ONES)
+        return a_bit(case)
+
+    scripted = Widening()
+    prove(record(body), scripted)
+    assert "(ite true (weight each) 0.0)" in "".join(
+        assertions_in(scripted.queries["the conclusion"])
+    )
+
+
 def test_a_model_at_every_reach_leaves_the_last_query_open():
     scripted = Widening(None, None, None)
     assert prove(record(a_bit), scripted) == GaveUp(

@@ -84,6 +84,10 @@ def test_where_a_goal_reads_values_each_contribution_is_the_weight_times_the_val
     )
 
 
+def test_a_considered_term_may_be_the_only_one_that_reads_a_value():
+    assert "level" in shown(TreeEncoder(Goal((p,), b, considered=(p[x],))).assumptions[1])[0]
+
+
 def test_an_input_takes_the_value_nearest_to_a_number():
     bit = "(ite (<= (/ 1.0 2.0) number) 1.0 0.0)"
     clamped = "(ite (<= number 0.0) 0.0 (ite (<= 1.0 number) 1.0 number))"

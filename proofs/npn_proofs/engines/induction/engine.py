@@ -18,6 +18,8 @@ from npn_proofs.smt.solver import NoAnswer, Obligation, Solver
 from npn_spec.language.statement import Statement
 
 _SECONDS_TO_AN_ATTEMPT = 120
+_OUT_OF_INSTANCES = "incomplete"
+"""z3's word for a query on which it has tried every instance that the triggers allow."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,7 @@ class _Prover:
         query = query_text([~formula, *offered])
         needed = self._solver.needed(query, len(groups), _SECONDS_TO_AN_ATTEMPT)
         if needed is None:
-            raise NoAnswer("incomplete", query)
+            raise NoAnswer(_OUT_OF_INSTANCES, query)
         return by_solver(goal.about, formula, [fact for k in needed for fact in groups[k]])
 
     def _obligations_of(self, lemma: Lemma) -> list[Obligation] | None:
@@ -125,7 +127,7 @@ def _goals(statement: Statement) -> Iterator[Goal]:
 
 
 def _left_open(part: str, error: NoAnswer, unproved: Sequence[str] = ()) -> NoAnswer:
-    why = "the facts at hand do not settle it" if "incomplete" in str(error) else str(error)
+    why = "the facts at hand do not settle it" if _OUT_OF_INSTANCES in str(error) else str(error)
     if unproved and why != "the time ran out":
         why += f"; not proved, and so not used: {', '.join(unproved)}"
     return NoAnswer(f"induction leaves open {part}: {why}", error.query)

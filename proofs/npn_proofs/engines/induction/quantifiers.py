@@ -81,7 +81,7 @@ class QuantifierEncoder(Interpreter[Expression, Expression, Expression, Members,
         self.known: dict[type, list[Any]] = {kind: [] for kind in KINDS}
         """The terms of which an instance can be made, by kind."""
         self.known[networks.Unit].append(ROOT)
-        self.known[logic.Truth] += [FALSE, TRUE]
+        self.known[logic.Truth].extend([FALSE, TRUE])
         every = subterms(goal.truth, *goal.considered, *(fact.truth for fact in goal.facts))
         needs_values = any(isinstance(term, _NEED_VALUES) for term in every)
         self.assignments = Assignments(self.assumptions, needs_values=needs_values)
