@@ -7,10 +7,10 @@ audit: .venv/.installed
 	$(BIN)/npn-audit check
 
 test: .venv/.installed-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 quick: lint .venv/.installed-test
-	$(BIN)/pytest -n auto tests/trusted tests/test_surface.py tests/test_formats.py
+	$(BIN)/pytest -n auto --dist worksteal tests/trusted tests/test_surface.py tests/test_formats.py
 
 mutants: .venv/.installed-mutants
 	$(BIN)/python -m tests.mutants $(PARTS)
