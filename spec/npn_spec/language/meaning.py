@@ -140,12 +140,13 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
     def IsAnd(self, term: networks.IsAnd) -> bool:
         unit, passes = self(term.unit), self.tree.passes
         weights = self.tree.units[unit].weights.values()
-        whole = sum(weights, Fraction(0))
+        whole = Fraction(sum(weights))
         is_and = passes(unit, whole) and not any(passes(unit, whole - each) for each in weights)
         return is_and and self._reads_only_bits(unit)
 
     def _reads_only_bits(self, unit: str) -> bool:
-        return self.tree.units[unit].weights.keys() <= self.tree.booleans | self.tree.units.keys()
+        bits = self.tree.booleans.union(self.tree.units)
+        return bits.issuperset(self.tree.units[unit].weights)
 
     def Monotone(self, term: networks.Monotone) -> bool:
         return all(weight >= 0 for weight in self.tree.weight.values())

@@ -1,6 +1,7 @@
 """Every claim is found, and none is lost to another of the same name."""
 
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -120,6 +121,23 @@ def test_a_claim_uses_those_that_were_loaded_with_it_or_else_those_beside_it(wri
     assert catalog.used_by(cell.body)[0] is cell.b
     with refused("cell.py, line 2: no claim can rest on itself, but d uses d"):
         catalog.used_by(load(defining("'d', uses=['d']"), "cell.py").body)
+
+
+@pytest.mark.usefixtures("one_built_in")
+def test_a_claim_without_a_body_uses_built_in_ones():
+    assert ids(catalog.used_by(replace(*named("a"), uses=("known",)))) == ["known"]
+
+
+def test_a_claim_that_is_used_by_many_routes_is_searched_for_circles_once(load, monkeypatch):
+    ladder = [f"'c{k}', uses={[f'c{lower}' for lower in range(k)]}" for k in range(6)]
+    cell = load("".join(defining(each) + f"c{k} = body\n" for k, each in enumerate(ladder)))
+    visited, used_directly = [], catalog._used_directly
+    monkeypatch.setattr(catalog, "built_in_claims", tuple)
+    monkeypatch.setattr(
+        catalog, "_used_directly", lambda c: visited.append(c.id) or used_directly(c)
+    )
+    catalog.used_by(cell.c5)
+    assert visited == ["c5", "c0", "c1", "c2", "c3", "c4", "c5"]
 
 
 def test_one_error_names_every_claim_that_cannot_be_recorded():

@@ -52,6 +52,7 @@ TERMS = [
     ("some_assignment(f)", "for some v: f(v)", True),
     ("some_assignment(lambda v: f(v) & ~g(v)) | b", "(for some v: f(v) and not g(v)) or b", False),
     ("some_assignment(lambda v: 3 * v[i] == 1)", "for some v: 3*v[i] = 1", True),
+    ("some_assignment(lambda v: 3 * v[i] + v[j] < 1)", "for some v: 3*v[i] + v[j] < 1", True),
     ("some_assignment(lambda v: 3 * v[j] == 1)", "for some v: 3*v[j] = 1", False),
     (
         "some_assignment(lambda v: f(v) & (v[i] < 1))",

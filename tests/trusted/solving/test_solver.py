@@ -129,6 +129,11 @@ def test_z3_gets_the_shortest_of_the_time_limits_and_leaves_ctrl_c_alone(options
     assert options == [{"timeout": each, "mbqi": True, "ctrl_c": False} for each in limits]
 
 
+def test_the_search_for_needed_assertions_has_its_own_time_limit(options):
+    solver(seconds=7).needed(IMPOSSIBLE, 1, 2)
+    assert [each["timeout"] for each in options] == [2000]
+
+
 def test_no_query_starts_with_less_than_a_millisecond_left(seconds_left, monkeypatch):
     monkeypatch.setattr(z3.Solver, "check", lambda self: z3.unsat)
     asked = solver()

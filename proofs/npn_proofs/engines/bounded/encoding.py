@@ -107,7 +107,8 @@ class ShapeEncoder(Encoder):
         return and_([self._reads_only_bits(unit), whole, *map(not_, short)])
 
     def _reads_only_bits(self, unit: str) -> Formula:
-        return and_(self.is_boolean.get(s, True) for s in self.tree.units[unit].weights)
+        sources = self.tree.units[unit].weights
+        return and_(self.is_boolean[x] for x in sources if x not in self.tree.units)
 
     def Monotone(self, term: networks.Monotone) -> Formula:
         return and_(f"(>= {weight} 0.0)" for weight in self.weight.values())
