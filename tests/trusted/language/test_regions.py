@@ -24,12 +24,15 @@ NAMES = ["x", "y", "z"]
         ("3 * x == 1 and x + y == 1 and not y * 3 == 2", False),
         ("not x <= y and not y <= z and z >= x", False),
         ("x >= y and y >= z and z >= x", True),
+        ("x * half >= half and not x + y >= 1", False),
+        ("not x * half <= y and y >= half * half", True),
         ("not x + -x >= 0", False),
         ("not 1 + x + y + z <= 4", False),
     ],
 )
 def test_a_condition_is_met_even_at_one_point_and_never_outside_the_cube(condition, is_met):
-    assert holds_somewhere(NAMES, lambda values: eval(condition, dict(values))) == is_met
+    half = {"half": Fraction(1, 2)}
+    assert holds_somewhere(NAMES, lambda values: eval(condition, values | half)) == is_met
 
 
 def test_each_region_is_run_once():
