@@ -149,7 +149,9 @@ def test_one_class_and_constant_columns_are_ordinary(model, label):
 
 
 @pytest.mark.parametrize("model", ["sparse", "smallest", "boxes"])
-def test_out_of_time_the_best_net_is_saved_with_exit_code_3(tmp_path, model):
+def test_out_of_time_the_best_net_is_saved_with_exit_code_3(tmp_path, model, monkeypatch):
+    for grace in ("npn.training.boxes._SECONDS_TO_FINISH", "npn.deadline._GRACE_SECONDS"):
+        monkeypatch.setattr(grace, 60)  # how soon it finishes is no matter for a test
     random = np.random.default_rng(0)
     rows = random.integers(100, size=(400, 60))
     labels = rows @ random.normal(size=60) if model == "sparse" else random.random(400)

@@ -2,6 +2,7 @@
 
 import json
 import reprlib
+import signal
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -89,7 +90,9 @@ def test_an_error_outside_any_line_of_the_users_has_no_place(monkeypatch):
     assert trial.failed == ("the code returns, but it raised KeyError: 1",)
 
 
-def test_ctrl_c_is_no_failure_of_the_code():
+def test_ctrl_c_is_no_failure_of_the_code(monkeypatch):
+    # A job in the background of a shell ignores Ctrl-C, as a worker does.
+    monkeypatch.setattr("signal.getsignal", lambda _: signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         users_checks_on(yielding(KeyboardInterrupt()), 0)
 
