@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from npn_proofs.engines.induction.definitions import (
-    at,
     is_boolean,
     is_possible,
     weight,
@@ -19,6 +18,7 @@ from npn_proofs.engines.induction.expressions import (
     Function,
     Sort,
     Variable,
+    at,
     equal,
     ite,
 )

@@ -19,6 +19,7 @@ from npn_proofs.engines.induction.expressions import (
     Function,
     Sort,
     Variable,
+    at,
     equal,
     ite,
 )
@@ -35,8 +36,7 @@ from npn_proofs.engines.induction.kernel import (
     node,
 )
 
-at = Function("at", (Sort.ASSIGNMENT, Sort.INPUT), Sort.REAL)
-"""What an input contributes to its parent's sum under an assignment: its weight times its value."""
+# Here `at` is what an input contributes to its parent's sum: its weight times its value.
 
 weight = Function("weight", (Sort.INPUT,), Sort.REAL)
 is_boolean = Function("is_boolean", (Sort.INPUT,), Sort.BOOL)

@@ -20,10 +20,12 @@ class Sort(StrEnum):
     INPUT = "Input"
     ASSIGNMENT = "Assignment"
     TREE = "Tree"
+    SET = "Inputs"
+    SAMPLE = "Sample"
 
 
 class Expression:
-    """Truths combine with `&`, `|` and `~`, and numbers with `+`, `-`, `*`, `<=` and `>=`.
+    """Truths combine with `&`, `|` and `~`, and numbers with `+`, `-`, `*`, `/`, `<=` and `>=`.
 
     `==` compares how two expressions are built. `equal` builds an equation.
     """
@@ -54,6 +56,9 @@ class Expression:
 
     def __mul__(self, other: Expression) -> Expression:
         return MULTIPLY(self, other)
+
+    def __truediv__(self, other: Expression) -> Expression:
+        return DIVIDE(self, other)
 
     def __le__(self, other: Expression) -> Expression:
         return AT_MOST(self, other)
@@ -138,7 +143,10 @@ class ForAll(Expression):
     variable: Variable
     body: Expression
     triggers: tuple[Expression, ...] = ()
-    """A solver instantiates the body wherever it meets one of these. They do not affect meaning."""
+    """A solver instantiates the body wherever it meets one of these. They do not affect meaning.
+
+    In a trigger that is built with operators, it has to meet all the calls that they join.
+    """
     sort: Sort = field(init=False, default=Sort.BOOL)
 
     def __post_init__(self) -> None:
@@ -179,6 +187,7 @@ IMPLIES = Function("=>", (_BOOL, _BOOL), _BOOL)
 ADD = Function("+", (_REAL, _REAL), _REAL)
 SUBTRACT = Function("-", (_REAL, _REAL), _REAL)
 MULTIPLY = Function("*", (_REAL, _REAL), _REAL)
+DIVIDE = Function("/", (_REAL, _REAL), _REAL)  # of a quotient by 0, a solver knows nothing
 AT_MOST = Function("<=", (_REAL, _REAL), _BOOL)
 _EQUAL = {sort: Function("=", (sort, sort), _BOOL) for sort in Sort}
 _IF = {sort: Function("ite", (_BOOL, sort, sort), sort) for sort in Sort}
@@ -190,8 +199,14 @@ PLUS = Function("plus", (Sort.TREE, Sort.TREE), Sort.TREE)
 UNIT = Function("unit", (Sort.TREE, _REAL, _BOOL, _REAL), Sort.TREE)
 CONSTRUCTORS = (LEAF, PLUS, UNIT)
 
-_OPERATORS = (NOT, AND, OR, IMPLIES, ADD, SUBTRACT, MULTIPLY, AT_MOST)
+_OPERATORS = (NOT, AND, OR, IMPLIES, ADD, SUBTRACT, MULTIPLY, DIVIDE, AT_MOST)
 BUILT_IN = frozenset([*_OPERATORS, *_EQUAL.values(), *_IF.values(), *CONSTRUCTORS])
+
+# An assignment has a number at each input, a set has inputs, and a sample has assignments. Each of
+# these three sorts holds every such thing that there could be.
+at = Function("at", (Sort.ASSIGNMENT, Sort.INPUT), _REAL)
+member = Function("member", (Sort.SET, Sort.INPUT), _BOOL)
+contains = Function("contains", (Sort.SAMPLE, Sort.ASSIGNMENT), _BOOL)
 
 
 def equal(left: Expression, right: Expression) -> Expression:

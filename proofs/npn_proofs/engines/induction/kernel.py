@@ -1,4 +1,4 @@
-"""The trusted kernel: five rules, and no other way to make a `Theorem`.
+"""The trusted kernel: eight rules, and no other way to make a `Theorem`.
 
 A theorem says that its formula is true for all values of its free variables. It holds the theorems
 that it was made from. One that `by_solver` made also holds an obligation: a query that has to be
@@ -8,6 +8,9 @@ established once `obligations` of it have all been answered `unsat`.
 | Rule           | From                               | To                                    |
 |----------------|------------------------------------|---------------------------------------|
 | `define`       | a value for each constructor       | a new function, with its equations    |
+| `abbreviate`   | an expression                      | a new function, with that value       |
+| `collect`      | a value at each element            | a new assignment, set or sample       |
+| `choose`       | a condition on some unknowns       | new functions that meet it if any can |
 | `instance`     | a theorem                          | the same, for particular values       |
 | `generalised`  | a theorem                          | the same, with a variable quantified  |
 | `by_solver`    | any theorems, and an obligation    | what follows from them                |
@@ -16,10 +19,10 @@ established once `obligations` of it have all been answered `unsat`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import NamedTuple, NoReturn, final
+from typing import NamedTuple, NoReturn, TypeAlias, final
 from weakref import WeakKeyDictionary
 
 from npn_proofs.engines.induction.expressions import (
@@ -27,13 +30,17 @@ from npn_proofs.engines.induction.expressions import (
     LEAF,
     PLUS,
     UNIT,
+    Call,
     Expression,
     ForAll,
     Function,
     Sort,
     Variable,
     all_of,
+    at,
+    contains,
     equal,
+    member,
     sort_of,
     substitute,
 )
@@ -49,6 +56,8 @@ FIELDS: Mapping[Function, tuple[Variable, ...]] = MappingProxyType(
     {LEAF: (INPUT,), PLUS: (LEFT, RIGHT), UNIT: (BODY, THRESHOLD, STRICT, GAIN)}
 )
 _ALL_FIELDS = frozenset(field for fields in FIELDS.values() for field in fields)
+
+Values: TypeAlias = Mapping[Variable, Expression]
 
 
 class _Content(NamedTuple):
@@ -123,32 +132,90 @@ def define(
     *,
     leaf: Expression,
     plus: Callable[[Expression, Expression], Expression],
-    unit: Callable[[Expression], Expression],
+    unit: Callable[..., Expression],
+    also_at: Sequence[Values] = (),
 ) -> Definition:
     """A new function of a tree, by structural recursion.
 
     Each case may use its node's `FIELDS` and the parameters. `plus` and `unit` are handed the
-    function's values on the subtrees. The function is made only after its cases, so they can
-    recurse in no other way, and exactly one function meets the equations.
+    function's values on the subtrees. `unit` is also handed its value on the body for each entry of
+    `also_at`, which gives new values to some parameters. The function is made only after its cases,
+    so they can recurse in no other way, and exactly one function meets the equations.
     """
-    parameters = tuple(parameters)
-    own = {each for each in parameters if isinstance(each, Variable)} - _ALL_FIELDS
-    if len(own) != len(parameters):
-        raise ValueError(f"{name}: the parameters must be distinct variables, and not fields")
-    results = {subtree: Variable(name, leaf.sort) for subtree in (LEFT, RIGHT, BODY)}
-    cases = {LEAF: leaf, PLUS: plus(results[LEFT], results[RIGHT]), UNIT: unit(results[BODY])}
+    parameters = _distinct(name, parameters)
+    recursions = {
+        LEAF: [],
+        PLUS: [(LEFT, *parameters), (RIGHT, *parameters)],
+        UNIT: [(BODY, *(new.get(each, each) for each in parameters)) for new in ({}, *also_at)],
+    }
+    results = {each: [Variable(name, leaf.sort) for _ in recursions[each]] for each in CONSTRUCTORS}
+    cases = {LEAF: leaf, PLUS: plus(*results[PLUS]), UNIT: unit(*results[UNIT])}
     function = Function(name, (Sort.TREE, *(each.sort for each in parameters)), leaf.sort)
     equations = {}
     for constructor, case in cases.items():
-        calls = {results[each]: function(each, *parameters) for each in _subtrees(constructor)}
-        if not case.free <= {*FIELDS[constructor], *parameters, *calls}:
+        calls = (function(*arguments) for arguments in recursions[constructor])
+        value = substitute(case, dict(zip(results[constructor], calls, strict=True)))
+        if not value.free <= {*FIELDS[constructor], *parameters}:
             raise ValueError(f"{name}: the case for {constructor.name} has a stray variable")
-        at_node = function(node(constructor), *parameters)
-        equations[constructor] = _theorem(equal(at_node, substitute(case, calls)))
+        equations[constructor] = _theorem(equal(function(node(constructor), *parameters), value))
     return Definition(function, parameters, equations)
 
 
-def instance(theorem: Theorem, values: Mapping[Variable, Expression]) -> Theorem:
+def abbreviate(
+    name: str, parameters: Sequence[Variable], value: Expression
+) -> tuple[Function, Theorem]:
+    """A new function of the parameters, and the equation that gives it this value."""
+    call = _new_call(name, parameters, sort_of(value), value.free)
+    return call.function, _theorem(equal(call, value))
+
+
+def collect(
+    name: str, parameters: Sequence[Variable], element: Variable, value: Expression
+) -> tuple[Function, Theorem]:
+    """A new function that gives the assignment, set or sample with this value at each `element`."""
+    *parameters, element = _distinct(name, [*parameters, element])
+    for read in (at, member, contains):
+        whole, part = read.takes
+        if (part, read.gives) == (element.sort, sort_of(value)):
+            call = _new_call(name, parameters, whole, value.free - {element})
+            return call.function, _theorem(equal(read(call, element), value))
+    raise TypeError(f"{name}: that is no assignment, set or sample")
+
+
+def choose(
+    name: str, parameters: Sequence[Variable], unknowns: Sequence[Variable], condition: Expression
+) -> tuple[list[Function], Theorem]:
+    """A new function for each unknown. If any values meet the condition, then theirs do.
+
+    Nothing else is known of them, so what is proved holds however the choice is made.
+    """
+    parameters, unknowns = tuple(parameters), tuple(unknowns)
+    _distinct(name, [*parameters, *unknowns])
+    needed = condition.free - set(unknowns)
+    chosen = {each: _new_call(name, parameters, each.sort, needed) for each in unknowns}
+    is_met = condition.implies(substitute(condition, chosen))
+    return [call.function for call in chosen.values()], _theorem(is_met)
+
+
+def _new_call(
+    name: str, parameters: Sequence[Variable], gives: Sort, needed: Set[Variable]
+) -> Call:
+    """A new function at its parameters, which must hold all that its value depends on."""
+    parameters = _distinct(name, parameters)
+    if not needed <= set(parameters):
+        raise ValueError(f"{name} has a stray variable")
+    return Call(Function(name, tuple(each.sort for each in parameters), gives), parameters)
+
+
+def _distinct(name: str, parameters: Sequence[Variable]) -> tuple[Variable, ...]:
+    parameters = tuple(parameters)
+    own = {each for each in parameters if type(each) is Variable} - _ALL_FIELDS
+    if len(own) != len(parameters):
+        raise ValueError(f"{name}: the parameters must be distinct variables, and not fields")
+    return parameters
+
+
+def instance(theorem: Theorem, values: Values) -> Theorem:
     """What holds for all values of the free variables holds for these."""
     return _theorem(substitute(theorem.formula, values), [theorem])
 
@@ -163,7 +230,12 @@ def by_solver(shows: str, formula: Expression, premises: Iterable[Theorem] = ())
     return _theorem(formula, premises, str(shows))
 
 
-def by_induction(tree: Variable, formula: Expression, cases: Mapping[Function, Theorem]) -> Theorem:
+def by_induction(
+    tree: Variable,
+    formula: Expression,
+    cases: Mapping[Function, Theorem],
+    also_at: Sequence[Values] = (),
+) -> Theorem:
     """`formula` for every `tree`, from a theorem of `induction_case` for each constructor."""
     if type(tree) is not Variable or tree.sort is not Sort.TREE:
         raise TypeError("induction is over a variable for a tree")
@@ -171,14 +243,23 @@ def by_induction(tree: Variable, formula: Expression, cases: Mapping[Function, T
         raise ValueError("the formula of an induction cannot mention a field")
     premises = {constructor: cases[constructor] for constructor in CONSTRUCTORS}
     for constructor, premise in premises.items():
-        if _content(premise).formula != induction_case(tree, formula, constructor):
+        if _content(premise).formula != induction_case(tree, formula, constructor, also_at):
             raise ValueError(f"that is not the case for {constructor.name}")
     return _theorem(formula, premises.values())
 
 
-def induction_case(tree: Variable, formula: Expression, constructor: Function) -> Expression:
-    """If `formula` holds of each subtree of a node, it holds of the node."""
-    hypotheses = [substitute(formula, {tree: subtree}) for subtree in _subtrees(constructor)]
+def induction_case(
+    tree: Variable, formula: Expression, constructor: Function, also_at: Sequence[Values] = ()
+) -> Expression:
+    """If `formula` holds of each subtree of a node, it holds of the node.
+
+    Of a subtree it holds for all values of its other variables, so also for those in `also_at`.
+    """
+    hypotheses = [
+        substitute(formula, {**values, tree: subtree})
+        for subtree in _subtrees(constructor)
+        for values in ({}, *also_at)
+    ]
     return all_of(hypotheses).implies(substitute(formula, {tree: node(constructor)}))
 
 

@@ -19,6 +19,8 @@ from npn_proofs.engines.induction.expressions import (
 
 _SORTS = """(declare-sort Input 0)
 (declare-sort Assignment 0)
+(declare-sort Inputs 0)
+(declare-sort Sample 0)
 (declare-datatypes ((Tree 0)) (((leaf (leaf.input Input)) (plus (plus.left Tree) (plus.right Tree))
   (unit (unit.body Tree) (unit.threshold Real) (unit.strict Bool) (unit.gain Real)))))"""
 
@@ -35,6 +37,12 @@ def query_text(assertions: Iterable[Expression]) -> str:
         elif symbol in free:
             declarations.append(f"(declare-const {name} {symbol.sort})")
     return "\n".join([_SORTS, *declarations, *lines])
+
+
+def _calls_in(trigger: Expression) -> list[Expression]:
+    if isinstance(trigger, Call) and trigger.function in BUILT_IN:
+        return [call for argument in trigger.arguments for call in _calls_in(argument)]
+    return [trigger]
 
 
 class _Printer:
@@ -59,13 +67,25 @@ class _Printer:
             case Call(function, arguments):
                 name = function.name if function in BUILT_IN else self._name(function)
                 return f"({name} {' '.join(map(self.text, arguments))})" if arguments else name
-            case ForAll(variable, body, triggers):
-                binder, text = f"(({self._name(variable)} {variable.sort}))", self.text(body)
-                hints = "".join(f" :pattern ({self.text(trigger)})" for trigger in triggers)
-                return (
-                    f"(forall {binder} (! {text}{hints}))" if hints else f"(forall {binder} {text})"
-                )
+            case ForAll():
+                return self._quantifier_text(expression)
         raise TypeError(f"{type(expression).__name__} is no expression of the kernel")
+
+    def _quantifier_text(self, quantifier: ForAll) -> str:
+        """One without triggers joins the next, whose triggers then choose for both."""
+        variables = [quantifier.variable]
+        while not quantifier.triggers and isinstance(quantifier.body, ForAll):
+            if quantifier.body.variable in variables:
+                break
+            quantifier = quantifier.body
+            variables.append(quantifier.variable)
+        binders = " ".join(f"({self._name(each)} {each.sort})" for each in variables)
+        text = self.text(quantifier.body)
+        patterns = (dict.fromkeys(map(self.text, _calls_in(each))) for each in quantifier.triggers)
+        hints = "".join(f" :pattern ({' '.join(pattern)})" for pattern in patterns)
+        return (
+            f"(forall ({binders}) (! {text}{hints}))" if hints else f"(forall ({binders}) {text})"
+        )
 
     def _name(self, symbol: Variable | Function) -> str:
         """Letters and a number, so that it is no other symbol's, and no word of SMT-LIB."""

@@ -10,7 +10,6 @@ from fractions import Fraction
 from npn_proofs.engines.induction import definitions as words
 from npn_proofs.engines.induction.assignments import EACH, ONE, Mixture, level
 from npn_proofs.engines.induction.definitions import (
-    at,
     fires,
     for_inputs_of,
     has,
@@ -31,6 +30,7 @@ from npn_proofs.engines.induction.expressions import (
     Variable,
     all_of,
     any_of,
+    at,
     equal,
     ite,
 )

@@ -7,7 +7,6 @@ from npn_proofs.engines.induction import definitions as d
 from npn_proofs.engines.induction.definitions import (
     A,
     X,
-    at,
     fed_by,
     fires,
     for_inputs_of,
@@ -20,6 +19,7 @@ from npn_proofs.engines.induction.definitions import (
 from npn_proofs.engines.induction.expressions import (
     ZERO,
     Expression,
+    at,
     equal,
     ite,
 )

@@ -10,7 +10,6 @@ from npn_proofs.engines.induction.definitions import (
     A,
     G,
     X,
-    at,
     fed_by,
     fires,
     for_inputs_of,
@@ -26,6 +25,7 @@ from npn_proofs.engines.induction.definitions import (
 from npn_proofs.engines.induction.expressions import (
     ZERO,
     Expression,
+    at,
     equal,
     ite,
 )

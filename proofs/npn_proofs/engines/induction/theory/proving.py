@@ -14,7 +14,6 @@ from npn_proofs.engines.induction.definitions import (
     NEW_THRESHOLD,
     A,
     G,
-    at,
     for_inputs_of,
     has,
 )
@@ -31,6 +30,7 @@ from npn_proofs.engines.induction.expressions import (
     Variable,
     all_of,
     any_of,
+    at,
     equal,
 )
 from npn_proofs.engines.induction.kernel import (
