@@ -194,6 +194,14 @@ def claim(
 
 
 @dataclass(frozen=True, kw_only=True)
+class KernelClaim(Claim):
+    """Its statement is a formula of the kernel, which `npn_proofs` keeps under the claim's id."""
+
+    expect: Expectation = "proved"
+    slow: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
 class CitedClaim(Claim):
     reason: str
     """Whose result it is, or why no engine can check it."""

@@ -4,6 +4,7 @@ import pytest
 
 from npn_proofs.engines.bounded import engine as bounded
 from npn_proofs.engines.induction import engine as induction
+from npn_proofs.engines.induction.theorem_1.statements import STATEMENTS
 from npn_proofs.engines.outcomes import Held
 from npn_proofs.run.plan import lemmas_of
 from npn_proofs.run.scope import Scope
@@ -11,6 +12,7 @@ from npn_proofs.smt.facts import over_its_domains
 from npn_proofs.smt.solver import Tactic
 from npn_proofs.witnesses.witness import Witness
 from npn_spec import catalog
+from npn_spec.claims import KernelClaim
 from tests.support import EXAMPLES, solver
 
 CLAIMS = {each.id: each for each in catalog.claims_from([EXAMPLES / "theorems.py"])}
@@ -31,3 +33,12 @@ def test_for_threshold_units_it_is_refuted():
     claim = CLAIMS["my.meet-once.thresholds"]
     found = bounded.refute_smallest(claim.statement, Scope(leaves=3).sizes(["boolean"]), solver())
     assert Witness(claim, (), found.case).refutes()
+
+
+def test_each_statement_of_theorem_1_is_a_slow_claim_that_no_older_id_selects():
+    known = catalog.built_in_claims()
+    in_the_kernel = [each for each in known if isinstance(each, KernelClaim)]
+    assert {each.id for each in in_the_kernel} == set(STATEMENTS)
+    assert {(each.slow, each.expect) for each in in_the_kernel} == {(True, "proved")}
+    for id in ("hgm.theorem-1", "hgm.theorem-1.repaired"):
+        assert [each.id for each in catalog.select(known, [id])] == [id]

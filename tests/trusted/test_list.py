@@ -18,4 +18,6 @@ def test_each_file_that_a_verdict_passes_through_is_listed_or_said_not_to_be_tru
     folders += [f"proofs/npn_proofs/{name}" for name in names]
     files = {path for folder in folders for path in (ROOT / folder).rglob("[!_]*.py")}
     files.add(ROOT / "proofs/npn_proofs/cli/__init__.py")  # the only one that holds code
+    assert "`theorem_1/proof/`" in untrusted
+    files -= set((ROOT / "proofs/npn_proofs/engines/induction/theorem_1/proof").rglob("*.py"))
     assert [path for path in files - LISTED if f"`{path.name}`" not in untrusted] == []

@@ -16,7 +16,7 @@ from npn_proofs.cases.samples import Samples
 from npn_proofs.cases.sizes import Sizes
 from npn_proofs.cases.tasks import Tasks
 from npn_proofs.cases.values import Values
-from npn_spec.claims import Claim, SymbolicClaim
+from npn_spec.claims import Claim, KernelClaim, SymbolicClaim
 from npn_spec.every_task import EveryTask
 from npn_spec.run_claims import RunClaim
 from npn_spec.samples import BitSample, GridSample
@@ -37,6 +37,8 @@ def kind_of(claim: Claim) -> Kind[Any]:
         return Rows(claim.statement)
     if isinstance(claim, SymbolicClaim):
         return Instances(claim.statement, claim.domains)
+    if isinstance(claim, KernelClaim):
+        raise InvalidInput(f"{claim.id} has a written proof, and no witnesses")
     if not isinstance(claim, RunClaim):
         raise InvalidInput(f"{claim.id} is cited, and so has no witnesses")
     return Sizes(claim.over) if is_over_sizes(claim) else drawn_kind_of(claim)

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from npn_proofs.engines.outcomes import Verdict
+from npn_proofs.report.formulas import formula_of
 from npn_proofs.run.jobs import Engine
 from npn_proofs.run.scope import Scope
 from npn_proofs.run.verdicts import Finding, Judgement
@@ -46,7 +47,7 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "id": claim.id,
         "place": claim.place,
         "statement": claim.summary,
-        "formula": claim.formula,
+        "formula": formula_of(claim),
         "caveat": claim.caveat,
         "expected": claim.expect,
         "uses": list(claim.uses),

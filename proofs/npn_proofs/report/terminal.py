@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from npn.files import printable
+from npn_proofs.report.formulas import formula_of
 from npn_proofs.report.reading import Report
 from npn_spec.claims import Claim
 
@@ -40,7 +41,7 @@ def print_claims(claims: Sequence[Claim], named: Collection[str]) -> None:
     console = _console()
     for claim in claims:
         console.print(Text.assemble((claim.id, "bold"), f", expected: {claim.expect}"))
-        formula = claim.formula
+        formula = formula_of(claim)
         if len(formula) > _LONG_FORMULA and claim.id not in named:
             more = f"{len(formula) - _LONG_FORMULA:,} more characters: npn-audit list {claim.id}"
             formula = f"{formula[:_LONG_FORMULA]} ...\n({more})"

@@ -18,6 +18,7 @@ from npn_proofs.engines.bounded.shapes import Size
 from npn_proofs.engines.induction import engine as induction
 from npn_proofs.engines.induction.engine import Lemma
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
+from npn_proofs.run import kernel_claims
 from npn_proofs.run.jobs import Engine, Inquiry, Job, Rounds
 from npn_proofs.run.scope import LEAVES, Scope
 from npn_proofs.smt.facts import over_its_domains
@@ -25,7 +26,7 @@ from npn_proofs.smt.solver import Solver, SolverSettings, Tactic
 from npn_proofs.witnesses.hard_cases import hard_cases
 from npn_proofs.witnesses.witness import Witness
 from npn_spec import catalog
-from npn_spec.claims import Claim, Domain, SymbolicClaim
+from npn_spec.claims import Claim, Domain, KernelClaim, SymbolicClaim
 from npn_spec.every_task import EveryTask
 from npn_spec.language.statement import Statement
 from npn_spec.run_claims import RunClaim
@@ -56,6 +57,8 @@ def plan_check(
             sharing_cases.setdefault(claim.over if claim.is_ours else claim.id, []).append(claim)
         planned.append([[_replay_job(witness) for witness in own]])
     longest = [_runs_job(group, stored, scope.seed, cases) for group in sharing_cases.values()]
+    if ids := [claim.id for claim in claims if isinstance(claim, KernelClaim)]:
+        longest.append(_kernel_job(ids))
     return [*([[job]] for job in longest), *planned]
 
 
@@ -72,6 +75,8 @@ def plan_hunt(
         if listed_cases(claim) is None:
             return [[_runs_job([claim], stored, scope.seed, _HUNT_CASES)]]
         return _exhaustive_rounds(claim)
+    if isinstance(claim, KernelClaim):
+        raise InvalidInput(f"{claim.id} has a written proof and no cases to search; use check")
     if not isinstance(claim, SymbolicClaim):
         raise InvalidInput(f"{claim.id} is cited; there is nothing to search")
     return _symbolic_hunt(claim, dropped, scope)
@@ -233,6 +238,18 @@ def _settling_job(
 def _solver_job(inquiry: Inquiry, work: Callable[[Solver], Outcome]) -> Job:
     label, tactic = f"{inquiry.claim}.{inquiry.engine}", _TACTICS.get(inquiry.engine, Tactic.PLAIN)
     return Job([inquiry], lambda settings: [work(Solver(settings, label, tactic))])
+
+
+# Claims in the kernel
+
+
+def _kernel_job(ids: Sequence[str]) -> Job:
+    """One for all, since their proofs share obligations."""
+
+    def work(settings: SolverSettings) -> list[Outcome]:
+        return kernel_claims.prove(ids, Solver(settings, "kernel", Tactic.TRIGGERS_ONLY))
+
+    return Job([Inquiry(id, Engine.INDUCTION) for id in ids], work)
 
 
 # Claims that run code, and stored witnesses

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from npn.errors import Undecided
 from npn_proofs.engines.induction.expressions import all_of
 from npn_proofs.engines.induction.instances import Reach, offered_facts
-from npn_proofs.engines.induction.kernel import Theorem, by_solver, obligations
+from npn_proofs.engines.induction.kernel import Step, Theorem, by_solver, obligations
 from npn_proofs.engines.induction.printing import query_text
 from npn_proofs.engines.induction.translation import TreeEncoder
 from npn_proofs.engines.outcomes import Everything, GaveUp, Held, Outcome
@@ -41,11 +41,43 @@ def prove(statement: Statement, solver: Solver, uses: Sequence[Lemma] = ()) -> O
     return Held(Everything(networks), solver.obligations)
 
 
-class _Prover:
+class Discharger:
+    """Has a solver answer the obligations behind theorems, each only once."""
+
     def __init__(self, solver: Solver) -> None:
         self._solver = solver
-        self._discharged: dict[str, Obligation] = {}
-        """By the query, since the facts of the theory recur in every proof."""
+        self._answers: dict[str, Obligation | NoAnswer] = {}
+        """By the query, since the same facts recur in many proofs."""
+
+    def discharge(self, theorem: Theorem, lemmas: Sequence[Obligation] = ()) -> list[Obligation]:
+        """All the theorem's obligations, once each is `unsat`. Else it raises `NoAnswer`.
+
+        The last rests on the `lemmas` too.
+        """
+        steps = obligations(theorem)
+        done: dict[str, Obligation] = {}
+        for step in steps:
+            if step.query not in self._answers:
+                rests_on = [done[earlier.query] for earlier in step.after]
+                rests_on += lemmas if step is steps[-1] else []
+                self._answers[step.query] = self._answer(step, rests_on)
+            if isinstance(answer := self._answers[step.query], NoAnswer):
+                raise _left_open(step.shows, answer)
+            done[step.query] = answer
+        return [done[step.query] for step in steps]
+
+    def _answer(self, step: Step, rests_on: Sequence[Obligation]) -> Obligation | NoAnswer:
+        try:
+            if self._solver.solve(step.query, step.shows, rests_on=rests_on) is not None:
+                return NoAnswer("z3 has a model", step.query)
+        except NoAnswer as error:
+            return error
+        return self._solver.obligations[-1]
+
+
+class _Prover:
+    def __init__(self, solver: Solver) -> None:
+        self._solver, self._discharger = solver, Discharger(solver)
         self._lemmas: dict[Lemma, list[Obligation] | None] = {}
         """For each that has been tried, the last obligations of its proof, if it has one."""
 
@@ -59,7 +91,7 @@ class _Prover:
         last = []
         for goal in _goals(statement):
             theorem, lemmas = self._impossibility(replace(goal, about=label + goal.about), uses)
-            last.append(self._discharge(theorem, lemmas))
+            last.append(self._discharger.discharge(theorem, lemmas)[-1])
         return last
 
     def _impossibility(self, goal: Goal, uses: Sequence[Lemma]) -> tuple[Theorem, list[Obligation]]:
@@ -97,20 +129,6 @@ class _Prover:
             except Undecided:
                 self._lemmas[lemma] = None
         return self._lemmas[lemma]
-
-    def _discharge(self, theorem: Theorem, lemmas: Sequence[Obligation]) -> Obligation:
-        steps = obligations(theorem)
-        for step in steps:
-            if step.query not in self._discharged:
-                rests_on = [self._discharged[earlier.query] for earlier in step.after]
-                rests_on += lemmas if step is steps[-1] else []
-                try:
-                    if self._solver.solve(step.query, step.shows, rests_on=rests_on) is not None:
-                        raise NoAnswer("z3 has a model", step.query)
-                except NoAnswer as error:
-                    raise _left_open(step.shows, error) from None
-                self._discharged[step.query] = self._solver.obligations[-1]
-        return self._discharged[steps[-1].query]
 
 
 def _goals(statement: Statement) -> Iterator[Goal]:
