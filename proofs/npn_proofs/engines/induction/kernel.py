@@ -143,7 +143,7 @@ def define(
     so they can recurse in no other way, and exactly one function meets the equations.
     """
     parameters = _distinct(name, parameters)
-    recursions = {
+    recursions: dict[Function, list[tuple[Expression, ...]]] = {
         LEAF: [],
         PLUS: [(LEFT, *parameters), (RIGHT, *parameters)],
         UNIT: [(BODY, *(new.get(each, each) for each in parameters)) for new in ({}, *also_at)],
