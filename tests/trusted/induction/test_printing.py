@@ -79,3 +79,50 @@ def test_z3_knows_the_constructors_as_those_of_a_datatype():
     leaf, plus, unit = map(node, CONSTRUCTORS)
     differ = ~equal(leaf, plus) & ~equal(plus, unit) & ~equal(unit, leaf)
     assert open_steps(by_solver("they differ", differ)) == []
+
+
+def test_a_quantifier_without_triggers_joins_the_next():
+    k = Variable("k", Sort.INPUT)
+    assert shown(
+        ForAll(k, ForAll(m, ForAll(n, m <= n, (f(m) + f(n),)))),
+        ForAll(m, ForAll(n, m <= n)),
+        ForAll(m, ForAll(n, m <= n), (f(m),)),
+        ForAll(k, ForAll(m, ForAll(n, m <= n), (f(m),))),
+    ) == [
+        "(forall ((k Input) (m Real) (n Real)) (! (<= m n) :pattern ((f m) (f n))))",
+        "(forall ((m Real) (n Real)) (<= m n))",
+        "(forall ((m Real)) (! (forall ((n Real)) (<= m n)) :pattern ((f m))))",
+        "(forall ((k Input) (m Real)) (! (forall ((n Real)) (<= m n)) :pattern ((f m))))",
+    ]
+
+
+def test_a_variable_is_not_bound_twice_by_one_quantifier():
+    assert shown(ForAll(m, ForAll(n, ForAll(m, m <= n)))) == [
+        "(forall ((m Real) (n Real)) (forall ((m Real)) (<= m n)))"
+    ]
+
+
+def test_quantifiers_are_not_joined_across_a_negation():
+    assert shown(ForAll(m, ~ForAll(n, m <= n))) == [
+        "(forall ((m Real)) (not (forall ((n Real)) (<= m n))))"
+    ]
+
+
+def test_a_trigger_with_operators_is_one_pattern_of_the_calls_in_it_each_once():
+    assert shown(ForAll(m, m <= n, (~(f(m) <= f(m + n) * f(m)), f(f(m))))) == [
+        "(forall ((m Real)) (! (<= m n) :pattern ((f m) (f (+ m n))) :pattern ((f (f m)))))"
+    ]
+
+
+def test_z3_uses_a_joined_quantifier_and_gets_no_more_from_it():
+    rises = ForAll(m, ForAll(n, (m <= n).implies(f(m) <= f(n)), (f(m) + f(n),)))
+    for conclusion, is_true in ((f(m) <= f(n), True), (f(n) <= f(m), False)):
+        theorem = by_solver("it", (rises & (m <= n)).implies(conclusion))
+        assert (open_steps(theorem) == []) == is_true
+
+
+@pytest.mark.parametrize("sort", Sort)
+def test_z3_knows_each_sort_and_not_that_it_has_only_one_value(sort):
+    one, other = Variable("one", sort), Variable("other", sort)
+    assert open_steps(by_solver("it", equal(one, one))) == []
+    assert open_steps(by_solver("it", equal(one, other))) == ["it"]
