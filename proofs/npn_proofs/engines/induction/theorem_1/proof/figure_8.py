@@ -30,6 +30,7 @@ from npn_proofs.engines.induction.theorem_1.proof.loops import loop_gives
 from npn_proofs.engines.induction.theorem_1.proof.preparation import ASKING, justified, same_label
 from npn_proofs.engines.induction.theorem_1.proof.sums import SPLIT, the_same
 from npn_proofs.engines.induction.theorem_1.proof.tools import (
+    Reason,
     a,
     b,
     c,
@@ -46,6 +47,7 @@ from npn_proofs.engines.induction.theorem_1.proof.tools import (
 )
 from npn_proofs.engines.induction.theorem_1.proof.unit import (
     AT_A_UNIT,
+    LABEL,
     LABELS,
     MOVING,
     TOTALS,
@@ -98,14 +100,15 @@ _PROJECTED = lemma(
         & (total(w, LOW) <= total(w, c))
         & (total(w, c) <= total(w, HIGH))
     ),
-    (LABELS, _IN_TWO_PARTS, instance(TOTALS, {u: w, a: c})),
+    (LABELS, instance(LABEL, {a: p}), _IN_TWO_PARTS, instance(TOTALS, {u: w, a: c})),
 )
 
-_PROJECTIONS = [
-    rule(_PROJECTED, f(mixed(w, c, p))),
+_MOVES: Reason = [
     rule(same_rest(member(GROUP, x), taking(a, x, b), a), taking(a, x, b)),
     (MOVING, ASKING, varies, is_a_bottom_unit),
 ]
+
+_PROJECTIONS = (rule(_PROJECTED, f(mixed(w, c, p))), _MOVES)
 
 _NEVER_STUCK = lemma(
     "on a member, p or q can always take the other's value",
@@ -135,7 +138,7 @@ _ADDS_A_MEMBER = loop_gives(
     lambda grown, _i, w, *_: is_subset(w, grown) & is_subset(grown, GROUP) & ~is_subset(grown, w),
     rule(_CAN_MOVE, movable.exists(i, w, c, p, q)),
     rule(instance(_PROJECTED, {i: with_a_new_sibling.own[0]}), f(mixed(w, c, p))),
-    (_PROJECTIONS[1:], movable),
+    (_MOVES, movable),
 )
 
 _A, _B = justifying(i), violation(i, w)

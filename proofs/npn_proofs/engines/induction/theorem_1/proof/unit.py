@@ -40,6 +40,7 @@ from npn_proofs.engines.induction.theorem_1.proof.sums import (
     the_same,
 )
 from npn_proofs.engines.induction.theorem_1.proof.tools import (
+    Reason,
     a,
     b,
     c,
@@ -149,7 +150,7 @@ def when_off(a: Row) -> Expression:
     return f(mixed(GROUP, LOW, a))
 
 
-_LABEL = lemma(
+LABEL = lemma(
     "the label follows from the bit and the rest of the row",
     (ACTS & may_be_asked(a)).implies(
         equal(f(a), ite(bit(a), when_on(a), when_off(a))) & when_off(a).implies(when_on(a))
@@ -170,8 +171,8 @@ def same_rest(condition: Expression, first: Row, second: Row) -> Theorem:
     )
 
 
-LABELS = [
-    rule(_LABEL, f(a)),
+LABELS: Reason = [
+    rule(LABEL, f(a)),
     rule(same_rest(member(GROUP, x), taking(a, x, b), a), taking(a, x, b)),
     rule(same_rest(is_subset(w, GROUP), mixed(w, b, a), a), mixed(w, b, a)),
     MOVING,
