@@ -11,8 +11,9 @@ from npn.cli.diff import diff
 from npn.cli.exits import Commands
 from npn.cli.fit import fit
 from npn.cli.learn import learn
+from npn.cli.show import export, show
 from npn.cli.supervisor import Supervisor
-from npn.cli.use import export, predict, show
+from npn.cli.use import predict
 
 
 class _Supervised(Commands):

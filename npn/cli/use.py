@@ -11,7 +11,6 @@ import click
 
 from npn.cli.options import (
     TableOptions,
-    file_option,
     table_options,
     taken,
     timeout_option,
@@ -25,12 +24,9 @@ from npn.data.table import Table, observed_type
 from npn.deadline import check_time
 from npn.errors import Undecided
 from npn.files import located
-from npn.formats import exports
 from npn.formats.circuits import Reading
-from npn.formats.pictures import save_picture
 from npn.network.model import Network, signals, used_inputs, used_units
 from npn.network.parts import Input
-from npn.network.picture import lay_out, svg_text
 from npn.network.text import explanation_text, name_text
 
 model_options = together(
@@ -149,30 +145,3 @@ def _wide_enough(input: Input, table: Table) -> Input:
         return input
     warn(f"the input {input.name!r} is integer, but its column is not; --why takes it to be real")
     return Input(input.name, "real")
-
-
-@click.command()
-@click.argument("network_file", metavar="MODEL")
-@model_options
-@file_option("-o", "--output", metavar="PICTURE", help="Draw it to an .svg or .png file instead.")
-def show(network_file: str, output: str | None, **options: Any) -> None:
-    """Print a network or circuit as rules, one unit to a line."""
-    network = read_model(network_file, options)
-    if output is None:
-        click.echo(str(network))
-    elif output == "-":
-        click.echo(svg_text(lay_out(network.units, network.output)).encode(), nl=False)
-    else:
-        save_picture(network, output)
-
-
-@click.command()
-@click.argument("network_file", metavar="MODEL")
-@model_options
-@file_option("-o", "--output", metavar="FILE", required=True, help=".py, .onnx, .smt2 or .dot.")
-def export(network_file: str, output: str, **options: Any) -> None:
-    """Write a network or circuit as Python, ONNX, SMT-LIB or DOT."""
-    if output == "-":
-        raise click.UsageError("-o needs a file here, since its ending chooses the format")
-    for warning in exports.export(read_model(network_file, options), output):
-        warn(warning)

@@ -90,7 +90,7 @@ def test_a_missing_folder_for_temporary_files_is_named(monkeypatch):
     ],
 )
 def test_no_failure_of_either_command_passes_for_an_answer(error, code, message, monkeypatch):
-    monkeypatch.setattr("npn.cli.use.read_model", raising(error))
+    monkeypatch.setattr("npn.cli.show.read_model", raising(error))
     monkeypatch.setattr("npn_spec.catalog.built_in_claims", raising(error))
     for ended in run_npn("show", "net.json"), run_audit("list"):
         assert ended.exit_code == code
