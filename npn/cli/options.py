@@ -134,10 +134,11 @@ class TableOptions:
     encoding: str | None
     sheet: str | None
 
-    def read(self, path: str, *, names_are_known: bool = False) -> TableFile:
+    def read(self, path: str, *, names_are_known: bool = False, raw: bool = False) -> TableFile:
         """Read the file, and warn of what was assumed.
 
         Where `names_are_known`, the caller picks its columns, and the rest needs no warning.
+        With `raw`, it may ask for categories and empty cells.
         """
         file = read_table(
             path,
@@ -145,6 +146,7 @@ class TableOptions:
             decimal_comma=self.decimal_comma,
             encoding=self.encoding,
             sheet=self.sheet,
+            raw=raw,
         ).without(self.ignore)
         for message in file.grid.warnings + ([] if names_are_known else file.name_warnings()):
             warn(f"{path}: {message}")

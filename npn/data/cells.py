@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,7 +13,8 @@ import numpy as np
 
 from npn.data.numbers import WHOLE_FLOAT_LIMIT
 from npn.data.numerals import CURRENCY, NOTATIONS, fits_floats
-from npn.data.table import WORDS, Column, Indices, exact_column, observed_type
+from npn.data.raw import NO_NUMBER, filled
+from npn.data.table import WORDS, Bits, Column, Indices, exact_column, observed_type
 from npn.errors import InvalidInput
 
 _TYPES = {"boolean": "bool", "integer": "int64", "real": "float64"}
@@ -47,7 +49,11 @@ class ColumnReader:
     column is asked for.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, raw: bool = False) -> None:
+        self.texts: list[str] | None = [] if raw else None
+        """Every cell, if the column may be asked for as it comes."""
+        self.stored_gaps: Bits | None = None
+        """The cells of `stored` that only stand in for empty ones."""
         self.readings = {mark: Reading() for mark in NOTATIONS}
         self.first_with: dict[str, Note] = {}
         """The first cell with a point, and the first with a comma."""
@@ -78,6 +84,8 @@ class ColumnReader:
     def plain_type(self) -> str:
         """The quickest type that its cells may be read as, with nothing lost."""
         point, comma = self.readings["."], self.readings[","]
+        if self.texts is not None:
+            return "O"
         if point.fault and comma.fault:
             return "U1"  # the cells no longer matter
         if self._words or (self.first_with and not comma.fault):
@@ -85,6 +93,8 @@ class ColumnReader:
         return "float64" if comma.fault and not point.is_whole else "int64"
 
     def add(self, cells: Sequence[str], first_row: int) -> None:
+        if self.texts is not None:
+            self.texts += (sys.intern(cell.strip()) for cell in cells)
         readings = {mark: each for mark, each in self.readings.items() if not each.fault}
         if not cells or not readings:
             return
@@ -117,6 +127,24 @@ class ColumnReader:
         for reading in self.readings.values():
             if fault.row < reading.reach:
                 reading.fault = fault
+
+    def apart_from_gaps(self, height: int) -> tuple[ColumnReader, Bits]:
+        """The column with another of its cells in each empty one, and which those are."""
+        if not self.has_fault or (self.stored is None and not self.texts):
+            return self, np.zeros(height, np.bool_)
+        reader = ColumnReader()
+        if self.stored is not None:
+            if self.stored_gaps is None:
+                return self, np.zeros(height, np.bool_)
+            reader.stored = self.stored
+            return reader, self.stored_gaps
+        texts = np.array(self.texts, object)
+        gaps = np.array([text.lower() in NO_NUMBER for text in texts], np.bool_)
+        reader.add(["0"] * height if gaps.all() else filled(texts, gaps).tolist(), 0)
+        for reading in reader.readings.values():
+            if reading.fault and gaps[reading.fault.row]:  # it is that of the cell which fills it
+                reading.fault = Note(int(np.argmin(gaps)), reading.fault.text)
+        return reader, gaps
 
     def column(self, name: str, mark: str) -> Column:
         """Whole numbers come out as booleans or integers, however they were written."""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,8 @@ from numpy.typing import NDArray
 
 from npn.data.forms import Cells, Form, Forms, form_of, nearest_among, rounded
 from npn.data.numbers import WHOLE_FLOAT_LIMIT
-from npn.data.table import WORDS, Column, Table, check_names, column_positions, exact_column
+from npn.data.raw import RawColumn, filled, text_column
+from npn.data.table import WORDS, Bits, Column, Table, check_names, column_positions, exact_column
 from npn.errors import InvalidInput
 
 _CATEGORIES = (nw.Categorical, nw.Enum)
@@ -26,14 +28,97 @@ def as_table(
 
     With `only`, other columns are not looked at.
     """
+    cells, height = _named_cells(rows, names, only, _series_cells)
+    return Table({name: exact_column(column, name) for name, column in cells.items()}, height)
+
+
+def raw_cells(
+    rows: object,
+    names: Sequence[str] | None = None,
+    only: Collection[str] | None = None,
+    categories: Collection[str] | None = None,
+) -> dict[str, Column]:
+    """The columns of `as_table`, but with text as `str` and an empty cell as `None`.
+
+    The rows may be dicts too. If the `categories` are known, those columns are text, and no others
+    may be.
+    """
+    return {name: each.cells for name, each in raw_columns(rows, names, only, categories).items()}
+
+
+def raw_columns(
+    rows: object,
+    names: Sequence[str] | None = None,
+    only: Collection[str] | None = None,
+    categories: Collection[str] | None = None,
+) -> dict[str, RawColumn]:
+    """Those of `raw_cells`."""
+    return {
+        name: _raw_column(cells, name, None if categories is None else name in categories)
+        for name, cells in own_cells(rows, names, only).items()
+    }
+
+
+def own_cells(
+    rows: object, names: Sequence[str] | None = None, only: Collection[str] | None = None
+) -> dict[str, Cells]:
+    """The columns, with each cell as the rows have it."""
+    return _named_cells(_dicts_as_table(rows), names, only, _cells_with_nulls)[0]
+
+
+def _raw_column(cells: Cells, name: str, is_text: bool | None) -> RawColumn:
+    gaps = _gaps(cells)
+    present = filled(cells, gaps)
+    if is_text or (is_text is None and len(gaps) and gaps.all()):
+        return text_column(np.fromiter(map(str, present), object), gaps)
+    if gaps.all():
+        return RawColumn(np.zeros(len(gaps), np.int64), gaps)
+    numbers = _bits_for_words(present)
+    if is_text is None and all(isinstance(cell, str) for cell in numbers):
+        return text_column(np.fromiter(map(str, present), object), gaps)
+    return RawColumn(exact_column(numbers, name), gaps)
+
+
+def _gaps(cells: Cells) -> Bits:
+    if cells.dtype.kind in "OU":
+        return np.fromiter(map(_is_empty, cells), np.bool_, len(cells))
+    return np.isnan(cells) if cells.dtype.kind == "f" else np.zeros(len(cells), np.bool_)
+
+
+def _is_empty(cell: object) -> bool:
+    if isinstance(cell, float | np.floating | Decimal):
+        return bool(cell != cell)  # only NaN differs from itself
+    return cell is None or type(cell).__name__ == "NAType" or (isinstance(cell, str) and not cell)
+
+
+def _dicts_as_table(rows: Any) -> object:
+    """A list of dicts as columns of objects. A key that a row lacks is an empty cell."""
+    if not (isinstance(rows, list | tuple) and rows and all(isinstance(x, Mapping) for x in rows)):
+        return rows
+    keys = list(dict.fromkeys(key for row in rows for key in row))
+    check_names(keys)
+    columns = {key: np.fromiter((row.get(key) for row in rows), object) for key in keys}
+    return Table(columns, len(rows))
+
+
+def _named_cells(
+    rows: object,
+    names: Sequence[str] | None,
+    only: Collection[str] | None,
+    read: Callable[[nw.Series[Any]], Cells],
+) -> tuple[dict[str, Cells], int]:
+    """The columns that are wanted, and their height. `read` gives the cells of a frame's."""
     frame = None if isinstance(rows, Table) else _frame(rows)
     if isinstance(rows, Table):
         cells, height = rows.columns, rows.height
     elif frame is not None and not _is_unnamed(frame):
-        cells = {str(series.name): _series_cells(series) for series in frame.iter_columns()}
+        cells = {str(series.name): read(series) for series in frame.iter_columns()}
         height = len(frame)
     else:
-        columns, height = _positional_columns(rows, frame)
+        if frame is None:
+            columns, height = _positional_columns(rows, None)
+        else:
+            columns, height = [read(series) for series in frame.iter_columns()], len(frame)
         if names is None:
             names = [f"x{position}" for position in range(len(columns))]
         if height == 0:
@@ -49,7 +134,7 @@ def as_table(
         present = list(cells.values())
         positions = column_positions(list(cells), wanted)
         cells = {name: present[k] for name, k in zip(wanted, positions, strict=True)}
-    return Table({name: exact_column(cells[name], name) for name in wanted}, height)
+    return {name: cells[name] for name in wanted}, height
 
 
 def column_names(rows: object) -> list[str]:
@@ -160,7 +245,17 @@ def _own_cells(series: nw.Series[Any]) -> Cells:
 
 def _series_cells(series: nw.Series[Any]) -> Cells:
     """Its cells, with bits for a column of words such as yes and no."""
-    cells = _own_cells(series)
+    return _bits_for_words(_own_cells(series))
+
+
+def _cells_with_nulls(series: nw.Series[Any]) -> Cells:
+    """`_own_cells`, but integers stay integers though some are missing."""
+    if series.dtype.is_float() or not series.null_count():
+        return _own_cells(series)
+    return np.fromiter(series.to_list(), object)
+
+
+def _bits_for_words(cells: Cells) -> Cells:
     if cells.dtype.kind not in "OU" or not all(isinstance(cell, str) for cell in cells):
         return cells
     bits = {cell: WORDS.get(cell.strip().lower()) for cell in set(cells)}

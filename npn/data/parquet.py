@@ -17,6 +17,7 @@ from npn.data.grid import (
     named_grid,
     numbered_names,
 )
+from npn.data.raw import filled
 from npn.data.table import first_true
 from npn.errors import InvalidInput
 from npn.extras import optional
@@ -26,7 +27,7 @@ MAX_PARQUET_BYTES = 10**9
 _BATCH_BYTES = 10**8
 
 
-def read_parquet(file: IO[bytes], has_header: bool) -> Grid:
+def read_parquet(file: IO[bytes], has_header: bool, raw: bool) -> Grid:
     """Read the columns of numbers and of text. Any other is a fault once it is asked for."""
     parquet = optional("pyarrow.parquet")
     with parsing("a Parquet file"):
@@ -35,7 +36,7 @@ def read_parquet(file: IO[bytes], has_header: bool) -> Grid:
         fields = list(source.schema_arrow)
         header = [field.name.strip() for field in fields]
         names = header if has_header else numbered_names(len(header))
-        grid = named_grid(names, range(source.metadata.num_rows))
+        grid = named_grid(names, range(source.metadata.num_rows), raw)
         longest = _largest_chunks(source.metadata)
         for field, column in zip(fields, grid.columns, strict=True):
             kind = _kind(field.type)
@@ -78,13 +79,17 @@ def _largest_chunks(metadata: Any) -> Counter[str]:
 
 
 def _store(column: ColumnReader, values: Any) -> None:
-    if values.null_count:
-        column.refuse(Note(int(np.argmax(values.is_null().to_numpy())), "the cell is empty"))
-        return
-    column.stored = numbers = values.to_numpy()
-    row = first_true(~np.isfinite(numbers)) if numbers.dtype.kind == "f" else None
-    if row is not None:
-        column.refuse(Note(row, f"{numbers[row]} is not a finite number"))
+    gaps = values.is_null().to_numpy()
+    if gaps.any():
+        column.refuse(Note(int(np.argmax(gaps)), "the cell is empty"))
+    present = np.zeros(1) if gaps.all() else values.drop_null().to_numpy()
+    numbers = present[np.maximum(np.cumsum(~gaps) - 1, 0)] if gaps.any() else present
+    if numbers.dtype.kind == "f" and (row := first_true(~np.isfinite(numbers))) is not None:
+        if not gaps.any():
+            column.refuse(Note(row, f"{numbers[row]} is not a finite number"))
+        gaps = gaps | np.isnan(numbers)
+        numbers = np.zeros(len(gaps)) if gaps.all() else filled(numbers, gaps)
+    column.stored, column.stored_gaps = numbers, gaps
 
 
 def _add_texts(column: ColumnReader, source: Any, name: str, longest: int) -> None:
@@ -99,5 +104,5 @@ def _add_texts(column: ColumnReader, source: Any, name: str, longest: int) -> No
             raise InvalidInput(f"{name!r} has a cell of more than {MAX_CHARACTERS:,} characters")
         column.add(cells, row)
         row += len(cells)
-        if column.has_fault:
+        if column.has_fault and column.texts is None:
             return

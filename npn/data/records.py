@@ -30,7 +30,11 @@ _DELIMITERS = "\t;|,"
 
 
 def read_delimited(
-    file: BufferedReader[Any], has_header: bool, decimal_comma: bool | None, encoding: str | None
+    file: BufferedReader[Any],
+    has_header: bool,
+    decimal_comma: bool | None,
+    encoding: str | None,
+    raw: bool,
 ) -> Grid:
     """Read a table from a file that `streams.opened` gave."""
     found = encoding_of(file.peek()) if encoding is None else Encoding(encoding)
@@ -38,7 +42,7 @@ def read_delimited(
         source, first = Lines(text, decimal_comma), list[Record]()
         while len(first) < FIRST_LINES and (batch := source.batch()):
             first += source.records(batch)
-        builder = GridBuilder(first, has_header)
+        builder = GridBuilder(first, has_header, raw)
         grid = builder.grid
         while batch := source.batch():
             columns = source.numbers(batch, [column.plain_type for column in grid.columns])

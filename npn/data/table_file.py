@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from npn.data.cells import Note
+import numpy as np
+
+from npn.data.cells import ColumnReader, Note
 from npn.data.grid import Grid
-from npn.data.numerals import MARK_NAMES, NOTATIONS
+from npn.data.numerals import MARK_NAMES, NOTATIONS, is_number
 from npn.data.parquet import read_parquet
+from npn.data.raw import RawColumn, text_column
 from npn.data.records import read_delimited
 from npn.data.streams import opened, seekable
 from npn.data.table import Bits, Column, Table, column_positions, first_true
@@ -17,6 +20,7 @@ from npn.errors import InvalidInput
 from npn.files import FilePath, located, reading
 
 _ZIP, _PARQUET = b"PK\x03\x04", b"PAR1\x15"
+_MOST_NUMBERED_CATEGORIES = 12
 
 
 def read_table(
@@ -26,18 +30,22 @@ def read_table(
     decimal_comma: bool | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    raw: bool = False,
 ) -> TableFile:
-    """Read text, a workbook or Parquet, whichever the first bytes say that it is."""
+    """Read text, a workbook or Parquet, whichever the first bytes say that it is.
+
+    With `raw`, the text of each cell is kept, which `TableFile.raw_cells` needs.
+    """
     with reading(path), located(path), opened(path) as file:
         start = file.peek()
         if start.startswith(_ZIP):
-            grid = read_workbook(seekable(file), has_header, sheet)
+            grid = read_workbook(seekable(file), has_header, sheet, raw)
         elif sheet is not None:
             raise InvalidInput("this is no .xlsx workbook; leave out --sheet")
         elif start.startswith(_PARQUET):
-            grid = read_parquet(seekable(file), has_header)
+            grid = read_parquet(seekable(file), has_header, raw)
         else:
-            grid = read_delimited(file, has_header, decimal_comma, encoding)
+            grid = read_delimited(file, has_header, decimal_comma, encoding, raw)
     return TableFile(path, grid, has_header, decimal_comma)
 
 
@@ -67,6 +75,39 @@ class TableFile:
             positions = self._positions(wanted)
             columns = dict(zip(wanted, self._columns(positions), strict=True))
         return Table(columns, len(self.lines))
+
+    def raw_cells(
+        self, wanted: Collection[str], categories: Collection[str] | None = None
+    ) -> dict[str, Column]:
+        """The columns of `table`, but with text as `str` and an empty cell as `None`.
+
+        If the `categories` are known, those columns are text, and no others may be.
+        """
+        columns, _ = self.raw_columns(wanted, categories)
+        return {name: column.cells for name, column in columns.items()}
+
+    def raw_columns(
+        self, wanted: Collection[str], categories: Collection[str] | None = None
+    ) -> tuple[dict[str, RawColumn], TableFile]:
+        """Those of `raw_cells`, and a file in which the columns of numbers have no gaps."""
+        with located(self.path):
+            positions = self._positions(wanted)
+        names, readers = list(self.grid.names), list(self.grid.columns)
+        texts, gaps = {}, {}
+        for name, position in zip(wanted, positions, strict=True):
+            own = readers[position]
+            reader, empty = own.apart_from_gaps(len(self.lines))
+            is_text = _is_text(own, reader, empty) if categories is None else name in categories
+            if is_text and own.stored is not None:
+                texts[name] = text_column(own.stored.astype(str), empty)
+            elif is_text and len(own.texts or ()) == len(self.lines):
+                texts[name] = text_column(np.array(own.texts, object))
+            else:
+                names[position], readers[position], gaps[name] = name, reader, empty
+        numbers = replace(self, grid=replace(self.grid, names=names, columns=readers))
+        values = numbers.table(gaps).columns
+        columns = texts | {name: RawColumn(values[name], gaps[name]) for name in gaps}
+        return {name: columns[name] for name in wanted}, numbers
 
     def originals(self, wanted: Collection[str]) -> dict[str, Column]:
         """The columns of `table`, each in the type and spelling that the file has."""
@@ -177,6 +218,15 @@ class TableFile:
     def _place(self, row: int, position: int) -> str:
         line = "" if isinstance(self.lines, range) else f" (line {self.lines[row]})"
         return f"row {row + 1}{line}, column {self.grid.names[position]!r}"
+
+
+def _is_text(own: ColumnReader, without_gaps: ColumnReader, gaps: Bits) -> bool:
+    """Whether a column holds categories. A stray word among many numbers is a fault instead."""
+    if not without_gaps.has_fault:
+        return bool(len(gaps) and gaps.all())
+    distinct = set(own.texts or ())
+    numbers = sum(map(is_number, distinct))
+    return numbers <= max(_MOST_NUMBERED_CATEGORIES, len(distinct) // 2) and numbers < len(distinct)
 
 
 def _ambiguity(first_with: dict[str, Note], marks: str) -> Note | None:
