@@ -181,14 +181,23 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return result
 
 
-def json_text(document: object, indent: str = "") -> str:
-    """JSON for people and for diffs: one line to each record of a list."""
+def json_text(document: object, indent: str = "", *, width: int | None = None) -> str:
+    """JSON for people and for diffs: one line to each record of a list.
+
+    With `width`, just those records are broken up that are wider.
+    """
     inner = indent + "  "
+
+    def entry(start: str, part: object) -> str:
+        if width is not None and len(line := start + _one_line(part)) < width - len(inner):
+            return line
+        return start + json_text(part, inner, width=width)
+
     if isinstance(document, dict) and any(isinstance(v, dict | list) for v in document.values()):
-        lines = [f"{_one_line(key)}: {json_text(value, inner)}" for key, value in document.items()]
+        lines = [entry(f"{_one_line(key)}: ", value) for key, value in document.items()]
         opening, closing = "{", "}"
     elif isinstance(document, list) and any(isinstance(item, dict) for item in document):
-        lines = [_one_line(item) for item in document]
+        lines = [_one_line(item) if width is None else entry("", item) for item in document]
         opening, closing = "[", "]"
     else:
         return _one_line(document)

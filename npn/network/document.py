@@ -14,6 +14,7 @@ U = TypeVar("U")
 
 FORMAT = "npn-network"
 VERSION = 1
+RULE_FORMAT = "npn-rule"
 
 
 def to_document(inputs: Sequence[Input], units: Sequence[Unit], output: str) -> dict[str, Any]:
@@ -40,6 +41,10 @@ def evidence_document(evidence: Evidence) -> dict[str, Any]:
     return {"names": evidence.names, "rows": rows, "labels": evidence.labels}
 
 
+def is_rule_document(document: object) -> bool:
+    return isinstance(document, dict) and document.get("format") == RULE_FORMAT
+
+
 def from_document(document: object) -> tuple[list[Input], list[Unit], str]:
     """The inputs, the units and the output of a network's JSON object."""
     return read_parts(document, fixed_unit)
@@ -49,6 +54,10 @@ def read_parts(
     document: object, read_unit: Callable[[str, dict[str, Any], Any], U]
 ) -> tuple[list[Input], list[U], str]:
     """`from_document`, with each unit made by `read_unit` from its name, weights and threshold."""
+    if is_rule_document(document):
+        raise InvalidInput(
+            "this is a rule, and a network is needed here; in Python, `npn.load_rule` reads a rule"
+        )
     check_format(document, FORMAT, VERSION)
     _format, _version, input_entries, unit_entries, output = fields(
         document, format=str, version=object, inputs=list, units=list, output=str

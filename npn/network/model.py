@@ -93,7 +93,7 @@ class Network:
         table = as_table(rows, self.names, only=[each.name for each in used])
         for each in used:
             if each.type == "boolean":
-                _check_bits(each.name, table.columns[each.name])
+                check_bits(each.name, table.columns[each.name])
         return evaluate(self, table).astype(np.int64)
 
     def project(self, fixed: Mapping[str, Number]) -> Network:
@@ -171,7 +171,7 @@ class Network:
         return tuple(FastUnit(unit) for unit in used_units(self))
 
 
-def _check_bits(name: str, column: Column) -> None:
+def check_bits(name: str, column: Column) -> None:
     if column.dtype == np.bool_:
         return
     row = first_true(column != column.astype(np.bool_))

@@ -1,25 +1,189 @@
-"""The rule: an immutable list of conditions, of which the first that holds gives the class."""
+"""The rule: an immutable list of conditions, of which the first that holds gives the class.
+
+What the rest of the package needs of a rule, and users do not, is in the functions below the class.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-from npn.rules.parts import Condition, Field, Outcome, size_of
+import numpy as np
+from numpy.typing import NDArray
+
+from npn.data.containers import raw_cells
+from npn.data.table import Indices, Table
+from npn.files import FilePath, json_text, read_json, write_text
+from npn.network.model import Network, evaluate
+from npn.rules.checks import check_rule
+from npn.rules.document import from_document, to_document
+from npn.rules.encoding import Encoding
+from npn.rules.parts import Condition, Field, Not, Outcome, all_of, any_of, columns_of, size_of
+
+_FILE_WIDTH = 100
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A decision rule over raw columns.
+    """A decision rule over raw columns. It cannot be changed.
 
-    A rule for a truth has one case, whose outcome is `True`, and otherwise gives `False`. Tiers of
-    a score are cases whose `Count`s have the same terms.
+    `npn.recover` makes one, and `npn.load_rule` reads one. `print` shows it as its authors would
+    write it, and in a notebook it draws itself.
+
+    Attributes:
+        fields: The columns, each with its `name`, `type`, `categories` and `may_be_empty`.
+        cases: Conditions, each with its class. The first that holds gives a row's class.
+        otherwise: The class of a row of which none holds.
+
+    Example:
+        >>> import json, pathlib, npn
+        >>> fields = [{"name": "age", "type": "integer"}]
+        >>> cases = [{"class": "adult", "when": {"sum": {"age": 1}, "is": ">=", "bound": 18}}]
+        >>> parts = {"fields": fields, "cases": cases, "otherwise": "minor"}
+        >>> text = json.dumps({"format": "npn-rule", "version": 1, **parts})
+        >>> _ = pathlib.Path("adult.json").write_text(text)
+        >>> rule = npn.load_rule("adult.json")
+        >>> rule.predict([{"age": 40}, {"age": 12}]).tolist()
+        ['adult', 'minor']
     """
 
     fields: tuple[Field, ...]
     cases: tuple[tuple[Condition, Outcome], ...]
     otherwise: Outcome
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "fields", tuple(self.fields))
+        object.__setattr__(self, "cases", tuple(self.cases))
+        check_rule(self.fields, self.cases, self.otherwise)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of the fields, in the order in which an array's columns are read."""
+        return tuple(field.name for field in self.fields)
+
     @property
     def size(self) -> int:
         """The number of its conditions and weights."""
         return size_of(*(condition for condition, _ in self.cases))
+
+    def predict(self, rows: Sized) -> NDArray[Any]:
+        """Give each row its class, in exact arithmetic. A float means the decimal it prints as.
+
+        Args:
+            rows: A pandas or polars frame or a list of dicts, whose columns are matched by name; or
+                a 2-D array-like with a column to each field, in order. An empty cell is `None` or
+                NaN. Columns that nothing reads are ignored.
+
+        Returns:
+            0 or 1 for a truth, and otherwise the class as the oracle gave it.
+
+        Raises:
+            InvalidInput: A column is missing, or a cell is a category that the rule has never seen,
+                or is empty in a field that may not be. The message names the row and the column.
+        """
+        used = [field.name for field in used_fields(self)]
+        cells = raw_cells(rows, self.names, used, category_names(self))
+        return labels_of(self, encoded(self, cells, len(rows)))
+
+    def save(self, path: FilePath) -> None:
+        """Write an `npn-rule` file, which is JSON with exact numbers. `npn.load_rule` reads it.
+
+        Args:
+            path: The file. One that exists is replaced whole or not at all.
+
+        Raises:
+            InvalidInput: The file cannot be written.
+        """
+        document = to_document(self.fields, self.cases, self.otherwise)
+        write_text(path, json_text(document, width=_FILE_WIDTH) + "\n")
+
+    @cached_property
+    def _encoding(self) -> Encoding:
+        return Encoding(self.fields)
+
+    @cached_property
+    def _case_networks(self) -> tuple[Network, ...]:
+        return tuple(self._encoding.network(condition) for condition, _ in self.cases)
+
+
+def load_rule(path: FilePath) -> Rule:
+    """Read a rule that `Rule.save`, or the `-o` of `npn recover`, has written.
+
+    Args:
+        path: An `npn-rule` file.
+
+    Raises:
+        InvalidInput: The file cannot be read, or is no rule. The message names the place.
+    """
+    return read_json(path, lambda document: Rule(*from_document(document)))
+
+
+def encoding_of(rule: Rule) -> Encoding:
+    return rule._encoding
+
+
+def used_fields(rule: Rule) -> list[Field]:
+    """The fields that some condition reads."""
+    names = {name for condition, _ in rule.cases for name in columns_of(condition)}
+    return [field for field in rule.fields if field.name in names]
+
+
+def category_names(rule: Rule) -> list[str]:
+    """The fields whose cells are text, whatever they look like."""
+    return [field.name for field in rule.fields if field.type == "category"]
+
+
+def outcomes_of(rule: Rule) -> list[Outcome]:
+    """Its classes, each once, in the order in which they come."""
+    return list(dict.fromkeys([*(outcome for _, outcome in rule.cases), rule.otherwise]))
+
+
+def is_truth(rule: Rule) -> bool:
+    """Whether its classes are `True` and `False`."""
+    return all(isinstance(outcome, bool) for outcome in outcomes_of(rule))
+
+
+def label_of(outcome: Outcome) -> int | float | str:
+    """0 or 1 for a truth, and else the class as the oracle gave it."""
+    return int(outcome) if isinstance(outcome, bool) else outcome
+
+
+def class_condition(rule: Rule, outcome: Outcome) -> Condition:
+    """The condition that a row's class is this one."""
+    ways: list[Condition] = []
+    others_fail: list[Condition] = []
+    for condition, given in rule.cases:
+        if given == outcome:
+            ways.append(all_of(*others_fail, condition) if others_fail else condition)
+        else:
+            others_fail.append(Not(condition))
+    if rule.otherwise == outcome:
+        ways.append(others_fail[0] if len(others_fail) == 1 else all_of(*others_fail))
+    return ways[0] if len(ways) == 1 else any_of(*ways)
+
+
+def class_network(rule: Rule, outcome: Outcome) -> Network:
+    """The network over the inputs of `encoding_of(rule)` that gives 1 on the rows of this class."""
+    return rule._encoding.network(class_condition(rule, outcome))
+
+
+def encoded(rule: Rule, cells: Mapping[str, NDArray[Any]], height: int) -> Table:
+    """The inputs of the fields that the rule reads. Other columns are not looked at."""
+    used = {field.name: cells[field.name] for field in used_fields(rule)}
+    return rule._encoding.table(used, height)
+
+
+def deciding_cases(rule: Rule, table: Table) -> Indices:
+    """For each `encoded` row, the first case that holds; or the number of cases, if none does."""
+    holds = [evaluate(network, table) for network in rule._case_networks]
+    return np.asarray(np.argmax([*holds, np.ones(table.height, np.bool_)], axis=0))
+
+
+def labels_of(rule: Rule, table: Table) -> NDArray[Any]:
+    """`Rule.predict` for `encoded` rows."""
+    labels = [label_of(outcome) for _, outcome in rule.cases] + [label_of(rule.otherwise)]
+    types = set(map(type, labels))
+    is_native = types in ({int}, {float}) and np.array(labels).tolist() == labels
+    return np.array(labels, None if is_native else object)[deciding_cases(rule, table)]

@@ -8,16 +8,21 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import TypeVar, get_args
 
 from npn.errors import InvalidInput
-from npn.files import FilePath, located, read_text
+from npn.files import FilePath, located, read_json, read_text
 from npn.formats.circuits.bench import read_bench
 from npn.formats.circuits.blif import read_blif
 from npn.formats.circuits.netlist import Netlist
 from npn.formats.circuits.pla import read_pla
 from npn.formats.circuits.truth import Digits, read_truth
+from npn.network import document as network_document
 from npn.network.model import Network, load
+from npn.rules import document as rule_document
+from npn.rules.model import Rule
+
+M = TypeVar("M")
 
 READERS: Mapping[str, Callable[[str], Netlist]] = {
     ".blif": read_blif,
@@ -77,10 +82,16 @@ class Reading:
     truth_digits: Digits | None = None
     warn: Callable[[str], None] = warnings.warn
 
+    def model(self, path: FilePath) -> Network | Rule:
+        """Read a circuit, an `npn-network` file or an `npn-rule` file."""
+        if is_circuit(path):
+            return self.network(path)
+        return _load_saved(path, _load_model, "a network file, a rule file or a circuit")
+
     def network(self, path: FilePath) -> Network:
         """Read a circuit or an `npn-network` file, whichever its name says that it is."""
         if not is_circuit(path):
-            return _load_network_file(path)
+            return _load_saved(path, load, "a network file or a circuit")
         read = READERS[Path(path).suffix.lower()]
         text = read_text(path)
         with located(path):
@@ -91,14 +102,23 @@ class Reading:
         return network
 
 
-def _load_network_file(path: FilePath) -> Network:
-    """A network may be saved under any name, so the name only explains why a file is none."""
+def _load_model(path: FilePath) -> Network | Rule:
+    def parse(document: object) -> Network | Rule:
+        if network_document.is_rule_document(document):
+            return Rule(*rule_document.from_document(document))
+        return Network(*network_document.from_document(document))
+
+    return read_json(path, parse)
+
+
+def _load_saved(path: FilePath, read: Callable[[FilePath], M], wanted: str) -> M:
+    """A model may be saved under any name, so the name only explains why a file is none."""
     try:
-        return load(path)
+        return read(path)
     except InvalidInput:
         if not _BLACK_BOX.fullmatch(str(path)):
             raise
     raise InvalidInput(
-        f"{path} is a black box, and only a network file or a circuit can serve here; "
+        f"{path} is a black box, and only {wanted} can serve here; "
         "`npn learn` makes a network of a black box"
     )
