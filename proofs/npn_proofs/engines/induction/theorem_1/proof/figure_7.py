@@ -120,7 +120,7 @@ _PATTERNS = lemma(
 )
 
 _JOINS = lemma(
-    "just the members join",
+    "in Figure 7, just the members join",
     (_is_another(i, j) & the_search_ends()).implies(equal(joins(i, j), member(GROUP, j))),
     _test_is_right(or_sibling_test, OR, LOW, HIGH),
     _test_is_right(and_sibling_test, AND, HIGH, LOW),
@@ -137,7 +137,7 @@ _JOINS = lemma(
 
 _OF_THE_GROUP = generalised(
     lemma(
-        "so Figure 7 gives the group",
+        "Figure 7 gives the group",
         (_is_balanced(i) & the_search_ends()).implies(
             equal(member(figure_7(i), j), member(GROUP, j))
         ),

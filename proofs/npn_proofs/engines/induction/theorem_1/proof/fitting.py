@@ -105,13 +105,13 @@ _MEMBERS = lemma_by_induction(
 _ALL_MEMBERS = rule(_MEMBERS, has(_LIST, x), together(has(T, x), _HAS_SOME))
 
 _ONCE_EACH = lemma_by_induction(
-    "once each",
+    "a list has each member once",
     read_once(T).implies(read_once(_LIST)),
     (_ALL_MEMBERS, _meets, _listed, read_once),
 )
 
 _ADDS_UP = lemma_by_induction(
-    "and adds up their shares",
+    "a list adds up the members' shares",
     equal(summed(T, GROUP, SLOPES, a), ite(_HAS_SOME, value(_LIST, weighted(_weights(), a)), ZERO)),
     (_meets, _listed, summed, value, weighted, _weights),
 )

@@ -202,7 +202,7 @@ RESTED_SOLVES = lemma(
     (idle.exists() & substitute(solves(H, c), RESTED)).implies(solves(H, c)),
     generalised(
         lemma(
-            "it gives a row and the rested row one label",
+            "a network that ignores an idle variable gives a row and the rested row one label",
             (equal(at(c, idle()), ZERO) & contains(SAMPLE, b)).implies(
                 equal(output(H, c, b), output(H, c, _RESTED_ROW))
                 & contains(rested_sample(), _RESTED_ROW)
@@ -240,7 +240,7 @@ _INPUTS_OF_THE_NODE = [
 """In a case of an induction, a solver is to work out which those are."""
 
 _GRAFT_IS_A_NETWORK = lemma_by_induction(
-    "it reads each once",
+    "a graft reads each input once",
     is_unit(T).implies(is_unit(_GRAFTED))
     & all_of([read_once(T), read_once(H), _are_apart(T)]).implies(read_once(_GRAFTED)),
     (grafted, has, read_once, is_unit, _are_apart, _GRAFTS_HAVE, _INPUTS_OF_THE_NODE),
@@ -253,7 +253,7 @@ def _agree_but_at_x(tree: Tree) -> Expression:
 
 
 _GRAFT_COMPUTES = lemma_by_induction(
-    "and it computes the same, if the subtree gives what x gave",
+    "a graft computes the same, if the subtree gives what x gave",
     all_of([read_once(T), _agree_but_at_x(T), equal(at(b, x), r + value(H, a))]).implies(
         equal(value(T, b), value(_GRAFTED, a) + ite(summand(T, x), r, ZERO))
         & is_unit(T).implies(equal(fires(T, b), fires(_GRAFTED, a)))

@@ -104,7 +104,7 @@ _IS_JUSTIFIED = lemma(
 
 _SHOWN_BY = justifying(x)
 _JUSTIFIED = lemma(
-    "its label there is 0 when it is low, and 1 when it is high",
+    "on its justifying row, a variable gives the label 0 when low, and 1 when high",
     (IS_PREPARED & member(VARIABLES, x)).implies(
         contains(SAMPLE, _SHOWN_BY) & ~f(taking(_SHOWN_BY, x, LOW)) & f(taking(_SHOWN_BY, x, HIGH))
     ),
@@ -139,12 +139,14 @@ ASKING = [
         contains(SAMPLE, a),
     ),
     rule(
-        _of_asking("such a row has usual values", may_be_asked(a).implies(has_usual_values(a))),
+        _of_asking(
+            "a row that may be asked has usual values", may_be_asked(a).implies(has_usual_values(a))
+        ),
         may_be_asked(a),
     ),
     rule(
         _of_asking(
-            "so may one in which a variable has moved",
+            "a row may still be asked when a variable has moved",
             (may_be_asked(a) & member(VARIABLES, x) & has_usual_values(b)).implies(
                 may_be_asked(taking(a, x, b))
             ),
@@ -153,7 +155,7 @@ ASKING = [
     ),
     rule(
         _of_asking(
-            "or several have",
+            "a row may still be asked when several variables have moved",
             (may_be_asked(a) & is_subset(w, VARIABLES) & has_usual_values(b)).implies(
                 may_be_asked(mixed(w, b, a))
             ),

@@ -95,7 +95,7 @@ _FOUND_OR_SMALLER = lemma(
 )
 
 _IS_FOUND = lemma_by_induction(
-    "so there is a decomposition, by induction on the unit's size",
+    "there is a decomposition, by induction on the unit's size",
     (AT_A_UNIT & ~(length(T) <= counted(TARGET, GROUP))).implies(decomposition.exists()),
     (instance(_FOUND_OR_SMALLER, {X: STRONGEST}), HAS_A_MOST_INFLUENTIAL, length, COUNT_BOUNDS),
     also_at=[{each: substitute(new, {X: STRONGEST}) for each, new in THE_REST.items()}],

@@ -211,7 +211,7 @@ _HAS_TWO_VALUES = lemma(
 )
 
 _UNIT_IS_AFFINE = lemma(
-    "so it is affine",
+    "a unit over one bit is affine",
     _READS_A_BIT.implies(affine.exists(_OVER_G)),
     witness(affine, _OVER_G, lone(_READ, _SLOPE), _value_at(_START) - times(_SLOPE, _START)),
     generalised(_HAS_TWO_VALUES, a, may_be_asked(a)),
@@ -236,7 +236,7 @@ _LOWEST = _lowest(T, VARIABLES, SAMPLE, CONTEXT)
 _LOWEST_SLOPES, _ = affine.values(_body(_LOWEST))
 
 _HAS_A_LOWEST = lemma_by_induction(
-    "a tree that is not affine has a lowest such unit",
+    "a tree that is not affine has a lowest unit that is not",
     (IS_POSED & ~affine.exists(T)).implies(
         all_of([holds(T, _LOWEST), is_unit(_LOWEST), affine.exists(_body(_LOWEST))])
         & ~is_at_most_a_bit(support(_LOWEST_SLOPES))
@@ -294,14 +294,14 @@ _EXCITES = unit_excites(TARGET, G)
 _IS_LOWEST = all_of([is_well_posed(), holds(TARGET, G), _HAS_AN_AFFINE_SUM])
 
 _PUSHES_ONE_WAY = lemma(
-    "the label follows that unit in one direction",
+    "the label follows a unit over an affine sum in one direction",
     all_of([_IS_LOWEST, _IS_A_CHANGE, ite(_EXCITES, _TURNS_ON, _TURNS_OFF), f(a)]).implies(f(b)),
     (on_the_target(SIGNED_CONTEXT.theorem, a, b), instance(_PARTS, {T: G})),
     (is_well_posed, affine, is_affine_with, support, agree_outside, has, f, weighted),
 )
 
 _ACTS = lemma(
-    "so its inputs act through its bit, or through the negation",
+    "the inputs of a unit over an affine sum act through its bit, or through the negation",
     _IS_LOWEST.implies(
         ite(
             _EXCITES,

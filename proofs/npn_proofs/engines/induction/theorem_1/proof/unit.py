@@ -120,7 +120,7 @@ def shares_of(row: Row) -> Theorem:
 
 
 TOTALS = lemma(
-    "so is a sum of members",
+    "a sum of members is least when they are low, and greatest when they are high",
     (ACTS & is_subset(u, GROUP) & has_usual_values(a)).implies(
         (total(u, LOW) <= total(u, a)) & (total(u, a) <= total(u, HIGH))
     ),
