@@ -15,6 +15,7 @@ from npn.data.table_file import TableFile
 from npn.formats.circuits import Reading, is_circuit
 from npn.formats.circuits.truth import Digits
 from npn.oracles.choice import NamedOracle, oracle_at, program_oracle
+from npn.oracles.classes import Classes
 from npn.oracles.file_forms import FORM_NAMES, file_handover
 from npn.oracles.handover import AS_THEY_ARE, Handover
 
@@ -22,7 +23,7 @@ oracle_options = together(
     click.option(
         "--oracle",
         metavar="ORACLE",
-        help="A network file, FILE.py:FUNCTION, package.module:FUNCTION, an .onnx model, "
+        help="A network or rule file, FILE.py:FUNCTION, package.module:FUNCTION, an .onnx model, "
         "or a .blif, .pla, .bench or .truth circuit.",
     ),
     click.option(
@@ -64,7 +65,9 @@ class OracleOptions:
     oracle_timeout: float
 
     @contextmanager
-    def opened(self, columns: Sequence[str]) -> Iterator[NamedOracle]:
+    def opened(
+        self, columns: Sequence[str], classes: Classes | None = None
+    ) -> Iterator[NamedOracle]:
         """The oracle, for a sample with these columns. Without a sample, there are none."""
         if (self.oracle is None) == (self.oracle_command is None):
             raise click.UsageError("give either --oracle or --oracle-command")
@@ -72,18 +75,29 @@ class OracleOptions:
             raise click.UsageError("--signal chooses an output of a circuit")
         if self.oracle is not None:
             reading = Reading(self.signal, self.truth_digits, warn)
-            yield oracle_at(self.oracle, columns, batch=self.batch, reading=reading)
+            yield oracle_at(
+                self.oracle, columns, batch=self.batch, reading=reading, classes=classes
+            )
         else:
-            with program_oracle(str(self.oracle_command), columns, self.oracle_timeout) as oracle:
+            with program_oracle(
+                str(self.oracle_command), columns, self.oracle_timeout, classes
+            ) as oracle:
                 yield oracle
 
     def handover(self, oracle: NamedOracle, sample: TableFile | None) -> Handover:
         """The forms in which the oracle is to get the sample's columns."""
-        if self.give and (sample is None or oracle.network is not None):
-            raise click.UsageError("--give needs a sample, and an oracle that is no network")
-        if sample is None or oracle.network is not None:
+        kinds = self.kinds(oracle, sample)
+        if sample is None or oracle.model is not None:
             return AS_THEY_ARE
-        return file_handover(oracle, sample, dict(self._given(oracle.names)), warn)
+        return file_handover(oracle, sample, kinds, warn)
+
+    def kinds(self, oracle: NamedOracle, sample: TableFile | None) -> dict[str, str]:
+        """The form that `--give` names, for some columns."""
+        if self.give and (sample is None or oracle.model is not None):
+            raise click.UsageError(
+                "--give needs a sample, and an oracle that is no network or rule"
+            )
+        return dict(self._given(oracle.names))
 
     def _given(self, names: Sequence[str]) -> Iterator[tuple[str, str]]:
         for each in self.give:

@@ -17,7 +17,8 @@ import numpy as np
 
 from npn.data.forms import Form, Forms
 from npn.data.numbers import exact
-from npn.data.table import Column, Indices, Table, observed_type
+from npn.data.raw import gaps_in, with_gaps
+from npn.data.table import Bits, Column, Indices, Table, observed_type
 
 CodeType: TypeAlias = np.dtype[np.unsignedinteger[Any]]
 Codes: TypeAlias = np.ndarray[tuple[Any, ...], CodeType]
@@ -37,6 +38,8 @@ class Codebook:
 
     values: dict[str, Column]
     """For each column, its distinct values in ascending order."""
+    may_be_empty: frozenset[str] = frozenset()
+    """The columns in which the code after the last value's stands for an empty cell, `None`."""
 
     @property
     def names(self) -> list[str]:
@@ -45,18 +48,27 @@ class Codebook:
     @cached_property
     def dtype(self) -> np.dtype[Any]:
         """The smallest type of integer that holds every code."""
-        return np.min_scalar_type(max(map(len, self.values.values())) - 1)
+        return np.min_scalar_type(self._most_codes - 1)
 
     def encode(self, table: Table) -> WideRows:
         """The codes of a table whose values are all in the codebook."""
         by_column = np.empty((len(self.values), table.height), self.dtype)
-        for position, (name, values) in enumerate(self.values.items()):
-            by_column[position] = np.searchsorted(values, table.columns[name])
+        for position, name in enumerate(self.values):
+            by_column[position] = self._codes(name, table.columns[name])
         return np.ascontiguousarray(by_column.T)
+
+    def has_codes(self, table: Table) -> Bits:
+        """Which rows have only values of the codebook."""
+        found = np.ones(table.height, np.bool_)
+        for name in self.values:
+            cells = table.columns[name]
+            codes = np.minimum(self._codes(name, cells), self._count(name) - 1)
+            found &= self._cells(name, codes) == cells
+        return found
 
     def decode(self, rows: WideRows) -> Table:
         by_column = zip(self.values, np.ascontiguousarray(rows.T), strict=True)
-        return Table({name: self.values[name].take(codes) for name, codes in by_column}, len(rows))
+        return Table({name: self._cells(name, codes) for name, codes in by_column}, len(rows))
 
     def keys(self, rows: WideRows) -> list[bytes]:
         """A short hashable value for each row. Codes that are all bits go eight to a byte."""
@@ -74,7 +86,30 @@ class Codebook:
 
     @cached_property
     def _has_only_bits(self) -> bool:
-        return all(len(values) <= 2 for values in self.values.values())
+        return self._most_codes <= 2
+
+    @property
+    def _most_codes(self) -> int:
+        return max(map(self._count, self.values))
+
+    def _count(self, name: str) -> int:
+        return len(self.values[name]) + (name in self.may_be_empty)
+
+    def _codes(self, name: str, cells: Column) -> Indices:
+        values = self.values[name]
+        if name not in self.may_be_empty:
+            return np.searchsorted(values, cells)
+        codes, is_filled = np.full(len(cells), len(values)), ~gaps_in(cells)
+        codes[is_filled] = np.searchsorted(values, cells[is_filled].astype(values.dtype))
+        return codes
+
+    def _cells(self, name: str, codes: Codes | Indices) -> Column:
+        values = self.values[name]
+        if name not in self.may_be_empty:
+            return values.take(codes)
+        if not len(values):
+            return np.full(len(codes), None)
+        return with_gaps(values.take(codes, mode="clip"), codes == len(values))
 
 
 def encode(
@@ -88,33 +123,40 @@ def encode(
     values = {name: np.unique(column) for name, column in table.columns.items()}
     if with_grid:
         values = {
-            name: _with_grid(seen, (forms or {}).get(name, Form())) for name, seen in values.items()
+            name: and_grid(seen, (forms or {}).get(name, Form())) for name, seen in values.items()
         }
     codebook = Codebook(values)
     return codebook, codebook.encode(table)
 
 
-def _with_grid(seen: Column, form: Form) -> Column:
-    """The sorted values `seen`, and every multiple of `_grid_step` between their ends."""
+def and_grid(seen: Column, form: Form, whole_steps: int = _MAX_GRID_STEPS) -> Column:
+    """The sorted values `seen`, and every multiple of `_grid_step` between their ends.
+
+    A column of whole numbers may have as many as `whole_steps` of those.
+    """
     if seen.dtype.kind not in "if" or len(seen) == 1:
         return seen
     low, high = exact(seen[0]), exact(seen[-1])
-    step = _grid_step(high - low)
-    if observed_type(seen) != "real":
-        step = max(step, Fraction(1))
+    if observed_type(seen) == "real":
+        step = _grid_step(high - low, _MAX_GRID_STEPS)
+    else:
+        step = max(_grid_step(high - low, whole_steps), Fraction(1))
     multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
     if seen.dtype.kind == "i":
-        grid = np.array([n * step.numerator for n in multiples], seen.dtype)
+        grid = (np.arange(len(multiples), dtype=seen.dtype) + multiples.start) * step.numerator
     else:
-        grid = np.array([n * step.numerator / step.denominator for n in multiples])
+        above, below = step.as_integer_ratio()
+        grid = np.array([n * above / below for n in multiples])
     held = form.nearest(grid)
-    return np.union1d(seen, held[(seen[0] < held) & (held < seen[-1])])
+    # Both parts are in order, which makes this sort far quicker than `np.union1d`.
+    both = np.sort(np.append(seen, held[(seen[0] < held) & (held < seen[-1])]), kind="stable")
+    return both[np.append(True, both[1:] != both[:-1])]
 
 
-def _grid_step(width: Fraction) -> Fraction:
-    """The least power of ten that crosses `width` in at most `_MAX_GRID_STEPS` steps."""
+def _grid_step(width: Fraction, steps: int) -> Fraction:
+    """The least power of ten that crosses `width` in at most so many steps."""
     # Two logarithms, since the width itself may be too large for a float.
-    exponent = math.log10(width.numerator) - math.log10(width.denominator * _MAX_GRID_STEPS)
+    exponent = math.log10(width.numerator) - math.log10(width.denominator * steps)
     return Fraction(10) ** math.ceil(exponent)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -12,10 +11,20 @@ import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.forms import Cells, Form, Forms, form_of, nearest_among, rounded
+from npn.data.forms import Cells, Form, Forms, form_of, nearest_among, rounded, with_empty_cells
 from npn.data.numbers import WHOLE_FLOAT_LIMIT
 from npn.data.raw import RawColumn, filled, text_column
-from npn.data.table import WORDS, Bits, Column, Table, check_names, column_positions, exact_column
+from npn.data.table import (
+    WORDS,
+    Bits,
+    Column,
+    Table,
+    check_names,
+    column_positions,
+    exact_column,
+    is_empty,
+    unboxed,
+)
 from npn.errors import InvalidInput
 
 _CATEGORIES = (nw.Categorical, nw.Enum)
@@ -81,19 +90,18 @@ def _raw_column(cells: Cells, name: str, is_text: bool | None) -> RawColumn:
 
 def _gaps(cells: Cells) -> Bits:
     if cells.dtype.kind in "OU":
-        return np.fromiter(map(_is_empty, cells), np.bool_, len(cells))
+        return np.fromiter(map(is_empty, cells), np.bool_, len(cells))
     return np.isnan(cells) if cells.dtype.kind == "f" else np.zeros(len(cells), np.bool_)
 
 
-def _is_empty(cell: object) -> bool:
-    if isinstance(cell, float | np.floating | Decimal):
-        return bool(cell != cell)  # only NaN differs from itself
-    return cell is None or type(cell).__name__ == "NAType" or (isinstance(cell, str) and not cell)
+def _are_dicts(rows: Any) -> bool:
+    is_list = isinstance(rows, list | tuple) and len(rows) > 0
+    return is_list and all(isinstance(row, Mapping) for row in rows)
 
 
 def _dicts_as_table(rows: Any) -> object:
     """A list of dicts as columns of objects. A key that a row lacks is an empty cell."""
-    if not (isinstance(rows, list | tuple) and rows and all(isinstance(x, Mapping) for x in rows)):
+    if not _are_dicts(rows):
         return rows
     keys = list(dict.fromkeys(key for row in rows for key in row))
     check_names(keys)
@@ -138,7 +146,9 @@ def _named_cells(
 
 
 def column_names(rows: object) -> list[str]:
-    """Those of a frame; or x0, x1, ... for columns that have none."""
+    """Those of a frame or of dicts; or x0, x1, ... for columns that have none."""
+    if isinstance(table := _dicts_as_table(rows), Table):
+        return list(table.names)
     frame = _frame(rows)
     if frame is None or _is_unnamed(frame):
         return [f"x{position}" for position in range(len(_positional_columns(rows, frame)[0]))]
@@ -146,7 +156,7 @@ def column_names(rows: object) -> list[str]:
 
 
 def with_columns(rows: object, names: Sequence[str]) -> object:
-    """A frame with just these columns, in this order. Columns without names all stay."""
+    """A frame with just these columns, in this order. Other containers keep all of theirs."""
     frame = _frame(rows)
     if frame is None or _is_unnamed(frame):
         return rows
@@ -166,10 +176,33 @@ def forms_of(rows: object, table: Table) -> Forms:
     return {name: _series_form(series, column) for series, (name, column) in named}
 
 
+def raw_forms(
+    rows: object, names: Sequence[str], columns: Mapping[str, RawColumn], *, own_gaps: bool
+) -> Forms:
+    """`forms_of` for `raw_columns`. An empty cell is `None`, or with `own_gaps` as in the rows."""
+    frame = _frame(rows)
+    all_series = [None] * len(columns) if frame is None else list(frame.iter_columns())
+    own = own_cells(rows, names, only=columns)
+    forms = {}
+    for (name, column), series in zip(columns.items(), all_series, strict=True):
+        cells, form = filled(own[name], column.gaps), Form()
+        if not column.is_text:
+            plain = unboxed(cells) if cells.dtype == object else None
+            form = form_of(cells if plain is None else plain, column.values)
+            form = form if series is None else _within_its_type(form, series, cells, column.values)
+        if column.gaps.any():
+            empty = own[name][column.gaps][0] if own_gaps else None
+            form = with_empty_cells(form, column, empty)
+        forms[name] = form
+    return forms
+
+
 def container_like(rows: object) -> Callable[[Table], Any]:
     """A function that puts cells in the forms of `rows` into their kind of container."""
     if isinstance(rows, Table):
         return lambda table: table
+    if _are_dicts(rows):
+        return _as_dicts
     if (frame := _frame(rows)) is not None:
         return _frame_like(frame)
     dtype = exact_array(rows).dtype
@@ -181,6 +214,11 @@ def container_like(rows: object) -> Callable[[Table], Any]:
         return array
 
     return as_array
+
+
+def _as_dicts(table: Table) -> list[dict[str, object]]:
+    rows = zip(*(column.tolist() for column in table.columns.values()), strict=True)
+    return [dict(zip(table.names, row, strict=True)) for row in rows]
 
 
 def _frame_like(frame: nw.DataFrame[Any]) -> Callable[[Table], Any]:
@@ -209,12 +247,20 @@ def _series_like(series: nw.Series[Any]) -> Callable[[Cells], nw.Series[Any]]:
         row_of = {cell: row for row, cell in enumerate(series.to_list())}
         return lambda cells: series[[row_of[cell] for cell in cells.tolist()]]
     backend = series.implementation
-    return lambda cells: nw.new_series(series.name, cells.tolist(), series.dtype, backend=backend)
+
+    def make(cells: Cells) -> nw.Series[Any]:
+        made = nw.new_series(series.name, cells.tolist(), series.dtype, backend=backend)
+        return made.fill_nan(None) if series.dtype.is_float() and series.null_count() else made
+
+    return make
 
 
 def _series_form(series: nw.Series[Any], column: Column) -> Form:
     cells = _own_cells(series)
-    form = form_of(cells, column)
+    return _within_its_type(form_of(cells, column), series, cells, column)
+
+
+def _within_its_type(form: Form, series: nw.Series[Any], cells: Cells, column: Column) -> Form:
     if series.dtype in _CATEGORIES:
         return replace(form, nearest=partial(nearest_among, allowed=np.unique(column)))
     if series.dtype == nw.Decimal:  # all its cells have the same number of places

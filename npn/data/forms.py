@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from npn.data.numbers import exact, number_text
+from npn.data.raw import RawColumn, gaps_in, with_gaps
 from npn.data.table import OPPOSITES, Column, Table, exact_column, observed_type
 
 Cells: TypeAlias = NDArray[Any]
@@ -72,6 +73,20 @@ def form_of(cells: Cells, column: Column) -> Form:
         return np.fromiter((seen[v] if v in seen else make(v) for v in values.tolist()), object)
 
     return Form(write)
+
+
+def with_empty_cells(form: Form, column: RawColumn, empty: object = None) -> Form:
+    """The form of the column's values, with `empty` for each `None` among them."""
+
+    def write(values: Column) -> Cells:
+        gaps = gaps_in(values)
+        cells = np.full(len(values), empty, object)
+        if not gaps.all():
+            cells[~gaps] = form.write(values[~gaps].astype(column.values.dtype))
+        return cells
+
+    spellings = None if form.spellings is None else with_gaps(form.spellings, column.gaps)
+    return replace(form, write=write, spellings=None if empty is not None else spellings)
 
 
 def machine_form(dtype: DTypeLike) -> Form:

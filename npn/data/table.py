@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
@@ -23,6 +24,8 @@ Column: TypeAlias = NDArray[Any]
 """Finite numbers: bool, int64 or float64, or Python's int and Fraction where those won't do."""
 
 Bits: TypeAlias = NDArray[np.bool_]
+Labels: TypeAlias = NDArray[Any]
+"""Bits, or the positions of classes."""
 Indices: TypeAlias = NDArray[np.intp]
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -55,10 +58,7 @@ class Table:
     def row_text(self, index: int) -> str:
         """The row for an error message, as in `a=1, b=0.5`."""
         cells = {name: column[index] for name, column in self.columns.items()}
-        return ", ".join(
-            f"{name}={repr(cell) if isinstance(cell, str) else number_text(exact(cell))}"
-            for name, cell in cells.items()
-        )
+        return ", ".join(f"{name}={cell_text(cell)}" for name, cell in cells.items())
 
     def take(self, rows: Indices) -> Table:
         """The table of these rows."""
@@ -67,6 +67,19 @@ class Table:
     def select(self, names: Iterable[str]) -> Table:
         """The table of these columns."""
         return Table({name: self.columns[name] for name in names}, self.height)
+
+
+def is_empty(cell: object) -> bool:
+    """Whether it is `None`, NaN, pandas' NA or a text of no characters."""
+    if isinstance(cell, float | np.floating | Decimal):
+        return bool(cell != cell)  # only NaN differs from itself
+    return cell is None or type(cell).__name__ == "NAType" or (isinstance(cell, str) and not cell)
+
+
+def cell_text(cell: object) -> str:
+    if is_empty(cell):
+        return "empty"
+    return repr(str(cell)) if isinstance(cell, str) else number_text(exact(cell))
 
 
 def first_true(mask: Bits) -> int | None:
@@ -168,13 +181,13 @@ def exact_column(cells: NDArray[Any], name: str) -> Column:
     if kind == "f" and cells.itemsize <= 8 and np.isfinite(cells).all():
         # Widening a float32 directly would turn its 0.3 into 0.30000001192092896.
         return cells if cells.itemsize == 8 else cells.astype(str).astype(np.float64)
-    unboxed = _unboxed(cells) if kind == "O" else None
-    if unboxed is not None:
-        return exact_column(unboxed, name)
+    plain = unboxed(cells) if kind == "O" else None
+    if plain is not None:
+        return exact_column(plain, name)
     return _narrowest([_exact_cell(cell, row, name) for row, cell in enumerate(cells, 1)])
 
 
-def _unboxed(cells: NDArray[np.object_]) -> NDArray[Any] | None:
+def unboxed(cells: NDArray[np.object_]) -> NDArray[Any] | None:
     """Python objects as machine numbers, if they have one type and numpy holds it unchanged."""
     types = set(map(type, cells))
     if len(types) != 1:

@@ -7,38 +7,44 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 from npn.data.labels import as_labels
-from npn.data.table import Bits, Table
+from npn.data.table import Labels, Table
 from npn.deadline import OutOfTime, check_time
 from npn.errors import InvalidInput, OracleError
+from npn.oracles.classes import Classes
 
-BlackBox: TypeAlias = Callable[[Table], Bits]
+BlackBox: TypeAlias = Callable[[Table], Labels]
+"""It gives bits; or, if it was made with `Classes`, positions among those."""
 
 
 class Unreliable(OracleError):
     """A failure that casts doubt on earlier answers, so that no run may go on after it."""
 
 
-def by_batch(function: Callable[[Any], object], container: Callable[[Table], Any]) -> BlackBox:
+def by_batch(
+    function: Callable[[Any], object],
+    container: Callable[[Table], Any],
+    classes: Classes | None = None,
+) -> BlackBox:
     """Call `function` once with all the rows, as scikit-learn calls `predict`.
 
     `container` turns a table into what the function expects, such as an array or a frame.
     """
 
-    def ask(table: Table) -> Bits:
+    def ask(table: Table) -> Labels:
         batch = container(table)
         with _blaming_the_oracle(
             lambda: f"{table.height} rows, the first of them {table.row_text(0)}"
         ):
             answers = function(batch)
-        return _checked(answers, table)
+        return checked(answers, table, classes)
 
     return ask
 
 
-def by_row(function: Callable[..., object]) -> BlackBox:
+def by_row(function: Callable[..., object], classes: Classes | None = None) -> BlackBox:
     """Call `function` once for each row, with one keyword argument to a column."""
 
-    def ask(table: Table) -> Bits:
+    def ask(table: Table) -> Labels:
         answers: list[object] = []
         names = table.names
         columns = [column.tolist() for column in table.columns.values()]
@@ -47,7 +53,7 @@ def by_row(function: Callable[..., object]) -> BlackBox:
             for row in zip(*columns, strict=True):
                 check_time()
                 answers.append(function(**dict(zip(names, row, strict=True))))
-        return _checked(answers, table)
+        return checked(answers, table, classes)
 
     return ask
 
@@ -65,8 +71,9 @@ def _blaming_the_oracle(question: Callable[[], str]) -> Iterator[None]:
         ) from error
 
 
-def _checked(answers: object, table: Table) -> Bits:
+def checked(answers: object, table: Table, classes: Classes | None) -> Labels:
+    read = as_labels if classes is None else classes.positions
     try:
-        return as_labels(answers, table.height, lambda row: f"the row {table.row_text(row)}")
+        return read(answers, table.height, lambda row: f"the row {table.row_text(row)}")
     except InvalidInput as error:
         raise OracleError(f"the oracle's answer cannot be used: {error}") from None

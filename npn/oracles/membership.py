@@ -12,11 +12,13 @@ import numpy as np
 
 from npn.data.codes import Codebook, WideRow, WideRows, encode, first_occurrences
 from npn.data.forms import Forms, written
-from npn.data.table import Bits, Indices, Table, first_true
+from npn.data.table import Bits, Indices, Labels, Table, first_true
 from npn.deadline import check_time, check_uninterrupted
 from npn.errors import InvalidInput, OracleError, Undecided
 from npn.oracles.black_box import BlackBox, Unreliable
+from npn.oracles.classes import Classes
 from npn.oracles.store import AnswerStore
+from npn.rules.parts import Outcome
 
 SPOT_CHECKS = 32
 """The most rows that are asked about though their label is known. Those that supplied labels and
@@ -34,7 +36,8 @@ class MembershipOracle:
 
     Call it with wide rows to get their labels. A row is looked up in memory, then in the `store`
     if there is one, and only then put to the black box, in the `forms` of its columns. Past
-    `max_queries` rows, it raises `Undecided`.
+    `max_queries` rows, it raises `Undecided`. If the black box was made with `classes`, a label is
+    a position among those.
     """
 
     def __init__(
@@ -45,6 +48,7 @@ class MembershipOracle:
         forms: Forms | None = None,
         store: AnswerStore | None = None,
         max_queries: float = math.inf,
+        classes: Classes | None = None,
     ) -> None:
         self.codebook = codebook
         self.queries = 0
@@ -52,11 +56,13 @@ class MembershipOracle:
         self.calls = 0
         """The number of batches in which it got them."""
         self._black_box = black_box
+        self._classes = classes
+        self._label_type = np.bool_ if classes is None else np.intp
         self._store = store
-        self._max_queries = max_queries
-        self._known: dict[bytes, bool] = {}
+        self.max_queries = max_queries
+        self._known: dict[bytes, int] = {}
         """The label of each row by its key, in the order in which they became known."""
-        self._aside: dict[bytes, bool] = {}
+        self._aside: dict[bytes, int] = {}
         """Answers that have been paid for, but which the learner has not yet asked for."""
         self._memories = {frozenset[tuple[str, str]](): (self._known, self._aside)}
         """Those two for each set of columns that have been given in an unusual form."""
@@ -65,7 +71,7 @@ class MembershipOracle:
         self._store_checks_left = _CHECKS_OF_THE_STORE
         self._rows_between_saves = 1
 
-    def __call__(self, rows: WideRows) -> Bits:
+    def __call__(self, rows: WideRows) -> Labels:
         known, aside, keys = self._known, self._aside, self.codebook.keys(rows)
         position_of_new = {key: row for row, key in enumerate(keys) if key not in known}
         unasked = {key: row for key, row in position_of_new.items() if key not in aside}
@@ -73,7 +79,7 @@ class MembershipOracle:
             labels = self._find_out(rows[list(unasked.values())])
             aside.update(zip(unasked, labels.tolist(), strict=True))
         known.update((key, aside.pop(key)) for key in position_of_new)
-        return np.fromiter(map(known.__getitem__, keys), np.bool_, len(keys))
+        return np.fromiter(map(known.__getitem__, keys), self._label_type, len(keys))
 
     def use(self, forms: Forms) -> None:
         """Ask in these forms from now on. Answers that were given to others do not count."""
@@ -81,20 +87,19 @@ class MembershipOracle:
         unusual = frozenset((name, form.name) for name, form in forms.items() if form.name)
         self._known, self._aside = self._memories.setdefault(unusual, ({}, {}))
 
-    def at_values(self, table: Table) -> Bits:
+    def at_values(self, table: Table) -> Labels:
         """The labels of rows whose values the codebook may lack.
 
         Such a row is counted and stored like any other, but having no key, it is not remembered.
         """
-        values = self.codebook.values
-        has_codes = np.all([np.isin(table.columns[name], values[name]) for name in values], axis=0)
-        labels = np.empty(table.height, np.bool_)
+        has_codes = self.codebook.has_codes(table)
+        labels = np.empty(table.height, self._label_type)
         labels[has_codes] = self(self.codebook.encode(table.take(np.flatnonzero(has_codes))))
         if not has_codes.all():
             labels[~has_codes] = self._ask_in_own_codes(table.take(np.flatnonzero(~has_codes)))
         return labels
 
-    def _ask_in_own_codes(self, table: Table) -> Bits:
+    def _ask_in_own_codes(self, table: Table) -> Labels:
         """Ask through a copy of this oracle with the table's codebook, and take over its counts."""
         other = copy(self)
         other.codebook, rows = encode(table)
@@ -105,7 +110,7 @@ class MembershipOracle:
         finally:
             self.queries, self.calls = other.queries, other.calls
 
-    def held_out_labels(self, table: Table) -> Bits:
+    def held_out_labels(self, table: Table) -> Labels:
         """`at_values`, with the answers kept aside, where they cannot guide the learner."""
         known_before = self.answer_count
         labels = self.at_values(table)
@@ -140,13 +145,13 @@ class MembershipOracle:
             found.append(rows[predict(self.codebook.decode(rows)) != labels])
         return np.concatenate(found)
 
-    def trust(self, rows: WideRows, labels: Bits, row_numbers: Indices) -> None:
+    def trust(self, rows: WideRows, labels: Labels, row_numbers: Indices) -> None:
         """Take supplied labels for answers, once they agree with each other and a spot check.
 
         `row_numbers` are what an error calls the rows.
         """
         keys = self.codebook.keys(rows)
-        supplied: dict[bytes, bool] = {}
+        supplied: dict[bytes, int] = {}
         for row, (key, label) in enumerate(zip(keys, labels.tolist(), strict=True)):
             first_label = supplied.setdefault(key, label)
             if label != first_label:
@@ -154,7 +159,9 @@ class MembershipOracle:
                     f"rows {row_numbers[keys.index(key)]} and {row_numbers[row]} of the sample "
                     "are equal, but their labels differ"
                 )
-        refuted = [row for row, key in enumerate(keys) if self._known.get(key) == (not labels[row])]
+        refuted = [
+            row for row, key in enumerate(keys) if self._known.get(key, labels[row]) != labels[row]
+        ]
         self._known.update(supplied)
         checked = (
             np.array(refuted[:1]) if refuted else _some_of_each_class(labels, _CHECKS_OF_LABELS)
@@ -162,32 +169,34 @@ class MembershipOracle:
         checked = checked[first_occurrences(rows[checked])]
         changed = self._spot_check(rows[checked], labels[checked])
         if changed is not None:
-            row = checked[changed]
+            row, answer = checked[changed[0]], changed[1]
             raise OracleError(
-                f"row {row_numbers[row]} of the sample has the label {int(labels[row])}, but the "
-                f"oracle answers {int(not labels[row])} ({self._text(rows[row])})"
+                f"row {row_numbers[row]} of the sample has the label {self._name(labels[row])}, "
+                f"but the oracle answers {self._name(answer)} ({self._text(rows[row])})"
             )
 
     def confirm(self, rows: WideRows) -> None:
         """Ask again about rows on which much depends, as far as the spot checks reach."""
         labels = self(rows)
-        row = self._spot_check(rows, labels)
-        if row is not None:
+        if (changed := self._spot_check(rows, labels)) is not None:
+            row, answer = changed
             raise OracleError(
                 f"the oracle contradicts itself, or a label that was supplied or stored: the row "
-                f"{self._text(rows[row])} had the label {int(labels[row])}, "
-                f"and now gets {int(not labels[row])}"
+                f"{self._text(rows[row])} had the label {self._name(labels[row])}, "
+                f"and now gets {self._name(answer)}"
             )
 
-    def _spot_check(self, rows: WideRows, labels: Bits) -> int | None:
-        """The first of the rows to which the black box now gives another label, if one is found."""
+    def _spot_check(self, rows: WideRows, labels: Labels) -> tuple[int, int] | None:
+        """The first of the rows to which the black box now gives another label, with that label."""
         count = min(len(rows), self._spot_checks_left)
         if count == 0:
             return None
         self._spot_checks_left -= count
-        return first_true(self._ask(rows[:count]) != labels[:count])
+        answers = self._ask(rows[:count])
+        row = first_true(answers != labels[:count])
+        return None if row is None else (row, int(answers[row]))
 
-    def _find_out(self, rows: WideRows) -> Bits:
+    def _find_out(self, rows: WideRows) -> Labels:
         """The labels of distinct rows that are not in memory."""
         if self._store is None:
             size = self._rows_at_once
@@ -196,42 +205,42 @@ class MembershipOracle:
         keys = self._store.keys(self.codebook.decode(rows), self.forms)
         stored = [self._store.get(key) for key in keys]
         is_stored = np.array([label is not None for label in stored])
-        labels = np.array([bool(label) for label in stored])
+        labels = np.array([self._label(label) for label in stored], self._label_type)
         self._check_stored(rows[is_stored], labels[is_stored])
         waiting = np.flatnonzero(~is_stored)
         while len(waiting):
             # What the budget still allows is asked and saved, before the next row overruns it.
-            affordable = max(self._queries_left, 1)
+            affordable = max(self.queries_left, 1)
             size = int(min(self._rows_between_saves, affordable))
             batch, waiting = waiting[:size], waiting[size:]
             start = time.monotonic()
             labels[batch] = self._ask(rows[batch])
-            self._store.add([keys[row] for row in batch], labels[batch].tolist())
+            self._store.add([keys[row] for row in batch], [*map(self._outcome, labels[batch])])
             # A run that is killed should lose about a second of the oracle's work.
             per_second = len(batch) / max(time.monotonic() - start, _CLOCK_TICK)
             largest = min(_FASTEST_GROWTH * size, self._rows_at_once)
             self._rows_between_saves = int(min(per_second + 1, largest))
         return labels
 
-    def _check_stored(self, rows: WideRows, labels: Bits) -> None:
+    def _check_stored(self, rows: WideRows, labels: Labels) -> None:
         """Ask again about the first few stored rows of a run, in case the black box has changed."""
         count = min(len(rows), self._store_checks_left)
         self._store_checks_left -= count
-        row = self._spot_check(rows[:count], labels[:count])
-        if row is not None:
+        if (changed := self._spot_check(rows[:count], labels[:count])) is not None:
+            row, _ = changed
             raise Unreliable(
-                f"the cache has the label {int(labels[row])} for the row "
+                f"the cache has the label {self._name(labels[row])} for the row "
                 f"{self._text(rows[row])}, but the oracle now disagrees"
             )
 
-    def _ask(self, rows: WideRows) -> Bits:
+    def _ask(self, rows: WideRows) -> Labels:
         return self.ask_as_written(written(self.codebook.decode(rows), self.forms))
 
-    def ask_as_written(self, cells: Table) -> Bits:
+    def ask_as_written(self, cells: Table) -> Labels:
         """The only call of the black box, so that every query is counted. It keeps no answer."""
         check_time()
-        if cells.height > self._queries_left:
-            raise Undecided(f"the budget of {self._max_queries:,} queries is not enough")
+        if cells.height > self.queries_left:
+            raise Undecided(f"the budget of {self.max_queries:,} queries is not enough")
         self.queries += cells.height
         self.calls += 1
         labels = self._black_box(cells)
@@ -239,21 +248,35 @@ class MembershipOracle:
         return labels
 
     @property
-    def _queries_left(self) -> float:
-        return self._max_queries - self.queries
+    def queries_left(self) -> float:
+        return self.max_queries - self.queries
 
     @property
     def _rows_at_once(self) -> int:
         return _CELLS_AT_ONCE // len(self.codebook.values)
 
+    def _outcome(self, label: int) -> Outcome:
+        return bool(label) if self._classes is None else self._classes.found[label]
+
+    def _label(self, stored: Outcome | None) -> int:
+        if self._classes is None or stored is None:
+            return bool(stored)
+        return self._classes.position(stored)
+
+    def _name(self, label: int) -> str:
+        outcome = self._outcome(label)
+        return repr(int(outcome) if isinstance(outcome, bool) else outcome)
+
     def _text(self, row: WideRow) -> str:
         return self.codebook.decode(row[None]).row_text(0)
 
 
-def _some_of_each_class(labels: Bits, count: int) -> Indices:
-    """Random positions, from the two classes in turn, so that a rare class is looked at too."""
+def _some_of_each_class(labels: Labels, count: int) -> Indices:
+    """Random positions, from the classes in turn, so that a rare class is looked at too."""
     shuffled = np.random.default_rng(0).permutation(len(labels))
-    is_positive = labels[shuffled]
-    rank_in_class = np.where(is_positive, np.cumsum(is_positive), np.cumsum(~is_positive))
+    rank_in_class = np.empty(len(labels), np.intp)
+    for label in np.unique(labels):
+        has_it = labels[shuffled] == label
+        rank_in_class[has_it] = np.arange(has_it.sum())
     in_turn = shuffled[np.argsort(rank_in_class, kind="stable")]
     return np.sort(in_turn[:count])

@@ -12,24 +12,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from npn.data.labels import as_bits, two_classes
+from npn.data.raw import gaps_in
 from npn.data.table import Table, simple_name
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.oracles.black_box import BlackBox, by_batch
+from npn.oracles.classes import Classes
 
 _ONNX_TYPES = {"float": "float32", "double": "float64", "string": "object"}
 _GENERIC_NAME = re.compile(r"(?i)x\d*|.*(input|features|data).*")  # it names no column
 _ONLY_FATAL = 4  # the level of onnxruntime's log
 
 
-def predictor(model: Any) -> Callable[[Any], object]:
-    """A function, or an estimator's `predict`. The second of a classifier's classes counts as 1."""
+def predictor(model: Any, *, in_bits: bool = True) -> Callable[[Any], object]:
+    """A function, or an estimator's `predict`. `in_bits`, a classifier's second class is 1."""
     function: Callable[[Any], object] = getattr(_owner(model), "predict", model)
     if not callable(function):
         raise InvalidInput(
             "the oracle must be a function of a batch of rows, or have a predict method"
         )
-    classes = model_classes(model)
+    classes = model_classes(model) if in_bits else None
     if classes is None:
         return function
     return lambda rows: as_bits(function(rows), classes)
@@ -73,7 +75,9 @@ def _element_type(onnx_input: Any) -> str:
 class OnnxModel:
     """It takes one matrix of all columns, or an input to each. Its first output is the label."""
 
-    def __init__(self, path: str, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, path: str, warn: Callable[[str], None], classes: Classes | None = None
+    ) -> None:
         runtime = optional("onnxruntime")
         options = runtime.SessionOptions()
         options.log_severity_level = _ONLY_FATAL
@@ -82,7 +86,8 @@ class OnnxModel:
         except Exception as error:
             raise InvalidInput(f"{path}: onnxruntime cannot load this: {error}") from None
         self._path, self._inputs = path, self._session.get_inputs()
-        self._classes = _onnx_classes(path)
+        self._classes = classes
+        self._two_classes = _onnx_classes(path) if classes is None else None
         self._warn = warn
 
     def names(self, columns: Sequence[str]) -> list[str]:
@@ -112,7 +117,7 @@ class OnnxModel:
 
     @property
     def black_box(self) -> BlackBox:
-        return by_batch(self._predict, lambda table: table)
+        return by_batch(self._predict, lambda table: table, self._classes)
 
     def _predict(self, table: Table) -> object:
         shape = self._inputs[0].shape
@@ -124,7 +129,12 @@ class OnnxModel:
     def _run(self, table: Table) -> Any:
         columns = []
         for name, kind in self.types(table.names).items():
-            columns.append(table.columns[name].astype(kind))
+            cells = table.columns[name]
+            if (gaps := gaps_in(cells)).any():
+                if np.dtype(kind).kind in "biu":
+                    raise InvalidInput(f"the model's input for {name!r} holds no empty cells")
+                cells = np.where(gaps, np.array("" if kind == "object" else np.nan, object), cells)
+            columns.append(cells.astype(kind))
             if columns[-1].dtype.kind in "biu" and (columns[-1] != table.columns[name]).any():
                 raise InvalidInput(f"the model's input for {name!r} holds only {kind} values")
         parts = [column[:, None] for column in columns]
@@ -134,4 +144,4 @@ class OnnxModel:
                 self._inputs, parts if len(self._inputs) > 1 else [np.hstack(parts)], strict=True
             )
         }
-        return np.asarray(as_bits(self._session.run(None, feeds)[0], self._classes))
+        return np.asarray(as_bits(self._session.run(None, feeds)[0], self._two_classes))

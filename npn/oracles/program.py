@@ -11,13 +11,13 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import IO, NoReturn, cast
 
-import numpy as np
-
-from npn.data.table import Bits, Table
+from npn.data.table import Labels, Table
 from npn.deadline import check_time, seconds_left, seconds_to_wait
 from npn.errors import InvalidInput, OracleError
-from npn.oracles.black_box import BlackBox, Unreliable
+from npn.oracles.black_box import BlackBox, Unreliable, checked
+from npn.oracles.classes import Classes
 from npn.processes import descendants, kill_all
+from npn.rules.parts import Outcome
 
 MAX_LINE = 1000
 """The most characters of a line that are held at once. A longer one counts as several."""
@@ -26,7 +26,9 @@ _LABELS = {"0": False, "1": True, "false": False, "true": True}
 
 
 @contextmanager
-def running(command: str, seconds_per_row: float) -> Iterator[BlackBox]:
+def running(
+    command: str, seconds_per_row: float, classes: Classes | None = None
+) -> Iterator[BlackBox]:
     """The command is split as a shell would split it, but no shell runs it."""
     try:
         process = subprocess.Popen(
@@ -39,7 +41,7 @@ def running(command: str, seconds_per_row: float) -> Iterator[BlackBox]:
         )
     except (OSError, ValueError) as error:
         raise InvalidInput(f"cannot run {command!r}: {error}") from None
-    program = _Program(process, seconds_per_row)
+    program = _Program(process, seconds_per_row, classes)
     try:
         yield program.ask
     finally:
@@ -47,11 +49,32 @@ def running(command: str, seconds_per_row: float) -> Iterator[BlackBox]:
     program.check_in_step()
 
 
+def _cell_text(cell: object) -> str:
+    """As in a CSV file."""
+    if not isinstance(cell, str):
+        return "" if cell is None else str(int(cell) if isinstance(cell, bool) else cell)
+    if "\n" in cell or "\r" in cell:
+        raise InvalidInput(f"a program gets a row to a line, but {cell[:40]!r} has a line break")
+    return '"' + cell.replace('"', '""') + '"' if "," in cell or '"' in cell else cell
+
+
+def _outcome(line: str) -> Outcome:
+    """A number if it is written as Python would write it, so that 007 stays a text."""
+    text = line.strip()
+    for kind in (int, float):
+        with suppress(ValueError):
+            if str(number := kind(text)) == text:
+                return number
+    return _LABELS.get(text.lower(), text)
+
+
 class _Program:
     """A thread to each pipe, so that a full one can never block the others."""
 
-    def __init__(self, process: subprocess.Popen[str], seconds_per_row: float) -> None:
-        self._process, self._seconds = process, seconds_per_row
+    def __init__(
+        self, process: subprocess.Popen[str], seconds_per_row: float, classes: Classes | None
+    ) -> None:
+        self._process, self._seconds, self._classes = process, seconds_per_row, classes
         self._questions: SimpleQueue[str] = SimpleQueue()
         self._answers: SimpleQueue[str | None] = SimpleQueue()
         self._complaints: deque[str] = deque(maxlen=20)
@@ -62,21 +85,20 @@ class _Program:
         for thread in self._threads:
             thread.start()
 
-    def ask(self, table: Table) -> Bits:
+    def ask(self, table: Table) -> Labels:
         self.check_in_step()
-        columns = [
-            (column.astype(np.int64) if column.dtype == np.bool_ else column).tolist()
-            for column in table.columns.values()
-        ]
-        lines = [",".join(map(str, row)) + "\n" for row in zip(*columns, strict=True)]
+        columns = [column.tolist() for column in table.columns.values()]
+        lines = [",".join(map(_cell_text, row)) + "\n" for row in zip(*columns, strict=True)]
         self._most_lines_waiting = table.height + _MAX_UNASKED_LINES
         self._questions.put("".join(lines))
-        return np.array([self._label(table, row) for row in range(table.height)], np.bool_)
+        answers = [self._label(table, row) for row in range(table.height)]
+        return checked(answers, table, self._classes)
 
     def check_in_step(self) -> None:
         """Fail if the program has written a label that it was not asked for."""
         lines = [self._answers.get() or "" for _ in range(self._answers.qsize())]
-        if self._has_flooded or any(line.strip().lower() in _LABELS for line in lines):
+        labels = [False, True, *(self._classes.found if self._classes else ())]
+        if self._has_flooded or any(_outcome(line) in labels for line in lines):
             self._fail("wrote more lines than it was asked about", Unreliable)
 
     def end(self) -> None:
@@ -92,7 +114,7 @@ class _Program:
         for thread in self._threads:
             thread.join(0.25)  # an orphan may still hold the pipe
 
-    def _label(self, table: Table, row: int) -> bool:
+    def _label(self, table: Table, row: int) -> Outcome:
         try:
             _writer, reader, _listener = self._threads
             has_ended = not reader.is_alive() and self._answers.empty()
@@ -108,11 +130,15 @@ class _Program:
             self._fail(
                 f"ended with code {self._process.returncode} at the row {table.row_text(row)}"
             )
-        if (label := _LABELS.get(line.strip().lower())) is None:
+        if self._classes is None:
+            is_label, wanted = line.strip().lower() in _LABELS, "0 or 1"
+        else:
+            is_label, wanted = bool(line.strip()) and len(line) < MAX_LINE, "a class"
+        if not is_label:
             self._fail(
-                f"answered {line.strip()[:80]!r}, not 0 or 1, for the row {table.row_text(row)}"
+                f"answered {line.strip()[:80]!r}, not {wanted}, for the row {table.row_text(row)}"
             )
-        return label
+        return _outcome(line)
 
     def _fail(self, what: str, kind: type[OracleError] = OracleError) -> NoReturn:
         self.end()

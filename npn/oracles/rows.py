@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import inspect
 import sys
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import redirect_stdout
 from fractions import Fraction
 from typing import Any
@@ -17,15 +16,14 @@ from npn.data.codes import encode
 from npn.data.containers import as_table, column_names, container_like, forms_of, with_columns
 from npn.data.forms import Form, written
 from npn.data.numbers import exact
-from npn.data.table import Table, simple_name
+from npn.data.table import Table
 from npn.data.table_file import TableFile
 from npn.errors import InvalidInput
 from npn.network.parts import observed_inputs
 from npn.oracles.black_box import BlackBox, by_batch
-from npn.oracles.choice import python_oracle
+from npn.oracles.choice import given_oracle, takes_own_container
 from npn.oracles.file_forms import file_handover
 from npn.oracles.handover import Handover
-from npn.oracles.keywords import BATCH_ADVICE
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.models import predictor
 
@@ -74,16 +72,12 @@ class RowOracle:
 def row_oracle(model: Any, name: str, rows: object) -> RowOracle:
     """`rows` are a `TableFile`, a frame or an array. Only the columns that it takes are read."""
     columns = rows.names if isinstance(rows, TableFile) else column_names(rows)
-    is_batch = hasattr(model, "predict") or _takes_one_array(model, columns)
-    try:
-        oracle = python_oracle(model, name, columns, batch=is_batch)
-    except InvalidInput as error:  # a claim has no such option
-        raise InvalidInput(str(error).removesuffix(BATCH_ADVICE)) from None
+    oracle = given_oracle(model, name, columns)
     if not isinstance(rows, TableFile):
         own = with_columns(rows, oracle.names)
         sample = as_table(own, oracle.names, only=oracle.names)
         ask = oracle.black_box
-        if is_batch and not _was_fitted_to_an_array(model):
+        if takes_own_container(model, columns):
             ask = by_batch(predictor(model), container_like(own))
         return RowOracle(ask, sample, Handover(forms_of(own, sample)))
     sample = rows.table(oracle.names)
@@ -93,18 +87,3 @@ def row_oracle(model: Any, name: str, rows: object) -> RowOracle:
         raise InvalidInput(
             f"{error}. Only the command line has --give; here, give the rows as a data frame"
         ) from None
-
-
-def _was_fitted_to_an_array(model: object) -> bool:
-    """Then scikit-learn would warn of each frame that it is given."""
-    return hasattr(model, "n_features_in_") and not hasattr(model, "feature_names_in_")
-
-
-def _takes_one_array(function: Any, columns: Sequence[str]) -> bool:
-    """Whether it has just one parameter to fill, and that is not named for a column."""
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # a built-in function may not tell
-        return True
-    needed = [p for p in parameters if p.default is p.empty and p.kind != p.VAR_KEYWORD]
-    return len(needed) == 1 and simple_name(needed[0].name) not in map(simple_name, columns)

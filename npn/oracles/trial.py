@@ -24,7 +24,6 @@ FEW_ROWS = 32
 _MOST_SUBSETS = 32
 _SECOND_LOOKS = 4  # a function that reads words may begin with `if not smoker`
 _FAILED = -1  # in place of a label
-_BOTH_LABELS = {0, 1}
 
 
 class Trial:
@@ -128,7 +127,7 @@ class Trial:
             self._settle(name, needs_other=False)
             return
         usual, other = self._ends(name, row, background), self._ends(name, row, with_other)
-        acts_as_usual, acts_as_other = usual == _BOTH_LABELS, other == _BOTH_LABELS
+        acts_as_usual, acts_as_other = _are_several(usual), _are_several(other)
         if usual == {_FAILED} or (acts_as_other and not acts_as_usual):
             self._settle(name, needs_other=True)
         elif acts_as_usual and not acts_as_other:
@@ -159,7 +158,7 @@ class Trial:
             {label for table in tables for label in self._answers(table, forms)}
             for forms in (also, unlike)
         )
-        return first < second == _BOTH_LABELS
+        return len(first) == 1 and first < second and _are_several(second)
 
     def _ends(self, name: str, row: Table, also: Sequence[str]) -> set[int]:
         """The answers for the row with the least and the greatest value of one column."""
@@ -186,6 +185,10 @@ class Trial:
         """What tells one question from another, so that one which failed is not repeated."""
         values = tuple(tuple(column.tolist()) for column in rows.columns.values())
         return values, frozenset([*self.switched, *also])
+
+
+def _are_several(labels: set[int]) -> bool:
+    return len(labels) > 1 and _FAILED not in labels
 
 
 def _subsets(names: list[str]) -> Iterator[Sequence[str]]:

@@ -1,0 +1,86 @@
+"""The classes that an oracle names, where its answers need not be truths."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+from collections.abc import Callable
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from npn.data.table import Indices
+from npn.errors import InvalidInput
+from npn.rules.parts import Outcome
+
+MAX_CLASSES = 32
+
+
+class Classes:
+    """Each class has its position in the order in which they came. True and 1 are one class."""
+
+    def __init__(self) -> None:
+        self.found: list[Outcome] = []
+        self._positions: dict[Outcome, int] = {}
+
+    def position(self, outcome: Outcome) -> int:
+        if outcome not in self._positions:
+            if len(self.found) == MAX_CLASSES:
+                raise InvalidInput(self._too_many())
+            self._positions[outcome] = len(self.found)
+            self.found.append(outcome)
+        return self._positions[outcome]
+
+    def positions(self, answers: Any, count: int, row_name: Callable[[int], str]) -> Indices:
+        """Those of one answer to each of `count` rows. `row_name` is what an error calls a row."""
+        listed = answers if isinstance(answers, list | tuple) else np.asarray(answers).tolist()
+        if not isinstance(listed, list | tuple) or len(listed) != count:
+            got = len(listed) if isinstance(listed, list | tuple) else reprlib.repr(answers)
+            raise InvalidInput(f"expected {count} classes, one to a row, but got {got}")
+        positions = np.empty(count, np.intp)
+        for row, answer in enumerate(listed):
+            outcome = as_outcome(answer)
+            if outcome is None:
+                raise InvalidInput(
+                    f"{row_name(row)} has the answer {reprlib.repr(answer)}; a class is a truth, "
+                    "a number, a text, or a tuple of truths, whole numbers and texts"
+                )
+            positions[row] = self.position(outcome)
+        return positions
+
+    def _too_many(self) -> str:
+        some = ", ".join(map(reprlib.repr, self.found[:3]))
+        reason = f"there are more than {MAX_CLASSES} classes, such as {some}"
+        if any(isinstance(each, str) for each in self.found):
+            return reason
+        return f"{reason}. They look like scores; return a decision, such as score >= 0.5"
+
+
+def as_outcome(answer: object) -> Outcome | None:
+    """The class that an answer names, in Python's own types; `None` if it names none.
+
+    That of several outputs is the text of their tuple.
+    """
+    if isinstance(answer, np.generic | np.ndarray):
+        is_narrow = isinstance(answer, np.float16 | np.float32)  # its 0.3 is no 0.30000001
+        answer = float(str(answer)) if is_narrow else answer.tolist()
+    if isinstance(answer, Enum):
+        return as_outcome(answer.value) if isinstance(answer, int | str) else answer.name
+    if isinstance(answer, Decimal | Fraction):
+        answer = float(answer)
+    if isinstance(answer, list | tuple):
+        return _joined([as_outcome(each) for each in answer])
+    if isinstance(answer, float) and not math.isfinite(answer):
+        return None
+    return answer if isinstance(answer, bool | int | float | str) else None
+
+
+def _joined(outputs: list[Outcome | None]) -> Outcome | None:
+    if len(outputs) == 1:
+        return outputs[0]
+    if not outputs or None in outputs or any(isinstance(x, float) and x % 1 for x in outputs):
+        return None  # fractions side by side are the scores of classes
+    return str(tuple(x if isinstance(x, str) else int(x or 0) for x in outputs))

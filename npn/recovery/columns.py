@@ -1,0 +1,77 @@
+"""From a sample's columns to the cells that may be asked about."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from npn.data.codes import Codebook, and_grid
+from npn.data.forms import Form, Forms
+from npn.data.numerals import fits_floats, is_number
+from npn.data.raw import RawColumn
+from npn.data.table import Column, observed_type
+from npn.errors import InvalidInput
+from npn.recovery.subject import Scale
+from npn.rules.parts import Field
+
+MAX_CATEGORIES = 64
+_FEWEST_IDENTIFIERS = 20
+_WHOLE_STEPS = 2_000_000
+_WHOLE_STEPS_IN_ALL = 50_000_000  # each takes eight bytes
+
+
+def check_categories(name: str, column: RawColumn, how_to_ignore: str) -> None:
+    """Refuse a column of text that has too many categories, or none that comes twice."""
+    if not column.is_text:
+        return
+    texts = column.values[~column.gaps].tolist()
+    count = len(set(texts))
+    if count <= MAX_CATEGORIES and not count == len(texts) >= _FEWEST_IDENTIFIERS:
+        return
+    if all(map(is_number, set(texts))):
+        raise InvalidInput(
+            f"the column {name!r} holds {count:,} different numbers as text, such as "
+            f"{texts[0][:40]!r}; give them as numbers, or {how_to_ignore}"
+        )
+    if 2 * count > len(texts):
+        raise InvalidInput(
+            f"the column {name!r} looks like an identifier or free text: it has {count:,} "
+            f"different texts in {len(texts):,} cells, such as {texts[0][:40]!r}; {how_to_ignore}"
+        )
+    raise InvalidInput(
+        f"the column {name!r} has {count:,} categories, and the limit is {MAX_CATEGORIES}; "
+        f"group them, or {how_to_ignore}"
+    )
+
+
+def scales_of(columns: Mapping[str, RawColumn], forms: Forms) -> tuple[list[Scale], Codebook]:
+    """A scale to each column, and the codebook that has the same codes."""
+    steps = min(_WHOLE_STEPS, _WHOLE_STEPS_IN_ALL // len(columns))
+    scales, values = [], {}
+    for name, column in columns.items():
+        has_gaps = bool(column.gaps.any())
+        values[name] = own = _values(column, forms.get(name, Form()), steps)
+        if column.is_text:
+            field = Field(name, "category", tuple(own), has_gaps)
+        else:
+            kind = observed_type(column.values)
+            field = Field(
+                name, "integer" if len(own) == 1 and kind == "boolean" else kind, (), has_gaps
+            )
+        is_counted = field.type in ("boolean", "category")
+        scales.append(Scale(field, np.arange(len(own)) if is_counted else own))
+    may_be_empty = frozenset(scale.field.name for scale in scales if scale.field.may_be_empty)
+    return scales, Codebook(values, may_be_empty)
+
+
+def _values(column: RawColumn, form: Form, whole_steps: int) -> Column:
+    seen = np.unique(column.values)
+    if column.is_text:
+        return seen
+    kind = observed_type(seen)
+    if kind == "boolean":
+        return np.union1d(seen, form.nearest(np.array([0, 1], seen.dtype)))
+    if kind == "integer" and seen.dtype.kind == "f" and fits_floats(seen):
+        seen = seen.astype(np.int64)
+    return and_grid(seen, form, whole_steps)

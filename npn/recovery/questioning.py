@@ -1,0 +1,109 @@
+"""A user's black box as the subject of a search."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from npn.data.codes import WideRows, row_keys
+from npn.data.table import Indices, Labels, Table
+from npn.errors import OracleError
+from npn.oracles.membership import MembershipOracle
+from npn.oracles.store import AnswerStore
+from npn.recovery.columns import scales_of
+from npn.recovery.sources import Source
+from npn.rules.parts import Outcome
+
+_MADE_UP = (
+    "\nThat need not be a row of the sample: queries mix the values of different rows, and take "
+    "values between them. Have the oracle answer for such rows too, if only with a class such as "
+    "'invalid'"
+)
+
+
+class Questioned:
+    """A `Subject`. Beside what the search asks, it can label rows that the search must not see."""
+
+    def __init__(
+        self, source: Source, store: AnswerStore | None = None, max_queries: float = math.inf
+    ) -> None:
+        forms = source.handover.forms
+        self.scales, codebook = scales_of(source.columns, forms)
+        self.oracle = MembershipOracle(
+            source.black_box,
+            codebook,
+            forms=forms,
+            store=store,
+            max_queries=max_queries,
+            classes=source.classes,
+        )
+        self.sample: WideRows = codebook.encode(source.table).astype(np.uint32)
+        self.outcomes: list[Outcome] = []
+        self._classes = source.classes
+        self._keys: set[bytes] = set()
+        self._known = [(self.sample[:0], np.empty(0, np.intp))]
+
+    @property
+    def queries_left(self) -> float:
+        return self.oracle.queries_left
+
+    def ask(self, rows: WideRows) -> Indices:
+        rows = rows.astype(np.uint32, copy=False)
+        classes = self.ask_unseen(rows)
+        new = []
+        for row, key in enumerate(row_keys(rows)):
+            if key not in self._keys:
+                self._keys.add(key)
+                new.append(row)
+        if new:
+            self._known.append((rows[new], classes[new]))
+        return classes
+
+    def ask_unseen(self, rows: WideRows) -> Indices:
+        """`ask`, without making the rows `known`."""
+        try:
+            return self._positions(self.oracle(self.narrowed(rows)))
+        except OracleError as error:
+            is_made_up = not set(row_keys(rows)) <= set(row_keys(self.sample))
+            if is_made_up and error.__cause__ is not None:
+                raise OracleError(f"{error}{_MADE_UP}") from error.__cause__
+            raise
+
+    def known(self) -> tuple[WideRows, Indices]:
+        if len(self._known) > 1:
+            rows, classes = zip(*self._known, strict=True)
+            self._known = [(np.concatenate(rows), np.concatenate(classes))]
+        return self._known[0]
+
+    def unknown(self, rows: WideRows) -> WideRows:
+        """Those of the rows that `ask` has never been given."""
+        return rows[[row for row, key in enumerate(row_keys(rows)) if key not in self._keys]]
+
+    def narrowed(self, rows: WideRows) -> WideRows:
+        """The same codes, in the type that `oracle` takes."""
+        return rows.astype(self.oracle.codebook.dtype)
+
+    def table(self, rows: WideRows) -> Table:
+        """The cells: exact numbers, texts and `None`."""
+        return self.oracle.codebook.decode(rows)
+
+    def _positions(self, labels: Labels) -> Indices:
+        """From the oracle's classes to `outcomes`, which has only those that `ask` has met."""
+        found = self._classes.found
+        positions = np.zeros(len(found), np.intp)
+        met = set(labels.tolist())
+        if new := [found[label] for label in met if found[label] not in self.outcomes]:
+            self.outcomes[:] = self._with(new)
+        for label in met:
+            positions[label] = self.outcomes.index(found[label])
+        return positions[labels]
+
+    def _with(self, new: Sequence[Outcome]) -> list[Outcome]:
+        if not self.outcomes and set(new) <= {False, True}:
+            return [False, True]
+        # What looked like truths may turn out to be the first two of 0, 1 and 2.
+        as_given = {outcome: outcome for outcome in self._classes.found}
+        old = [as_given.get(x, int(x) if isinstance(x, bool) else x) for x in self.outcomes]
+        return old + sorted(new, key=lambda outcome: (isinstance(outcome, str), outcome))
