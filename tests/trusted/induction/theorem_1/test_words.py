@@ -1,5 +1,7 @@
 """What the decorators and the quantifiers of the model build."""
 
+import pytest
+
 from npn_proofs.engines.induction.expressions import (
     FALSE,
     LEAF,
@@ -74,6 +76,16 @@ def test_a_loop_ends_only_if_it_stops_in_time_and_so_do_the_loops_inside_it():
         "(= (halving steps 0.0 k n) k)",
     ]
     assert (halving.own[0].name, halving.turn.stops) == ("m", halving.own[0] <= k)
+
+
+def test_a_turn_must_give_each_variable_of_its_loop_a_next_value():
+    model = fresh_model()
+
+    def forgetful(m: Number, other: Number):
+        return model.Turn(stops=m <= other, result=m, goes_on_with=[m])
+
+    with pytest.raises(ValueError, match="shorter"):
+        model.loop(forgetful)
 
 
 def test_each_quantifier_has_its_guard_and_its_triggers():
