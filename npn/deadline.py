@@ -42,6 +42,16 @@ def time_limit(seconds: float | None) -> Iterator[None]:
         _DEADLINE.reset(token)
 
 
+@contextmanager
+def no_time_limit() -> Iterator[None]:
+    """Lift the limit, for brief work that makes a result of what has been done."""
+    token = _DEADLINE.set(math.inf)
+    try:
+        yield
+    finally:
+        _DEADLINE.reset(token)
+
+
 def check_time(*, grace: float = 0) -> None:
     """Raise `OutOfTime` if the limit passed more than `grace` seconds ago."""
     if seconds_left() + grace <= 0:

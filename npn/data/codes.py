@@ -70,6 +70,10 @@ class Codebook:
         by_column = zip(self.values, np.ascontiguousarray(rows.T), strict=True)
         return Table({name: self._cells(name, codes) for name, codes in by_column}, len(rows))
 
+    def as_sources(self, table: Table) -> Table:
+        """The columns that units read, for a table of values. Here they are the values."""
+        return table
+
     def keys(self, rows: WideRows) -> list[bytes]:
         """A short hashable value for each row. Codes that are all bits go eight to a byte."""
         return row_keys(np.packbits(rows, axis=1) if self._has_only_bits else rows)

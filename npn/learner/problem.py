@@ -176,7 +176,7 @@ class Problem:
                 columns[variable.source] = codes == variable.on
             else:
                 columns[variable.source] = values_of_column[variable.column][codes]
-        return Table(columns, len(rows))
+        return self.oracle.codebook.as_sources(Table(columns, len(rows)))
 
     def projected(self, free: Bits, at: NarrowRow) -> Problem:
         """Keep the `free` variables, and fix the others as in `at`.

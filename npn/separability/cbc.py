@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import compress
@@ -35,7 +36,7 @@ class Proposal:
 
 class WholeProposal(NamedTuple):
     weights: list[int]
-    threshold: int
+    thresholds: list[int]
 
 
 class _Solution(NamedTuple):
@@ -79,26 +80,33 @@ def _widest_margin(signed_rows: bytes, count: int, program: str | None) -> Propo
     )
 
 
-def smallest_whole_weights(points: Bits, labels: Bits) -> WholeProposal | None:
-    """For a function that rises with each of its bits: whole weights with the least sum."""
+def smallest_whole_weights(
+    points: Bits, tiers: Bits | Indices, most_nodes: int | None = None
+) -> WholeProposal | None:
+    """For a tier that rises with each of the bits: whole weights with the least sum.
+
+    Labels are the tiers 0 and 1. A point is in tier k if its sum reaches just k of the thresholds.
+    """
     import pulp
 
     problem = pulp.LpProblem("smallest", pulp.LpMinimize)
-    size = points.shape[1]
-    weights = [problem.add_variable(f"w{k}", 0, None, pulp.LpInteger) for k in range(size)]
-    threshold = problem.add_variable(f"w{size}", 0, None, pulp.LpInteger)
+    size, top = points.shape[1], max(int(tiers.max()), 1)
+    unknowns = [problem.add_variable(f"w{k}", 0, None, pulp.LpInteger) for k in range(size + top)]
+    weights, thresholds = unknowns[:size], unknowns[size:]
     problem += pulp.lpSum(weights)
-    for point, label in zip(points, labels, strict=True):
+    for point, tier in zip(points, tiers.tolist(), strict=True):
         check_time()
-        margin = pulp.lpSum(compress(weights, point)) - threshold
-        problem += (margin >= 0) if label else (margin <= -1)
-    solution = _solve(problem, _chosen_program())
+        total = pulp.lpSum(compress(weights, point))
+        if tier > 0:
+            problem += total - thresholds[tier - 1] >= 0
+        if tier < top:
+            problem += total - thresholds[tier] <= -1
+    limit = [] if most_nodes is None else ["-maxNodes", str(most_nodes)]
+    solution = _solve(problem, _chosen_program(), limit)
     if solution is None:
         return None
-    return WholeProposal(
-        weights=[round(solution.values[weight.name]) for weight in weights],
-        threshold=round(solution.values[threshold.name]),
-    )
+    values = [round(solution.values[unknown.name]) for unknown in unknowns]
+    return WholeProposal(values[:size], values[size:])
 
 
 def _chosen_program() -> str | None:
@@ -108,7 +116,7 @@ def _chosen_program() -> str | None:
     return os.path.abspath(program) if program and os.path.dirname(program) else program
 
 
-def _solve(problem: Any, program: str | None) -> _Solution | None:
+def _solve(problem: Any, program: str | None, options: Sequence[str] = ()) -> _Solution | None:
     """An optimal solution, if CBC reaches one.
 
     PuLP's own `problem.solve` cannot be used, since it splits the path of its files at spaces.
@@ -117,7 +125,7 @@ def _solve(problem: Any, program: str | None) -> _Solution | None:
 
     program = program or pulp.PULP_CBC_CMD.pulp_cbc_path
     action = "-solve" if problem.isMIP() else "-initialSolve"
-    command = [program, "in.mps", action, "-printingOptions", "all", "-solution", "out"]
+    command = [program, "in.mps", *options, action, "-printingOptions", "all", "-solution", "out"]
     with scratch_folder() as folder:
         variables, variable_names, constraint_names, _ = problem.writeMPS(
             Path(folder, "in.mps"), rename=True

@@ -45,6 +45,18 @@ def to_neighbours(
     return to_one_column(ask, left, right)
 
 
+def to_close_codes(
+    ask: Callable[[Rows], Bits], left: Rows, right: Rows, gap: int = 1
+) -> tuple[Rows, Rows]:
+    """Move each pair together along its line, until no two codes are more than `gap` apart."""
+
+    def half_of_each_gap(left: Codes, right: Codes) -> Codes:
+        gaps = right - left.astype(np.int64)
+        return np.asarray(left + np.where(np.abs(gaps) > gap, np.trunc(gaps / 2), 0), left.dtype)
+
+    return _bisect(ask, left, right, half_of_each_gap)
+
+
 def _half_of_the_columns(left: Codes, right: Codes) -> Codes:
     """`left`, with the first half of the columns in which the two differ taken from `right`."""
     differences_so_far = np.cumsum(left != right, axis=1)

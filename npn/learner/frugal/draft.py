@@ -88,7 +88,8 @@ class Draft:
         return self._signals(table)[self.root.name]
 
     def _signals(self, table: Table) -> dict[str, Column]:
-        return signal_columns([node.fitted for node in self.root.bottom_up()], table)
+        sources = self._oracle.codebook.as_sources(table)
+        return signal_columns([node.fitted for node in self.root.bottom_up()], sources)
 
     def mend(self, rows: WideRows) -> None:
         """Learn from rows that the draft gets wrong, changing only the nodes that are at fault.

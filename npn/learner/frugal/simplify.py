@@ -133,7 +133,7 @@ def _with_smallest_weights(unit: Unit) -> Unit:
         return unit
     sizes = dict(zip(sources, proposal.weights, strict=True))
     weights = {name: sign * sizes[name] for name, sign in _signs(unit).items() if sizes[name]}
-    smallest = Unit(unit.name, weights, proposal.threshold + _least_sum(weights.values()))
+    smallest = Unit(unit.name, weights, proposal.thresholds[0] + _least_sum(weights.values()))
     is_same = (_truth_table(sources, [smallest]) == _truth_table(sources, [unit])).all()
     return smallest if is_same else unit
 

@@ -1,0 +1,202 @@
+"""A small rule that is right on most rows like the sample's: a tree of conditions, grown greedily."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from npn.data.codes import WideRows
+from npn.data.numbers import exact
+from npn.data.table import Bits, Floats, Indices
+from npn.network.evaluation import as_floats
+from npn.recovery.classes import Listing
+from npn.recovery.rounding import bound_between, to_digits
+from npn.recovery.subject import Scale
+from npn.recovery.truths import Truths
+from npn.rules.parts import (
+    ALWAYS,
+    NEVER,
+    Compare,
+    Condition,
+    Elementary,
+    Flag,
+    IsEmpty,
+    OneOf,
+    Switch,
+    size_of,
+)
+from npn.separability.newton import logistic_direction
+
+_LENGTHS_OF_SUMS = (2, 3, 5, 8, 12, 20, 32)
+_ROWS_TO_A_WEIGHT = 10
+_DIGITS = 3
+_NEIGHBOURS = 12
+_MOST_ROWS = 3000  # that are searched for neighbours, or fitted by a sum
+_JITTER = 0.05  # of a column's spread
+
+
+def rows_like(
+    scales: Sequence[Scale], sample: WideRows, count: int, random: np.random.Generator
+) -> WideRows:
+    """New rows, each made of two that are near each other, so that correlations are kept."""
+    sample = random.permutation(sample)[:_MOST_ROWS]
+    spreads = np.maximum(sample.std(axis=0), 1e-9)
+    points = sample / spreads
+    lengths = (points**2).sum(axis=1)
+    nearest = np.argsort(lengths - 2 * points @ points.T, axis=1)[:, : _NEIGHBOURS + 1]
+    picks = random.integers(len(sample), size=count)
+    one = sample[picks].astype(np.int64)
+    other = sample[nearest[picks, random.integers(nearest.shape[1], size=count)]].astype(np.int64)
+    shares = random.uniform(-0.5, 1, size=one.shape)
+    between = one + shares * (other - one) + random.normal(0, _JITTER * spreads, one.shape)
+    empty = np.array([scale.empty for scale in scales])
+    is_number = np.array([scale.field.type in ("integer", "real") for scale in scales])
+    has_numbers = is_number & (one != empty) & (other != empty)
+    either = np.where(shares < 0.5, one, other)
+    return np.where(has_numbers, np.clip(np.rint(between), 0, empty - 1), either).astype(sample.dtype)
+
+
+class _Split(NamedTuple):
+    worth: float
+    """The impurity that it removes, for each condition and weight."""
+    condition: Elementary
+
+
+@dataclass(eq=False)
+class _Node:
+    rows: Indices
+    commonest: int
+    split: _Split | None
+    """The best, whether or not it has been made."""
+    branches: tuple[_Node, _Node] | None = None
+
+
+def grown_rules(
+    known: Truths, classes: Indices, max_size: int, *, with_sums: bool
+) -> Iterator[Listing]:
+    """Ever larger trees, for as long as they stay within the size. They are not simplified."""
+    grower = _Grower(known, classes, max_size if with_sums else 0)
+    root = grower.node(np.arange(len(classes)))
+    leaves, size = [root], 0
+    while True:
+        yield _listing(root, leaves)
+        splits = [
+            (leaf.split, leaf)
+            for leaf in leaves
+            if leaf.split and size + size_of(leaf.split.condition) <= max_size
+        ]
+        if not splits:
+            return
+        split, leaf = max(splits, key=lambda each: each[0].worth)
+        holds = known(split.condition)[leaf.rows]
+        leaf.branches = grower.node(leaf.rows[holds]), grower.node(leaf.rows[~holds])
+        leaves = [*(each for each in leaves if each is not leaf), *leaf.branches]
+        size += size_of(split.condition)
+
+
+def _listing(root: _Node, leaves: Sequence[_Node]) -> Listing:
+    """The class with the most leaves comes last, and needs no condition. Of two, that is 0."""
+
+    def gives(node: _Node, number: int) -> Condition:
+        if node.branches is None or node.split is None:
+            return ALWAYS if node.commonest == number else NEVER
+        return Switch(node.split.condition, *(gives(each, number) for each in node.branches))
+
+    numbers = [leaf.commonest for leaf in leaves]
+    *first, last = sorted(set(numbers), key=numbers.count)
+    if sorted([*first, last]) == [0, 1]:
+        first, last = [1], 0
+    return Listing(tuple((gives(root, number), number) for number in first), last)
+
+
+class _Grower:
+    def __init__(self, known: Truths, classes: Indices, max_size: int) -> None:
+        self._known, self._classes = known, classes
+        self._lengths = [length for length in _LENGTHS_OF_SUMS if length < max_size]
+        fields = [scale.field for scale in known.scales]
+        self._numbers = [field for field in fields if field.type != "category"]
+        values = [known.values(field.name) for field in self._numbers]
+        self._values = as_floats(values, len(classes)).T
+        for place, field in enumerate(self._numbers):
+            self._values[known(IsEmpty(field.name)), place] = np.nan
+        self._categories = [field for field in fields if field.type == "category"]
+        self._ready: list[Elementary] = [IsEmpty(x.name) for x in fields if x.may_be_empty]
+        self._ready += [Flag(field.name) for field in fields if field.type == "boolean"]
+
+    def node(self, rows: Indices) -> _Node:
+        counts = np.bincount(self._classes[rows])
+        splits = list(self._splits(rows)) if counts.max() < len(rows) else []
+        best = max(splits, key=lambda split: split.worth, default=None)
+        return _Node(rows, int(counts.argmax()), best if best and best.worth > 1e-9 else None)
+
+    def _splits(self, rows: Indices) -> Iterator[_Split]:
+        classes = self._classes[rows]
+        is_commonest = classes == np.bincount(classes).argmax()
+        one_hot = np.eye(classes.max() + 1)[classes]
+        conditions = [*self._ready, *self._sets_of_categories(rows, is_commonest)]
+        for place, field in enumerate(self._numbers):
+            if field.type != "boolean":
+                conditions += self._best_bound(rows, one_hot, {place: Fraction(1)})
+        for weights in self._sums(rows, is_commonest):
+            conditions += self._best_bound(rows, one_hot, weights)
+        for condition in conditions:
+            inside = one_hot[self._known(condition)[rows]].sum(axis=0)
+            yield _Split(float(_gain(inside, one_hot.sum(axis=0))) / size_of(condition), condition)
+
+    def _sets_of_categories(self, rows: Indices, is_commonest: Bits) -> Iterator[Elementary]:
+        """With the categories in the order of their share of one class, each first few."""
+        for field in self._categories:
+            shares = {}
+            for category in field.categories:
+                members = self._known(OneOf(field.name, (category,)))[rows]
+                shares[category] = is_commonest[members].sum() / max(members.sum(), 1)
+            in_order = sorted(shares, key=shares.__getitem__)
+            for count in range(1, len(in_order)):
+                yield OneOf(field.name, tuple(x for x in field.categories if x in in_order[:count]))
+
+    def _sums(self, rows: Indices, labels: Bits) -> Iterator[dict[int, Fraction]]:
+        """Logistic regressions, each on the heaviest columns of the one before."""
+        step = 1 + len(rows) // _MOST_ROWS
+        values, labels = self._values[rows[::step]], labels[::step]
+        spreads = values.std(axis=0)
+        places = np.flatnonzero(spreads > 0)  # false of a column with an empty cell
+        points = (values - values.mean(axis=0)) / np.where(spreads > 0, spreads, 1)
+        rarer = min(labels.sum(), (~labels).sum())
+        if len(places) < 2 or not self._lengths or rarer < _ROWS_TO_A_WEIGHT:
+            return
+        direction, _ = logistic_direction(points[:, places], labels)
+        for length in sorted({min(each, len(places)) for each in self._lengths}, reverse=True):
+            places = np.sort(places[np.argsort(-np.abs(direction))[:length]])
+            direction, _ = logistic_direction(points[:, places], labels)
+            weights = direction / spreads[places]
+            unit = weights[np.abs(direction).argmax()]
+            if unit and length * _ROWS_TO_A_WEIGHT <= len(rows):
+                rounded = (to_digits(weight / unit, _DIGITS) for weight in weights)
+                yield {k: w for k, w in zip(places.tolist(), rounded, strict=True) if w}
+
+    def _best_bound(
+        self, rows: Indices, one_hot: Floats, weights: dict[int, Fraction]
+    ) -> list[Elementary]:
+        sums = self._values[rows][:, list(weights)] @ np.array(list(weights.values()), float)
+        order = np.flatnonzero(~np.isnan(sums))
+        order = order[np.argsort(-sums[order])]
+        falls = np.flatnonzero(np.diff(sums[order]) < 0)
+        if not len(falls):
+            return []
+        best = falls[_gain(one_hot[order].cumsum(axis=0)[falls], one_hot.sum(axis=0)).argmax()]
+        relation, bound = bound_between(exact(sums[order[best + 1]]), exact(sums[order[best]]))
+        terms = [(self._numbers[place].name, weight) for place, weight in weights.items()]
+        return [Compare(tuple(sorted(terms, key=lambda term: term[1] != 1)), relation, bound)]
+
+
+def _gain(inside: Floats, whole: Floats) -> Floats:
+    """The fall in Gini's impurity, times the rows, from these counts of each class."""
+
+    def purity(counts: Floats) -> Floats:
+        return np.asarray((counts**2).sum(axis=-1) / np.maximum(counts.sum(axis=-1), 1))
+
+    return purity(inside) + purity(whole - inside) - purity(whole)

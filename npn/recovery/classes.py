@@ -1,0 +1,111 @@
+"""From a truth for each class to one rule: a list of cases, or the tiers of one score."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from npn.data.codes import WideRows
+from npn.data.table import Indices
+from npn.network.evaluation import as_floats
+from npn.recovery.points import smallest_points
+from npn.recovery.simplify import Simplifier
+from npn.recovery.subject import Scale
+from npn.recovery.truths import Truths
+from npn.rules.parts import (
+    Condition,
+    Count,
+    Elementary,
+    Not,
+    children,
+    parts_of,
+    size_of,
+)
+
+_MOST_TERMS = 120  # that are offered to a score
+_RIDGE = 1e-6
+
+
+class Listing(NamedTuple):
+    """A rule whose classes are numbers: the first case that holds gives one."""
+
+    cases: tuple[tuple[Condition, int], ...]
+    otherwise: int
+
+    @property
+    def size(self) -> int:
+        return size_of(*(condition for condition, _ in self.cases))
+
+    def predict(self, scales: Sequence[Scale], rows: WideRows) -> Indices:
+        return Truths(scales, rows).first(self.cases, self.otherwise)
+
+
+def order_of_classes(known: Truths, classes: Indices, conditions: Sequence[Elementary]) -> list[int]:
+    """Along the direction in which they differ most. For tiers, that is their own order."""
+    present = np.unique(classes)
+    if len(present) <= 2:
+        return list(present.tolist())
+    columns = [known.values(scale.field.name) for scale in known.scales]
+    points = as_floats([*columns, *map(known, conditions)], len(classes)).T
+    points = (points - points.mean(axis=0)) / np.maximum(points.std(axis=0), _RIDGE)
+    shares = np.array([(classes == each).mean() for each in present])
+    means = np.array([points[classes == each].mean(axis=0) for each in present])
+    spread = points.T @ points / len(points) + _RIDGE * np.eye(points.shape[1])
+    weighted = means * np.sqrt(shares)[:, None]
+    # Fisher's first discriminant, as a score for each class.
+    scores = np.linalg.eigh(weighted @ np.linalg.solve(spread, weighted.T))[1][:, -1]
+    scores = scores / np.sqrt(shares)
+    scores *= -1 if (scores @ (shares * means.sum(axis=1))) < 0 else 1
+    return list(present[np.argsort(scores)].tolist())
+
+
+def from_the_top(order: Sequence[int], reaches: Sequence[Condition]) -> Listing:
+    """`reaches` says, for each class but the first, that a row's class is that or a later one."""
+    return Listing(tuple(zip(reversed(reaches), reversed(order[1:]), strict=True)), order[0])
+
+
+def smallest_listing(order: Sequence[int], reaches: Sequence[Condition], known: Truths) -> Listing:
+    """The smallest form of `from_the_top` that gives each known row the same class."""
+    top_down = from_the_top(order, reaches)
+    if len(order) <= 2:
+        return simplified(top_down, known)
+    bottom_up = Listing(tuple(zip(map(Not, reaches), order, strict=False)), order[-1])
+    classes = known.first(*top_down)
+    forms = [simplified(each, known) for each in (top_down, bottom_up)]
+    place = np.argsort(order)[np.searchsorted(np.sort(order), classes)]
+    everywhere = np.ones(len(classes), np.bool_)
+    parts = [Simplifier(known)(each, everywhere) for each in reaches]
+    tiers = _as_tiers(order, place, parts, known)
+    forms = [each for each in forms if (known.first(*each) == classes).all()]
+    return min([*([tiers] if tiers else []), *forms], key=lambda each: each.size)
+
+
+def simplified(listing: Listing, known: Truths) -> Listing:
+    """A case matters only where no earlier one holds."""
+    simplify, is_left = Simplifier(known), np.ones(len(known.rows), np.bool_)
+    cases = []
+    for condition, number in listing.cases:
+        cases.append((simplify(condition, is_left), number))
+        is_left = is_left & ~known(condition)
+    return Listing(tuple(cases), listing.otherwise)
+
+
+def _as_tiers(
+    order: Sequence[int], tiers: Indices, reaches: Sequence[Condition], known: Truths
+) -> Listing | None:
+    """One score, over the parts of the tiers' own conditions, with a cut-off for each."""
+    parts = [part for each in reaches for child in children(each) for part in parts_of(child)]
+    inverted = {part.condition for part in parts if isinstance(part, Not)}
+    terms = sorted({part: None for part in parts if part not in inverted}, key=size_of)
+    if not terms or len(terms) > _MOST_TERMS:
+        return None
+    columns = np.column_stack([known(term) for term in terms])
+    found = smallest_points(columns, tiers, np.ones(len(terms), np.intp))
+    if found is None:
+        return None
+    table = Count(tuple(each for each in zip(found.weights, terms, strict=True) if each[0]), 0)
+    in_order = Simplifier(known).in_order(table)
+    assert isinstance(in_order, Count)
+    return from_the_top(order, [Count(in_order.terms, least) for least in found.thresholds])

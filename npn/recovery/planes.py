@@ -1,0 +1,145 @@
+"""A linear condition from pairs of rows that lie just on either side of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from npn.data.codes import WideRows
+from npn.data.numbers import exact
+from npn.data.table import Floats, Table
+from npn.network.evaluation import as_floats
+from npn.network.parts import Unit
+from npn.recovery.rounding import bound_between, digits, to_digits
+from npn.recovery.subject import Scale
+from npn.rules.parts import Compare
+from npn.rules.tidy import OPPOSITE
+from npn.separability.perceptron import fit_perceptron
+
+_MOST_DIGITS = 7
+_PIVOTS = 4  # so many columns are tried as the one whose weight is 1
+_SLACK = 1e-9  # for floats, as a share of the sums' size
+
+Weights = tuple[Fraction, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Its sum is less on each row of `below` than on any of `above`, but for ties."""
+
+    columns: tuple[int, ...]
+    below: WideRows
+    above: WideRows
+    weights: Weights
+    condition: Compare
+
+    def sums(self, scales: Sequence[Scale], rows: WideRows) -> list[Fraction]:
+        return _sums(_table(scales, self.columns, rows), self.weights)
+
+
+def plane_through(
+    scales: Sequence[Scale],
+    columns: Sequence[int],
+    below: WideRows,
+    above: WideRows,
+    known: Sequence[Plane] = (),
+) -> Plane | None:
+    """The plane with the fewest digits that parts the rows. It takes `known` weights if it can."""
+    columns = tuple(sorted(columns))
+    low, high = _table(scales, columns, below), _table(scales, columns, above)
+    parallel = [plane.weights for plane in known if plane.columns == columns]
+    parallel += [tuple(-weight for weight in weights) for weights in parallel]
+    for candidates in (parallel, _rounded_weights(low, high), _whole_weights(low, high)):
+        found = [
+            (weights, *gap) for weights in candidates if (gap := _gap(low, high, weights)) is not None
+        ]
+        if found:
+            weights, most, least = min(found, key=lambda each: _awkwardness(*each))
+            ratio_is_safe = all(scales[column].values[0] > 0 for column in columns)
+            condition = _condition(low.names, weights, most, least, ratio_is_safe)
+            return Plane(columns, below, above, weights, condition)
+    return None
+
+
+def _table(scales: Sequence[Scale], columns: Sequence[int], rows: WideRows) -> Table:
+    values = {scales[k].field.name: scales[k].values.take(rows[:, k], mode="clip") for k in columns}
+    return Table(values, len(rows))
+
+
+def _floats(table: Table) -> Floats:
+    return as_floats(list(table.columns.values()), table.height).T
+
+
+def _sums(table: Table, weights: Weights) -> list[Fraction]:
+    sums = [Fraction(0)] * table.height
+    for weight, column in zip(weights, table.columns.values(), strict=True):
+        sums = [total + weight * exact(value) for total, value in zip(sums, column, strict=True)]
+    return sums
+
+
+def _rounded_weights(low: Table, high: Table) -> Iterator[Weights]:
+    """The plane nearest to the pairs' middles, with one weight 1 and the others ever less round."""
+    middles = (_floats(low) + _floats(high)) / 2
+    spreads = middles.std(axis=0)
+    if not spreads.all():
+        return
+    normal = np.linalg.svd((middles - middles.mean(axis=0)) / spreads, full_matrices=False)[2][-1]
+    direction = normal / spreads
+    direction *= np.sign((_floats(high) - _floats(low)).sum(axis=0) @ direction)
+    if not direction.all():
+        return
+    for pivot in np.argsort(-np.abs(normal), kind="stable")[:_PIVOTS]:
+        for count in range(1, _MOST_DIGITS + 1):
+            weights = tuple(to_digits(each / abs(direction[pivot]), count) for each in direction)
+            if _may_part(low, high, weights):
+                yield weights
+                break
+    for scale in range(2, 13):  # as in 3a + 7b
+        whole = np.rint(direction * scale / np.abs(direction).min())
+        yield tuple(Fraction(int(each)) for each in whole)
+
+
+def _whole_weights(low: Table, high: Table) -> Iterator[Weights]:
+    both = {name: np.concatenate([low.columns[name], high.columns[name]]) for name in low.names}
+    labels = np.arange(2 * low.height) >= low.height
+    unit = fit_perceptron(Table(both, len(labels)), labels, "plane")
+    if isinstance(unit, Unit) and len(unit.weights) == len(both):
+        yield tuple(unit.weights[name] for name in low.names)
+
+
+def _may_part(low: Table, high: Table, weights: Weights) -> bool:
+    direction = np.array(weights, float)
+    size = float((np.abs(_floats(high)) @ np.abs(direction)).max())
+    return bool((_floats(low) @ direction).max() <= (_floats(high) @ direction).min() + _SLACK * size)
+
+
+def _gap(low: Table, high: Table, weights: Weights) -> tuple[Fraction, Fraction] | None:
+    """The greatest sum below and the least above, unless they cross. Floats can make them tie."""
+    if not _may_part(low, high, weights):
+        return None
+    most, least = max(_sums(low, weights)), min(_sums(high, weights))
+    return (most, least) if most <= least else None
+
+
+def _awkwardness(weights: Weights, most: Fraction, least: Fraction) -> tuple[int, bool]:
+    """Its digits. Of a ratio and its inverse, people write the one below 1."""
+    bound = most if most == least else bound_between(most, least)[1]
+    return sum(map(digits, [*weights, bound])), max(map(abs, weights)) > 1
+
+
+def _condition(
+    names: Sequence[str], weights: Weights, most: Fraction, least: Fraction, may_be_a_ratio: bool
+) -> Compare:
+    """The plane or its opposite, with the first weight positive; or a ratio, if it is one."""
+    relation, bound = (">", most) if most == least else bound_between(most, least)
+    terms = sorted(zip(names, weights, strict=True), key=lambda term: abs(term[1]) != 1)
+    if terms[0][1] < 0:
+        # -s > -b is s < b, and its opposite is s >= b.
+        terms, bound = [(name, -weight) for name, weight in terms], -bound
+        relation = OPPOSITE["<" if relation == ">" else "<="]
+    if may_be_a_ratio and len(terms) == 2 and bound == 0 and terms[0][1] == 1 != -terms[1][1] > 0:
+        return Compare((terms[0],), relation, -terms[1][1], per=terms[1][0])
+    return Compare(tuple(terms), relation, bound)
