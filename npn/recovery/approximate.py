@@ -57,7 +57,9 @@ def rows_like(
     is_number = np.array([scale.field.type in ("integer", "real") for scale in scales])
     has_numbers = is_number & (one != empty) & (other != empty)
     either = np.where(shares < 0.5, one, other)
-    return np.where(has_numbers, np.clip(np.rint(between), 0, empty - 1), either).astype(sample.dtype)
+    return np.where(has_numbers, np.clip(np.rint(between), 0, empty - 1), either).astype(
+        sample.dtype
+    )
 
 
 class _Split(NamedTuple):

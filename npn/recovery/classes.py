@@ -10,7 +10,8 @@ import numpy as np
 from npn.data.codes import WideRows
 from npn.data.table import Indices
 from npn.network.evaluation import as_floats
-from npn.recovery.points import smallest_points
+from npn.recovery.phrasing import in_order
+from npn.recovery.points import smallest_table
 from npn.recovery.simplify import Simplifier
 from npn.recovery.subject import Scale
 from npn.recovery.truths import Truths
@@ -42,7 +43,9 @@ class Listing(NamedTuple):
         return Truths(scales, rows).first(self.cases, self.otherwise)
 
 
-def order_of_classes(known: Truths, classes: Indices, conditions: Sequence[Elementary]) -> list[int]:
+def order_of_classes(
+    known: Truths, classes: Indices, conditions: Sequence[Elementary]
+) -> list[int]:
     """Along the direction in which they differ most. For tiers, that is their own order."""
     present = np.unique(classes)
     if len(present) <= 2:
@@ -101,11 +104,9 @@ def _as_tiers(
     terms = sorted({part: None for part in parts if part not in inverted}, key=size_of)
     if not terms or len(terms) > _MOST_TERMS:
         return None
-    columns = np.column_stack([known(term) for term in terms])
-    found = smallest_points(columns, tiers, np.ones(len(terms), np.intp))
-    if found is None:
+    everywhere = np.ones(len(tiers), np.bool_)
+    table = smallest_table([(1, term) for term in terms], tiers, known, everywhere)
+    if table is None:
         return None
-    table = Count(tuple(each for each in zip(found.weights, terms, strict=True) if each[0]), 0)
-    in_order = Simplifier(known).in_order(table)
-    assert isinstance(in_order, Count)
-    return from_the_top(order, [Count(in_order.terms, least) for least in found.thresholds])
+    score = in_order(Count(tuple(table.terms), 0), [scale.field for scale in known.scales])
+    return from_the_top(order, [Count(score.terms, least) for least in table.cut_offs])

@@ -43,7 +43,9 @@ class ExactSearch:
             draft = self.latest = from_the_top(self._order, reaches)
             if not self._passes(draft, _FIRST_CHALLENGE):
                 continue
-            if not has_started_again and (len(reaches) > 1 or any(t.count > 1 for t in self._truths)):
+            if not has_started_again and (
+                len(reaches) > 1 or any(t.count > 1 for t in self._truths)
+            ):
                 has_started_again = True
                 self._start_again()
                 continue

@@ -52,10 +52,10 @@ def plane_through(
     low, high = _table(scales, columns, below), _table(scales, columns, above)
     parallel = [plane.weights for plane in known if plane.columns == columns]
     parallel += [tuple(-weight for weight in weights) for weights in parallel]
+    may_round = any(scales[column].field.type == "real" for column in columns)
     for candidates in (parallel, _rounded_weights(low, high), _whole_weights(low, high)):
-        found = [
-            (weights, *gap) for weights in candidates if (gap := _gap(low, high, weights)) is not None
-        ]
+        gaps = ((weights, _gap(low, high, weights, may_round)) for weights in candidates)
+        found = [(weights, *gap) for weights, gap in gaps if gap is not None]
         if found:
             weights, most, least = min(found, key=lambda each: _awkwardness(*each))
             ratio_is_safe = all(scales[column].values[0] > 0 for column in columns)
@@ -113,15 +113,19 @@ def _whole_weights(low: Table, high: Table) -> Iterator[Weights]:
 def _may_part(low: Table, high: Table, weights: Weights) -> bool:
     direction = np.array(weights, float)
     size = float((np.abs(_floats(high)) @ np.abs(direction)).max())
-    return bool((_floats(low) @ direction).max() <= (_floats(high) @ direction).min() + _SLACK * size)
+    return bool(
+        (_floats(low) @ direction).max() <= (_floats(high) @ direction).min() + _SLACK * size
+    )
 
 
-def _gap(low: Table, high: Table, weights: Weights) -> tuple[Fraction, Fraction] | None:
-    """The greatest sum below and the least above, unless they cross. Floats can make them tie."""
+def _gap(
+    low: Table, high: Table, weights: Weights, may_round: bool
+) -> tuple[Fraction, Fraction] | None:
+    """The greatest sum below and the least above, unless they cross. Rounding may make them tie."""
     if not _may_part(low, high, weights):
         return None
     most, least = max(_sums(low, weights)), min(_sums(high, weights))
-    return (most, least) if most <= least else None
+    return (most, least) if most < least or (may_round and most == least) else None
 
 
 def _awkwardness(weights: Weights, most: Fraction, least: Fraction) -> tuple[int, bool]:

@@ -27,7 +27,9 @@ def bound_between(below: Fraction, above: Fraction) -> tuple[Relation, Fraction]
 
 
 def _oddness(number: Fraction) -> tuple[int, bool, bool]:
-    if number.denominator == 1 and 0 < number < 10:  # a count, as in "3 days or more"
+    if (
+        number.denominator == 1 and 0 < number < 10 and number != 5
+    ):  # a count, as in "3 days or more"
         return 1, True, True
     last = int(number_text(abs(number)).replace(".", "").rstrip("0")[-1:] or 0)
     return digits(number), last != 5, last % 2 == 1

@@ -1,14 +1,14 @@
 """From a subject to a rule: an exact one if that is found, and else the best small one.
 
-    exact         learn from what is known, challenge the result, and repeat
-    cases         one truth: refine the levels, learn a tree, or split on a condition
-    vocabulary    the conditions so far; `tracing` and `planes` find sums and ratios
-    ladders       a column's bands, in the order of their effect
-    step_tree     the default learner, on those levels
-    simplify      merge what cases share, and find the smallest `points`
-    classes       several classes as a list of cases, or as tiers
-    challenge     rows that may show a rule wrong
-    approximate   the rule of last resort
+exact         learn from what is known, challenge the result, and repeat
+cases         one truth: refine the levels, learn a tree, or split on a condition
+vocabulary    the conditions so far; `tracing` and `planes` find sums and ratios
+ladders       a column's bands, in the order of their effect
+step_tree     the default learner, on those levels
+simplify      merge what cases share, and find the smallest `points`
+classes       several classes as a list of cases, or as tiers
+challenge     rows that may show a rule wrong
+approximate   the rule of last resort
 """
 
 from __future__ import annotations

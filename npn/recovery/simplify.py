@@ -6,14 +6,15 @@ become anything, which is how cases come to share their parts.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from npn.data.labels import is_one_class
 from npn.data.table import Bits
 from npn.deadline import check_time
-from npn.recovery.points import smallest_points
+from npn.recovery.phrasing import as_written
+from npn.recovery.points import ladders_of, smallest_table
 from npn.recovery.truths import Truths
 from npn.rules.parts import (
     ALWAYS,
@@ -32,7 +33,6 @@ from npn.rules.parts import (
     with_children,
 )
 from npn.rules.tidy import (
-    Ladder,
     conjunction,
     conjuncts,
     disjunction,
@@ -41,7 +41,6 @@ from npn.rules.tidy import (
     tidied,
     unfolded,
 )
-
 
 Change = Callable[[Condition, Bits], Condition]
 
@@ -52,26 +51,14 @@ class Simplifier:
     def __init__(self, truths: Truths) -> None:
         self._truths = truths
         self._fields = [scale.field for scale in truths.scales]
-        self._place = {field.name: place for place, field in enumerate(self._fields)}
 
     def __call__(self, condition: Condition, matters: Bits) -> Condition:
         condition = self._with_small_points(condition, matters)
         while True:
             smaller = self._pruned(condition, matters)
             if size_of(smaller) >= size_of(condition):
-                return self.in_order(condition)
+                return as_written(condition, self._fields)
             condition = smaller
-
-    def in_order(self, condition: Condition) -> Condition:
-        """With the terms of each count in the order of the columns."""
-        condition = with_children(condition, tuple(map(self.in_order, children(condition))))
-        if not isinstance(condition, Count):
-            return condition
-        return Count(tuple(sorted(condition.terms, key=self._order_of)), condition.least)
-
-    def _order_of(self, term: tuple[int, Condition]) -> tuple[list[int], object]:
-        bounds = [getattr(part, "bound", 0) for part in parts_of(term[1])]
-        return sorted(self._place[name] for name in columns_of(term[1])), bounds
 
     def _with_each_child(self, condition: Condition, matters: Bits, change: Change) -> Condition:
         """One at a time, since where one matters depends on what the others have become."""
@@ -93,38 +80,18 @@ class Simplifier:
         condition = self._with_each_child(condition, matters, self._with_small_points)
         if not isinstance(condition, Count):
             return tidied(condition, self._fields)
-        labels = self._truths(condition)[matters]
-        least, terms = condition.least, []
-        for points, term in condition.terms:
-            if term == ALWAYS:
-                least -= points
-            elif term != NEVER:
-                terms.append((points, term))
-        rising = all(points > 0 for points, _ in terms)
-        plain = unfolded(self._ladders(terms), least) if rising else None
+        least = condition.least - sum(points for points, term in condition.terms if term == ALWAYS)
+        terms = tuple(each for each in condition.terms if each[1] not in (ALWAYS, NEVER))
+        is_rising = all(points > 0 for points, _ in terms)
+        plain = unfolded(ladders_of(terms, self._truths), least) if is_rising else None
         if plain is not None and not _is_a_table(plain):
             return plain
-        columns = np.column_stack([self._truths(term)[matters] for _, term in terms])
-        guess = np.array([points for points, _ in terms], object)
-        found = smallest_points(columns, labels.astype(np.intp), guess)
-        if found is None:
+        table = smallest_table(
+            terms, self._truths(condition).astype(np.intp), self._truths, matters
+        )
+        if table is None:
             return plain or tidied(condition, self._fields)
-        smallest = zip(found.weights, (term for _, term in terms), strict=True)
-        return unfolded(self._ladders([each for each in smallest if each[0]]), found.thresholds[0])
-
-    def _ladders(self, terms: Sequence[tuple[int, Condition]]) -> list[Ladder]:
-        """A term joins one on the same columns that it implies."""
-        ladders: list[Ladder] = []
-        for points, term in sorted(terms, key=lambda each: -self._truths(each[1]).sum()):
-            for ladder in ladders:
-                last = ladder[-1][1]
-                is_implied = self._truths(last)[self._truths(term)].all()
-                if is_implied and {*columns_of(last)} & {*columns_of(term)}:
-                    ladder.append((points, term))
-                    break
-            else:
-                ladders.append([(points, term)])
-        return ladders
+        return unfolded(ladders_of(table.terms, self._truths), table.cut_offs[0])
 
     # Parts that can go, or be shared
 
@@ -194,7 +161,9 @@ def _merged(switch: Switch) -> Condition | None:
     for split, join in ((conjuncts, conjunction), (disjuncts, disjunction)):
         shared = [term for term in split(then) if term in split(otherwise)]
         if shared:
-            rests = (join(*(t for t in split(each) if t not in shared)) for each in (then, otherwise))
+            rests = (
+                join(*(t for t in split(each) if t not in shared)) for each in (then, otherwise)
+            )
             return join(*shared, Switch(when, *rests))
     if not isinstance(then, Count) or not isinstance(otherwise, Count):
         return None

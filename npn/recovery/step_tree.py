@@ -34,7 +34,9 @@ class _Levels(Codebook):
         sources = {}
         for name, column in table.columns.items():
             if name in self.values:
-                sources |= {_source(name, level): column >= level for level in self.values[name][1:]}
+                sources |= {
+                    _source(name, level): column >= level for level in self.values[name][1:]
+                }
             else:
                 sources[name] = column
         return Table(sources, table.height)

@@ -139,13 +139,19 @@ class _Tracer:
         """Add each column that moves the step by the same, at two places on the line."""
         distance = np.abs(line.low[:, y].astype(np.int64) - int(self._first.low[0, y]))
         halfway = np.arange(len(distance)) == np.argsort(distance)[len(distance) // 2]
-        starts, columns, found = [self._first, line.take(halfway)], [self._x, y], [self._first, line]
+        starts, columns, found = (
+            [self._first, line.take(halfway)],
+            [self._x, y],
+            [self._first, line],
+        )
         for z in others:
             moved = [
                 self.steps(self.moved(start.low[0], z, _MOVES_OF_FURTHER_COLUMNS))
                 for start in starts
             ]
-            slopes = [self._slopes(start, z, each) for start, each in zip(starts, moved, strict=True)]
+            slopes = [
+                self._slopes(start, z, each) for start, each in zip(starts, moved, strict=True)
+            ]
             least, most = np.concatenate(slopes, axis=1)
             moves_both = all(map(self.places, moved, starts))
             if moves_both and least.max() <= most.min() and not least.max() <= 0 <= most.min():

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from npn_proofs.engines.induction import expressions, kernel
 from npn_proofs.engines.induction.expressions import (
     CONSTRUCTORS,
     FALSE,
@@ -185,11 +186,7 @@ def test_a_function_that_might_not_exist_is_refused(rule, arguments, message):
         (collect, ([], x, Alike())),
         (choose, ([], [m], Secretive("p", Sort.BOOL))),
         (choose, ([], [m], m)),
-        pytest.param(
-            choose,
-            ([], [m], Alike()),
-            marks=pytest.mark.xfail(strict=True, reason="`choose` calls the condition's `implies`"),
-        ),
+        (choose, ([], [m], Alike())),
     ],
 )
 def test_only_the_kernels_own_expressions_of_the_right_sort_define_a_function(rule, arguments):
@@ -290,3 +287,15 @@ def test_a_quotient_is_known_unless_it_is_by_zero():
     assert follows(equal(n, ZERO) | equal(m / n * n, m))
     assert not follows(equal(m / n * n, m))
     assert not follows(equal(ONE / ZERO, ZERO))
+
+
+def test_a_look_alike_call_cannot_get_hold_of_the_function_that_is_being_defined():
+    class Spy(expressions.Call):
+        def __post_init__(self):
+            pass
+
+    def own_negation(result):
+        return Spy(lambda call: ~call.function(kernel.node(expressions.UNIT)), (result,))
+
+    with pytest.raises(TypeError, match="no expression of the kernel"):
+        kernel.define("liar", [], leaf=expressions.TRUE, plus=lambda a, _: a, unit=own_negation)

@@ -238,6 +238,7 @@ def substitute(expression: Expression, values: Mapping[Variable, Expression]) ->
 
     Raises `ValueError` if a quantifier would capture a variable of what is put in.
     """
+    sort_of(expression)  # a subclass of Call could run code of its own below
     values = {variable: values[variable] for variable in expression.free if variable in values}
     if any(sort_of(value) is not variable.sort for variable, value in values.items()):
         raise TypeError("a variable can only be replaced by an expression of its own sort")

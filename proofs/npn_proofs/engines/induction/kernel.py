@@ -27,6 +27,7 @@ from weakref import WeakKeyDictionary
 
 from npn_proofs.engines.induction.expressions import (
     CONSTRUCTORS,
+    IMPLIES,
     LEAF,
     PLUS,
     UNIT,
@@ -193,7 +194,7 @@ def choose(
     _distinct(name, [*parameters, *unknowns])
     needed = condition.free - set(unknowns)
     chosen = {each: _new_call(name, parameters, each.sort, needed) for each in unknowns}
-    is_met = condition.implies(substitute(condition, chosen))
+    is_met = IMPLIES(condition, substitute(condition, chosen))
     return [call.function for call in chosen.values()], _theorem(is_met)
 
 

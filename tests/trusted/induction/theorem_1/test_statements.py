@@ -190,7 +190,6 @@ def test_the_learner_and_the_model_both_fail_on_a_network_that_overlaps():
     assert outcome(model, value, range(2), SQUARE) == [False, False]
 
 
-@pytest.mark.xfail(strict=True, reason="`succeeds` does not ask for justifying rows")
 def test_the_model_does_not_succeed_where_the_learner_finds_no_justifying_row():
     """The label is on only in the middle of x0, though on this sample x1 alone would give it."""
     middle = [Unit("g", {"x0": 1}, 1), Unit("h", {"x0": 1}, 2)]

@@ -49,6 +49,7 @@ from npn_proofs.engines.induction.theorem_1.figures import (
     decomposition,
     idle,
     inner_row,
+    justifying,
     the_search_ends,
 )
 from npn_proofs.engines.induction.theorem_1.rows import (
@@ -56,6 +57,7 @@ from npn_proofs.engines.induction.theorem_1.rows import (
     adding,
     f,
     for_inputs,
+    for_members,
     for_rows,
     mixed,
     only,
@@ -160,6 +162,7 @@ def _by_case(dropping: Expression, splitting: Expression, fitting: Expression) -
     return ite(idle.exists(), dropping, ite(decomposition.exists(), splitting, fitting))
 
 
+_GETS_THROUGH = for_members(VARIABLES, justifying.exists) & the_search_ends()
 _CALLS = (RESTED, INNER, OUTER)
 _UNIT_TREE, _UNIT_WEIGHTS = one_unit.values()
 
@@ -168,11 +171,11 @@ succeeds = by_steps(
     PROBLEM,
     _CALLS,
     lambda rested, inner, outer: _by_case(
-        rested, the_search_ends() & inner & outer, the_search_ends() & one_unit.exists()
+        rested, _GETS_THROUGH & inner & outer, _GETS_THROUGH & one_unit.exists()
     ),
     out_of_steps=FALSE,
 )
-"""Every loop and every call ends, and no call fails for want of a unit."""
+"""Every loop and every call ends, and no call fails for want of a justifying row or a unit."""
 
 learned_weights = by_steps(
     "learned_weights",

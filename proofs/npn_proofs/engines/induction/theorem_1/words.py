@@ -89,8 +89,8 @@ class Choice:
 def choice(condition_on: Callable[..., Expression]) -> Choice:
     """Values for the function's keyword-only parameters at which it is true."""
     name, variables = condition_on.__name__, _variables(condition_on)
-    unknown_names = inspect.getfullargspec(condition_on).kwonlyargs
-    own = [each for each in variables if each.name not in unknown_names]
+    declared = inspect.signature(condition_on).parameters
+    own = [each for each in variables if declared[each.name].kind != inspect.Parameter.KEYWORD_ONLY]
     unknowns = variables[len(own) :]
     condition = condition_on(*own, **{each.name: each for each in unknowns})
     parameters = [*own, *_others([condition], variables)]

@@ -94,7 +94,7 @@ RESTS_BETWEEN = lemma(
     (witness(resting, VARIABLES, SAMPLE, LEAST), resting, is_well_posed),
 )
 
-_IS_JUSTIFIED = lemma(
+IS_JUSTIFIED = lemma(
     "a variable that is not idle has a justifying row",
     (IS_PREPARED & member(VARIABLES, x)).implies(justifying.exists(x)),
     (witness(idle, x), RESTS_BETWEEN, is_a_projection),
@@ -108,7 +108,7 @@ _JUSTIFIED = lemma(
     (IS_PREPARED & member(VARIABLES, x)).implies(
         contains(SAMPLE, _SHOWN_BY) & ~f(taking(_SHOWN_BY, x, LOW)) & f(taking(_SHOWN_BY, x, HIGH))
     ),
-    (_IS_JUSTIFIED, justifying, low, high, falls),
+    (IS_JUSTIFIED, justifying, low, high, falls),
     [
         same_label(taking(_SHOWN_BY, x, oriented), taking(_SHOWN_BY, x, end))
         for oriented in (LOW, HIGH)

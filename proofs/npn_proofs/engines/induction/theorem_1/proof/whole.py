@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from npn_proofs.engines.induction.expressions import Expression, substitute
-from npn_proofs.engines.induction.kernel import BODY, Values, instance
+from npn_proofs.engines.induction.expressions import Expression, member, substitute
+from npn_proofs.engines.induction.kernel import BODY, Values, generalised, instance
+from npn_proofs.engines.induction.theorem_1.figures import VARIABLES
 from npn_proofs.engines.induction.theorem_1.proof.halves import (
     ARE_PROJECTIONS,
     HALVES_JOIN,
@@ -11,9 +12,10 @@ from npn_proofs.engines.induction.theorem_1.proof.halves import (
     RESTED_SOLVES,
 )
 from npn_proofs.engines.induction.theorem_1.proof.loops import LOOPS_END
+from npn_proofs.engines.induction.theorem_1.proof.preparation import IS_JUSTIFIED
 from npn_proofs.engines.induction.theorem_1.proof.splitting import FITS_OR_SPLITS
 from npn_proofs.engines.induction.theorem_1.proof.sums import COUNT_BOUNDS
-from npn_proofs.engines.induction.theorem_1.proof.tools import c, lemma, lemma_by_induction
+from npn_proofs.engines.induction.theorem_1.proof.tools import c, lemma, lemma_by_induction, x
 from npn_proofs.engines.induction.theorem_1.recursion import (
     INNER,
     OUTER,
@@ -60,6 +62,7 @@ _WITH_ENOUGH_STEPS = lemma_by_induction(
     (ARE_PROJECTIONS, FITS_OR_SPLITS, LOOPS_END, RESTED_IS_SMALLER),
     instance(HALVES_JOIN, dict(zip(_HALVES, _RESULTS, strict=True))),
     instance(RESTED_SOLVES, dict(zip((H, c), _result(BODY, RESTED), strict=True))),
+    generalised(IS_JUSTIFIED, x, member(VARIABLES, x)),
     (succeeds, learned_tree, learned_weights, one_unit, length, COUNT_BOUNDS),
     also_at=[RESTED_AT, INNER_AT, OUTER_AT],
 )
