@@ -1,4 +1,4 @@
-"""A network's picture as a file."""
+"""A model's picture as a file."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from pathlib import Path
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.files import FilePath, write_bytes, write_text
-from npn.network.model import Network
-from npn.network.picture import BLUE, FONT_SIZE, GREY, Layout, lay_out, svg_text
+from npn.network.picture import BLUE, FONT_SIZE, GREY, Layout, svg_text
 
 MAX_PIXELS = 100_000_000
 _ZOOM = 2
@@ -18,12 +17,11 @@ _POINTS_PER_INCH = 72  # so that a length of the layout is one point, as a font'
 _PALE_BLUE, _PALE_GREY = "#e4edf8", "#eceef0"
 
 
-def save_picture(network: Network, path: FilePath) -> None:
-    """Draw the network to an .svg or a .png file."""
+def save_picture(layout: Layout, path: FilePath) -> None:
+    """Draw it to an .svg or a .png file."""
     suffix = Path(path).suffix.lower()
     if suffix not in (".svg", ".png"):
         raise InvalidInput(f"{path}: the name must end in .svg or .png")
-    layout = lay_out(network.units, network.output)
     if suffix == ".svg":
         write_text(path, svg_text(layout))
     else:
@@ -33,7 +31,7 @@ def save_picture(network: Network, path: FilePath) -> None:
 def _png(layout: Layout) -> bytes:
     """The same picture as the SVG, drawn by matplotlib."""
     if layout.width * layout.height * _ZOOM**2 > MAX_PIXELS:
-        raise InvalidInput("this network is too large for a PNG file; write .svg")
+        raise InvalidInput("this model is too large for a PNG file; write .svg")
     inches = layout.width / _POINTS_PER_INCH, layout.height / _POINTS_PER_INCH
     figure = optional("matplotlib.figure").Figure(figsize=inches)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, layout.width), ylim=(layout.height, 0))

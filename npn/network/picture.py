@@ -1,4 +1,4 @@
-"""A network drawn from left to right: its layout, and that layout as SVG. Lengths are in pixels."""
+"""A model drawn from left to right: its layout, and that layout as SVG. Lengths are in pixels."""
 
 from __future__ import annotations
 
@@ -25,6 +25,23 @@ _WEIGHT_OFFSET = 4  # from the corner of a wire, up and to the left
 _ROW_HEIGHT = 26
 _MARGIN = 12
 _BEND = 22  # the room in which a wire turns towards its unit
+
+
+class Link(NamedTuple):
+    """A wire that is still to be placed."""
+
+    source: str
+    text: str
+    is_negative: bool
+
+
+class Node(NamedTuple):
+    """A box that is still to be placed, with the wires that lead to it."""
+
+    name: str
+    text: str
+    links: Sequence[Link]
+    is_unit: bool
 
 
 class Point(NamedTuple):
@@ -69,6 +86,7 @@ class Layout:
     wires: Sequence[Wire]
     width: float
     height: float
+    title: str
 
 
 class _Column(NamedTuple):
@@ -80,50 +98,60 @@ class _Column(NamedTuple):
 
 def lay_out(units: Sequence[Unit], output: str, strict: Collection[str] = ()) -> Layout:
     """Place all that the output depends on. The units named in `strict` show `>` for `≥`."""
-    depths = _depths(units, output)
-    shown = {unit.name: unit for unit in units if unit.name in depths}
-    texts = {name: caption_text(name) for name in depths}
-    for name, unit in shown.items():
-        relation = ">" if name in strict else "≥"
-        texts[name] += f" {relation} {number_text(unit.threshold)}"
+    read = dict.fromkeys([*(source for unit in units for source in unit.weights), output])
+    inputs = read.keys() - {unit.name for unit in units}
+    nodes = [Node(name, caption_text(name), [], is_unit=False) for name in read if name in inputs]
+    for unit in units:
+        relation = ">" if unit.name in strict else "≥"
+        text = f"{caption_text(unit.name)} {relation} {number_text(unit.threshold)}"
+        links = [Link(source, number_text(w), w < 0) for source, w in unit.weights.items()]
+        nodes.append(Node(unit.name, text, links, is_unit=True))
+    return place(nodes, output, "A threshold network")
+
+
+def place(nodes: Sequence[Node], output: str, title: str) -> Layout:
+    """Place the nodes that the output depends on. Each stands after its sources."""
+    depths = _depths(nodes, output)
+    shown = {node.name: node for node in nodes if node.name in depths}
     ys = _heights(shown, output, depths)
-    columns = _columns(shown, texts, depths)
+    columns = _columns(shown, depths)
 
     boxes = {}
     for name, depth in depths.items():
-        left = columns[depth].boxes_end - _padded_width(texts[name])
-        boxes[name] = Box(name, texts[name], left, ys[name], is_unit=name in shown)
+        node = shown[name]
+        left = columns[depth].boxes_end - _padded_width(node.text)
+        boxes[name] = Box(name, node.text, left, ys[name], node.is_unit)
     wires = []
-    for name, unit in shown.items():
+    for name, node in shown.items():
         end = Point(boxes[name].x, boxes[name].y)
-        for source, weight in unit.weights.items():
+        for source, text, is_negative in node.links:
             start = Point(columns[depths[source]].boxes_end, ys[source])
             corner = Point(columns[depths[name] + 1].weights_end, start.y)
             turned = Point(corner.x + _BEND / 2, end.y)
-            wires.append(Wire([start, corner, turned, end], number_text(weight), weight < 0))
+            wires.append(Wire([start, corner, turned, end], text, is_negative))
     width = columns[0].boxes_end + _MARGIN
     height = max(ys.values()) + _ROW_HEIGHT / 2 + _MARGIN
-    return Layout(list(boxes.values()), wires, width, height)
+    return Layout(list(boxes.values()), wires, width, height, title)
 
 
-def _depths(units: Sequence[Unit], output: str) -> dict[str, int]:
-    """How many columns left of the output each signal stands: one more than its deepest reader."""
+def _depths(nodes: Sequence[Node], output: str) -> dict[str, int]:
+    """How many columns left of the output each node stands: one more than its deepest reader."""
     depths = {output: 0}
-    for unit in reversed(units):
-        if unit.name in depths:
-            for source in unit.weights:
-                depths[source] = max(depths.get(source, 0), depths[unit.name] + 1)
+    for node in reversed(nodes):
+        if node.name in depths:
+            for link in node.links:
+                depths[link.source] = max(depths.get(link.source, 0), depths[node.name] + 1)
     return depths
 
 
-def _heights(shown: Mapping[str, Unit], output: str, depths: Mapping[str, int]) -> dict[str, float]:
+def _heights(shown: Mapping[str, Node], output: str, depths: Mapping[str, int]) -> dict[str, float]:
     """Each leaf gets a row of its own, and each unit stands midway between its sources."""
     leaves = _leaves(shown, output)
     ys = {name: _MARGIN + _ROW_HEIGHT * (row + 0.5) for row, name in enumerate(leaves)}
-    for name, unit in shown.items():
-        if not unit.weights:
+    for name, node in shown.items():
+        if not node.links:
             continue
-        sources = [ys[source] for source in unit.weights]
+        sources = [ys[link.source] for link in node.links]
         y = (min(sources) + max(sources)) / 2
         # Where sources are shared, two units could land on one spot.
         for taken in sorted(ys[other] for other in ys if depths[other] == depths[name]):
@@ -133,33 +161,30 @@ def _heights(shown: Mapping[str, Unit], output: str, depths: Mapping[str, int]) 
     return ys
 
 
-def _leaves(shown: Mapping[str, Unit], output: str) -> list[str]:
-    """The signals without sources, depth first, so that the wires of a tree do not cross."""
+def _leaves(shown: Mapping[str, Node], output: str) -> list[str]:
+    """The nodes without sources, depth first, so that the wires of a tree do not cross."""
     leaves, seen, waiting = [], set(), [output]
     while waiting:
         name = waiting.pop()
         if name in seen:
             continue
         seen.add(name)
-        if name in shown and shown[name].weights:
-            waiting += reversed(list(shown[name].weights))
+        if shown[name].links:
+            waiting += [link.source for link in reversed(shown[name].links)]
         else:
             leaves.append(name)
     return leaves
 
 
-def _columns(
-    shown: Mapping[str, Unit], texts: Mapping[str, str], depths: Mapping[str, int]
-) -> dict[int, _Column]:
+def _columns(shown: Mapping[str, Node], depths: Mapping[str, int]) -> dict[int, _Column]:
     """The column of each depth, as wide as its widest box and its widest weight need."""
     box_widths: dict[int, float] = defaultdict(float)
     weight_widths: dict[int, float] = defaultdict(float)
-    for name, depth in depths.items():
-        box_widths[depth] = max(box_widths[depth], _padded_width(texts[name]))
-    for name, unit in shown.items():
-        depth = depths[name] + 1
-        for weight in unit.weights.values():
-            weight_widths[depth] = max(weight_widths[depth], _padded_width(number_text(weight)))
+    for name, node in shown.items():
+        depth = depths[name]
+        box_widths[depth] = max(box_widths[depth], _padded_width(node.text))
+        for link in node.links:
+            weight_widths[depth + 1] = max(weight_widths[depth + 1], _padded_width(link.text))
     columns, left = {}, float(_MARGIN)
     for depth in sorted(box_widths, reverse=True):
         boxes_end = left + box_widths[depth]
@@ -184,7 +209,7 @@ def svg_text(layout: Layout, *, on: Collection[str] = (), paper: bool = True) ->
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" font-size="{FONT_SIZE}" '
         f'viewBox="0 0 {layout.width:.0f} {layout.height:.0f}" fill="currentColor" '
         f'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace"{ink}>',
-        "<title>A threshold network</title>",
+        f"<title>{layout.title}</title>",
     ]
     if paper:
         lines.append(f'<rect {size} fill="white"/>')
@@ -198,7 +223,7 @@ def _wire_svg(wire: Wire) -> str:
     x, y = wire.text_end
     return (
         f'<polyline points="{points}" fill="none" stroke="{wire.colour}"/>\n'
-        f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="end">{wire.text}</text>'
+        f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="end">{escape(wire.text)}</text>'
     )
 
 

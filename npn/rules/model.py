@@ -17,12 +17,14 @@ from npn.data.containers import raw_cells
 from npn.data.table import Indices, Table
 from npn.files import FilePath, json_text, read_json, write_text
 from npn.network.model import Network, evaluate
+from npn.network.picture import svg_text
 from npn.rules.checks import check_rule
 from npn.rules.document import from_document, to_document
 from npn.rules.encoding import Encoding
 from npn.rules.parts import Condition, Field, Not, Outcome, all_of, any_of, columns_of, size_of
-
-_FILE_WIDTH = 100
+from npn.rules.phrases import Phrase, rule_phrase
+from npn.rules.picture import phrase_layout
+from npn.rules.text import WIDTH, phrase_text
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,9 @@ class Rule:
         >>> text = json.dumps({"format": "npn-rule", "version": 1, **parts})
         >>> _ = pathlib.Path("adult.json").write_text(text)
         >>> rule = npn.load_rule("adult.json")
+        >>> print(rule)
+        if age >= 18 then adult
+        otherwise minor
         >>> rule.predict([{"age": 40}, {"age": 12}]).tolist()
         ['adult', 'minor']
     """
@@ -97,7 +102,14 @@ class Rule:
             InvalidInput: The file cannot be written.
         """
         document = to_document(self.fields, self.cases, self.otherwise)
-        write_text(path, json_text(document, width=_FILE_WIDTH) + "\n")
+        write_text(path, json_text(document, width=WIDTH) + "\n")
+
+    def __str__(self) -> str:
+        return phrase_text(phrase_of(self), self.names)
+
+    def _repr_svg_(self) -> str:
+        """What a Jupyter notebook shows."""
+        return svg_text(phrase_layout(phrase_of(self)))
 
     @cached_property
     def _encoding(self) -> Encoding:
@@ -118,6 +130,10 @@ def load_rule(path: FilePath) -> Rule:
         InvalidInput: The file cannot be read, or is no rule. The message names the place.
     """
     return read_json(path, lambda document: Rule(*from_document(document)))
+
+
+def phrase_of(rule: Rule) -> Phrase:
+    return rule_phrase(rule.fields, rule.cases, rule.otherwise)
 
 
 def encoding_of(rule: Rule) -> Encoding:

@@ -1,0 +1,74 @@
+"""A network as conditions, for those who would read it as a rule."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from npn.network.model import Network, used_units
+from npn.network.parts import Unit, bit_names, in_whole_numbers, without_zeros
+from npn.rules.parts import Compare, Condition, Count, Field, Flag, Not
+from npn.rules.phrases import Phrase, Phrasing
+from npn.rules.tidy import tidied
+
+_DEEPEST = 12
+
+
+class Unfolded(NamedTuple):
+    fields: list[Field]
+    """The inputs, and a boolean field for each definition."""
+    definitions: dict[str, Condition]
+    """The units that keep their names, each after those that it reads."""
+    output: Condition
+
+
+def unfolded(network: Network) -> Unfolded:
+    """Each unit goes into the one that reads it.
+
+    One keeps its name if it is shared and says more than one comparison, if it is added to
+    numbers, or if it ends a long chain. So the result is no larger than the network.
+    """
+    units = used_units(Network(network.inputs, map(without_zeros, network.units), network.output))
+    bits = bit_names(network.inputs, units)
+    readers = Counter(source for unit in units for source in unit.weights)
+    added = {source for unit in units if not bits >= set(unit.weights) for source in unit.weights}
+    conditions: dict[str, Condition] = {}
+    definitions: dict[str, Condition] = {}
+    depths: Counter[str] = Counter()
+    for unit in units:
+        condition = _condition(unit, conditions, bits)
+        depth = 1 + max((depths[source] for source in unit.weights), default=0)
+        is_one_cut = len(unit.weights) == 1 and depth == 1
+        is_shared = readers[unit.name] > 1 and not is_one_cut
+        if is_shared or unit.name in added or (depth >= _DEEPEST and readers[unit.name]):
+            definitions[unit.name] = condition
+        else:
+            conditions[unit.name], depths[unit.name] = condition, depth
+    fields = [Field(each.name, each.type) for each in network.inputs]
+    fields += [Field(name, "boolean") for name in definitions]
+    return Unfolded(fields, definitions, conditions.get(network.output, Flag(network.output)))
+
+
+def _condition(unit: Unit, known: Mapping[str, Condition], bits: Collection[str]) -> Condition:
+    if any(source not in bits for source in unit.weights):
+        return Compare(tuple(unit.weights.items()), ">=", unit.threshold)
+    weights, least = in_whole_numbers(unit)
+    common = math.gcd(*weights.values()) or 1
+    terms = []
+    for source, weight in weights.items():
+        term = known.get(source, Flag(source))
+        terms.append((abs(weight) // common, term if weight > 0 else Not(term)))
+        least -= min(weight, 0)
+    return Count(tuple(terms), -(-least // common))
+
+
+def network_phrase(network: Network) -> Phrase:
+    fields, definitions, output = unfolded(network)
+    definitions = {name: tidied(condition, fields) for name, condition in definitions.items()}
+    output = tidied(output, fields)
+    phrasing = Phrasing(fields, [*definitions.values(), output])
+    for name, condition in definitions.items():
+        phrasing.define(name, condition)
+    return phrasing.phrase(output)
