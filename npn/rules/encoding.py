@@ -60,9 +60,14 @@ class Encoding:
 
     def network(self, condition: Condition) -> Network:
         """The network over all the inputs that gives 1 just where the condition holds."""
+        units, (output,) = self.units([condition])
+        return Network(self.inputs, units, output)
+
+    def units(self, conditions: Iterable[Condition]) -> tuple[list[Unit], list[str]]:
+        """The units for several conditions at once, and the signal of each condition."""
         wiring = _Wiring(self)
-        output = wiring.signal(condition)
-        return Network(self.inputs, wiring.units, output)
+        signals = [wiring.signal(condition) for condition in conditions]
+        return wiring.units, signals
 
     def table(self, cells: Mapping[str, NDArray[Any]], height: int) -> Table:
         """The inputs of those fields that `cells` has a column for.

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from npn.network.model import Network, used_units
 from npn.network.parts import Unit, bit_names, in_whole_numbers, without_zeros
-from npn.rules.parts import Compare, Condition, Count, Field, Flag, Not
+from npn.rules.parts import Compare, Condition, Count, Field, Flag, Not, all_of, any_of, children, columns_of, is_plain, with_children
 from npn.rules.phrases import Phrase, Phrasing
 from npn.rules.tidy import tidied
 
 _DEEPEST = 12
+_MOST_POINTS = 10_000
 
 
 class Unfolded(NamedTuple):
@@ -66,9 +67,38 @@ def _condition(unit: Unit, known: Mapping[str, Condition], bits: Collection[str]
 
 def network_phrase(network: Network) -> Phrase:
     fields, definitions, output = unfolded(network)
-    definitions = {name: tidied(condition, fields) for name, condition in definitions.items()}
-    output = tidied(output, fields)
+    by_name = {field.name: field for field in fields}
+
+    def plainer(condition: Condition) -> Condition:
+        return tidied(_with_gates(condition), [by_name[name] for name in columns_of(condition)])
+
+    definitions = {name: plainer(condition) for name, condition in definitions.items()}
+    output = plainer(output)
     phrasing = Phrasing(fields, [*definitions.values(), output])
     for name, condition in definitions.items():
         phrasing.define(name, condition)
     return phrasing.phrase(output)
+
+
+def _with_gates(condition: Condition) -> Condition:
+    """Where a sum's lightest terms matter only through their `or` or their `and`, that is one term.
+
+    The learner merges such a gate into the unit above it. All points are above 0.
+    """
+    condition = with_children(condition, tuple(map(_with_gates, children(condition))))
+    if not isinstance(condition, Count) or is_plain(condition):
+        return condition
+    fewest = min(points for points, _ in condition.terms)
+    light = [term for points, term in condition.terms if points == fewest]
+    heavy = [(points, term) for points, term in condition.terms if points > fewest]
+    if len(light) < 2 or not 0 < condition.least <= _MOST_POINTS:
+        return condition
+    shortfalls = {condition.least}
+    for points, _ in heavy:
+        shortfalls |= {each - points for each in shortfalls if each > points}
+    needed = {-(-each // fewest) for each in shortfalls if each <= fewest * len(light)}
+    if needed == {1}:
+        return Count((*heavy, (fewest, any_of(*light))), condition.least)
+    if needed == {len(light)}:
+        return Count((*heavy, (fewest * len(light), all_of(*light))), condition.least)
+    return condition

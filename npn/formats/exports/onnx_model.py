@@ -16,6 +16,9 @@ from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.network.model import Network, used_units
 from npn.network.parts import Unit, bit_names, in_whole_numbers
+from npn.network.text import condition_text
+from npn.formats.exports.rounding import rounding_warnings
+from npn.rules.model import Rule, class_network, is_truth, used_fields
 
 # Fixed, so that the file does not need as new a runtime as the library that wrote it.
 _OPSET = 17
@@ -47,8 +50,30 @@ class _Nodes:
         return self.add("Constant", value=tensor)
 
 
-def onnx_bytes(network: Network) -> tuple[bytes, list[str]]:
-    """The file, and a warning if some unit's sum may be rounded."""
+def onnx_bytes(model: Network | Rule) -> tuple[bytes, list[str]]:
+    """The file, and a warning if some sum may be rounded."""
+    content, inexact = _graph(model if isinstance(model, Network) else _network_of(model))
+    sums = [each.name if isinstance(model, Network) else condition_text(each) for each in inexact]
+    return content, rounding_warnings("ONNX", sums)
+
+
+def _network_of(rule: Rule) -> Network:
+    """With an input to each field."""
+    used = used_fields(rule)
+    obstacles = [] if is_truth(rule) else ["this rule gives classes"]
+    obstacles += [f"{field.name!r} has categories" for field in used if field.categories]
+    obstacles += [f"{field.name!r} may be empty" for field in used if field.may_be_empty]
+    if obstacles:
+        raise InvalidInput(
+            f"an ONNX export takes numbers and gives 0 or 1, but {obstacles[0]}; write .py or .sql"
+        )
+    network = class_network(rule, True)
+    inputs = [each for each in network.inputs if each.name in rule.names]
+    return Network(inputs, network.units, network.output)
+
+
+def _graph(network: Network) -> tuple[bytes, list[Unit]]:
+    """The file, and the units whose sums may be rounded."""
     if not network.inputs:
         raise InvalidInput("an ONNX model needs at least one input")
     onnx = optional("onnx")
@@ -63,7 +88,7 @@ def onnx_bytes(network: Network) -> tuple[bytes, list[str]]:
     for unit in used_units(network):
         doubles = _in_doubles(unit, bits)
         if not doubles.is_exact:
-            inexact.append(unit.name)
+            inexact.append(unit)
         sources, weights = [columns[source] for source in unit.weights], doubles.weights
         if not sources:  # a constant gets its number of rows from a column, with the weight 0
             sources, weights = [columns[network.names[0]]], [0]
@@ -83,14 +108,7 @@ def onnx_bytes(network: Network) -> tuple[bytes, list[str]]:
     opsets = [helper.make_opsetid("", _OPSET)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
     helper.set_model_props(model, {"npn.inputs": json.dumps(network.names)})
-    warnings = []
-    if inexact:
-        warnings.append(
-            "the export is not exact: ONNX adds in floating point, so "
-            f"{', '.join(map(repr, inexact))} may differ on a row whose sum is within rounding of "
-            "the threshold"
-        )
-    return model.SerializeToString(), warnings
+    return model.SerializeToString(), inexact
 
 
 def _in_doubles(unit: Unit, bits: Collection[str]) -> _Doubles:

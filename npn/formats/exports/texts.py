@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from fractions import Fraction
 
 from npn.data.numbers import number_text, real_text
 from npn.formats.exports.smtlib_names import is_free_symbol
 from npn.network.model import Network, used_inputs, used_units
-from npn.network.parts import in_whole_numbers
+from npn.network.parts import Input, Unit, in_whole_numbers
 from npn.network.text import caption_text
+from npn.rules.model import Rule, encoding_of, is_truth, outcomes_of, phrase_of
+from npn.rules.picture import phrase_nodes
 
 _PYTHON = '''"""A threshold network, exported by npn. It needs nothing but Python, and is exact."""
 
@@ -56,25 +59,53 @@ def python_text(network: Network) -> str:
 
 def smtlib_text(network: Network) -> str:
     """A script that declares the inputs, and defines each unit and `output` as a Bool."""
-    sorts = {each.name: _SORTS[each.type] for each in network.inputs}
-    lines = ["; A threshold network, exported by npn."]
-    symbols = {}
-    for number, name in enumerate(_signal_names(network)):
+    lines, symbols = _smtlib_lines(network.inputs, network.units)
+    output = f"(define-fun output () Bool {symbols[network.output]})"
+    return "\n".join(["; A threshold network, exported by npn.", *lines, output]) + "\n"
+
+
+def smtlib_rule_text(rule: Rule) -> str:
+    """The rule's encoding. `output` is a Bool for a truth, and else the position of the class."""
+    encoding, outcomes = encoding_of(rule), outcomes_of(rule)
+    units, signals = encoding.units(condition for condition, _ in rule.cases)
+    lines, symbols = _smtlib_lines(encoding.inputs, units)
+    for field in rule.fields:
+        if field.categories:
+            lines.append(f"; {symbols[field.name]} is a position in {json.dumps(field.categories)}")
+            lines.append(f"(assert (<= 0 {symbols[field.name]} {len(field.categories) - 1}))")
+    if is_truth(rule):
+        sort, values = "Bool", {outcome: json.dumps(outcome) for outcome in outcomes}
+    else:
+        sort, values = "Int", {outcome: str(k) for k, outcome in enumerate(outcomes)}
+        lines.append(f"; output is a position in {json.dumps(outcomes)}")
+    output = values[rule.otherwise]
+    for signal, (_, outcome) in reversed(list(zip(signals, rule.cases, strict=True))):
+        output = f"(ite {symbols[signal]} {values[outcome]} {output})"
+    lines.append(f"(define-fun output () {sort} {output})")
+    return "\n".join(["; A decision rule, exported by npn.", *lines]) + "\n"
+
+
+def _smtlib_lines(
+    inputs: Sequence[Input], units: Sequence[Unit]
+) -> tuple[list[str], dict[str, str]]:
+    """The lines that declare and define them, and the symbol of each."""
+    sorts = {each.name: _SORTS[each.type] for each in inputs}
+    lines, symbols = [], {}
+    for number, name in enumerate([*sorts, *(unit.name for unit in units)]):
         if is_free_symbol(name):
             symbols[name] = f"|{name}|"
         else:
             symbols[name] = f"|input {number}|" if name in sorts else f"|unit {number}|"
             lines.append(f"; {symbols[name]} is {json.dumps(name)}")
     lines += [f"(declare-const {symbols[name]} {sort})" for name, sort in sorts.items()]
-    for unit in network.units:
+    for unit in units:
         terms = [
             _term_text(symbols[source], sorts.get(source, "Bool"), weight)
             for source, weight in unit.weights.items()
         ]
         fires = f"(>= {_sum_text(terms)} {real_text(unit.threshold)})"
         lines.append(f"(define-fun {symbols[unit.name]} () Bool {fires})")
-    lines.append(f"(define-fun output () Bool {symbols[network.output]})")
-    return "\n".join(lines) + "\n"
+    return lines, symbols
 
 
 def _term_text(symbol: str, sort: str, weight: Fraction) -> str:
@@ -93,7 +124,8 @@ def _sum_text(terms: list[str]) -> str:
 
 def dot_text(network: Network) -> str:
     """A graph whose nodes are numbered, so that names stand only in labels."""
-    ids = {name: f"n{number}" for number, name in enumerate(_signal_names(network))}
+    names = [*network.names, *(unit.name for unit in network.units)]
+    ids = {name: f"n{number}" for number, name in enumerate(names)}
     lines = ["digraph network {", "  rankdir=LR;"]
     for name in network.names:
         lines.append(f'  {ids[name]} [shape=plaintext, label="{_dot_label(name)}"];')
@@ -106,9 +138,18 @@ def dot_text(network: Network) -> str:
     return "\n".join(lines) + "\n"
 
 
+def dot_rule_text(rule: Rule) -> str:
+    """The boxes and wires of the rule's picture."""
+    nodes = phrase_nodes(phrase_of(rule))
+    lines = ["digraph rule {", "  rankdir=LR;"]
+    for node in nodes:
+        shape = "box" if node.is_unit else "plaintext"
+        lines.append(f'  {node.name} [shape={shape}, label="{_dot_label(node.text)}"];')
+        for link in node.links:
+            lines.append(f'  {link.source} -> {node.name} [label="{_dot_label(link.text)}"];')
+    lines += [f"  {nodes[-1].name} [shape=box, peripheries=2];", "}"]
+    return "\n".join(lines) + "\n"
+
+
 def _dot_label(name: str) -> str:
     return caption_text(name).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
-
-
-def _signal_names(network: Network) -> list[str]:
-    return [*network.names, *(unit.name for unit in network.units)]
