@@ -9,8 +9,22 @@ from typing import NamedTuple
 
 from npn.network.model import Network, used_units
 from npn.network.parts import Unit, bit_names, in_whole_numbers, without_zeros
-from npn.rules.parts import Compare, Condition, Count, Field, Flag, Not, all_of, any_of, children, columns_of, is_plain, with_children
+from npn.rules.parts import (
+    Compare,
+    Condition,
+    Count,
+    Field,
+    Flag,
+    Not,
+    all_of,
+    any_of,
+    children,
+    columns_of,
+    is_plain,
+    with_children,
+)
 from npn.rules.phrases import Phrase, Phrasing
+from npn.rules.text import phrase_text
 from npn.rules.tidy import tidied
 
 _DEEPEST = 12
@@ -63,6 +77,11 @@ def _condition(unit: Unit, known: Mapping[str, Condition], bits: Collection[str]
         terms.append((abs(weight) // common, term if weight > 0 else Not(term)))
         least -= min(weight, 0)
     return Count(tuple(terms), -(-least // common))
+
+
+def plain_text(network: Network) -> str:
+    taken = {*network.names, *(unit.name for unit in network.units)}
+    return phrase_text(network_phrase(network), taken)
 
 
 def network_phrase(network: Network) -> Phrase:

@@ -22,12 +22,12 @@ from npn.rules.parts import (
     Relation,
     columns_of,
 )
+from npn.rules.tidy import OPPOSITE
 
 _KEYWORDS = {
     *("and", "or", "not", "if", "then", "else", "otherwise", "where", "means"),
     *("at", "in", "is", "empty", "always", "never", "true", "false"),
 }
-_OPPOSITE: Mapping[Relation, Relation] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MIRRORED: Mapping[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -92,7 +92,7 @@ def _opposite(compare: Compare, fields: Mapping[str, Field]) -> Compare | None:
     """There is none where a cell may be empty, since every comparison is then false."""
     if any(fields[name].may_be_empty for name in columns_of(compare)):
         return None
-    return Compare(compare.weights, _OPPOSITE[compare.relation], compare.bound, compare.per)
+    return Compare(compare.weights, OPPOSITE[compare.relation], compare.bound, compare.per)
 
 
 def _category_words(field: Field, categories: Sequence[str], is_in: bool) -> str:

@@ -7,11 +7,17 @@ from pathlib import Path
 from npn.errors import InvalidInput
 from npn.files import FilePath, write_bytes, write_text
 from npn.formats.exports.onnx_model import onnx_bytes
-from npn.formats.exports.texts import dot_rule_text, dot_text, python_text, smtlib_rule_text, smtlib_text
-from npn.formats.exports.sql import sql_text
 from npn.formats.exports.python_rule import python_rule_text
-from npn.rules.model import Rule
+from npn.formats.exports.sql import sql_text
+from npn.formats.exports.texts import (
+    dot_rule_text,
+    dot_text,
+    python_text,
+    smtlib_rule_text,
+    smtlib_text,
+)
 from npn.network.model import Network
+from npn.rules.model import Rule
 
 _TEXTS = {".py": python_text, ".smt2": smtlib_text, ".dot": dot_text}
 _RULE_TEXTS = {".py": python_rule_text, ".smt2": smtlib_rule_text, ".dot": dot_rule_text}

@@ -14,10 +14,10 @@ import numpy as np
 from npn.data.numbers import WHOLE_FLOAT_LIMIT, exact
 from npn.errors import InvalidInput
 from npn.extras import optional
+from npn.formats.exports.rounding import rounding_warnings
 from npn.network.model import Network, used_units
 from npn.network.parts import Unit, bit_names, in_whole_numbers
 from npn.network.text import condition_text
-from npn.formats.exports.rounding import rounding_warnings
 from npn.rules.model import Rule, class_network, is_truth, used_fields
 
 # Fixed, so that the file does not need as new a runtime as the library that wrote it.
