@@ -2,6 +2,7 @@
 
 - `Network` is the model. `load` and `load_circuit` read one, and `export` writes one out.
 - `learn` finds a nonoverlapping network from a sample and a black box that can be asked.
+- `recover` finds the `Rule` of a black box, over raw columns, and `load_rule` reads one.
 - `fit` finds a net from labelled rows alone.
 - `decide` compares nets and architectures, and `reductions` has Lin and Vitter's reductions.
 
@@ -30,6 +31,8 @@ from npn.network.architecture import Architecture, OpenUnit, load_architecture
 from npn.network.model import Network, load
 from npn.network.normal_form import NormalForm, monotone_normal_form
 from npn.network.parts import Input, Unit
+from npn.recovery.run import Recovery, recover
+from npn.rules.model import Rule, load_rule
 from npn.training.fit import fit
 from npn.training.searches import Fit
 from npn.training.unions import occam_sample_size
@@ -49,7 +52,9 @@ __all__ = [
     "NpnError",
     "OpenUnit",
     "OracleError",
+    "Recovery",
     "Result",
+    "Rule",
     "Undecided",
     "Unit",
     "check_evidence",
@@ -62,8 +67,10 @@ __all__ = [
     "load",
     "load_architecture",
     "load_circuit",
+    "load_rule",
     "monotone_normal_form",
     "occam_sample_size",
+    "recover",
     "reductions",
     "sample_size",
 ]

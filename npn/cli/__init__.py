@@ -6,11 +6,13 @@ from typing import Any
 
 import click
 
+from npn.cli.compare import compare
 from npn.cli.decide import decide
 from npn.cli.diff import diff
 from npn.cli.exits import Commands
 from npn.cli.fit import fit
 from npn.cli.learn import learn
+from npn.cli.recover import recover
 from npn.cli.show import export, show
 from npn.cli.supervisor import Supervisor
 from npn.cli.use import predict
@@ -27,10 +29,12 @@ class _Supervised(Commands):
             raise
 
 
-@click.group(cls=_Supervised, commands=[learn, fit, decide, diff, predict, show, export])
+@click.group(
+    cls=_Supervised, commands=[learn, recover, compare, fit, decide, diff, predict, show, export]
+)
 @click.version_option(package_name="npn-audit")
 def main() -> None:
-    """Learn, fit, compare and run threshold networks.
+    """Learn, fit, compare and run threshold networks and rules.
 
     Exit codes: 0 done, 1 a checked no, 2 bad input or a failure, 3 undecided.
     """

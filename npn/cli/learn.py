@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -21,7 +21,8 @@ from npn.cli.options import (
     timeout_option,
     warn,
 )
-from npn.cli.oracles import OracleOptions, oracle_options
+from npn.cli.oracles import OracleOptions, oracle_options, warn_of_unread_columns
+from npn.cli.progress import progress_bar
 from npn.cli.run import Run
 from npn.cli.supervisor import Supervisor
 from npn.data.table import Bits, Table
@@ -87,7 +88,8 @@ def learn(
                 progress.shown() as observer,
             ):
                 if sample is not None:
-                    _warn_of_unread_columns(sample, oracle)
+                    warn_of_unread_columns(sample, oracle)
+                    _check_numbers(sample, oracle.names)
                 handover = oracle_choice.handover(oracle, sample)
                 result = plan.run(progress.counting(oracle), handover, sample, labels, observer)
     except NotRepresentable as no:
@@ -107,16 +109,18 @@ def learn(
 def _read_sample(
     path: str, options: TableOptions, label: str | None
 ) -> tuple[TableFile, Bits | None]:
-    sample = options.read(path)
-    if not sample.lines:
-        raise InvalidInput(f"{path}: the sample has no rows")
+    sample = options.read_sample(path)
     return (sample, None) if label is None else sample.labelled(label)
 
 
-def _warn_of_unread_columns(sample: TableFile, oracle: NamedOracle) -> None:
-    unread = sample.others(oracle.names)
-    if unread:
-        warn(f"the oracle has no input for the column {', '.join(map(repr, unread))}")
+def _check_numbers(sample: TableFile, names: Sequence[str]) -> None:
+    """Refuse text and empty cells, and say which command takes them."""
+    try:
+        sample.table(names)
+    except InvalidInput as error:
+        if sample.lacks_numbers(names):
+            raise InvalidInput(f"{error}; `npn recover` takes categories and empty cells") from None
+        raise
 
 
 @dataclass(frozen=True)
@@ -220,15 +224,9 @@ class _Progress:
         if self._last is not None:
             self._notes.queries = self._last.problem.oracle.queries
 
-    def __rich__(self) -> str:
-        """The text beside the bar, which rich asks for at each refresh."""
-        return f"{self.queries:,} queries, {self._fits:,} units fitted"
-
     @contextmanager
     def shown(self) -> Iterator[Observer]:
         """An observer that feeds a progress bar, which shows if standard error is a terminal."""
-        from rich.console import Console
-        from rich.progress import BarColumn, Progress, RenderableColumn, TimeElapsedColumn
 
         def observe(event: Event) -> None:
             self._last = event
@@ -236,10 +234,5 @@ class _Progress:
             if isinstance(event, UnitFitted):
                 self._fits += 1
 
-        console = Console(stderr=True)
-        columns = BarColumn(), RenderableColumn(self), TimeElapsedColumn()
-        with Progress(
-            *columns, console=console, transient=True, disable=not console.is_terminal
-        ) as bar:
-            bar.add_task("Learning", total=None)
+        with progress_bar(lambda: f"{self.queries:,} queries, {self._fits:,} units fitted"):
             yield observe

@@ -152,6 +152,12 @@ class TableOptions:
             warn(f"{path}: {message}")
         return file
 
+    def read_sample(self, path: str, *, raw: bool = False) -> TableFile:
+        sample = self.read(path, raw=raw)
+        if not sample.lines:
+            raise InvalidInput(f"{path}: the sample has no rows")
+        return sample
+
 
 def warn(message: str) -> None:
     """On standard error, since standard output holds only the result."""

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import click
 
 from npn.cli.exits import Seconds
 from npn.cli.options import together, truth_digits_option, warn
-from npn.data.table import column_positions
+from npn.cli.progress import progress_bar
+from npn.cli.run import Run
+from npn.data.table import Labels, Table, column_positions
 from npn.data.table_file import TableFile
 from npn.formats.circuits import Reading, is_circuit
 from npn.formats.circuits.truth import Digits
@@ -106,3 +108,22 @@ class OracleOptions:
                 raise click.UsageError(f"--give takes COLUMN=FORM, with {', '.join(FORM_NAMES)}")
             (position,) = column_positions(names, [column])
             yield names[position], kind
+
+
+def warn_of_unread_columns(sample: TableFile, oracle: NamedOracle, advice: str = "") -> None:
+    unread = sample.others(oracle.names)
+    if unread:
+        warn(f"the oracle has no input for the column {', '.join(map(repr, unread))}{advice}")
+
+
+@contextmanager
+def counted(oracle: NamedOracle, run: Run) -> Iterator[NamedOracle]:
+    """The same oracle, with its queries on a progress bar and in notes that outlast a kill."""
+    notes = run.supervisor.notes
+
+    def ask(table: Table) -> Labels:
+        notes.queries += table.height
+        return oracle.black_box(table)
+
+    with progress_bar(lambda: f"{notes.queries:,} queries"):
+        yield replace(oracle, black_box=ask)

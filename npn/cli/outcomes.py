@@ -68,7 +68,8 @@ def warnings(result: Result) -> list[str]:
 def refusal_text(refusal: NotRepresentable) -> str:
     evidence = refusal.evidence
     rows = rows_text(evidence.names, evidence.rows, evidence.labels)
-    return f"Not representable: {refusal}.\n\n{rows}"
+    advice = "`npn recover` also finds ranges, bands and inputs that are read twice."
+    return f"Not representable: {refusal}.\n{advice}\n\n{rows}"
 
 
 def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -> str:

@@ -17,6 +17,8 @@ from npn.cli.supervisor import Supervisor
 from npn.files import json_text
 from npn.network.document import to_document
 from npn.network.model import Network
+from npn.rules.document import to_document as rule_document
+from npn.rules.model import Rule
 
 
 class Run:
@@ -36,13 +38,16 @@ class Run:
         # A process of our own keeps the diversion, since an oracle may print as late as at exit.
         self._stdout = context.with_resource(_diverted(for_good=self.supervisor.owns_process))
 
-    def save(self, network: Network) -> None:
-        """Write the network where `-o` says, if it was given."""
+    def save(self, model: Network | Rule) -> None:
+        """Write the model where `-o` says, if it was given."""
         if self._output == "-":
-            text = json_text(to_document(network.inputs, network.units, network.output))
+            if isinstance(model, Rule):
+                text = json_text(rule_document(model.fields, model.cases, model.otherwise))
+            else:
+                text = json_text(to_document(model.inputs, model.units, model.output))
             click.echo(text.encode(errors="backslashreplace"), self._stdout)
         elif self._output is not None:
-            network.save(self._output)
+            model.save(self._output)
 
     def say(self, outcome: str) -> None:
         """Print the outcome. It gives way to a network on standard output."""

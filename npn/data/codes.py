@@ -154,7 +154,7 @@ def and_grid(seen: Column, form: Form, whole_steps: int = _MAX_GRID_STEPS) -> Co
     held = form.nearest(grid)
     # Both parts are in order, which makes this sort far quicker than `np.union1d`.
     both = np.sort(np.append(seen, held[(seen[0] < held) & (held < seen[-1])]), kind="stable")
-    return both[np.append(True, both[1:] != both[:-1])]
+    return np.asarray(both[np.append(True, both[1:] != both[:-1])])
 
 
 def _grid_step(width: Fraction, steps: int) -> Fraction:

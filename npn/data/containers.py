@@ -277,6 +277,10 @@ def _frame(rows: object) -> nw.DataFrame[Any] | None:
     return frame if isinstance(frame, nw.DataFrame) else None
 
 
+def is_frame(rows: object) -> bool:
+    return _frame(rows) is not None
+
+
 def _is_unnamed(frame: nw.DataFrame[Any]) -> bool:
     return not any(isinstance(name, str) for name in frame.columns)  # pandas numbers them
 

@@ -13,6 +13,12 @@ from numpy.typing import NDArray
 from npn.data.table import Bits, first_true
 from npn.errors import InvalidInput
 
+CLASSES_ADVICE = "; `npn recover` takes other classes"
+
+
+class NoBit(InvalidInput):
+    """A label is neither 0 nor 1."""
+
 
 def _numbered(row: int) -> str:
     return f"row {row + 1}"
@@ -41,7 +47,7 @@ def as_labels(values: object, count: int, row_name: Callable[[int], str] = _numb
         is_label = np.array([_is_label(value) for value in array], np.bool_)
     row = first_true(~is_label)
     if row is not None:
-        raise InvalidInput(
+        raise NoBit(
             f"{row_name(row)} has the label {reprlib.repr(array.tolist()[row])}; "
             "a label is 0 or 1, false or true"
         )
@@ -60,7 +66,8 @@ def two_classes(labels: Any) -> NDArray[Any]:
     if len(classes) > 2:
         raise InvalidInput(
             f"there are {len(classes)} classes. Only binary classification is supported. "
-            "Pass a function such as lambda rows: model.predict(rows) == one_class"
+            "Pass a function such as lambda rows: model.predict(rows) == one_class, "
+            "or use `npn recover`, which takes several"
         )
     if len(classes) < 2:
         raise InvalidInput(f"there is only one class, {classes[0]}, and a network tells two apart")

@@ -119,6 +119,11 @@ class TableFile:
                 for name, position in zip(wanted, positions, strict=True)
             }
 
+    def lacks_numbers(self, wanted: Collection[str]) -> bool:
+        """Whether one of these columns has a cell that is no number with either decimal mark."""
+        with located(self.path):
+            return any(self.grid.columns[k].has_fault for k in self._positions(wanted))
+
     def percentages(self, wanted: Collection[str]) -> list[str]:
         """Those of the names whose columns have a percent sign."""
         with located(self.path):

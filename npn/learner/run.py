@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from npn.data.codes import WideRows, distinct, encode
-from npn.data.containers import as_table, container_like, forms_of
+from npn.data.containers import as_table, container_like, forms_of, raw_cells
 from npn.data.labels import as_bits, as_labels, is_one_class
 from npn.data.table import Bits, Table
 from npn.deadline import time_limit
@@ -125,7 +125,8 @@ def learn(
         The network, which has been rechecked on every row that it was learned from.
 
     Raises:
-        NotRepresentable: The oracle's answers rule out every nonoverlapping network.
+        NotRepresentable: The oracle's answers rule out every nonoverlapping network. `recover`
+            finds rules beyond those.
         Undecided: The queries or the time ran out, or the learner got stuck without such answers.
         OracleError: The oracle raised, gave no labels, or contradicted a known label.
         InvalidInput: The sample or an argument cannot be used.
@@ -144,7 +145,7 @@ def learn(
     """
     if isinstance(names, str):
         raise InvalidInput("names must be a list of names, not one string")
-    table = as_table(rows, None if names is None else list(names))
+    table = _table_of_numbers(rows, None if names is None else list(names))
     if names is not None and tuple(names) != table.names:
         raise InvalidInput("a data frame names its own columns; rename them, and leave out names")
     check_size(table.height, len(table.names))
@@ -161,6 +162,17 @@ def learn(
         confidence=confidence,
         limits=Limits(max_queries=max_queries, timeout=timeout, cache=cache),
     )
+
+
+def _table_of_numbers(rows: object, names: list[str] | None) -> Table:
+    try:
+        return as_table(rows, names)
+    except InvalidInput as error:
+        try:
+            raw_cells(rows, names)
+        except InvalidInput:
+            raise error from None
+        raise InvalidInput(f"{error}; `npn.recover` takes categories and empty cells") from None
 
 
 def learn_table(

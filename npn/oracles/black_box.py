@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-from npn.data.labels import as_labels
+from npn.data.labels import CLASSES_ADVICE, NoBit, as_labels
 from npn.data.table import Labels, Table
 from npn.deadline import OutOfTime, check_time
 from npn.errors import InvalidInput, OracleError
@@ -76,4 +76,5 @@ def checked(answers: object, table: Table, classes: Classes | None) -> Labels:
     try:
         return read(answers, table.height, lambda row: f"the row {table.row_text(row)}")
     except InvalidInput as error:
-        raise OracleError(f"the oracle's answer cannot be used: {error}") from None
+        advice = CLASSES_ADVICE if isinstance(error, NoBit) else ""
+        raise OracleError(f"the oracle's answer cannot be used: {error}{advice}") from None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -22,9 +22,9 @@ MAX_CLASSES = 32
 class Classes:
     """Each class has its position in the order in which they came. True and 1 are one class."""
 
-    def __init__(self) -> None:
-        self.found: list[Outcome] = []
-        self._positions: dict[Outcome, int] = {}
+    def __init__(self, known: Iterable[Outcome] = ()) -> None:
+        self.found = list(known)
+        self._positions = {outcome: position for position, outcome in enumerate(self.found)}
 
     def position(self, outcome: Outcome) -> int:
         if outcome not in self._positions:

@@ -93,7 +93,7 @@ class MembershipOracle:
         Such a row is counted and stored like any other, but having no key, it is not remembered.
         """
         has_codes = self.codebook.has_codes(table)
-        labels = np.empty(table.height, self._label_type)
+        labels: Labels = np.empty(table.height, self._label_type)
         labels[has_codes] = self(self.codebook.encode(table.take(np.flatnonzero(has_codes))))
         if not has_codes.all():
             labels[~has_codes] = self._ask_in_own_codes(table.take(np.flatnonzero(~has_codes)))
@@ -205,7 +205,7 @@ class MembershipOracle:
         keys = self._store.keys(self.codebook.decode(rows), self.forms)
         stored = [self._store.get(key) for key in keys]
         is_stored = np.array([label is not None for label in stored])
-        labels = np.array([self._label(label) for label in stored], self._label_type)
+        labels: Labels = np.array([self._label(label) for label in stored], self._label_type)
         self._check_stored(rows[is_stored], labels[is_stored])
         waiting = np.flatnonzero(~is_stored)
         while len(waiting):

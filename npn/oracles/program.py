@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import IO, NoReturn, cast
 
+from npn.data.labels import CLASSES_ADVICE
 from npn.data.table import Labels, Table
 from npn.deadline import check_time, seconds_left, seconds_to_wait
 from npn.errors import InvalidInput, OracleError
@@ -137,6 +138,7 @@ class _Program:
         if not is_label:
             self._fail(
                 f"answered {line.strip()[:80]!r}, not {wanted}, for the row {table.row_text(row)}"
+                + (CLASSES_ADVICE if self._classes is None and line.strip() else "")
             )
         return _outcome(line)
 

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from npn.data.containers import column_names, container_like, raw_columns, raw_forms, with_columns
+from npn.data.containers import (
+    column_names,
+    container_like,
+    is_frame,
+    raw_columns,
+    raw_forms,
+    with_columns,
+)
 from npn.data.forms import Forms, with_empty_cells
 from npn.data.numerals import is_number
 from npn.data.raw import RawColumn
-from npn.data.table import WORDS, Labels, Table
+from npn.data.table import WORDS, Labels, Table, simple_name
 from npn.data.table_file import TableFile
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.learner.run import check_size
-from npn.network.model import Network
+from npn.network.model import Network, used_inputs
 from npn.oracles.black_box import BlackBox, by_batch
 from npn.oracles.choice import NamedOracle, given_oracle, model_oracle, takes_own_container
 from npn.oracles.classes import Classes
@@ -25,7 +32,7 @@ from npn.oracles.file_forms import file_handover
 from npn.oracles.handover import Handover
 from npn.oracles.models import predictor
 from npn.recovery.columns import check_categories
-from npn.rules.model import Rule, category_names
+from npn.rules.model import Rule, category_names, used_fields
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,9 @@ def python_source(
         oracle, gets_own = model_oracle(model, classes), False
     else:
         oracle = given_oracle(model, "the oracle", names or own_names, classes)
-        gets_own = takes_own_container(model, names or own_names)
-    own, own_names = with_columns(rows, oracle.names), names or oracle.names
+        needs_a_frame = hasattr(model, "feature_names_in_") and not is_frame(rows)
+        gets_own = takes_own_container(model, names or own_names) and not needs_a_frame
+    own, own_names = with_columns(rows, oracle.names), list(names or oracle.names)
     columns = raw_columns(own, own_names, oracle.names, _known_categories(oracle))
     _check(columns, oracle, "leave it out of the rows")
     ask, forms = oracle.black_box, {}
@@ -72,16 +80,29 @@ def file_source(
     classes: Classes,
     kinds: Mapping[str, str],
     warn: Callable[[str], None],
-    also: Collection[str] = (),
+    beside: Network | Rule | None = None,
 ) -> Source:
-    """`kinds` has the user's choice of form for some columns. The oracle never sees `also`."""
-    names = [*oracle.names, *also]
-    columns, numbers = sample.raw_columns(names, _known_categories(oracle))
+    """`kinds` has the user's choice of form for some columns.
+
+    The source also has the columns of a model that is to stand `beside` the oracle.
+    """
+    own_names = {simple_name(name): name for name in oracle.names}
+    read = [] if beside is None else read_columns(beside)
+    theirs = {
+        name: name if name in oracle.names else own_names.get(simple_name(name), name)
+        for name in read
+    }
+    names = list(dict.fromkeys([*oracle.names, *theirs.values()]))
+    columns, numbers = sample.raw_columns(names, None if beside else _known_categories(oracle))
     texts = {name for name, column in columns.items() if column.is_text}
     # Codes such as 01 and 02 are categories to an oracle that takes them as text.
     as_text = {name for name, kind in kinds.items() if kind == "text"}
     as_text |= {name for name, kind in (oracle.types or {}).items() if kind == "object"}
-    if coded := {name for name in as_text - texts if columns[name].values.dtype != np.bool_}:
+    coded = {name for name in as_text - texts if columns[name].values.dtype != np.bool_}
+    if isinstance(beside, Rule):
+        coded |= {theirs[name] for name in category_names(beside) if name in theirs}
+    coded |= set(_known_categories(oracle) or ())
+    if coded - texts:
         texts |= coded
         columns, numbers = sample.raw_columns(names, texts)
     with located(sample.path):
@@ -97,6 +118,11 @@ def file_source(
         given = {name: kind for name, kind in kinds.items() if name not in texts}
         handover = _with_gaps(file_handover(numeric, numbers, given, warn), columns)
     return _source(columns, oracle.names, oracle.black_box, classes, handover)
+
+
+def read_columns(model: Network | Rule) -> list[str]:
+    read = used_inputs(model) if isinstance(model, Network) else used_fields(model)
+    return [each.name for each in read]
 
 
 def _known_categories(oracle: NamedOracle) -> list[str] | None:

@@ -1,0 +1,146 @@
+"""The `npn recover` command, and its outcome as text and in the `npn-recover-result` format."""
+
+from __future__ import annotations
+
+import json
+import math
+from typing import Any
+
+import click
+
+from npn.cli.disagreements import disagreement_documents, disagreements_text
+from npn.cli.options import (
+    TableOptions,
+    anchored,
+    file_option,
+    table_options,
+    taken,
+    timeout_option,
+    warn,
+)
+from npn.cli.oracles import OracleOptions, counted, oracle_options, warn_of_unread_columns
+from npn.cli.run import Run
+from npn.errors import Undecided
+from npn.learner.run import Limits
+from npn.network.text import name_text
+from npn.oracles.classes import Classes
+from npn.recovery.run import Recovery, recover_source
+from npn.recovery.sources import file_source, read_columns
+from npn.rules.document import to_document
+
+
+@click.command()
+@click.argument("sample_file", metavar="SAMPLE.csv")
+@oracle_options
+@click.option("--label", metavar="COLUMN", help="A column of the oracle's labels; saves queries.")
+@table_options
+@click.option(
+    "--max-size", type=click.IntRange(1), metavar="N", help="The most conditions and weights."
+)
+@click.option(
+    "--max-queries",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The most to spend. By default, 28,900 beyond the sample.",
+)
+@timeout_option
+@file_option("--cache", metavar="FILE", help="Keep the oracle's answers here, to resume from.")
+@file_option("-o", "--output", metavar="RULE.json", help="Save the rule here.")
+@click.option("--json", "as_json", is_flag=True, help="Print the outcome as one JSON object.")
+def recover(
+    sample_file: str,
+    label: str | None,
+    max_size: int | None,
+    max_queries: int | None,
+    timeout: float | None,
+    cache: str | None,
+    output: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Find the rule that an oracle follows, or a small one near it."""
+    if cache == "-":
+        raise click.UsageError("--cache needs a file, not standard output")
+    limits = Limits(max_queries=max_queries, cache=anchored(cache))
+    choice, classes, labels = taken(OracleOptions, options), Classes(), None
+    run = Run(output, as_json)
+    try:
+        with run.supervisor.limit(timeout):
+            sample = taken(TableOptions, options).read_sample(sample_file, raw=True)
+            if label is not None:
+                labels = sample.raw_cells([label])[label].tolist()
+                sample = sample.without([label])
+            with choice.opened(sample.names, classes) as named, counted(named, run) as oracle:
+                warn_of_unread_columns(sample, oracle, "; --ignore leaves one out quietly")
+                source = file_source(sample, oracle, classes, choice.kinds(oracle, sample), warn)
+                result = recover_source(source, labels, max_size, limits)
+    except Undecided as error:
+        if as_json:
+            run.say(_json("undecided", run.supervisor.notes.queries, reason=str(error)))
+        raise
+    run.save(result.rule)
+    if not result.rule.cases and result.verdict == "recovered":
+        warn("the oracle gave every row the same class, so the sample shows little of it")
+    run.say(_result_json(result) if as_json else _result_text(result))
+
+
+def _result_text(result: Recovery) -> str:
+    lines = [str(result.rule), "", _verdict_text(result), _fidelity_text(result)]
+    if unread := _unread(result):
+        heading = "No effect seen" if result.doubt is None else "Not used"
+        lines.append(f"{heading}: {', '.join(map(name_text, unread))}.")
+    if result.failures:
+        lines += ["", disagreements_text(result.failures, "rule")]
+    return "\n".join(lines)
+
+
+def _verdict_text(result: Recovery) -> str:
+    cost = f"size {result.size}, {result.queries:,} queries"
+    if result.doubt is None:
+        return f"Recovered: right on all {result.answers:,} rows whose class is known; {cost}."
+    wrong = f"Wrong on {result.errors:,} of the {result.answers:,} rows whose class is known"
+    return f"Approximated: {result.doubt}.\n{wrong}; {cost}."
+
+
+def _fidelity_text(result: Recovery) -> str:
+    count = f"{result.measured_rows:,}"
+    rows = "row" if result.measured_rows == 1 else "rows"
+    which = {
+        "held-out": f"{count} {rows} held out of the sample",
+        "fresh": f"{count} fresh {rows}, mixed from the sample's columns and not learned from",
+        "learned": f"the {count} {rows} learned from; no other row could be found and asked",
+    }[result.measured_on]
+    percent = math.floor(round(result.fidelity * 1000, 6)) / 10  # so that 100% has no error
+    return f"Fidelity {percent:g}% on {which}."
+
+
+def _unread(result: Recovery) -> list[str]:
+    read = read_columns(result.rule)
+    return [name for name in result.rule.names if name not in read]
+
+
+def _result_json(result: Recovery) -> str:
+    rule = result.rule
+    return _json(
+        result.verdict,
+        result.queries,
+        fidelity=result.fidelity,
+        size=result.size,
+        reason=result.doubt,
+        measured_on=result.measured_on,
+        measured_rows=result.measured_rows,
+        answers=result.answers,
+        errors=result.errors,
+        failures=disagreement_documents(result.failures),
+        unread=_unread(result),
+        text=str(rule),
+        rule=to_document(rule.fields, rule.cases, rule.otherwise),
+    )
+
+
+def _json(verdict: str, queries: int, **more: object) -> str:
+    """Every outcome has the first seven keys, so that a script can read them without a test."""
+    start = {"format": "npn-recover-result", "version": 1, "verdict": verdict}
+    return json.dumps(
+        start | {"fidelity": None, "queries": queries, "size": None, "reason": None} | more
+    )

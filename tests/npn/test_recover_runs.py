@@ -1,0 +1,259 @@
+"""What `recover` and `compare` promise, whatever the search for a rule finds."""
+
+import json
+import time
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import npn
+from npn import deadline
+from npn.recovery import run
+from npn.recovery.search import Found
+from npn.rules.parts import Field, OneOf, all_of, cut
+from tests.support import cube, run_npn, write
+
+FIELDS = (
+    Field("age", "integer"),
+    Field("income", "integer"),
+    Field("plan", "category", ("a", "b", "c")),
+)
+CODE = """
+def eligible(age, income, plan):
+    return age >= 65 and income <= 41_234 and plan != "c"
+
+def one_step(age, income, plan):
+    return age >= 65 and income <= 41_235 and plan != "c"
+
+def rare_clause(age, income, plan):
+    return eligible(age, income, plan) or (plan == "c" and age == 30 and income > 70_000)
+
+def tier(age, income, plan):
+    return "senior" if age >= 65 else "poor" if income < 20_000 else "other"
+
+def score(age, income, plan):
+    return age / income
+
+def fails_between(age, income, plan):
+    return 1 / (age - 50) > 0
+
+def any_row(**row):
+    return True
+"""
+
+
+def people(count=400):
+    random = np.random.default_rng(0)
+    ages = random.choice([age for age in range(18, 91) if age != 50], count).tolist()
+    columns = (
+        ages,
+        random.integers(5_000, 90_000, count).tolist(),
+        random.choice([*"abc"], count).tolist(),
+    )
+    return [
+        dict(zip(("age", "income", "plan"), row, strict=True)) for row in zip(*columns, strict=True)
+    ]
+
+
+def eligible(age, income, plan):
+    return age >= 65 and income <= 41_234 and plan != "c"
+
+
+def rule_with(top):
+    parts = (
+        cut("age", ">=", Fraction(65)),
+        cut("income", "<=", Fraction(top)),
+        OneOf("plan", ("a", "b")),
+    )
+    return npn.Rule(FIELDS, ((all_of(*parts), True),), False)
+
+
+def csv_text(rows):
+    return "".join(",".join(map(str, cells)) + "\n" for cells in [rows[0], *map(dict.values, rows)])
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "code.py", CODE)
+    write(tmp_path / "people.csv", csv_text(people()))
+    rule_with(41_234).save("rule.json")
+
+
+def searching(monkeypatch, *rules):
+    """In place of the search, each of these in turn is claimed to be exact. Returns its samples."""
+    samples = []
+
+    def search(subject, sample, max_size):
+        subject.ask(sample)
+        samples.append(sample)
+        return Found(rule=rules[min(len(samples), len(rules)) - 1], doubt=None)
+
+    monkeypatch.setattr(run, "search", search)
+    return samples
+
+
+def test_a_fifth_of_the_sample_is_kept_from_the_search(monkeypatch):
+    samples = searching(monkeypatch, rule_with(41_234))
+    result = npn.recover(people(), eligible)
+    assert [len(each) for each in samples] == [320]
+    assert (result.verdict, result.measured_on, result.measured_rows) == (
+        "recovered",
+        "held-out",
+        80,
+    )
+
+
+def test_a_wrong_rule_is_never_called_recovered_whatever_the_search_claims(monkeypatch):
+    searching(monkeypatch, rule_with(50_000))
+    result = npn.recover(people(), eligible)
+    assert (result.verdict, result.measured_on) == ("approximated", "fresh")
+    assert 0.9 < result.fidelity < 1
+    assert len(result.failures) == 5
+    for failure in result.failures:
+        assert failure.oracle == eligible(**failure.row) != failure.model
+        assert result.rule.predict([failure.row]).tolist() == [failure.model]
+
+
+def test_rows_that_fault_a_rule_are_learned_from_and_then_measure_nothing(monkeypatch):
+    samples = searching(monkeypatch, rule_with(50_000), rule_with(41_234))
+    result = npn.recover(people(), eligible)
+    assert len(np.unique(samples[1], axis=0)) == 400
+    assert (result.verdict, result.measured_on, result.queries) == ("recovered", "fresh", 900)
+
+
+def test_several_outputs_of_one_circuit_are_one_rule():
+    def adder(a, b, c):
+        return a ^ b ^ c, a + b + c >= 2
+
+    result = npn.recover(cube(3), adder)
+    assert (result.verdict, result.measured_on, result.queries) == ("recovered", "learned", 8)
+    expected = [str(tuple(map(int, adder(*row)))) for row in cube(3)]
+    assert result.rule.predict(cube(3)).tolist() == expected
+
+
+@pytest.mark.parametrize("budget", [1, 2, 30, 450])
+def test_a_small_budget_still_ends_in_a_rule(budget):
+    asked = []
+
+    def counting(**row):
+        asked.append(row)
+        return eligible(**row)
+
+    result = npn.recover(people(), counting, max_queries=budget)
+    assert result.queries == len(asked) <= budget
+    assert result.verdict == "approximated" or budget == 450
+
+
+def test_a_slow_oracle_still_ends_in_a_rule_within_the_time(monkeypatch):
+    class Clock:
+        now = time.monotonic()
+        monotonic = classmethod(lambda clock: clock.now)
+
+    def slow(**row):
+        Clock.now += 100
+        return eligible(**row)
+
+    monkeypatch.setattr(deadline, "time", Clock)
+    start = Clock.now
+    result = npn.recover(people(), slow, timeout=10_000)
+    assert (result.verdict, result.measured_on) == ("approximated", "fresh")
+    assert Clock.now - start <= 10_000
+
+
+def test_labels_save_queries_and_false_ones_are_refused(monkeypatch, tmp_path):
+    searching(monkeypatch, rule_with(41_234))
+    rows = [row | {"y": "yes" if eligible(**row) else "no"} for row in people()]
+    write(tmp_path / "labelled.csv", csv_text(rows))
+    command = "recover", "labelled.csv", "--label", "y", "--json", "--oracle"
+    outcome = json.loads(run_npn(*command, "code.py:eligible").stdout)
+    assert (outcome["verdict"], outcome["queries"]) == ("recovered", 18)
+    refused = run_npn(*command, "code.py:any_row")
+    assert refused.exit_code == 2
+    assert "but the oracle answers True" in refused.stderr
+
+
+def test_a_rule_of_several_classes_is_saved_and_serves_as_an_oracle():
+    first = run_npn("recover", "people.csv", "--oracle", "code.py:tier", "-o", "tier.json")
+    assert "Recovered: right on all" in first.stdout
+    assert "No effect seen: plan." in first.stdout
+    again = run_npn("recover", "people.csv", "--oracle", "tier.json", "--json")
+    assert first.stdout.startswith(json.loads(again.stdout)["text"])
+
+
+@pytest.mark.parametrize(
+    ("oracle", "more", "message"),
+    [
+        ("score", None, "They look like scores"),
+        ("fails_between", None, "That need not be a row of the sample"),
+        ("any_row", lambda k: f"P{k}", "'more' looks like an identifier or free text"),
+        ("any_row", lambda k: f"P{k % 65}", "has 65 categories, and the limit is 64"),
+    ],
+)
+def test_bad_input_is_named(tmp_path, oracle, more, message):
+    if more:
+        write(
+            tmp_path / "people.csv",
+            csv_text([x | {"more": more(k)} for k, x in enumerate(people())]),
+        )
+    result = run_npn("recover", "people.csv", "--oracle", f"code.py:{oracle}")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+    assert ("--ignore" in result.stderr) == bool(more)
+
+
+@pytest.mark.parametrize("answer", [None, float("nan"), (0.2, 0.8), {"class": 1}])
+def test_an_answer_that_is_no_class_is_refused(answer):
+    with pytest.raises(npn.OracleError, match="a class is a truth"):
+        npn.recover(people(), lambda **row: answer)
+
+
+def test_learn_points_to_recover():
+    assert "`npn recover`" in run_npn("learn", "people.csv", "--oracle", "code.py:tier").stderr
+    with pytest.raises(npn.InvalidInput, match=r"`npn\.recover`"):
+        npn.learn([[1], [None]], lambda rows: rows[:, 0])
+    with pytest.raises(npn.OracleError, match="`npn recover`"):
+        npn.learn([[1], [2]], lambda rows: rows[:, 0])
+
+
+def compared(oracle, *more, model="rule.json"):
+    result = run_npn("compare", model, "people.csv", "--oracle", oracle, "--json", *more)
+    return result.exit_code, json.loads(result.stdout)
+
+
+def test_a_model_does_not_differ_from_its_source():
+    code, outcome = compared("code.py:eligible", "--max-queries", 3_000)
+    assert (code, outcome["verdict"], outcome["sample_tried"]) == (0, "none-found", 400)
+    assert 400 < outcome["tried"] == outcome["queries"] <= 3_000
+
+
+def test_a_cut_off_that_has_moved_by_one_step_is_found():
+    code, outcome = compared("code.py:one_step")
+    assert (code, outcome["sample_differing"]) == (1, 0)
+    shown = {(x["row"]["income"], x["oracle"], x["model"]) for x in outcome["disagreements"]}
+    assert shown == {(41_235, 1, 0)}
+
+
+def test_a_new_rare_clause_is_found():
+    code, outcome = compared("code.py:rare_clause")
+    assert (code, outcome["disagreements"][0]["row"]["age"]) == (1, 30)
+
+
+def test_a_column_that_the_oracle_no_longer_takes_is_still_varied(tmp_path):
+    write(tmp_path / "new.py", "def f(age, income):\n    return age >= 65 and income <= 41_234")
+    code, outcome = compared("new.py:f")
+    assert (code, outcome["disagreements"][0]["row"]["plan"]) == (1, "c")
+
+
+def test_a_network_is_compared_too():
+    npn.Network([npn.Input("age", "integer")], [npn.Unit("u", {"age": 1}, 65)], "u").save(
+        "net.json"
+    )
+    assert compared("net.json", "--max-queries", 500, model="net.json")[0] == 0
+    assert compared("rule.json", model="net.json")[0] == 1
+
+
+def test_a_comparison_that_cannot_ask_the_sample_is_no_pass():
+    code, outcome = compared("code.py:eligible", "--max-queries", 100)
+    assert (code, outcome["verdict"]) == (3, "undecided")
