@@ -79,7 +79,7 @@ def recover(
             run.say(_json("undecided", run.supervisor.notes.queries, reason=str(error)))
         raise
     run.save(result.rule)
-    if not result.rule.cases and result.verdict == "recovered":
+    if not read_columns(result.rule) and result.verdict == "recovered":
         warn("the oracle gave every row the same class, so the sample shows little of it")
     run.say(_result_json(result) if as_json else _result_text(result))
 

@@ -17,6 +17,7 @@ from npn.errors import InvalidInput
 from npn.rules.parts import Outcome
 
 MAX_CLASSES = 32
+_PLAIN = {bool, int, float, str}
 
 
 class Classes:
@@ -36,20 +37,21 @@ class Classes:
 
     def positions(self, answers: Any, count: int, row_name: Callable[[int], str]) -> Indices:
         """Those of one answer to each of `count` rows. `row_name` is what an error calls a row."""
-        listed = answers if isinstance(answers, list | tuple) else np.asarray(answers).tolist()
+        listed = _listed(answers)
         if not isinstance(listed, list | tuple) or len(listed) != count:
             got = len(listed) if isinstance(listed, list | tuple) else reprlib.repr(answers)
             raise InvalidInput(f"expected {count} classes, one to a row, but got {got}")
-        positions = np.empty(count, np.intp)
-        for row, answer in enumerate(listed):
-            outcome = as_outcome(answer)
+        known = self._positions
+        positions = [known.get(each) if type(each) in _PLAIN else None for each in listed]
+        for row in [row for row, position in enumerate(positions) if position is None]:
+            outcome = as_outcome(listed[row])
             if outcome is None:
                 raise InvalidInput(
-                    f"{row_name(row)} has the answer {reprlib.repr(answer)}; a class is a truth, "
-                    "a number, a text, or a tuple of truths, whole numbers and texts"
+                    f"{row_name(row)} has the answer {reprlib.repr(listed[row])}; a class is a "
+                    "truth, a number, a text, or a tuple of truths, whole numbers and texts"
                 )
             positions[row] = self.position(outcome)
-        return positions
+        return np.array(positions, np.intp)
 
     def _too_many(self) -> str:
         some = ", ".join(map(reprlib.repr, self.found[:3]))
@@ -57,6 +59,13 @@ class Classes:
         if any(isinstance(each, str) for each in self.found):
             return reason
         return f"{reason}. They look like scores; return a decision, such as score >= 0.5"
+
+
+def _listed(answers: Any) -> Any:
+    if isinstance(answers, list | tuple):
+        return answers
+    array = np.asarray(answers)
+    return list(array) if array.ndim and array.dtype in (np.float16, np.float32) else array.tolist()
 
 
 def as_outcome(answer: object) -> Outcome | None:
