@@ -12,7 +12,7 @@ import click
 from npn.cli.disagreements import disagreement_documents, disagreements_text
 from npn.cli.exits import Exit
 from npn.cli.options import TableOptions, table_options, taken, timeout_option, warn
-from npn.cli.oracles import OracleOptions, counted, oracle_options
+from npn.cli.oracles import OracleOptions, oracle_options, watched
 from npn.cli.run import Run
 from npn.errors import Undecided
 from npn.formats.circuits import Reading, is_circuit
@@ -61,7 +61,7 @@ def compare(
             classes = Classes([False, True] if in_bits else [])
             with (
                 choice.opened(sample.names, None if in_bits else classes) as named,
-                counted(named, run) as oracle,
+                watched(named, run) as oracle,
             ):
                 kinds = choice.kinds(oracle, sample)
                 source = file_source(sample, oracle, classes, kinds, warn, beside=model)

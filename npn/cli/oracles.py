@@ -21,6 +21,8 @@ from npn.oracles.classes import Classes
 from npn.oracles.file_forms import FORM_NAMES, file_handover
 from npn.oracles.handover import AS_THEY_ARE, Handover
 
+_SECONDS_TO_FINISH = 10
+
 oracle_options = together(
     click.option(
         "--oracle",
@@ -117,13 +119,23 @@ def warn_of_unread_columns(sample: TableFile, oracle: NamedOracle, advice: str =
 
 
 @contextmanager
-def counted(oracle: NamedOracle, run: Run) -> Iterator[NamedOracle]:
-    """The same oracle, with its queries on a progress bar and in notes that outlast a kill."""
-    notes = run.supervisor.notes
+def watched(oracle: NamedOracle, run: Run) -> Iterator[NamedOracle]:
+    """The same oracle, with its queries on a progress bar and in notes that outlast a kill.
+
+    From its first answer on, only a call of it is killed at the time limit. Our own work gets a
+    little longer, to make an outcome of the answers that it has.
+    """
+    notes, extra = run.supervisor.notes, 0
 
     def ask(table: Table) -> Labels:
+        nonlocal extra
         notes.queries += table.height
-        return oracle.black_box(table)
+        run.supervisor.postpone(-extra)
+        try:
+            return oracle.black_box(table)
+        finally:
+            extra = _SECONDS_TO_FINISH
+            run.supervisor.postpone(extra)
 
     with progress_bar(lambda: f"{notes.queries:,} queries"):
         yield replace(oracle, black_box=ask)

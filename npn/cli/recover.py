@@ -18,7 +18,7 @@ from npn.cli.options import (
     timeout_option,
     warn,
 )
-from npn.cli.oracles import OracleOptions, counted, oracle_options, warn_of_unread_columns
+from npn.cli.oracles import OracleOptions, oracle_options, warn_of_unread_columns, watched
 from npn.cli.run import Run
 from npn.errors import Undecided
 from npn.learner.run import Limits
@@ -70,7 +70,7 @@ def recover(
             if label is not None:
                 labels = sample.raw_cells([label])[label].tolist()
                 sample = sample.without([label])
-            with choice.opened(sample.names, classes) as named, counted(named, run) as oracle:
+            with choice.opened(sample.names, classes) as named, watched(named, run) as oracle:
                 warn_of_unread_columns(sample, oracle, "; --ignore leaves one out quietly")
                 source = file_source(sample, oracle, classes, choice.kinds(oracle, sample), warn)
                 result = recover_source(source, labels, max_size, limits)
@@ -95,23 +95,27 @@ def _result_text(result: Recovery) -> str:
 
 
 def _verdict_text(result: Recovery) -> str:
-    cost = f"size {result.size}, {result.queries:,} queries"
+    cost = f"size {result.size}, {_count_text(result.queries, 'query', 'queries')}"
+    known = f"{_count_text(result.answers, 'row', 'rows')} whose class is known"
     if result.doubt is None:
-        return f"Recovered: right on all {result.answers:,} rows whose class is known; {cost}."
-    wrong = f"Wrong on {result.errors:,} of the {result.answers:,} rows whose class is known"
+        return f"Recovered: right on all {known}; {cost}."
+    wrong = f"Wrong on {result.errors:,} of the {known}"
     return f"Approximated: {result.doubt}.\n{wrong}; {cost}."
 
 
 def _fidelity_text(result: Recovery) -> str:
-    count = f"{result.measured_rows:,}"
-    rows = "row" if result.measured_rows == 1 else "rows"
+    rows = _count_text(result.measured_rows, "row", "rows")
     which = {
-        "held-out": f"{count} {rows} held out of the sample",
-        "fresh": f"{count} fresh {rows}, mixed from the sample's columns and not learned from",
-        "learned": f"the {count} {rows} learned from; no other row could be found and asked",
+        "held-out": f"{rows} of the sample, held out and not learned from",
+        "fresh": f"{rows} freshly mixed from the sample's columns, and not learned from",
+        "learned": f"the {rows} learned from; no other row could be found and asked",
     }[result.measured_on]
     percent = math.floor(round(result.fidelity * 1000, 6)) / 10  # so that 100% has no error
     return f"Fidelity {percent:g}% on {which}."
+
+
+def _count_text(count: int, one: str, several: str) -> str:
+    return f"{count:,} {one if count == 1 else several}"
 
 
 def _unread(result: Recovery) -> list[str]:

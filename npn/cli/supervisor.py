@@ -81,6 +81,10 @@ class Supervisor:
                 # An outcome is never cut off, however slow its reader.
                 self.notes.kill_at = math.inf
 
+    def postpone(self, seconds: float) -> None:
+        """Kill the worker so much later; or, for a number below 0, sooner."""
+        self.notes.kill_at += seconds
+
     def note_outcome(self, code: int) -> None:
         """The command has said all that it has to say, and is about to exit with this code."""
         self.notes.outcome, self.notes.has_outcome = code, True

@@ -60,6 +60,8 @@ class MembershipOracle:
         self._label_type = np.bool_ if classes is None else np.intp
         self._store = store
         self.max_queries = max_queries
+        self.reserved: float = 0
+        """How many of those queries are kept for a later step."""
         self._known: dict[bytes, int] = {}
         """The label of each row by its key, in the order in which they became known."""
         self._aside: dict[bytes, int] = {}
@@ -249,7 +251,7 @@ class MembershipOracle:
 
     @property
     def queries_left(self) -> float:
-        return self.max_queries - self.queries
+        return self.max_queries - self.reserved - self.queries
 
     @property
     def _rows_at_once(self) -> int:

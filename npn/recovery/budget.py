@@ -21,7 +21,7 @@ from npn.recovery.sources import Source
 
 QUERIES_BEYOND_THE_SAMPLE = 28_900
 _INSTANT = 1e-9  # seconds
-_GROWTH = 4  # of the batches; one that the clock cuts short is lost
+_GROWTH = 4  # of the batches, so that a bad oracle is refused after few rows
 
 
 def within_limits(source: Source, store: AnswerStore | None, limits: Limits) -> Questioned:
@@ -34,13 +34,13 @@ def within_limits(source: Source, store: AnswerStore | None, limits: Limits) -> 
 @contextmanager
 def spending(subject: Questioned, *, queries: float, time_share: float) -> Iterator[None]:
     """Allow the work inside so many queries, and this share of the time that is left."""
-    oracle, whole, left = subject.oracle, subject.oracle.max_queries, seconds_left()
-    oracle.max_queries = min(whole, oracle.queries + queries)
+    oracle, reserved, left = subject.oracle, subject.oracle.reserved, seconds_left()
+    oracle.reserved += max(oracle.queries_left - queries, 0)
     try:
         with time_limit(None if left == math.inf else max(time_share * left, _INSTANT)):
             yield
     finally:
-        oracle.max_queries = whole
+        oracle.reserved = reserved
 
 
 def affordable(subject: Questioned, rows: WideRows) -> WideRows:
@@ -49,8 +49,8 @@ def affordable(subject: Questioned, rows: WideRows) -> WideRows:
     with suppress(Undecided):
         while done < len(rows):
             count = int(max(1, min(size, subject.queries_left)))
-            subject.oracle(subject.narrowed(rows[done : done + count]))
-            done, size = done + count, _GROWTH * size
+            subject.labels(rows[done : done + count])
+            done, size = done + count, min(_GROWTH * size, subject.rows_in_time())
     return rows[:done]
 
 
@@ -71,7 +71,6 @@ def settled(subject: Questioned, source: Source, *, is_labelled: bool) -> Handov
             )
             check_spellings(subject.oracle, source.table)
         except Undecided as reason:
-            # The forms that have been found so far are better than the usual ones.
             handover.warn(
                 "the check of the type in which the oracle takes each column was cut short: "
                 f"{reason}; --give settles a type"

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Sequence
 
 import numpy as np
 
 from npn.data.codes import WideRows, row_keys
 from npn.data.table import Indices, Labels, Table
+from npn.deadline import seconds_left
 from npn.errors import OracleError
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.store import AnswerStore
@@ -42,6 +44,7 @@ class Questioned:
         self.sample: WideRows = codebook.encode(source.table).astype(np.uint32)
         self.outcomes: list[Outcome] = []
         self._classes = source.classes
+        self._seconds_per_row = 0.0
         self._keys: set[bytes] = set()
         self._known = [(self.sample[:0], np.empty(0, np.intp))]
 
@@ -64,12 +67,30 @@ class Questioned:
     def ask_unseen(self, rows: WideRows) -> Indices:
         """`ask`, without making the rows `known`."""
         try:
-            return self._positions(self.oracle(self.narrowed(rows)))
+            return self._positions(self.labels(rows))
         except OracleError as error:
             is_made_up = not set(row_keys(rows)) <= set(row_keys(self.sample))
             if is_made_up and error.__cause__ is not None:
                 raise OracleError(f"{error}{_MADE_UP}") from error.__cause__
             raise
+
+    def labels(self, rows: WideRows) -> Labels:
+        """The oracle's own. They come in parts, since one that the clock cuts short is lost."""
+        parts = [np.empty(0, np.intp)]
+        while len(rows):
+            size, left, queries = self.rows_in_time(), seconds_left(), self.oracle.queries
+            parts.append(self.oracle(self.narrowed(rows[:size])))
+            if self.oracle.queries > queries and left < math.inf:
+                self._seconds_per_row = (left - seconds_left()) / (self.oracle.queries - queries)
+            rows = rows[size:]
+        return np.concatenate(parts)
+
+    def rows_in_time(self) -> int:
+        """How many the oracle labels in half of the time that is left, at its latest pace."""
+        left = seconds_left()
+        if not 0 < left < math.inf or not self._seconds_per_row:
+            return sys.maxsize
+        return 1 + int(min(left / 2 / self._seconds_per_row, sys.maxsize // 2))
 
     def known(self) -> tuple[WideRows, Indices]:
         if len(self._known) > 1:

@@ -144,7 +144,9 @@ def recover_source(
         if labels is not None:
             supplied.trust(subject, source.classes, labels)
         sample = _labelled_sample(subject)
-        held_out = len(sample) // 5 if len(sample) >= 5 * _FEWEST_HELD_OUT else 0
+        # A budget that is too small for the sample may leave nothing for fresh rows.
+        holds_out = len(sample) >= 5 * _FEWEST_HELD_OUT or len(sample) < len(subject.sample)
+        held_out = len(sample) // 5 if holds_out else 0
         learned, held = np.split(sample, [min(len(sample) - held_out, _MOST_LEARNED_FROM)])
 
         found = _searched(subject, learned, max_size)
@@ -171,7 +173,7 @@ def _labelled_sample(subject: Questioned) -> WideRows:
     queries = max(1, left // 2, left - budget.QUERIES_BEYOND_THE_SAMPLE)
     rows = subject.sample[budget.shuffled(subject)]
     subject.oracle(subject.narrowed(rows[:1]))  # without one answer there is no rule
-    with budget.spending(subject, queries=queries - 1, time_share=0.4):
+    with budget.spending(subject, queries=queries - 1, time_share=0.5):
         return budget.affordable(subject, rows)
 
 
@@ -185,7 +187,7 @@ def _rows_to_measure(subject: Questioned, held: WideRows) -> tuple[WideRows, Mea
     """Labelled rows that the search has not seen, if there are any."""
     unseen = subject.unknown(held)
     if len(unseen) < _FEWEST_HELD_OUT:
-        with budget.spending(subject, queries=_FRESH_ROWS, time_share=0.4):
+        with budget.spending(subject, queries=_FRESH_ROWS, time_share=0.6):
             fresh = budget.affordable(subject, _fresh_rows(subject))
         if len(fresh) > len(unseen):
             return fresh, "fresh"

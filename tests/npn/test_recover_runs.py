@@ -158,7 +158,8 @@ def test_a_slow_oracle_still_ends_in_a_rule_within_the_time(monkeypatch):
     monkeypatch.setattr(deadline, "time", Clock)
     start = Clock.now
     result = npn.recover(people(), slow, timeout=10_000)
-    assert (result.verdict, result.measured_on) == ("approximated", "fresh")
+    assert result.verdict == "approximated"
+    assert result.measured_on != "learned"
     assert Clock.now - start <= 10_000
 
 
