@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import npn
 from npn.data.table_file import read_table
 from npn.files import read_json
+from npn.rules.model import load_rule
 from npn_proofs.cases.kinds import kind_of
 from npn_proofs.report.html import html_text
 from npn_proofs.report.junit import junit_text
@@ -37,6 +38,11 @@ BENCH = b"INPUT(a)\nINPUT(b)\nOUTPUT(y)\nt = XOR(a, b)\ny = NAND(t, a)\n"
 def table(path):
     file = read_table(path)
     file.table(file.names)
+
+
+def rule(path):
+    loaded = load_rule(path)
+    return str(loaded), loaded._repr_svg_(), loaded.predict([[70, 1, None, "own", 2, 10]])
 
 
 def witness(path):
@@ -82,6 +88,7 @@ READERS = dict(
         ("hex.truth", (b"0xE8\n0x96\n", partial(npn.load_circuit, signal="1"))),
         ("nested.blif", (NESTED_BLIF, npn.load_circuit)),
         ("lut.bench", (b"INPUT(a)\nOUTPUT(y)\nt = vdd\ny = LUT 0x8 ( a, t )\n", npn.load_circuit)),
+        frozen("rule-1.json", rule),
         frozen("report-1.json", report),
         frozen("query-cache-1.sqlite", cache),
         *(frozen(path.name, witness) for path in sorted(FROZEN.glob("witness-*"))),

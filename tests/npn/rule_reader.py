@@ -123,7 +123,7 @@ class Reader:
         if sign not in [*COMPARISONS, *"+-*/"] and name != "(":
             token = self.tokens.pop(0)
             value = Fraction(token) if is_number(token) else name
-            return lambda row: self.cell(value, row) if value in {*row, *self.defined} else value
+            return lambda row: self.flag_or_class(value, row)
         return self.comparison()
 
     def categories(self):
@@ -168,6 +168,9 @@ class Reader:
         if not is_number(token):
             return sign, unquoted(token)
         return sign * Fraction(token), unquoted(self.tokens.pop(0)) if self.takes("*") else None
+
+    def flag_or_class(self, value, row):
+        return self.cell(value, row) == 1 if value in row or value in self.defined else value
 
     def cell(self, name, row):
         return row[name] if name in row else self.defined[name](row)

@@ -35,7 +35,9 @@ def by_sql(model, rows, folder, names=None, column_type=""):
     columns = ['"' + name.replace('"', '""') + f'" {column_type}' for name in names or model.names]
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute(f"CREATE TABLE input_rows ({', '.join(columns)})")
-        database.executemany(f"INSERT INTO input_rows VALUES ({','.join('?' * len(columns))})", rows)
+        database.executemany(
+            f"INSERT INTO input_rows VALUES ({','.join('?' * len(columns))})", rows
+        )
         return [row[-1] for row in database.execute((folder / "model.sql").read_bytes().decode())]
 
 
@@ -158,7 +160,10 @@ def test_onnx_takes_a_rule_over_numbers_and_refuses_any_other(tmp_path):
 @pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
 def test_graphviz_draws_a_rule_with_its_names_as_text(tmp_path):
     name = '"]; x -> y [\\'
-    npn.export(truth(all_of(Flag(name), RATIO), a="real", b="real", **{name: "boolean"}), tmp_path / "r.dot")
+    npn.export(
+        truth(all_of(Flag(name), RATIO), a="real", b="real", **{name: "boolean"}),
+        tmp_path / "r.dot",
+    )
     lines = subprocess.check_output(["dot", "-Tplain", tmp_path / "r.dot"], text=True).split("\n")
     assert [line[:4] for line in lines[1:6]] == ["node"] * 3 + ["edge"] * 2
     assert '"a / b <= 0.43"' in lines[2]

@@ -115,7 +115,7 @@ def test_what_several_classes_share_is_printed_once():
 @pytest.mark.parametrize("depth", [1, 2, 4])
 def test_the_text_means_what_the_rule_means(depth):
     random = Random(depth)
-    for _ in range(120):
+    for _ in range(240 // depth):
         rule = random_rule(random, depth)
         rows, text = random_rows(random, rule), str(rule)
         assert list(map(read(text), rows)) == classes(rule, rows), text

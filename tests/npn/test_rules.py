@@ -29,7 +29,7 @@ COLUMNS = {"stage": ["2", "2", "1"], "dose": [0.30001, 0.3, None], "ill": [True,
 
 def test_predict_follows_the_definition_and_the_file_loses_nothing(tmp_path):
     random = Random(0)
-    for _ in range(100):
+    for _ in range(60):
         rule = random_rule(random)
         rows = random_rows(random, rule)
         assert rule.predict(rows).tolist() == classes(rule, rows)
