@@ -47,4 +47,6 @@ def _wire_texts(phrase: Phrase) -> tuple[str, ...]:
         return _SWITCH_WIRES
     if phrase.kind == "words":
         return tuple(part.name or "" for part in phrase.parts)
+    if phrase.kind == "cases":  # their boxes need not stand in this order
+        return tuple(f"{number}. {label}" for number, label in enumerate(phrase.labels, 1))
     return phrase.labels or ("",) * len(phrase.parts)

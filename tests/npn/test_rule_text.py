@@ -192,7 +192,7 @@ def test_the_picture_says_each_condition_and_class(tmp_path):
     svg = run_npn("show", tmp_path / "rule.json", "-o", "-").stdout
     assert svg == rule._repr_svg_()
     said = texts_in(svg)
-    assert {'home = "<n/a>"', "50 <= age <= 80", ">= 3", '"<b>"', "none", "then"} <= set(said)
+    assert {'home = "<n/a>"', "50 <= age <= 80", ">= 3", '1. "<b>"', "3. none", "then"} <= set(said)
     assert said.count("score") == 1
     assert run_npn("show", tmp_path / "rule.json").stdout == f"{rule}\n"
     assert run_npn("show", tmp_path / "rule.json", "-o", tmp_path / "rule.png").exit_code == 0
