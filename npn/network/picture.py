@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -148,16 +149,20 @@ def _heights(shown: Mapping[str, Node], output: str, depths: Mapping[str, int]) 
     """Each leaf gets a row of its own, and each unit stands midway between its sources."""
     leaves = _leaves(shown, output)
     ys = {name: _MARGIN + _ROW_HEIGHT * (row + 0.5) for row, name in enumerate(leaves)}
+    taken_at: dict[int, list[float]] = defaultdict(list)
+    for name, y in ys.items():
+        taken_at[depths[name]].append(y)
     for name, node in shown.items():
         if not node.links:
             continue
         sources = [ys[link.source] for link in node.links]
         y = (min(sources) + max(sources)) / 2
         # Where sources are shared, two units could land on one spot.
-        for taken in sorted(ys[other] for other in ys if depths[other] == depths[name]):
+        for taken in taken_at[depths[name]]:
             if abs(taken - y) < _ROW_HEIGHT:
                 y = taken + _ROW_HEIGHT
         ys[name] = y
+        insort(taken_at[depths[name]], y)
     return ys
 
 

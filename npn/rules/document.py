@@ -131,8 +131,8 @@ def _condition(entry: object, depth: int) -> Condition:
         case {"in": _}:
             column, categories = fields(entry, **{"column": str, "in": list})
             return OneOf(column, _texts(categories))
-        case {"sum": _}:
-            ratio = {"per": str} if "per" in entry else {}
+        case {"sum": _, **others}:
+            ratio = {"per": str} if "per" in others else {}
             total, relation, bound, *per = fields(
                 entry, **{"sum": dict, "is": str, "bound": object, **ratio}
             )

@@ -175,7 +175,8 @@ def _numbers(cells: NDArray[Any], is_empty: Bits, field: Field) -> Column:
 
 
 def _positions(cells: NDArray[Any], field: Field) -> Column:
-    known = {None: 0, **{each: k for k, each in enumerate(field.categories)}}
+    known: dict[str | None, int] = {each: k for k, each in enumerate(field.categories)}
+    known[None] = 0
     positions = np.array([known.get(cell, -1) for cell in cells.tolist()], np.int64)
     row = first_true(positions < 0)
     if row is None:

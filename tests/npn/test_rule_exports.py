@@ -117,7 +117,8 @@ def test_sql_is_exact_on_ratios_of_whole_numbers_and_warns_of_others(tmp_path):
     assert by_sql(rule, [[43, 100], [44, 100], [301, 700]], tmp_path) == [1, 0, 1]
     assert npn.export(rule, tmp_path / "rule.sql") == []
     (warning,) = npn.export(truth(RATIO, a="real", b="integer"), tmp_path / "rule.sql")
-    assert "not exact" in warning and "a / b <= 0.43" in warning
+    assert "not exact" in warning
+    assert "a / b <= 0.43" in warning
     fever = truth(cut("a", ">", Fraction("38.1")), a="real")
     assert by_sql(fever, [[38.1], [np.nextafter(38.1, 39)]], tmp_path) == [0, 1]
     assert npn.export(fever, tmp_path / "rule.sql") == []
@@ -153,7 +154,8 @@ def test_onnx_takes_a_rule_over_numbers_and_refuses_any_other(tmp_path):
     with pytest.raises(npn.InvalidInput, match=r"'home' has categories; write \.py or \.sql"):
         npn.export(by_home, path)
     refusal = run_npn("export", FROZEN, "-o", tmp_path / "other.onnx")
-    assert refusal.exit_code == 2 and "this rule gives classes" in refusal.stderr
+    assert refusal.exit_code == 2
+    assert "this rule gives classes" in refusal.stderr
     assert not (tmp_path / "other.onnx").exists()
 
 

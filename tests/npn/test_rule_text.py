@@ -124,8 +124,10 @@ def test_the_text_means_what_the_rule_means(depth):
 
 def test_the_reader_of_these_tests_tells_texts_apart():
     row = {"age": 80, "a": 0, "b": 1}
-    assert read("50 <= age <= 80")(row) and not read("50 <= age < 80")(row)
-    assert read("at least 1 of:\n  a\n  b")(row) and not read("at least 1 of:\n  a\nand b")(row)
+    assert read("50 <= age <= 80")(row)
+    assert not read("50 <= age < 80")(row)
+    assert read("at least 1 of:\n  a\n  b")(row)
+    assert not read("at least 1 of:\n  a\nand b")(row)
 
 
 def test_the_deepest_rule_stays_within_the_page():
