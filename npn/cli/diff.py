@@ -12,12 +12,16 @@ import click
 from npn.cli.exits import Exit
 from npn.cli.options import TableOptions, table_options, taken, timeout_option
 from npn.cli.run import Run
-from npn.cli.use import cells_text, columns_for, model_options, read_model
-from npn.decide.answer import check_same_inputs
-from npn.explain.conditions import Condition, condition_texts
+from npn.cli.use import columns_for, model_options, read_model
+from npn.decide.answer import check_same_types
+from npn.explain.conditions import Among, Condition
 from npn.files import located, printable
-from npn.network.ranges import Bounds, bounds_of_sample
+from npn.network.ranges import Bounds
 from npn.network.text import condition_text, name_text
+from npn.rules.bounds import positive_texts, sample_bounds
+from npn.rules.cells import cells_text, class_text, having_text
+from npn.rules.classifier import fields_of, types_of
+from npn.rules.words import elementary_words
 
 if TYPE_CHECKING:
     from npn.explain.differences import Difference, Differences
@@ -55,25 +59,25 @@ def diff(
 ) -> None:
     """List the regions in which two models disagree. Exit code 0: the same. 1: they differ.
 
-    A MODEL is a network file or a circuit.
+    A MODEL is a network file, a rule file or a circuit.
     """
-    from npn.explain.differences import find_differences, inputs_read
+    from npn.explain.differences import encoding_for, find_differences
 
     run = Run(output=None, as_json=False)
     with run.supervisor.limit(timeout):
         old, new = read_model(first, options), read_model(second, options)
         with located(f"{first} and {second}"):
-            check_same_inputs(old, new)
+            check_same_types(types_of(fields_of(old)), types_of(fields_of(new)))
         bounds = Bounds()
         if within is not None:
-            inputs = inputs_read(old, new)
-            sample = columns_for(old, inputs, within, taken(TableOptions, options))
-            bounds = bounds_of_sample(inputs, sample.select(x.name for x in inputs), within)
+            encoding = encoding_for(old, new)
+            sample = columns_for(old, encoding, within, taken(TableOptions, options))
+            bounds = sample_bounds(encoding, sample, within)
         found = find_differences(old, new, bounds, max_regions)
     if found.witness is None and found.stopped_by is not None:
         raise found.stopped_by
-    run.say("\n\n".join(_Report(printable(first), printable(second), bounds, found).paragraphs()))
-    sys.exit(Exit.YES if found.witness is None else Exit.NO)
+    run.say("\n\n".join(_Report(printable(first), printable(second), found).paragraphs()))
+    sys.exit(Exit.YES if found.witness is None and not any(found.refused) else Exit.NO)
 
 
 @dataclass(frozen=True)
@@ -82,31 +86,47 @@ class _Report:
 
     first: str
     second: str
-    bounds: Bounds
     found: Differences
 
     def paragraphs(self) -> Iterator[str]:
         found = self.found
         if found.witness is None:
-            yield f"The same: they agree on every row {self._scope()}."
+            verdict = "They differ in the rows that they take" if any(found.refused) else "The same"
+            yield f"{verdict}: they agree on every row {self._scope()}."
+            yield from self._refusals()
             return
         yield self._summary()
+        yield from self._refusals()
         if found.changes.edits:
             yield self._changes()
+        if found.changes.moved:
+            yield self._moved()
         for number, difference in enumerate(found.listed, 1):
             yield self._region(f"{number}. ", difference)
         if not found.listed:
-            yield f"{self._labels(found.witness)} on {cells_text(found.witness.example)}"
+            yield f"{self._labels(found.witness)} on {self._example(found.witness)}"
         yield self._ending()
 
     def _scope(self) -> str:
-        if self.bounds.sample is None:
-            return "that the inputs' types allow"
-        source = "the sample" if self.bounds.source == "-" else printable(self.bounds.source)
-        return f"within the ranges of {source}"
+        found, bounds = self.found, self.found.bounds
+        if bounds.sample is None:
+            scope = "that both take" if any(found.refused) else "that the inputs' types allow"
+            positive = " and ".join(positive_texts(bounds))
+            return f"{scope}, with {positive}" if positive else scope
+        source = "the sample" if bounds.source == "-" else printable(bounds.source)
+        return f"{'that both take, ' if any(found.refused) else ''}within the ranges of {source}"
+
+    def _refusals(self) -> Iterator[str]:
+        for name, cells in zip((self.second, self.first), self.found.refused, strict=True):
+            if cells:
+                listed = ", or ".join(having_text(*cell) for cell in cells)
+                yield f"Only {name} takes rows where {listed}."
+
+    def _example(self, difference: Difference) -> str:
+        return cells_text(self.found.encoding.cells(difference.example))
 
     def _summary(self) -> str:
-        found, sample = self.found, self.bounds.sample
+        found, sample = self.found, self.found.bounds.sample
         count = len(found.listed)
         text = "They differ"
         if found.is_complete:
@@ -115,6 +135,17 @@ class _Report:
             return f"{text}."
         rows = f"{found.sample_count:,} of its {sample.height:,} rows"
         return f"{text} {self._scope()}, and on {rows}."
+
+    def _moved(self) -> str:
+        lines, fields = (
+            [f"Cut-offs that moved from {self.first} to {self.second}:"],
+            self.found.encoding.fields,
+        )
+        for pair in self.found.changes.moved:
+            lines.append(
+                "  " + "  ->  ".join(elementary_words(x, fields, holds=True) for x in pair)
+            )
+        return "\n".join(lines)
 
     def _changes(self) -> str:
         changes = self.found.changes
@@ -136,19 +167,19 @@ class _Report:
             example += f", {near}row {difference.real_row + 1}"
         lines = [*self._conjunction(difference.region.conditions), labels]
         if difference.example:
-            lines.append(f"{example}: {cells_text(difference.example)}")
+            lines.append(f"{example}: {self._example(difference)}")
         return number + ("\n" + " " * len(number)).join(lines)
 
-    def _conjunction(self, conditions: Collection[Condition]) -> list[str]:
+    def _conjunction(self, conditions: Collection[Condition | Among]) -> list[str]:
         """One line; or, if that would be long, a line to each condition."""
-        first, *rest = condition_texts(conditions, self.found.types) or ["every row"]
+        first, *rest = self.found.texts(conditions) or ["every row"]
         lines = [first, *(f"and {text}" for text in rest)]
         one_line = " ".join(lines)
         return [one_line] if len(one_line) <= _LONGEST_LINE else lines
 
     def _labels(self, difference: Difference) -> str:
-        label = difference.region.first_label
-        return f"{self.first} gives {label}, {self.second} gives {1 - label}"
+        one, other = map(class_text, difference.region.labels)
+        return f"{self.first} gives {one}, {self.second} gives {other}"
 
     def _ending(self) -> str:
         found = self.found

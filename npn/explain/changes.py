@@ -1,4 +1,4 @@
-"""The units that were edited between two versions of a network, whatever their names."""
+"""What was edited between two versions of a model: units, whatever their names, or cut-offs."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from npn.deadline import check_time
 from npn.explain.conditions import Types, at_least
 from npn.network.model import Network, used_units
 from npn.network.parts import Unit, without_zeros
+from npn.rules.classifier import Classifier, elementary_conditions
+from npn.rules.parts import Compare, Elementary, columns_of
 from npn.smt import Session, Unfinished
 
 _EFFORT_FOR_A_UNIT = 200_000
@@ -23,9 +25,32 @@ class Changes:
     """A unit of the first network, and its counterpart, with the first network's names."""
     is_rewired: bool = False
     """Whether some units have no counterpart. Then `edits` has only the cut-offs that moved."""
+    moved: Sequence[tuple[Elementary, Elementary]] = ()
+    """For two rules: a condition that only the first has, and its counterpart in the second."""
 
 
-def changes_between(first: Network, second: Network, types: Types) -> Changes:
+def changes_between(first: Classifier, second: Classifier) -> Changes:
+    if isinstance(first.model, Network) and isinstance(second.model, Network):
+        types = {each.name: each.type for each in first.encoding.inputs}
+        return _edited_units(first.networks[True], second.networks[True], types)
+    olds, news = elementary_conditions(first.model), elementary_conditions(second.model)
+    gone, come = _by_kind(olds, but=news), _by_kind(news, but=olds)
+    pairs = [(each, come[kind]) for kind, each in gone.items()]
+    return Changes(moved=[(old[0], new[0]) for old, new in pairs if len(old) == len(new) == 1])
+
+
+def _by_kind(
+    conditions: Sequence[Elementary], but: Sequence[Elementary]
+) -> dict[Hashable, list[Elementary]]:
+    """Comparisons of one kind read the same cells, and are true on the same side."""
+    kinds = defaultdict(list)
+    for each in conditions:
+        if isinstance(each, Compare) and each not in but:
+            kinds[columns_of(each), each.relation[0]].append(each)
+    return kinds  # type: ignore[return-value]
+
+
+def _edited_units(first: Network, second: Network, types: Types) -> Changes:
     """Two units are counterparts if they read the same things, with weights of the same signs."""
     old_levels, new_levels = _levels(first), _levels(second)
     all_types: Types = {**types, **{unit.name: "boolean" for unit in used_units(first)}}

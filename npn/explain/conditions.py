@@ -1,21 +1,20 @@
-"""Linear conditions on a model's inputs, of which regions are made."""
+"""Conditions on a model's inputs, of which regions are made."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
 import numpy as np
 
-from npn.data.numbers import common_denominator, number_text
+from npn.data.numbers import common_denominator
 from npn.data.table import Bits, InputType, Table
 from npn.network.evaluation import FastUnit
 from npn.network.model import Network, signals, used_units
 from npn.network.parts import Unit
-from npn.network.text import sum_text
 
 Row: TypeAlias = Mapping[str, Fraction]
 Types: TypeAlias = Mapping[str, InputType]
@@ -57,6 +56,24 @@ class Condition:
         return self.bound, self.is_strict
 
 
+@dataclass(frozen=True)
+class Among:
+    """That an input, which stands for a category, has one of these positions."""
+
+    name: str
+    positions: frozenset[int]
+
+    @property
+    def terms(self) -> Terms:
+        return ((self.name, 1),)
+
+    def holds(self, row: Row) -> bool:
+        return row[self.name] in self.positions
+
+    def holds_in(self, table: Table) -> Bits:
+        return np.isin(table.columns[self.name], list(self.positions))
+
+
 def at_least(
     weights: Mapping[str, Fraction | int], bound: Fraction, types: Types, *, strict: bool = False
 ) -> Condition:
@@ -94,7 +111,7 @@ def has_types(row: Row, types: Types) -> bool:
     )
 
 
-def rows_meeting(conditions: Iterable[Condition], table: Table) -> Bits:
+def rows_meeting(conditions: Iterable[Condition | Among], table: Table) -> Bits:
     meets = np.ones(table.height, bool)
     for condition in conditions:
         meets &= condition.holds_in(table)
@@ -106,7 +123,7 @@ def conditions_around(row: Row, networks: Iterable[Network], types: Types) -> li
     strongest: dict[Terms, Condition] = {}
     for network in networks:
         values = signals(network, row)
-        found = [_bit_as_in(row, network.output, types)] if network.output in types else []
+        found = [bit_as_in(row, network.output, types)] if network.output in types else []
         for unit in used_units(network):
             found += _holding_still(unit, values, row, types)
         for condition in found:
@@ -123,7 +140,7 @@ def _holding_still(
     from_units = sum(w * values[name] for name, w in unit.weights.items() if name not in types)
     condition = at_least(weights, unit.threshold - from_units, types)
     if _is_gate(condition, types):  # `a = 1 and b = 0` reads better than `a - b >= 1`
-        return [_bit_as_in(row, name, types) for name in weights]
+        return [bit_as_in(row, name, types) for name in weights]
     return [condition if values[unit.name] else opposite(condition, types)]
 
 
@@ -136,44 +153,5 @@ def _is_gate(condition: Condition, types: Types) -> bool:
     return not sizes or needed <= min(sizes) or needed > sum(sizes) - min(sizes)
 
 
-def _bit_as_in(row: Row, name: str, types: Types) -> Condition:
+def bit_as_in(row: Row, name: str, types: Types) -> Condition:
     return at_least({name: 1 if row[name] else -1}, row[name], types)
-
-
-def condition_texts(conditions: Collection[Condition], types: Types) -> list[str]:
-    """A text to each sum, such as `50 <= age <= 54`, in the order of the inputs in `types`."""
-    places = {name: place for place, name in enumerate(types)}
-    by_terms = {condition.terms: condition for condition in conditions}
-    sums = {_upright(terms, places) for terms in by_terms}
-    texts = []
-    for terms in sorted(sums, key=lambda each: [(places[name], w) for name, w in each]):
-        by_name = tuple(sorted(terms))
-        low, high = by_terms.get(by_name), by_terms.get(opposite_terms(by_name))
-        texts.append(_range_text(terms, low, high, types))
-    return texts
-
-
-def _upright(terms: Terms, places: Mapping[str, int]) -> Terms:
-    """The sum or its negative, whichever starts with a plus when in the order of the inputs."""
-    ordered = tuple(sorted(terms, key=lambda term: places[term[0]]))
-    return ordered if ordered[0][1] > 0 else opposite_terms(ordered)
-
-
-def _range_text(terms: Terms, low: Condition | None, high: Condition | None, types: Types) -> str:
-    """`low` is a condition on the sum, and `high` one on its negative. At least one is given."""
-    bounds = [each.bound for each in (low, high) if each is not None]
-    # A sum has weights anyway, so larger ones are a small price for `>= 67` in place of `>= 67/9`.
-    scale = 1 if len(terms) == 1 else common_denominator(b for b in bounds if "/" in number_text(b))
-    total = sum_text({name: Fraction(weight * scale) for name, weight in terms})
-    is_bit = len(terms) == 1 and types[terms[0][0]] == "boolean"
-    if high is None:
-        assert low is not None
-        relation = "=" if is_bit else ">" if low.is_strict else ">="
-        return f"{total} {relation} {number_text(low.bound * scale)}"
-    most = number_text(-high.bound * scale)
-    if is_bit or (low is not None and low.bound == -high.bound):
-        return f"{total} = {most}"
-    text = f"{total} {'<' if high.is_strict else '<='} {most}"
-    if low is None:
-        return text
-    return f"{number_text(low.bound * scale)} {'<' if low.is_strict else '<='} {text}"

@@ -12,26 +12,32 @@ from npn.explain.conditions import Row
 from npn.explain.solving import label_of
 from npn.network.model import Network, signals
 from npn.network.parts import Input
+from npn.network.ranges import Range
 
 _DIGITS_OF_A_ROUND_NUMBER = 6
 _DIGITS_OF_A_ROUNDED_NUMBER = 3
 
 
-def nearest_value(network: Network, row: Row, cell: Input, wanted: Fraction) -> Fraction:
+def nearest_value(
+    network: Network, row: Row, cell: Input, wanted: Fraction | None, allowed: Range
+) -> Fraction:
     """The value nearest to `wanted` that this cell can take while the row keeps its label.
 
-    A real value is a round one: the cut-off itself, or the next round number past it.
+    A real value is a round one: the cut-off itself, or the next round number past it. If none is
+    `wanted`, as for a cell that was empty, it is one at a cut-off.
     """
     if cell.type == "boolean":
-        candidates = [wanted]
+        candidates = [wanted or Fraction(0)]
     else:
         points = sorted(_turning_points(network, row, cell.name))
+        if wanted is None:
+            wanted = Fraction(round(points[0] if points else 0))
         beside = _whole_beside(points) if cell.type == "integer" else _round_beside(points, wanted)
         candidates = [wanted, *sorted(set(beside), key=lambda value: (abs(value - wanted), value))]
     label = label_of(network, row)
     for value in candidates:
         check_time()
-        if label_of(network, {**row, cell.name: value}) == label:
+        if value in allowed and label_of(network, {**row, cell.name: value}) == label:
             return value
     return row[cell.name]
 

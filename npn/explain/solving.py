@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from npn.explain.conditions import Row, Types
+import z3
+
+from npn.explain.conditions import Among, Condition, Row, Types, at_least
 from npn.network.model import Network, signals
+from npn.network.ranges import Bounds, Range
 from npn.smt import Session, value_in
 
 K = TypeVar("K", bound=Hashable)
@@ -19,11 +22,32 @@ def label_of(network: Network, row: Row) -> int:
 
 
 class RowSearch:
-    """A z3 session with an unknown for each input, whose answers are rows."""
+    """A z3 session with an unknown for each input, whose answers are rows within the bounds."""
 
-    def __init__(self, types: Types) -> None:
+    def __init__(self, types: Types, bounds: Bounds) -> None:
         self.session = Session()
         self.unknowns = {name: self.session.fresh(type) for name, type in types.items()}
+        for name, allowed in bounds.ranges.items():
+            for formula in self._within(name, allowed, types):
+                if name in bounds.marks:
+                    self.session.require(z3.Or(self.unknowns[bounds.marks[name]], formula))
+                else:
+                    self.session.require(formula)
+
+    def _within(self, name: str, allowed: Range, types: Types) -> Iterator[Any]:
+        if allowed.low is not None:
+            yield self.formula(at_least({name: 1}, allowed.low, types, strict=allowed.excludes_low))
+        if allowed.high is not None:
+            yield self.formula(at_least({name: -1}, -allowed.high, types))
+        if allowed.gaps:
+            yield z3.Not(self.formula(Among(name, allowed.gaps)))
+
+    def formula(self, condition: Condition | Among) -> Any:
+        if isinstance(condition, Among):
+            unknown = self.unknowns[condition.name]
+            return z3.Or([unknown == position for position in sorted(condition.positions)])
+        fires = self.session.fires(condition.unit, self.unknowns)
+        return z3.Not(fires) if condition.is_strict else fires
 
     def output(self, network: Network) -> Any:
         """An unknown that is true where the network gives 1. It can serve as an assumption."""

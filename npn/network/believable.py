@@ -6,7 +6,7 @@ Nothing here is trusted. Each step is kept only if the caller's own exact test s
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeVar
@@ -14,9 +14,13 @@ from typing import TypeVar
 import numpy as np
 
 from npn.data.table import Table
+from npn.network.parts import Unit, without_zeros
 from npn.network.ranges import Range
 
 K = TypeVar("K", bound=Hashable)
+
+USUAL_DENOMINATOR = Fraction(100)
+"""Where nothing hints at a better one. The numerator then reads as a percentage."""
 
 _STEPS_ACROSS_A_RANGE = 20
 _FINER_GRIDS = 12
@@ -30,6 +34,15 @@ class Aim:
     is_whole: bool
     range: Range
     """Its width says what counts as round: years for an age, and thousands for an income."""
+
+
+def cut_off(unit: Unit, name: str, denominators: Collection[str]) -> Fraction | None:
+    """Where the unit turns, if it reads this input alone, or else over a usual denominator."""
+    weights = without_zeros(unit).weights
+    rest = [each for each in weights if each != name]
+    if name not in weights or len(rest) > 1 or not set(rest) <= set(denominators):
+        return None
+    return (unit.threshold - sum(weights[x] * USUAL_DENOMINATOR for x in rest)) / weights[name]
 
 
 def nearest_rows(

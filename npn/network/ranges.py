@@ -22,15 +22,24 @@ class Range:
 
     low: Fraction | None = None
     high: Fraction | None = None
+    excludes_low: bool = False
+    gaps: frozenset[int] = frozenset()
+    """Whole numbers that are left out: the positions of categories."""
 
     def __contains__(self, value: Fraction | int) -> bool:
         is_too_low = self.low is not None and value < self.low
         is_too_high = self.high is not None and value > self.high
-        return not is_too_low and not is_too_high
+        is_left_out = value in self.gaps or (self.excludes_low and value == self.low)
+        return not is_too_low and not is_too_high and not is_left_out
+
+    @property
+    def is_positive(self) -> bool:
+        return self.low is not None and self.low >= 0 and 0 not in self
 
     def text(self, name: str) -> str:
         """Such as `18 <= age <= 95`."""
-        low = "" if self.low is None else f"{number_text(self.low)} <= "
+        relation = "<" if self.excludes_low else "<="
+        low = "" if self.low is None else f"{number_text(self.low)} {relation} "
         high = "" if self.high is None else f" <= {number_text(self.high)}"
         return low + name_text(name) + high
 
@@ -44,12 +53,17 @@ class Bounds:
     """What a reader knows them by, such as the name of a file."""
     sample: Table | None = field(default=None, compare=False)
     """The real rows from which they were taken, if there are any."""
+    marks: Mapping[str, str] = field(default_factory=dict)
+    """For a cell that may be empty, the input which says that it is. Its range is then void."""
 
     def of(self, name: str) -> Range:
         return self.ranges.get(name, Range())
 
     def admit(self, row: Mapping[str, Fraction | int]) -> bool:
-        return all(row[name] in allowed for name, allowed in self.ranges.items())
+        return all(
+            row[name] in allowed or (name in self.marks and row[self.marks[name]] == 1)
+            for name, allowed in self.ranges.items()
+        )
 
 
 def bounds_of_sample(inputs: Sequence[Input], sample: Table, source: str) -> Bounds:

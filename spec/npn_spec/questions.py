@@ -10,12 +10,19 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from npn.decide.answer import check_same_types
+from npn.errors import InvalidInput
 from npn.files import located
+from npn.network.ranges import Bounds
 from npn.network.text import name_text
+from npn.rules.cells import class_text, having_text
+from npn.rules.classifier import has_classes, tiers_of, types_of
+from npn.rules.model import Rule
+from npn.rules.parts import Outcome
 from npn_spec.claims import SymbolicClaim
 from npn_spec.language.case import Case
-from npn_spec.language.logic import Truth
-from npn_spec.language.rows import Given, Model, Row
+from npn_spec.language.given import Given
+from npn_spec.language.logic import Truth, all_of
+from npn_spec.language.rows import Bit, Cell, Model, Row, Setting, class_of
 
 Effect: TypeAlias = Literal["rises", "falls", "ignores"]
 
@@ -23,6 +30,10 @@ _SUMMARIES = {
     "rises": "Raising {}, with all else fixed, never turns the label off.",
     "falls": "Raising {}, with all else fixed, never turns the label on.",
     "ignores": "Changing {}, with all else fixed, never changes the label.",
+}
+_SUMMARIES_OF_TIERS = {
+    "rises": "Raising {}, with all else fixed, never lowers the class, where {}.",
+    "falls": "Raising {}, with all else fixed, never raises the class, where {}.",
 }
 _LONGEST_ID = 60  # an id also names files
 
@@ -49,10 +60,19 @@ def effect_question(
 ) -> Question:
     """`kept` says how to read the model again, and `taken` has the ids that are in use."""
     column = model.column(column)
+    summary = _SUMMARIES[effect].format(name_text(column))
+    if effect != "ignores" and model.field(column).type == "category":
+        raise InvalidInput(
+            f"{column!r} has categories, which have no order, so it cannot be raised; "
+            "ask --ignores, or compare two categories in a claim"
+        )
+    if effect != "ignores" and has_classes(model.inside):
+        order = " < ".join(map(class_text, reversed(_tiers(model))))
+        summary = _SUMMARIES_OF_TIERS[effect].format(name_text(column), order)
     return Question(
         id=_unused_id(effect, column, taken),
         place=model.name,
-        summary=_SUMMARIES[effect].format(name_text(column)),
+        summary=summary,
         expect="proved",
         body=partial(_has_effect, model, effect, column),
         domains=("boolean", "real"),
@@ -64,7 +84,10 @@ def equality_question(
     model: Given, other: Given, kept: Mapping[str, Any], taken: Collection[str] = ()
 ) -> Question:
     with located(f"{model.name} and {other.name}"):
-        check_same_types(model.types, other.types)
+        check_same_types(*(types_of(each.encoding.fields.values()) for each in (model, other)))
+    _check_takes(other, model, model.bounds)
+    if not model.bounds.source:
+        _check_takes(model, other, other.bounds)
     return Question(
         id=_unused_id("equals", Path(other.name).stem, taken),
         place=model.name,
@@ -76,30 +99,73 @@ def equality_question(
     )
 
 
+def _check_takes(model: Given, owner: Given, bounds: Bounds) -> None:
+    """A proof for the rows that both take would pass for one that they are the same."""
+    if cells := model.refuses(owner.encoding, bounds):
+        raise InvalidInput(
+            f"{owner.name} takes rows where {having_text(*cells[0])}, and {model.name} does not; "
+            "`npn diff` compares the other rows, and --within keeps to those of a sample"
+        )
+
+
+def _tiers(model: Given) -> list[Outcome]:
+    tiers = tiers_of(model.inside) if isinstance(model.inside, Rule) else None
+    if tiers is None:
+        raise InvalidInput(
+            f"the classes of {model.name} are not tiers of one score, so they have no order; "
+            f"choose one with --signal: {', '.join(map(class_text, model.outcomes))}"
+        )
+    return tiers
+
+
 def _has_effect(given: Given, effect: Effect, column: str, case: Case) -> Truth:
     """Of two rows that differ in one cell, one has the higher value: so this covers lowering."""
-    model = Model(given)
+    model, field = Model(given), given.field(column)
     before = case.row("original", of=model)
-    after = _raised(before, column, given.types[column], case)
-    if effect == "rises":
-        return model(before).implies(model(after))
-    if effect == "falls":
-        return model(after).implies(model(before))
-    return model(before) == model(after)
+    if effect == "ignores" and (field.categories or field.may_be_empty):
+        after = _changed(given, before, column, case)
+    else:
+        after = _raised(before, column, field.type, case)
+    if effect == "ignores":
+        return _have_one_label(given, before, given, after)
+    lower, higher = (before, after) if effect == "rises" else (after, before)
+    if not has_classes(given.inside):
+        return model(lower).implies(model(higher))  # type: ignore[no-any-return]
+    tiers, low, high = _tiers(given), class_of(given, lower), class_of(given, higher)
+    return all_of(low.is_in(tiers[:k]).implies(high.is_in(tiers[:k])) for k in range(1, len(tiers)))
 
 
 def _raised(row: Row, column: str, type: str, case: Case) -> Row:
+    """An empty cell is not raised, since it is below no value."""
     if type == "boolean":
-        case.given("raised", ~row[column])
+        may_be_empty = isinstance(row.is_empty(column), Bit)
+        case.given("raised", ~row[column] & ~row.is_empty(column) if may_be_empty else ~row[column])
         return row.setting(column, True)
     higher = case.integer("higher") if type == "integer" else case.number("higher")
     case.given("raised", higher > row[column])
     return row.setting(column, higher)
 
 
+def _changed(given: Given, row: Row, column: str, case: Case) -> Row:
+    """The row with any other cell in the column: that of a second row, which may be empty."""
+    other = case.row("other", of=Model(given))
+    if given.field(column).type != "boolean":
+        case.given("changed", Cell(other, column) != Cell(row, column))
+        return row.setting(column, other[column])
+    mark = given.encoding.marks[column]
+    case.given("changed", (other[column] != row[column]) | (Bit(other, mark) != Bit(row, mark)))
+    return Setting(Setting(row, column, Bit(other, column)), mark, Bit(other, mark))
+
+
 def _agrees(first: Given, second: Given, case: Case) -> Truth:
     row = case.row("example", of=Model(first))
-    return Model(first)(row) == Model(second)(row)
+    return _have_one_label(first, row, second.for_rows_of(first), row)
+
+
+def _have_one_label(first: Given, row: Row, second: Given, other_row: Row) -> Truth:
+    if not (has_classes(first.inside) or has_classes(second.inside)):
+        return Model(first)(row) == Model(second)(other_row)  # type: ignore[no-any-return]
+    return class_of(first, row) == class_of(second, other_row)
 
 
 def _unused_id(verb: str, subject: str, taken: Collection[str]) -> str:

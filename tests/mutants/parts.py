@@ -10,7 +10,12 @@ PREFIXES = {
     "models": (
         "npn/network/ranges.py",
         "npn/oracles/rows.py",
+        "npn/rules/bounds.py",
+        "npn/rules/classifier.py",
+        "npn/rules/encoding.py",
         "spec/npn_spec/language/bounds.py",
+        "spec/npn_spec/language/categories.py",
+        "spec/npn_spec/language/given.py",
         "spec/npn_spec/language/models.py",
         "spec/npn_spec/language/rows.py",
         "spec/npn_spec/questions.py",

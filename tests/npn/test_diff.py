@@ -11,11 +11,15 @@ import npn
 from npn.data.containers import as_table
 from npn.deadline import OutOfTime
 from npn.errors import InternalError
-from npn.explain.conditions import at_least, condition_texts
-from npn.explain.differences import find_differences, inputs_read
+from npn.explain.conditions import at_least
+from npn.explain.differences import encoding_for, find_differences
 from npn.explain.regions import Pair, Region
+from npn.explain.wording import condition_texts
 from npn.network.ranges import Bounds, Range, bounds_of_sample
 from npn.network.tidy import renamed
+from npn.rules.classifier import classifier
+from npn.rules.encoding import Encoding
+from npn.rules.parts import Field
 from tests.npn.explained import every_row, labels_of, random_inputs, random_network
 from tests.support import EXAMPLES, network, run_npn, write
 from tests.targets import balanced
@@ -38,7 +42,7 @@ def diff(first, second, *options):
 def assert_covers_just_the_differences(found, first, second, rows):
     assert found.is_complete
     for row, one, other in zip(rows, labels_of(first, rows), labels_of(second, rows), strict=True):
-        said = {each.region.first_label for each in found.listed if row in each.region}
+        said = {each.region.labels[0] for each in found.listed if row in each.region}
         assert said == (set() if one == other else {one})
 
 
@@ -52,12 +56,16 @@ def test_regions_are_exact_and_as_large_as_can_be(seed):
     assert_covers_just_the_differences(found, first, second, rows)
     labelled = list(zip(rows, labels_of(first, rows), labels_of(second, rows), strict=True))
     for region in (each.region for each in found.listed):
-        wrong = [row for row, a, b in labelled if a == b or a != region.first_label]
+        wrong = [row for row, a, b in labelled if a == b or a != region.labels[0]]
         for condition in region.conditions:
             rest = tuple(each for each in region.conditions if each != condition)
-            step = Fraction(1, 2) if "real" in {found.types[x] for x, _ in condition.terms} else 1
+            step = (
+                Fraction(1, 2)
+                if "real" in {found.encoding.fields[x].type for x, _ in condition.terms}
+                else 1
+            )
             looser = replace(condition, bound=condition.bound - step)
-            assert any(row in Region((*rest, looser), 0) for row in wrong)
+            assert any(row in Region((*rest, looser), (0, 1)) for row in wrong)
         others = [each.region for each in found.listed if each.region != region]
         assert any(row in region and not any(row in each for each in others) for row in rows)
 
@@ -67,7 +75,7 @@ def test_regions_of_sums_are_exact_within_a_sample(seed):
     draw = random.Random(seed)
     inputs = random_inputs(draw)
     first, second = (random_network(inputs, draw, sums=True) for _ in range(2))
-    rows, read = every_row(inputs), inputs_read(first, second)
+    rows, read = every_row(inputs), encoding_for(first, second).inputs
     real = draw.sample(rows, 6)
     sample = as_table([[row[x.name] for x in read] for row in real], [x.name for x in read])
     bounds = bounds_of_sample(read, sample, "sample")
@@ -81,13 +89,13 @@ def test_regions_of_sums_are_exact_within_a_sample(seed):
 
 
 def lung(bounds=None):
-    return Pair(npn.load(OLD), npn.load(NEW), TYPES, bounds or Bounds())
+    return Pair(classifier(npn.load(OLD)), classifier(npn.load(NEW)), bounds or Bounds())
 
 
 def box(label=0, **ranges):
     conditions = [at_least({name: 1}, Fraction(low), TYPES) for name, (low, _) in ranges.items()]
     conditions += [at_least({name: -1}, Fraction(-top), TYPES) for name, (_, top) in ranges.items()]
-    return Region(tuple(conditions), label)
+    return Region(tuple(conditions), (label, 1 - label))
 
 
 def smoker(age):
@@ -118,8 +126,8 @@ def test_a_false_example_is_caught():
 def test_a_list_that_lacks_a_region_is_caught():
     listed = find_differences(npn.load(OLD), npn.load(NEW), Bounds(), 9).listed
     regions = [each.region for each in listed]
-    assert lung().row_outside(regions, 0) is None
-    assert lung().row_outside(regions[:1], 0) in regions[1]
+    assert lung().row_outside(regions, (0, 1)) is None
+    assert lung().row_outside(regions[:1], (0, 1)) in regions[1]
 
 
 def test_a_search_that_goes_wrong_prints_nothing(monkeypatch):
@@ -193,7 +201,7 @@ def test_conditions_read_as_they_mean():
         at_least({"a b": 3, "y": -6}, Fraction(1), types),
     ]
     texts = ["y > 1/3", '6*y - 3*"a b" <= -1', "n <= 3", "on = 0"]
-    assert condition_texts(conditions, types) == texts
+    assert condition_texts(conditions, Encoding(Field(*each) for each in types.items())) == texts
 
 
 def test_constants_differ_everywhere():

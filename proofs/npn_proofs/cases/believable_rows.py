@@ -11,10 +11,10 @@ from contextlib import suppress
 from fractions import Fraction
 
 from npn.deadline import OutOfTime, check_time
-from npn.network.believable import Aim, near_target, nearest_rows, on_target
+from npn.network.believable import USUAL_DENOMINATOR, Aim, near_target, nearest_rows, on_target
 from npn_proofs.cases.row_slots import Cells, Column, Slot, Slots, Values, as_slots
+from npn_spec.language.given import Given
 from npn_spec.language.meaning import Instance
-from npn_spec.language.rows import Given
 from npn_spec.language.statement import Statement
 
 _CELLS_TO_TRY = 6_000
@@ -36,7 +36,7 @@ def candidate_rows(model: Given, cells: Cells) -> Iterator[Cells]:
     """As many rows of the model's sample as can be tried at once, the nearest to `cells` first."""
     if (sample := model.bounds.sample) is not None:
         count = max(_CELLS_TO_TRY // max(len(cells), 1), _FEWEST_ROWS)
-        count = count if model.network is not None else min(count, _ROWS_OF_A_BLACK_BOX)
+        count = count if model.classifier is not None else min(count, _ROWS_OF_A_BLACK_BOX)
         yield from map(sample.row, nearest_rows(sample, cells, count))
 
 
@@ -138,9 +138,10 @@ def _typical(column: Column) -> Fraction:
     allowed = column.range
     if column.model.types[column.name] == "boolean":
         return Fraction(0 if 0 in allowed else 1)
-    options = [*column.cut_offs, Fraction(0), allowed.low, allowed.high]
+    usual = USUAL_DENOMINATOR if allowed.excludes_low else Fraction(0)
+    options = [*column.cut_offs, usual, allowed.low, allowed.high]
     if allowed.low is not None and allowed.high is not None:
         middle = (allowed.low + allowed.high) / 2
         roundest_first = (Fraction(round(middle, places)) for places in range(-1, 7))
-        options = [*roundest_first, middle]
+        options = [*roundest_first, middle, allowed.low]
     return next(value for value in options if value is not None and value in allowed)

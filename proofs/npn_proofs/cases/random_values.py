@@ -8,7 +8,7 @@ from functools import cache
 from random import Random
 
 from npn.data.numbers import exact
-from npn.network.believable import round_step
+from npn.network.believable import USUAL_DENOMINATOR, round_step
 from npn.network.ranges import Range
 from npn_proofs.cases.row_slots import Slot, Slots, Values
 from npn_spec.language.base import subterms
@@ -79,7 +79,8 @@ class RandomValues:
         marks = [allowed.low, allowed.high, Fraction(0), *self._literals]
         for column in self._slots.columns_of(slot):
             marks += [column.range.low, column.range.high, *column.cut_offs]
-        return [mark for mark in dict.fromkeys(marks) if mark is not None and mark in allowed]
+        inside = [mark for mark in dict.fromkeys(marks) if mark is not None and mark in allowed]
+        return inside or [USUAL_DENOMINATOR]
 
 
 def _at_or_beside(centre: Fraction, allowed: Range, random: Random) -> Fraction:

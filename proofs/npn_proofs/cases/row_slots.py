@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
+from npn.network.believable import cut_off
 from npn.network.ranges import Range
+from npn.rules.classifier import denominators
 from npn_spec.language.base import Symbol, subterms
+from npn_spec.language.given import Given
 from npn_spec.language.logic import TruthSymbol
 from npn_spec.language.meaning import Instance
-from npn_spec.language.rows import Given, IntegerSymbol, RowSymbol, Setting, chosen_row
+from npn_spec.language.rows import IntegerSymbol, RowSymbol, Setting, chosen_row
 from npn_spec.language.statement import Statement
 
 
@@ -40,10 +43,11 @@ class Column(NamedTuple):
 
     @property
     def cut_offs(self) -> list[Fraction]:
-        """The values at which a unit that reads this input alone changes its output."""
-        units = () if self.model.network is None else self.model.network.units
-        alone = [unit for unit in units if len(unit.weights) == 1 and unit.weights.get(self.name)]
-        return [unit.threshold / unit.weights[self.name] for unit in alone]
+        """The values at which a unit that reads this input alone, or in a ratio, turns."""
+        if (model := self.model.classifier) is None:
+            return []
+        units, below = model.networks[model.outcomes[-1]].units, denominators(model.model)
+        return [value for x in units if (value := cut_off(x, self.name, below)) is not None]
 
 
 def as_slots(row: str, cells: Cells) -> Values:
@@ -80,6 +84,8 @@ class Slots:
     def range_of(self, slot: Slot) -> Range:
         """The least range that takes in those of all the slot's columns."""
         ranges = [column.range for column in self.columns_of(slot)] or [Range()]
+        if len(ranges) == 1:
+            return ranges[0]
         lows = [each.low for each in ranges if each.low is not None]
         highs = [each.high for each in ranges if each.high is not None]
         return Range(

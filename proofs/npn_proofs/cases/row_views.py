@@ -6,17 +6,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill, shorten
 from typing import NamedTuple, TypeAlias
 
-from npn.data.numbers import number_text
 from npn.network.believable import nearest_rows
 from npn.network.model import Network, signals, used_units
 from npn.network.text import caption_text, condition_text, name_text
+from npn.rules.cells import cell_text, class_text
+from npn.rules.classifier import elementary_conditions
+from npn.rules.encoding import Cell
+from npn.rules.model import Rule
+from npn.rules.parts import Flag, Outcome
+from npn.rules.words import elementary_words
 from npn_proofs.cases.instances import network_svg, value_text
 from npn_proofs.cases.kind import Drawing
 from npn_proofs.cases.row_slots import Cells
 from npn_spec.language.base import subterms
+from npn_spec.language.given import Given
 from npn_spec.language.meaning import Instance
 from npn_spec.language.notation import Notation
-from npn_spec.language.rows import Given, Label, Row, RowSymbol, owner_of
+from npn_spec.language.rows import Label, Row, RowSymbol, owner_of
 from npn_spec.language.statement import Statement
 
 Line: TypeAlias = list[str]
@@ -32,7 +38,13 @@ class Labelled(NamedTuple):
     name: str
     cells: Cells
     model: Given
-    label: bool
+    label: Outcome
+
+    @property
+    def own_cells(self) -> dict[str, Cell]:
+        """With each category by its name, and `None` where it is empty."""
+        cells = self.model.encoding.cells(self.cells)
+        return {name: cells[name] for name in self.cells if name in cells}
 
 
 def labelled_rows(statement: Statement, case: Instance) -> list[Labelled]:
@@ -46,7 +58,9 @@ def labelled_rows(statement: Statement, case: Instance) -> list[Labelled]:
         if isinstance(term, Label):
             name, cells = names.of(term.row), meaning(term.row)
             if term.model.admits(cells) and owner_of(term.row).admits(cells):
-                found[name, term.model] = Labelled(name, cells, term.model, meaning(term))
+                found[name, term.model] = Labelled(
+                    name, cells, term.model, term.model.outcome(cells)
+                )
     changed = {name for name, _ in found} - {symbol.name for symbol in statement.choices}
     if len(changed) != 1 or "changed" in case.choices:
         return list(found.values())
@@ -59,16 +73,31 @@ def case_text(statement: Statement, case: Instance) -> str:
     """A table for the rows of each model, then the other choices, and where the rows come from."""
     labelled = labelled_rows(statement, case)
     chosen = [each for each in statement.choices if isinstance(each, RowSymbol)]
-    rows = {each.name: case.choices[each.name] for each in chosen}
-    rows |= {each.name: each.cells for each in labelled}
-    alike: dict[frozenset[str], dict[str, Cells]] = {}
+    rows = {each.name: each.of.encoding.cells(case.choices[each.name]) for each in chosen}
+    rows |= {each.name: each.own_cells for each in labelled}
+    twins = _twins(rows, labelled)
+    alike: dict[frozenset[str], dict[str, Mapping[str, Cell]]] = {}
     for name, cells in rows.items():
-        alike.setdefault(frozenset(cells), {})[name] = cells
+        if name not in twins:
+            alike.setdefault(frozenset(cells), {})[name] = cells
     sections = [_table(each, labelled, _titles(statement)) for each in alike.values()]
     others = [each.name for each in statement.choices if not isinstance(each, Row)]
     notes = [", ".join(f"{name} = {value_text(case.choices[name])}" for name in others)]
-    notes += [_origin(each, case.choices[each.name]) for each in chosen]
+    notes += [f"{name} is the same row as {twin}" for name, twin in twins.items()]
+    notes += [_origin(x, case.choices[x.name]) for x in chosen if x.name not in twins]
     return "\n\n".join(filter(None, [*sections, "\n".join(filter(None, notes))]))
+
+
+def _twins(rows: Mapping[str, Mapping[str, Cell]], labelled: Sequence[Labelled]) -> dict[str, str]:
+    """A row that has no label needs no column, if a labelled one has just its cells."""
+    unlabelled = rows.keys() - {each.name for each in labelled}
+    return {
+        name: each.name
+        for name in rows
+        if name in unlabelled
+        for each in labelled
+        if rows[name] == each.own_cells
+    }
 
 
 def _titles(statement: Statement) -> Mapping[Given, str]:
@@ -78,21 +107,23 @@ def _titles(statement: Statement) -> Mapping[Given, str]:
 
 
 def _table(
-    rows: Mapping[str, Cells], labelled: Sequence[Labelled], titles: Mapping[Given, str]
+    rows: Mapping[str, Mapping[str, Cell]],
+    labelled: Sequence[Labelled],
+    titles: Mapping[Given, str],
 ) -> str:
     first = next(iter(rows.values()))
     differing = [x for x in first if any(row[x] != first[x] for row in rows.values())]
     listed = list(first) if len(first) <= _LISTED_CELLS else differing
     lines = [["", *rows, ""]]
     for column in listed:
-        cells = [number_text(row[column]) for row in rows.values()]
+        cells = [cell_text(row[column]) for row in rows.values()]
         lines.append([name_text(column), *cells, "differs" if column in differing else ""])
     models = list(dict.fromkeys(each.model for each in labelled if each.name in rows))
     for model in models:
         own = {each.name: each for each in labelled if each.model is model}
         whose = "" if len(models) == 1 else f"{titles[model]}: "
         lines += _model_lines(model, whose, [own.get(name) for name in rows], models)
-    rest = [f"{name_text(x)}={number_text(first[x])}" for x in first if x not in listed]
+    rest = [f"{name_text(x)}={cell_text(first[x])}" for x in first if x not in listed]
     same = [fill(f"Other cells: {', '.join(rest)}", _WIDTH, break_long_words=False)] if rest else []
     return "\n".join([*_aligned(lines), *same])
 
@@ -100,12 +131,12 @@ def _table(
 def _model_lines(
     model: Given, whose: str, rows: Sequence[Labelled | None], models: Sequence[Given]
 ) -> list[Line]:
-    units = list(_unit_lines(model, rows, models))
+    units = [*_unit_lines(model, rows, models), *_condition_lines(model, rows, models)]
     lines = [[whose + rule, *rest] for rule, *rest in units[:_LISTED_UNITS]]
     if len(units) > _LISTED_UNITS:
         lines.append([f"and {len(units) - _LISTED_UNITS:,} more units", *[""] * (len(rows) + 1)])
-    labels = ["" if row is None else str(int(row.label)) for row in rows]
-    return [*lines, [f"{whose}label", *labels, "flips" if {"0", "1"} <= set(labels) else ""]]
+    labels = ["" if row is None else class_text(row.label) for row in rows]
+    return [*lines, [f"{whose}label", *labels, "flips" if len({*labels} - {""}) > 1 else ""]]
 
 
 def _unit_lines(
@@ -127,6 +158,22 @@ def _unit_lines(
             yield [rule, *bits, "flips" if flips else "only in this model"]
 
 
+def _condition_lines(
+    model: Given, rows: Sequence[Labelled | None], models: Sequence[Given]
+) -> Iterator[Line]:
+    """The same for a rule's conditions. A plain flag would only repeat its cell."""
+    if (rule := model.classifier) is None:
+        return
+    of_each = [elementary_conditions(m.inside) for m in models if isinstance(m.inside, Rule)]
+    for condition in elementary_conditions(rule.model):
+        bits = ["" if row is None else str(int(rule.holds(condition, row.cells))) for row in rows]
+        flips = {"0", "1"} <= set(bits) and not isinstance(condition, Flag)
+        if flips or not all(condition in each for each in of_each):
+            words = elementary_words(condition, rule.encoding.fields, holds=True)
+            short = shorten(words, _LONGEST_RULE, placeholder=" ...")
+            yield [short, *bits, "flips" if flips else "only in this model"]
+
+
 def _input_tests(network: Network) -> set[str]:
     inputs = set(network.names)
     return {condition_text(unit) for unit in used_units(network) if inputs >= set(unit.weights)}
@@ -145,8 +192,9 @@ def _origin(symbol: RowSymbol, cells: Cells) -> str:
     if bounds.sample is None:
         return ""
     position = nearest_rows(bounds.sample, cells, 1, by_equal_cells=True)[0]
-    changed = [name_text(x) for x, real in bounds.sample.row(position).items() if cells[x] != real]
-    if len(changed) > max(len(cells) // 2, 1):
+    own, real = map(symbol.of.encoding.cells, (cells, bounds.sample.row(position)))
+    changed = [name_text(x) for x in real if own[x] != real[x]]
+    if len(changed) > max(len(own) // 2, 1):
         return ""
     but = f", but for {', '.join(changed)}" if changed else ""
     return f"{symbol.name} is row {position + 1} of {caption_text(bounds.source)}{but}"

@@ -10,14 +10,21 @@ from typing import Any
 from npn.data.numbers import exact, number_json
 from npn.errors import InvalidInput
 from npn.files import fields, located
-from npn.network.document import from_document, to_document
+from npn.network.document import from_document, is_rule_document, to_document
 from npn.network.model import Network
+from npn.rules import document as rule_document
+from npn.rules.bounds import known_category
+from npn.rules.classifier import fields_of, has_classes
+from npn.rules.encoding import Cell
+from npn.rules.model import Rule, label_of
+from npn.rules.parts import Field
 from npn_proofs.cases.instances import choice_values, plain, plain_choice
 from npn_proofs.cases.kind import Drawing, Kind
 from npn_proofs.cases.row_views import case_text, labelled_rows, network_drawings
 from npn_spec.language.base import Symbol
+from npn_spec.language.given import Given
 from npn_spec.language.meaning import Instance
-from npn_spec.language.rows import Given, RowSymbol
+from npn_spec.language.rows import RowSymbol
 from npn_spec.language.statement import Statement
 
 
@@ -27,18 +34,22 @@ class Rows(Kind[Instance]):
 
     def to_json(self, case: Instance) -> dict[str, Any]:
         models = [self._model_json(model, case) for model in self.statement.models]
-        return {"choices": plain(case.choices), "models": models}
+        choices = {
+            each.name: _cells_json(each.of.encoding.cells(case.choices[each.name]))
+            if isinstance(each, RowSymbol)
+            else plain(case.choices[each.name])
+            for each in self.statement.choices
+        }
+        return {"choices": choices, "models": models}
 
     def _model_json(self, model: Given, case: Instance) -> dict[str, Any]:
-        """A network is held whole. Of a black box, only the labels that it gave can be."""
+        """A network or a rule is held whole. Of a black box, only the labels it gave can be."""
         labelled = [each for each in labelled_rows(self.statement, case) if each.model is model]
         rows = [
-            {"name": each.name, "cells": plain(each.cells), "label": int(each.label)}
+            {"name": each.name, "cells": _cells_json(each.own_cells), "label": label_of(each.label)}
             for each in labelled
         ]
-        net = model.network
-        network = None if net is None else to_document(net.inputs, net.units, net.output)
-        return {"name": model.name, "network": network, "rows": rows}
+        return {"name": model.name, "network": _document(model.inside), "rows": rows}
 
     def from_json(self, document: object) -> Instance:
         choices, _ = fields(document, choices=dict, models=list)
@@ -53,11 +64,13 @@ class Rows(Kind[Instance]):
         """Narrower bounds would excuse such a row, and the fault would seem to be mended."""
         models, labelled = self.statement.models, labelled_rows(self.statement, case)
         for model, then in zip(models, stored, strict=False):
-            still_labelled = [each.cells for each in labelled if each.model is model]
+            still_labelled = [each.own_cells for each in labelled if each.model is model]
             for name, cells, _ in then.rows:
                 if cells not in still_labelled:
                     with located(f"row {name!r}"):
-                        _check_within(cells, [m for m in models if m.types.keys() == cells.keys()])
+                        for each in models:
+                            if each.encoding.fields.keys() == cells.keys():
+                                _check_within(_point(cells, each), each)
 
     def changes(self, document: Any) -> list[str]:
         stored = stored_models(document)
@@ -76,18 +89,25 @@ class Rows(Kind[Instance]):
 @dataclass(frozen=True)
 class StoredModel:
     name: str
-    network: Network | None
-    rows: list[tuple[str, dict[str, Fraction], bool]]
+    held: Network | Rule | None
+    rows: list[tuple[str, dict[str, Cell], object]]
     """The name, the cells and the label of each row that it labelled."""
 
     def is_still(self, model: Given) -> bool:
-        if self.network is not None or model.network is not None:
-            return self.network == model.network
-        return all(
-            cells.keys() == model.types.keys()
-            and (not model.admits(cells) or model.label(cells) == label)
-            for _, cells, label in self.rows
-        )
+        if self.held is not None or model.classifier is not None:
+            return self.held == model.inside
+        if any(cells.keys() != model.encoding.fields.keys() for _, cells, _ in self.rows):
+            return False
+        points = [(_point(cells, model), label) for _, cells, label in self.rows]
+        return all(not model.admits(x) or model.label(x) == label for x, label in points)
+
+
+def _document(model: object) -> dict[str, Any] | None:
+    if isinstance(model, Rule):
+        return rule_document.to_document(model.fields, model.cases, model.otherwise)
+    return (
+        to_document(model.inputs, model.units, model.output) if isinstance(model, Network) else None
+    )
 
 
 def stored_models(document: object) -> list[StoredModel]:
@@ -96,16 +116,56 @@ def stored_models(document: object) -> list[StoredModel]:
     for number, entry in enumerate(entries, 1):
         with located(f"model {number}"):
             name, network, rows = fields(entry, name=str, network=object, rows=list)
-            held = None if network is None else Network(*from_document(network))
+            held: Network | Rule | None = None
+            if is_rule_document(network):
+                held = Rule(*rule_document.from_document(network))
+            elif network is not None:
+                held = Network(*from_document(network))
             models.append(StoredModel(name, held, [_stored_row(row, held) for row in rows]))
     return models
 
 
-def _stored_row(document: object, network: Network | None) -> tuple[str, dict[str, Fraction], bool]:
+def _stored_row(
+    document: object, held: Network | Rule | None
+) -> tuple[str, dict[str, Cell], object]:
     name, cells, label = fields(document, name=str, cells=dict, label=object)
-    if network is not None:
-        fields(cells, **dict.fromkeys(network.names, object))
-    return name, {column: exact(value) for column, value in cells.items()}, exact(label) == 1
+    if held is not None:
+        fields(cells, **dict.fromkeys(held.names, object))
+    own = _cells(cells, () if held is None else fields_of(held))
+    return name, own, label if has_classes(held) else exact(label) == 1
+
+
+def _cells_json(cells: Mapping[str, Cell]) -> dict[str, object]:
+    """A category goes by its name, so it is the same one to a rule that lists them otherwise."""
+    return {name: None if cell is None else plain(cell) for name, cell in cells.items()}
+
+
+def _cells(stored: Mapping[str, Any], columns: Iterable[Field]) -> dict[str, Cell]:
+    texts = {field.name for field in columns if field.categories}
+    return {
+        name: cell if cell is None or (name in texts and isinstance(cell, str)) else exact(cell)
+        for name, cell in stored.items()
+    }
+
+
+def _point(cells: Mapping[str, Cell], model: Given) -> dict[str, Fraction]:
+    """The values of the model's inputs that stand for these cells, if it can have them."""
+    point, marks = {}, model.encoding.marks
+    for name, field in model.encoding.fields.items():
+        cell = cells[name]
+        if cell is None and name not in marks:
+            raise InvalidInput(f"{name!r} is empty, which it cannot be")
+        if cell is not None and field.categories:
+            point[name] = Fraction(field.categories.index(known_category(field, cell)))
+        else:
+            point[name] = exact(cell or 0)
+        fits = {"boolean": point[name] in (0, 1), "integer": point[name].denominator == 1}
+        if not fits.get(field.type, True):
+            value = number_json(point[name])
+            raise InvalidInput(f"{name!r} is {field.type}, but its value is {value}")
+        if name in marks:
+            point[marks[name]] = Fraction(cell is None)
+    return point
 
 
 def drawings(document: Mapping[str, Any]) -> list[Drawing]:
@@ -115,28 +175,30 @@ def drawings(document: Mapping[str, Any]) -> list[Drawing]:
     return [
         drawing
         for model in stored_models(document)
-        if model.network is not None
-        for drawing in network_drawings(model.name, model.network, [row[:2] for row in model.rows])
+        if isinstance(model.held, Network)
+        for drawing in network_drawings(model.name, model.held, _of_numbers(model))
     ]
+
+
+def _of_numbers(model: StoredModel) -> list[tuple[str, dict[str, Fraction]]]:
+    """A rule's row may be empty in a cell that the network does not read. That is not drawn."""
+    full = [(name, cells) for name, cells, _ in model.rows if None not in cells.values()]
+    return [(name, {x: exact(cell) for x, cell in cells.items()}) for name, cells in full]
 
 
 def _choice(symbol: Symbol, value: Any) -> object:
     if not isinstance(symbol, RowSymbol):
         return plain_choice(symbol, value)
-    types = symbol.of.types
-    row = dict(zip(types, map(exact, fields(value, **dict.fromkeys(types, object))), strict=True))
-    for name, cell in row.items():
-        fits = {"boolean": cell in (0, 1), "integer": cell.denominator == 1, "real": True}
-        if not fits[types[name]]:
-            raise InvalidInput(f"{name!r} is {types[name]}, but its value is {number_json(cell)}")
-    _check_within(row, [symbol.of])
+    columns = symbol.of.encoding.fields
+    fields(value, **dict.fromkeys(columns, object))
+    row = _point(_cells(value, columns.values()), symbol.of)
+    _check_within(row, symbol.of)
     return row
 
 
-def _check_within(cells: Mapping[str, Fraction], models: Iterable[Given]) -> None:
-    for model in models:
-        if not model.admits(cells):
-            raise InvalidInput(
-                f"it is not within {model.bounds.source}, so the claim says nothing of it; "
-                "run the check again"
-            )
+def _check_within(point: Mapping[str, Fraction], model: Given) -> None:
+    if not model.admits(point):
+        source = model.bounds.source or f"the bounds of {model.name}"
+        raise InvalidInput(
+            f"it is not within {source}, so the claim says nothing of it; run the check again"
+        )

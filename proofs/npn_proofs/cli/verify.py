@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from npn.cli.options import F, TableOptions, table_options, taken, truth_digits_option, warn
-from npn.formats.circuits import Reading, is_circuit
+from npn.formats.circuits import Reading
 from npn.formats.circuits.truth import Digits
-from npn.network.ranges import bounds_of_sample
+from npn.rules.bounds import is_plain, sample_bounds, table_of
 from npn_proofs.cli.reports import Reports, report_options, witness_option
 from npn_proofs.cli.running import Running, solver_options, timeout_option
 from npn_spec import catalog
+from npn_spec.language.models import NO_SIGNAL, read_model
 from npn_spec.questions import Effect
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def _column_option(name: str, help: str) -> Callable[[F], F]:
 @_column_option("--ignores", "Changing it never changes the label.")
 @click.option("--equals", multiple=True, metavar="MODEL", help="It gives every row the same label.")
 @click.option("--within", metavar="SAMPLE.csv", help="Keep each input to its range in this table.")
-@click.option("--signal", metavar="NAME", help="The output of a circuit.")
+@click.option("--signal", metavar="NAME", help="The output of a circuit, or one class of a rule.")
 @truth_digits_option
 @witness_option
 @timeout_option
@@ -40,7 +40,7 @@ def _column_option(name: str, help: str) -> Callable[[F], F]:
 @report_options
 @table_options
 def verify(path: str, **options: Any) -> None:
-    """Prove properties of a network or a circuit, for all rows. The questions repeat."""
+    """Prove properties of a network, a rule or a circuit, for all rows. The questions repeat."""
     from npn_proofs.report.document import report_document
 
     if not any(options[name] for name in ("equals", *get_args(Effect))):
@@ -63,16 +63,15 @@ def _questions(
     truth_digits: Digits | None,
     **options: Any,
 ) -> list[Question]:
-    from npn_proofs.witnesses.questions import questions, read_model
+    from npn_proofs.witnesses.questions import questions
 
-    if signal is not None and not any(map(is_circuit, [path, *equals])):
-        raise click.UsageError("--signal chooses an output of a circuit")
     reading = Reading(signal, truth_digits, warn)
-    model = read_model(path, reading)
+    model, *others = (read_model(each, reading) for each in [path, *dict.fromkeys(equals)])
+    if signal is not None and all(each.signal is None for each in (model, *others)):
+        raise click.UsageError(f"--{NO_SIGNAL}")
     if within is not None:
-        file = taken(TableOptions, options).read(within, names_are_known=True)
-        sample = file.table(list(model.types))
-        model = replace(model, bounds=bounds_of_sample(model.inside.inputs, sample, within))
-    others = [read_model(each, reading) for each in dict.fromkeys(equals)]
+        encoding, table = model.encoding, taken(TableOptions, options)
+        file = table.read(within, names_are_known=True, raw=not is_plain(encoding))
+        model = model.within(sample_bounds(encoding, table_of(file, encoding), within))
     asked = [(effect, column) for effect in get_args(Effect) for column in options[effect]]
     return questions(model, asked, others, reading)

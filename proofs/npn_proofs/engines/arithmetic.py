@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from npn.data.numbers import real_text
+from npn.rules.bounds import positive_texts
 from npn_proofs.cases.believable_rows import believable, candidate_rows
 from npn_proofs.engines.outcomes import Counterexample, Everything, GaveUp, Held, Outcome, Vacuous
 from npn_proofs.smt import goals
@@ -52,8 +53,20 @@ def refute(statement: Statement, solver: Solver) -> Outcome:
 def _things(statement: Statement) -> str:
     if not statement.models:
         return "values"
-    sources = dict.fromkeys(each.bounds.source for each in statement.models if each.bounds.ranges)
-    return f"rows within {' and '.join(sources)}" if sources else "rows"
+    models, bounds = statement.models, [each.bounds for each in statement.models]
+    sources = dict.fromkeys(each.source for each in bounds if each.ranges and each.source)
+    positive = dict.fromkeys(text for each in bounds for text in positive_texts(each))
+    owners = [each.of for each in statement.choices if isinstance(each, RowSymbol)]
+    choosy = dict.fromkeys(
+        model.name
+        for model in models
+        for owner in owners
+        if model.foreign_fields is not None and model.encoding.fields == owner.encoding.fields
+        if model.refuses(owner.encoding, owner.bounds)
+    )
+    limits = {"within {}": sources, "with {}": positive, "known to {}": choosy}
+    said = [form.format(" and ".join(names)) for form, names in limits.items() if names]
+    return f"rows {', '.join(said)}".rstrip()
 
 
 def _why_vacuous(statement: Statement, solver: Solver) -> str:

@@ -46,7 +46,7 @@ class RowCases(Cases):
 def sample_rows(statement: Statement, seed: int) -> Outcome:
     """For a statement about given models. Of networks, z3 and not this says if it is vacuous."""
     tally = _Tally(statement)
-    black_boxes = tuple(model.name for model in statement.models if model.network is None)
+    black_boxes = tuple(model.name for model in statement.models if model.classifier is None)
     every = every_row_instance(statement)
     if every is not None:
         found = tally.first_failure_among(every)

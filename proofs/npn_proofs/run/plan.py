@@ -215,7 +215,7 @@ def _sampled_job(claim: SymbolicClaim, domain: Domain, seed: int) -> Job:
 
 
 def _has_a_black_box(claim: SymbolicClaim) -> bool:
-    return any(model.network is None for model in claim.statement.models)
+    return any(model.classifier is None for model in claim.statement.models)
 
 
 def _rows_job(claim: SymbolicClaim, dropped: tuple[str, ...], seed: int) -> Job:

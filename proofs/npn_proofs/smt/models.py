@@ -10,9 +10,12 @@ from npn.data.numbers import real_text
 from npn.errors import Undecided
 from npn.network.model import Network, used_inputs
 from npn.network.parts import Input
+from npn.network.ranges import Range
+from npn.rules.parts import Outcome
 from npn_proofs.smt.encoder import Encoder
-from npn_proofs.smt.text import Formula, and_, ite, text
+from npn_proofs.smt.text import Formula, and_, ite, or_, text
 from npn_spec.language import rows
+from npn_spec.language.given import Given
 
 Cells: TypeAlias = Mapping[str, Formula]
 """A row: a formula for each boolean input, and a term of the sort Real for each other."""
@@ -25,7 +28,7 @@ class ModelEncoder(Encoder):
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         super().__init__(values)
-        self._functions: dict[rows.Given, str] = {}
+        self._functions: dict[tuple[Given, Outcome], str] = {}
 
     def IntegerSymbol(self, term: rows.IntegerSymbol) -> str:
         return self._unknown("integer")
@@ -47,13 +50,14 @@ class ModelEncoder(Encoder):
     Cell = Bit
 
     def Within(self, term: rows.Within) -> Formula:
-        conditions = []
-        for name, allowed in term.model.bounds.ranges.items():
-            value = self.number_in(term.row, name)
-            if allowed.low is not None:
-                conditions.append(f"(>= {value} {real_text(allowed.low)})")
-            if allowed.high is not None:
-                conditions.append(f"(<= {value} {real_text(allowed.high)})")
+        bounds = term.model.bounds
+        conditions: list[Formula] = []
+        for name, allowed in bounds.ranges.items():
+            limits = _limits(self.number_in(term.row, name), allowed)
+            if name in bounds.marks:
+                conditions.append(or_([self(term.row)[bounds.marks[name]], and_(limits)]))
+            else:
+                conditions += limits
         return and_(conditions)
 
     def number_in(self, row: rows.Row, column: str) -> str:
@@ -63,14 +67,23 @@ class ModelEncoder(Encoder):
         return ite(cell, "1.0", "0.0") if is_truth else text(cell)
 
     def Label(self, term: rows.Label) -> Formula:
-        model, network = term.model, term.model.network
-        if network is None:
-            raise Undecided(f"z3 cannot see inside {model.name}")
-        if model not in self._functions:
-            self._functions[model] = self.script.define("model", _definition(network))
+        if term.model.classifier is None:
+            raise Undecided(f"z3 cannot see inside {term.model.name}")
+        key, network = (term.model, term.outcome), term.model.classifier.networks[term.outcome]
+        if key not in self._functions:
+            self._functions[key] = self.script.define("model", _definition(network))
         arguments = [_argument(each, self(term.row)) for each in used_inputs(network)]
-        function = self._functions[model]
+        function = self._functions[key]
         return f"({function} {' '.join(arguments)})" if arguments else function
+
+
+def _limits(value: str, allowed: Range) -> list[str]:
+    limits = []
+    if allowed.low is not None:
+        limits.append(f"({'>' if allowed.excludes_low else '>='} {value} {real_text(allowed.low)})")
+    if allowed.high is not None:
+        limits.append(f"(<= {value} {real_text(allowed.high)})")
+    return limits + [f"(not (= {value} {gap}.0))" for gap in sorted(allowed.gaps)]
 
 
 def _argument(input: Input, cells: Cells) -> str:

@@ -8,36 +8,27 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
-from npn.data.numbers import number_json
 from npn.errors import InvalidInput
 from npn.files import fields, located
-from npn.formats.circuits import Reading, is_circuit
+from npn.formats.circuits import Reading
 from npn.formats.circuits.truth import Digits
-from npn.network.ranges import Bounds, bounds_of_pairs
+from npn.network.ranges import Bounds
+from npn.rules.bounds import bounds_json, given_bounds
 from npn_proofs.cases.rows import StoredModel, stored_models
-from npn_spec.language.rows import Given
+from npn_spec.language.given import Given
+from npn_spec.language.models import read_model
 from npn_spec.questions import Effect, Question, effect_question, equality_question
-
-
-def read_model(path: str, reading: Reading) -> Given:
-    """A network file or a circuit, as yet without bounds."""
-    signal = reading.signal if is_circuit(path) else None
-    return Given(path, reading.network(path), Bounds(), signal)
 
 
 def questions(
     model: Given, asked: Iterable[tuple[Effect, str]], others: Iterable[Given], reading: Reading
 ) -> list[Question]:
     """One for each effect of a column, and one for each model that this one should equal."""
-    ranges = {
-        column: [None if end is None else number_json(end) for end in (each.low, each.high)]
-        for column, each in model.bounds.ranges.items()
-    }
     kept = {
         "signal": reading.signal,
         "truth_digits": reading.truth_digits,
         "within": model.bounds.source,
-        "ranges": ranges,
+        "ranges": bounds_json(model.bounds, model.encoding),
     }
     made: dict[str, Question] = {}
     for effect, column in dict.fromkeys((e, model.column(name)) for e, name in asked):
@@ -83,7 +74,7 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
     found += [_looked_for(then, reading, folder) for then in stored[len(paths) :]]
     first, *others = (each.model for each in found)
     with located(f"{first.name} no longer fits this witness"):
-        first = replace(first, bounds=bounds_of_pairs(first.inside.inputs, ranges, within))
+        first = first.within(given_bounds(first.encoding, ranges, within))
         (claim,) = questions(first, [] if others else [(asks, of)], others, reading)
     notes = [
         f"There is no {each.model.name} here, so this is the copy that the witness holds; "
@@ -105,6 +96,6 @@ def _looked_for(then: StoredModel, reading: Reading, folder: Path) -> _Found:
     for path in (then.name, folder / then.name):
         if os.path.isfile(path):
             return _Found(replace(read_model(str(path), reading), name=then.name), path)
-    if then.network is None:
+    if then.held is None:
         raise InvalidInput(f"it holds no copy of {then.name}")
-    return _Found(Given(then.name, then.network, Bounds()), None)
+    return _Found(Given(then.name, then.held, Bounds()).within(Bounds()), None)

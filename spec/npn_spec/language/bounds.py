@@ -10,8 +10,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from npn_spec.language.base import Symbol, Term, subterms
+from npn_spec.language.given import Given
 from npn_spec.language.logic import And, Not, Or, Truth, all_of
-from npn_spec.language.rows import Given, Label, RowSymbol, Within, owner_of
+from npn_spec.language.rows import Label, RowSymbol, Within, owner_of
 
 
 def chosen_rows_within(choices: Iterable[Symbol]) -> Truth:

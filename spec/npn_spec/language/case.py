@@ -71,13 +71,13 @@ class Case:
         """One given model. The claim is then about its rows, and not about every network.
 
         Args:
-            model: An `npn.Network`, or the path of a network or a circuit, from the folder of the
-                claim's file. Or a black box, which can only be tested: a fitted model, or a
-                function of one keyword to each column, or of one array of rows.
+            model: An `npn.Network` or `npn.Rule`, or the path of one or of a circuit, from the
+                folder of the claim's file. Or a black box, which can only be tested: a fitted
+                model, or a function of one keyword to each column, or of one array of rows.
             within: Keeps each input between its least and its greatest value in a sample, which is
-                a path, a frame or an array. Or ranges, as in `{"age": (18, None)}`. The claim says
-                nothing of the label of a row outside them. A black box needs a sample.
-            signal: The output of a circuit that has several.
+                a path, a frame or an array. Or ranges, as in `{"age": (18, None), "sex": ["F"]}`.
+                The claim says nothing of a row outside them. A black box needs a sample.
+            signal: The output of a circuit that has several, or one class of a rule.
 
         Example:
             >>> import npn

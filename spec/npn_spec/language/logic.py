@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import cached_property
 from typing import TypeAlias
 
 from npn.data.numbers import exact
@@ -101,7 +102,16 @@ def conjuncts(truth: Truth) -> Iterator[Truth]:
 
 
 class Number(Term):
-    """A real number, with `+`, `-`, `*`, `abs` and the comparisons."""
+    """A real number, with `+`, `-`, `*`, `abs` and the comparisons.
+
+    One that reads an empty cell is empty. It is then neither above nor below any number, and equals
+    only another that is empty.
+    """
+
+    @property
+    def _needs(self) -> tuple[Truth, ...]:
+        """What must hold for it not to be empty."""
+        return ()
 
     def __add__(self, other: Operand) -> Number:
         """The exact sum."""
@@ -129,20 +139,25 @@ class Number(Term):
         return (self >= 0).pick(self, -self)
 
     def __ge__(self, other: Operand) -> Truth:
-        return AtLeast(self, as_number(other))
+        return _unless_empty(AtLeast(self, as_number(other)))
 
     def __le__(self, other: Operand) -> Truth:
-        return AtLeast(as_number(other), self)
+        return _unless_empty(AtLeast(as_number(other), self))
 
     def __gt__(self, other: Operand) -> Truth:
-        return ~(self <= other)
+        return _unless_empty(AtLeast(as_number(other), self), fails=True)
 
     def __lt__(self, other: Operand) -> Truth:
-        return ~(self >= other)
+        return _unless_empty(AtLeast(self, as_number(other)), fails=True)
 
     def __eq__(self, other: Operand) -> Truth:  # type: ignore[override]
         number = as_number(other)
-        return (self >= number) & (self <= number)
+        equal = AtLeast(self, number) & AtLeast(number, self)
+        if not (self._needs or number._needs):
+            return equal
+        filled = all_of([equal, *self._needs, *number._needs])
+        both_may_be_empty = self._needs and number._needs
+        return filled | (is_empty(self) & is_empty(number)) if both_may_be_empty else filled
 
     def __ne__(self, other: Operand) -> Truth:  # type: ignore[override]
         return ~(self == other)
@@ -165,11 +180,19 @@ class Sum(Number):
     left: Number
     right: Number
 
+    @cached_property
+    def _needs(self) -> tuple[Truth, ...]:
+        return _needs_of(self.left, self.right)
+
 
 @node
 class Product(Number):
     left: Number
     right: Number
+
+    @cached_property
+    def _needs(self) -> tuple[Truth, ...]:
+        return _needs_of(self.left, self.right)
 
 
 @node
@@ -177,6 +200,11 @@ class Pick(Number):
     condition: Truth
     if_true: Number
     if_false: Number
+
+    @cached_property
+    def _needs(self) -> tuple[Truth, ...]:
+        ways = ((self.condition, self.if_true), (~self.condition, self.if_false))
+        return tuple(when.implies(all_of(number._needs)) for when, number in ways if number._needs)
 
 
 @node
@@ -187,3 +215,20 @@ class AtLeast(Truth):
 
 def as_number(value: Operand) -> Number:
     return value if isinstance(value, Number) else Literal(exact(value))
+
+
+def is_empty(number: Number) -> Truth:
+    return ~all_of(number._needs) if number._needs else FALSE
+
+
+def _needs_of(*numbers: Number) -> tuple[Truth, ...]:
+    return tuple({id(truth): truth for number in numbers for truth in number._needs}.values())
+
+
+def _unless_empty(comparison: AtLeast, *, fails: bool = False) -> Truth:
+    """That the comparison holds, or that it `fails`. Of an empty number, neither is true."""
+    truth, needs = (
+        ~comparison if fails else comparison,
+        _needs_of(comparison.left, comparison.right),
+    )
+    return all_of([truth, *needs]) if needs else truth

@@ -93,7 +93,7 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
         return Fraction(self(term.row)[term.column])
 
     def Label(self, term: rows.Label) -> bool:
-        return term.model.label(self(term.row))
+        return term.model.label(self(term.row), term.outcome)
 
     def Within(self, term: rows.Within) -> bool:
         return term.model.admits(self(term.row))

@@ -5,52 +5,71 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
-from npn.data.containers import as_table
 from npn.data.table_file import TableFile, read_table
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.formats.circuits import Reading, is_circuit
 from npn.network.model import Network
-from npn.network.ranges import Bounds, bounds_of_pairs, bounds_of_sample
+from npn.network.ranges import Bounds, bounds_of_sample
 from npn.oracles.rows import row_oracle
-from npn_spec.language.rows import Given
+from npn.rules.bounds import given_bounds, is_plain, sample_bounds, table_of
+from npn.rules.classifier import has_classes, with_signal
+from npn.rules.encoding import Encoding
+from npn.rules.model import Rule
+from npn_spec.language.given import Given
 
+NO_SIGNAL = "signal chooses an output of a circuit, or a class of a rule"
 _ROWS = "the given rows"
 
 
 def given_model(source: object, within: object, signal: str | None, folder: Path) -> Given:
     """Paths start from `folder`, and a reader sees them as they were written."""
-    is_path = isinstance(source, str | os.PathLike)
-    if signal is not None and not (is_path and is_circuit(str(source))):
-        raise InvalidInput("signal chooses an output of a circuit")
-    if is_path:
-        name, network = str(source), Reading(signal).network(folder / str(source))
-    elif isinstance(source, Network):
-        name, network = "network", source
-    else:
+    if isinstance(source, str | os.PathLike):
+        model = replace(read_model(str(folder / source), Reading(signal)), name=str(source))
+    elif isinstance(source, Network | Rule):
+        model = _with_one_class("rule" if isinstance(source, Rule) else "network", source, signal)
+    elif signal is None:
         return _black_box(source, within, folder)
-    return Given(name, network, _bounds(network, within, folder), signal)
+    else:
+        raise InvalidInput(NO_SIGNAL)
+    if signal != model.signal:
+        raise InvalidInput(NO_SIGNAL)
+    return model.within(_bounds(model.encoding, within, folder))
 
 
-def _bounds(network: Network, within: object, folder: Path) -> Bounds:
+def read_model(path: str, reading: Reading) -> Given:
+    """A network file, a rule file or a circuit, with no more bounds than it has by itself."""
+    if is_circuit(path):
+        return Given(path, reading.network(path), Bounds(), reading.signal)
+    return _with_one_class(path, reading.model(path), reading.signal)
+
+
+def _with_one_class(name: str, model: Network | Rule, signal: str | None) -> Given:
+    with located(name):
+        given = Given(
+            name, with_signal(model, signal), Bounds(), signal if has_classes(model) else None
+        )
+    return given.within(Bounds())
+
+
+def _bounds(encoding: Encoding, within: object, folder: Path) -> Bounds:
     if within is None:
         return Bounds()
     if isinstance(within, Mapping):
-        return bounds_of_pairs(network.inputs, within, "the given ranges")
+        return given_bounds(encoding, within, "the given ranges")
     if isinstance(within, str | os.PathLike):
-        sample = _file(folder / within).table(network.names)
-        return bounds_of_sample(network.inputs, sample, str(within))
-    with located("within"):
-        sample = as_table(within, network.names, only=network.names)
-    return bounds_of_sample(network.inputs, sample, _ROWS)
+        file = _file(folder / within, raw=not is_plain(encoding))
+        return sample_bounds(encoding, table_of(file, encoding), str(within))
+    return sample_bounds(encoding, table_of(within, encoding), _ROWS)
 
 
 def _black_box(source: object, within: object, folder: Path) -> Given:
     if not isinstance(source, Callable) and not hasattr(source, "predict"):  # type: ignore[arg-type]
         raise InvalidInput(
-            "a model is a path, an npn.Network, a function or a fitted model, "
+            "a model is a path, an npn.Network, an npn.Rule, a function or a fitted model, "
             f"and not {type(source).__name__}"
         )
     name = getattr(source, "__name__", type(source).__name__)
@@ -65,8 +84,8 @@ def _black_box(source: object, within: object, folder: Path) -> Given:
     return Given(name, oracle, bounds_of_sample(oracle.inputs, oracle.sample, rows_name))
 
 
-def _file(path: Path) -> TableFile:
-    file = read_table(path)
+def _file(path: Path, *, raw: bool = False) -> TableFile:
+    file = read_table(path, raw=raw)
     for message in file.grid.warnings:
         warnings.warn(f"{path}: {message}", stacklevel=1)
     return file

@@ -16,8 +16,11 @@ from typing import NamedTuple
 
 from npn.data.numbers import number_text
 from npn.network.text import caption_text
+from npn.rules.bounds import bounds_texts
+from npn.rules.classifier import has_classes
 from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
 from npn_spec.language.base import Symbol, Term, fresh_name
+from npn_spec.language.given import Given
 from npn_spec.language.logic import And, AtLeast, Literal, Not, Or, Product
 from npn_spec.language.networks import Listed, Member, Subset, Uniform, Where
 from npn_spec.language.statement import Statement
@@ -87,15 +90,31 @@ def statement_text(statement: Statement, *, is_boolean: bool) -> str:
     return "\n".join(lines)
 
 
-def _facts_of(model: rows.Given, name: str) -> Iterator[str]:
-    if model.network is None:
+def _facts_of(model: Given, name: str) -> Iterator[str]:
+    if model.classifier is None:
         yield f"{name} is a black box"
     elif model.signal is not None:
-        yield f"{name} is the output {_quoted(model.signal)} of {caption_text(model.name)}"
+        part = "class" if model.network is None else "output"
+        yield f"{name} is the {part} {_quoted(model.signal)} of {caption_text(model.name)}"
     elif model.name != name:
         yield f"{name} is {caption_text(model.name)}"
-    if ranges := model.bounds.ranges:
-        yield f"bounds({name}) is {', '.join(each.text(x) for x, each in ranges.items())}"
+    if model.bounds.ranges:
+        limits = ", ".join(bounds_texts(model.bounds, model.encoding))
+        yield f"bounds({name}) is {limits or 'every row'}"
+
+
+def _category_at(cell: Term, position: Term) -> str | None:
+    """If the cell is one of categories, and this is the position of one: its name."""
+    if not isinstance(cell, rows.Cell | rows.Setting) or not isinstance(position, Literal):
+        return None
+    field = rows.owner_of(cell.row).encoding.fields.get(cell.column)
+    return _quoted(field.categories[int(position.value)]) if field and field.categories else None
+
+
+def _marked_by(term: rows.Bit | rows.Cell | rows.Setting) -> str | None:
+    """The cell whose emptiness the term's column stands for, if it does."""
+    marks = rows.owner_of(term.row).encoding.marks
+    return next((name for name, mark in marks.items() if mark == term.column), None)
 
 
 def _shown(choice: Symbol) -> str:
@@ -127,7 +146,7 @@ class Notation:
         self._named: dict[tuple[object, ...], Text] = {}
         self.network = self._unused("f")
         self.definitions: list[str] = []
-        self.models: dict[rows.Given, str] = {}
+        self.models: dict[Given, str] = {}
         for model in statement.models:
             stem = Path(model.name).stem
             is_fit = stem.isidentifier() and stem not in _OWN_WORDS
@@ -175,6 +194,8 @@ class Notation:
         return Text(f" {word} ".join(self.of(term, tighter) for term in terms), binding)
 
     def _relation(self, left: Term, word: str, right: Term) -> Text:
+        if (category := _category_at(left, right)) is not None:
+            return Text(f"{self.of(left)} {word} {category}", Binding.RELATION)
         return self._joined(word, [left, right], Binding.RELATION)
 
     # Truths and numbers
@@ -264,15 +285,27 @@ class Notation:
     # Given models and their rows
 
     def Setting(self, term: rows.Setting) -> Text:
-        return Text(f"{self.of(term.row)}[{_quoted(term.column)} := {self.of(term.value)}]")
+        row, marked = self.of(term.row), _marked_by(term)
+        if marked is not None and term.value is logic.TRUE:
+            return Text(f"{row}[{_quoted(marked)} := empty]")
+        if marked is not None and isinstance(term.row, rows.Setting) and term.row.column == marked:
+            return Text(row)  # the cell is empty just if the value that was put there is
+        value = _category_at(term, term.value) or self.of(term.value)
+        return Text(f"{row}[{_quoted(term.column)} := {value}]")
 
     def Bit(self, term: rows.Bit | rows.Cell) -> Text:
+        if (marked := _marked_by(term)) is not None:
+            return Text(f"{self.of(term.row)}[{_quoted(marked)}] is empty", Binding.RELATION)
         return Text(f"{self.of(term.row)}[{_quoted(term.column)}]")
 
     Cell = Bit
 
     def Label(self, term: rows.Label) -> Text:
-        return Text(f"{self.models[term.model]}({self.of(term.row)})")
+        label = f"{self.models[term.model]}({self.of(term.row)})"
+        if not has_classes(term.model.inside):
+            return Text(label)
+        name = _quoted(term.outcome) if isinstance(term.outcome, str) else term.outcome
+        return Text(f"{label} = {name}", Binding.RELATION)
 
     def Within(self, term: rows.Within) -> Text:
         return Text(f"{self.of(term.row)} in bounds({self.models[term.model]})", Binding.RELATION)

@@ -2,71 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NoReturn
 
-from npn.data.table import column_positions
-from npn.decide.answer import check_same_types
 from npn.errors import InvalidInput
 from npn.files import located
-from npn.network.model import Network, signals
 from npn.network.parts import Input
-from npn.network.ranges import Bounds
-from npn.oracles.rows import RowOracle
+from npn.rules.bounds import known_category
+from npn.rules.classifier import has_classes
+from npn.rules.model import Rule
+from npn.rules.parts import Field, Outcome
 from npn_spec.language import logic
 from npn_spec.language.base import Symbol, Term, node, subterms
-from npn_spec.language.logic import Number, Operand, Truth, as_number, as_truth
-
-
-@dataclass(frozen=True, eq=False)
-class Given:
-    """What the engines know of a model."""
-
-    name: str
-    """What a reader knows it by: its file, or the name of its function."""
-    inside: Network | RowOracle
-    bounds: Bounds
-    signal: str | None = None
-    """The output that was chosen, if it is a circuit."""
-
-    @property
-    def network(self) -> Network | None:
-        """`None` for a black box."""
-        return self.inside if isinstance(self.inside, Network) else None
-
-    @cached_property
-    def types(self) -> dict[str, str]:
-        return {each.name: each.type for each in self.inside.inputs}
-
-    def column(self, name: object) -> str:
-        """The input of this name, however it is spelled."""
-        if not isinstance(name, str):
-            raise InvalidInput(f'a column goes by its name, as in row["age"], and not by {name!r}')
-        if name in self.types:
-            return name
-        with located(self.name):
-            (position,) = column_positions(list(self.types), [name])
-        return list(self.types)[position]
-
-    def admits(self, row: Mapping[str, Fraction]) -> bool:
-        """Whether the row is one that a claim about this model speaks of."""
-        if not self.bounds.admit(row):
-            return False
-        return isinstance(self.inside, Network) or self.inside.can_take(row)
-
-    def label(self, row: Mapping[str, Fraction]) -> bool:
-        """A black box is not asked about a row that it does not admit. Its label is then False.
-
-        No statement depends on that: `bounds.py` guards each such label.
-        """
-        if isinstance(self.inside, RowOracle):
-            return self.admits(row) and self.inside.label(row)
-        # Whole numbers multiply ten times faster than fractions do.
-        point = {name: v.numerator if v.denominator == 1 else v for name, v in row.items()}
-        return signals(self.inside, point)[self.inside.output] == 1
+from npn_spec.language.categories import Category
+from npn_spec.language.given import Given
+from npn_spec.language.logic import FALSE, Number, Operand, Truth, as_number, as_truth
 
 
 class Model:
@@ -76,18 +27,20 @@ class Model:
         self._given = given
 
     @property
-    def inputs(self) -> tuple[Input, ...]:
-        """Its inputs, each with its `name` and its `type`. They are known, so Python may loop."""
-        return self._given.inside.inputs
+    def inputs(self) -> tuple[Input, ...] | tuple[Field, ...]:
+        """Its inputs, each with its `name` and its `type`. They are known, so Python may loop.
 
-    def __call__(self, row: Row) -> Truth:
-        """Whether the model gives `row` the label 1."""
+        Those of a rule also have `categories` and `may_be_empty`.
+        """
+        inside = self._given.inside
+        return inside.fields if isinstance(inside, Rule) else inside.inputs
+
+    def __call__(self, row: Row) -> Any:
+        """Whether the model gives `row` the label 1; or, for a rule with classes, the class."""
         if not isinstance(row, Row):
             raise InvalidInput('a model takes a row, as from case.row("patient", of=model)')
-        owner = owner_of(row)
-        with located(f"{self._given.name} is given a row of {owner.name}"):
-            check_same_types(self._given.types, owner.types)
-        return Label(self._given, row)
+        given = self._given.for_rows_of(owner_of(row))
+        return class_of(given, row) if has_classes(given.inside) else Label(given, row)
 
     def __eq__(self, other: object) -> NoReturn:
         """Python would answer by itself, and its answer would pass for a part of the claim."""
@@ -106,24 +59,68 @@ class Row(Term):
     """A value for each input of a given model, of that input's type."""
 
     def __getitem__(self, column: str) -> Any:
-        """The cell in this column: a truth if the input is boolean, and otherwise a number."""
-        owner = owner_of(self)
-        name = owner.column(column)
-        return Bit(self, name) if owner.types[name] == "boolean" else Cell(self, name)
+        """The cell in this column: a truth, a number or a category. An empty truth is false."""
+        field = owner_of(self).field(column)
+        is_empty = self.is_empty(field.name)
+        if field.type not in ("boolean", "category"):
+            return Cell(self, field.name)
+        if field.type == "boolean":
+            return (
+                Bit(self, field.name) & ~is_empty if field.may_be_empty else Bit(self, field.name)
+            )
+        position = Cell(self, field.name)
+        options = {name: position == k for k, name in enumerate(field.categories)}
+        return Category(f"the cell {field.name!r}", options, is_empty, position)
 
-    def setting(self, column: str, value: Truth | Operand) -> Row:
-        """This row, but with `value` in the `column`. The value must be of the input's type."""
+    def is_empty(self, column: str) -> Truth:
+        """Whether the cell in this `column` is empty. Only a rule's row can have such a cell."""
         owner = owner_of(self)
-        name = owner.column(column)
-        with located(f"the input {name!r} is {owner.types[name]}"):
-            if owner.types[name] == "boolean":
-                return Setting(self, name, as_truth(value))
-            if isinstance(value, Truth):
-                raise InvalidInput("it takes a number, and not a truth")
-            number = as_number(value)  # type: ignore[arg-type,unused-ignore]
-            if owner.types[name] == "integer" and not is_whole(number):
-                raise InvalidInput("this value need not be whole; choose it with case.integer()")
-        return Setting(self, name, number)
+        mark = owner.encoding.marks.get(owner.column(column))
+        return FALSE if mark is None else Bit(self, mark)
+
+    def setting(self, column: str, value: Truth | Operand | Category | str | None) -> Row:
+        """This row, but with `value` in the `column`. The value must be of the input's type.
+
+        A category goes by its name, or is another row's cell. `None` empties the cell.
+        """
+        owner = owner_of(self)
+        field = owner.field(column)
+        mark = owner.encoding.marks.get(field.name)
+        with located(f"the input {field.name!r} is {field.type}"):
+            term = None if value is None else _as_value_of(field, value)
+            if mark is None and (term is None or (isinstance(term, Number) and term._needs)):
+                raise InvalidInput("it cannot be empty")
+        row = self if term is None else Setting(self, field.name, term)
+        if mark is None:
+            return row
+        is_empty = logic.is_empty(term) if isinstance(term, Number) else as_truth(term is None)
+        return Setting(row, mark, is_empty)
+
+
+def _as_value_of(field: Field, value: Any) -> Truth | Number:
+    if field.type == "boolean":
+        return as_truth(value)
+    if field.type == "category" and isinstance(value, Category):
+        if value.position is None or tuple(value.options) != field.categories:
+            raise InvalidInput(f"{value.called} does not list the same categories")
+        return value.position
+    if field.type == "category":
+        return as_number(Fraction(field.categories.index(known_category(field, value))))
+    if isinstance(value, Truth | Category):
+        kind = "truth" if isinstance(value, Truth) else "category"
+        raise InvalidInput(f"it takes a number, and not a {kind}")
+    number = as_number(value)
+    if field.type == "integer" and not is_whole(number):
+        raise InvalidInput("this value need not be whole; choose it with case.integer()")
+    return number
+
+
+def class_of(model: Given, row: Row) -> Category:
+    """The class that the model gives the row. That of a truth is `True` or `False`."""
+    options: dict[Outcome, Truth] = {each: Label(model, row, each) for each in model.outcomes}
+    if not has_classes(model.inside):
+        options[False] = ~options[True]
+    return Category(f"the class of {model.name}", options, FALSE, None)
 
 
 @node
@@ -152,14 +149,24 @@ class Bit(Truth):
 
 @node
 class Cell(Number):
+    """For a category, its position."""
+
     row: Row
     column: str
+
+    @cached_property
+    def _needs(self) -> tuple[Truth, ...]:
+        mark = owner_of(self.row).encoding.marks.get(self.column)
+        return () if mark is None else (~Bit(self.row, mark),)
 
 
 @node
 class Label(Truth):
+    """The model gives the row this class."""
+
     model: Given
     row: Row
+    outcome: Outcome = True
 
 
 @node
@@ -184,6 +191,14 @@ def chosen_row(row: Row) -> RowSymbol:
 
 def owner_of(row: Row) -> Given:
     return chosen_row(row).of
+
+
+def reads_an_empty_cell(term: Term) -> bool:
+    """Whether it may."""
+    return any(
+        isinstance(each, Bit | Cell) and each.column in owner_of(each.row).encoding.marks
+        for each in subterms(term)
+    )
 
 
 def is_whole(number: Number) -> bool:

@@ -8,8 +8,9 @@ from functools import cached_property
 
 from npn_spec.language.base import Symbol, Term
 from npn_spec.language.bounds import chosen_rows_within
+from npn_spec.language.given import Given
 from npn_spec.language.logic import Truth, all_of, conjuncts
-from npn_spec.language.rows import Given, models_in
+from npn_spec.language.rows import models_in
 
 
 @dataclass(frozen=True, repr=False)

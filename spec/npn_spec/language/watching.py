@@ -30,6 +30,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from npn.errors import InvalidInput
 from npn_spec.language.base import Term, subterms
 from npn_spec.language.helpers import functions_reached_from, is_own, with_nested
+from npn_spec.language.rows import reads_an_empty_cell
 
 T = TypeVar("T")
 
@@ -160,7 +161,11 @@ def dict_maker(maker: T) -> T | type[WatchedDict]:
 
 def _check_comparison(left: object, operator: str, right: object) -> None:
     if operator in ("Is", "IsNot"):
-        is_decided = all(_is_symbolic(side) or isinstance(side, Number) for side in (left, right))
+        if right is None and isinstance(left, Term) and reads_an_empty_cell(left):
+            raise InvalidInput('Python itself decides `is None`; write row.is_empty("name")')
+        is_decided = all(
+            _is_symbolic(side) or isinstance(side, Number | str) for side in (left, right)
+        )
         if is_decided and (_is_symbolic(left) or _is_symbolic(right)):
             raise InvalidInput(
                 "Python itself decides `is`, whatever the symbols stand for; write == or !=, "

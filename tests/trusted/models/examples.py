@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import npn
 from npn.network.ranges import Bounds, Range
-from npn_spec.language.rows import Given, Model, RowSymbol
+from npn_spec.language.given import Given
+from npn_spec.language.rows import Model, RowSymbol
 
 INPUTS = (npn.Input("sick", "boolean"), npn.Input("age", "integer"), npn.Input("dose", "real"))
 CIRCUIT = "INPUT(a)\nINPUT(b)\nOUTPUT(y)\nOUTPUT(z)\ny = AND(a, b)\nz = NAND(a, b)\n"

@@ -79,7 +79,10 @@ def test_a_signal_may_be_for_the_other_model_alone(verify):
     ("line", "message"),
     [
         ("old.json", "ask something: --rises, --falls, --ignores or --equals"),
-        ("old.json --rises age --signal y", "--signal chooses an output of a circuit"),
+        (
+            "old.json --rises age --signal y",
+            "--signal chooses an output of a circuit, or a class of a rule",
+        ),
     ],
 )
 def test_options_that_make_no_sense_are_refused(verify, line, message):

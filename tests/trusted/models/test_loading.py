@@ -39,7 +39,7 @@ def test_a_signal_chooses_the_output_of_a_circuit(load):
 
 @pytest.mark.parametrize("source", ["old.json", OLD])
 def test_nothing_else_has_a_signal(load, source):
-    with refused("signal chooses an output of a circuit"):
+    with refused("signal chooses an output of a circuit, or a class of a rule"):
         load(source, signal="z")
 
 
@@ -108,5 +108,7 @@ def test_a_black_box_needs_rows(load, within):
 
 
 def test_anything_else_is_no_model(load):
-    with refused("a model is a path, an npn.Network, a function or a fitted model, and not int"):
+    with refused(
+        "a model is a path, an npn.Network, an npn.Rule, a function or a fitted model, and not int"
+    ):
         load(3)

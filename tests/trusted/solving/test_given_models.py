@@ -8,7 +8,8 @@ from npn_proofs.engines import arithmetic
 from npn_proofs.engines.outcomes import Everything, Vacuous
 from npn_proofs.smt.text import Script
 from npn_spec.language.case import record
-from npn_spec.language.rows import Given, Model
+from npn_spec.language.given import Given
+from npn_spec.language.rows import Model
 from tests.trusted.models.examples import INPUTS, OLD, cells, given
 from tests.trusted.solving.terms import solver
 

@@ -1,0 +1,60 @@
+"""A value that is one of a few names: a cell of categories, or the class that a rule gives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import NoReturn
+
+from npn.errors import InvalidInput
+from npn_spec.language.base import Term, node
+from npn_spec.language.logic import FALSE, Number, Truth, any_of
+
+
+@node
+class Category(Term):
+    """Compare it by `==`, `!=` and `is_in`. Each of those is a truth, which is all that is kept."""
+
+    called: str
+    """For messages."""
+    options: Mapping  # type: ignore[type-arg]  # a term checks its fields by isinstance
+    """For each name, the truth that this is the one. At most one holds."""
+    is_empty: Truth
+    position: Number | None
+    """A cell's place among the `options`."""
+
+    def __eq__(self, other: object) -> Truth:  # type: ignore[override]
+        """Two are compared by their names. An empty cell equals only another."""
+        if not isinstance(other, Category):
+            return self._is(other)
+        shared = [name for name in self.options if name in other.options]
+        if not shared:
+            raise InvalidInput(f"{self.called} and {other.called} have no value in common")
+        ways = [self.options[name] & other.options[name] for name in shared]
+        if self.is_empty is not FALSE and other.is_empty is not FALSE:
+            ways.append(self.is_empty & other.is_empty)
+        return any_of(ways)
+
+    def __ne__(self, other: object) -> Truth:  # type: ignore[override]
+        return ~(self == other)
+
+    def is_in(self, names: Iterable[object]) -> Truth:
+        """Whether it is one of these `names`."""
+        if isinstance(names, str):
+            raise InvalidInput(f"is_in takes a list, as in is_in([{names!r}])")
+        return any_of(map(self._is, names))
+
+    def _is(self, name: object) -> Truth:
+        """A misspelt name is refused, since a comparison with it would be false without a word."""
+        if not isinstance(name, str | int | float) or name not in self.options:
+            listed = ", ".join(map(repr, self.options))
+            raise InvalidInput(f"{self.called} is one of {listed}, and never {name!r}")
+        truth: Truth = self.options[name]
+        return truth
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise InvalidInput(
+            f"{self.called} is neither a truth nor a number; "
+            f"compare it, as in == {next(iter(self.options))!r}"
+        )
+
+    __lt__ = __le__ = __gt__ = __ge__ = __invert__ = __and__ = __or__ = implies = _refuse
