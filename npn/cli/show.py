@@ -46,9 +46,7 @@ def _layout(model: Network | Rule, *, plain: bool) -> Layout:
 @click.command()
 @click.argument("network_file", metavar="MODEL")
 @model_options
-@file_option(
-    "-o", "--output", metavar="FILE", required=True, help=".py, .sql, .onnx, .smt2, .dot"
-)
+@file_option("-o", "--output", metavar="FILE", required=True, help=".py, .sql, .onnx, .smt2, .dot")
 def export(network_file: str, output: str, **options: Any) -> None:
     """Write a model as Python, SQL, ONNX, SMT-LIB or DOT."""
     if output == "-":
