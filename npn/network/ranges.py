@@ -29,7 +29,8 @@ class Range:
     def __contains__(self, value: Fraction | int) -> bool:
         is_too_low = self.low is not None and value < self.low
         is_too_high = self.high is not None and value > self.high
-        is_left_out = value in self.gaps or (self.excludes_low and value == self.low)
+        is_in_a_gap = bool(self.gaps) and value in self.gaps  # a fraction is slow to hash
+        is_left_out = is_in_a_gap or (self.excludes_low and value == self.low)
         return not is_too_low and not is_too_high and not is_left_out
 
     @property
