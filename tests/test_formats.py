@@ -10,6 +10,7 @@ from tests.support import DATA, cube, lookup, run_audit, run_npn
 
 FROZEN = DATA / "frozen"
 AND, XOR, NET = FROZEN / "and.csv", FROZEN / "xor.csv", FROZEN / "network-1.json"
+EITHER = f"{FROZEN / 'either.py'}:either"
 WRITERS = {
     "report-1": (run_audit, "check", "hgm.lemma-7", "hgm.lemma-9", "--leaves", 4, "--json", "-"),
     "claims-1": (run_audit, "list", "hgm.lemma-7", "--json"),
@@ -17,8 +18,10 @@ WRITERS = {
     "fit-result-1": (run_npn, "fit", AND, "--label", "y", "--model", "sparse", "--json"),
     "fit-result-1.no-fit": (run_npn, "fit", XOR, "--label", "y", "--json"),
     "decide-result-1": (run_npn, "decide", "nonzero", NET, "--json"),
+    "recover-result-1": (run_npn, "recover", AND, "--oracle", NET, "--max-size", 1, "--json"),
+    "compare-result-1": (run_npn, "compare", NET, AND, "--oracle", EITHER, "--json"),
 }
-_NAMED_BY_THE_USER = {"weights", "choices", "row"}
+_NAMED_BY_THE_USER = {"weights", "choices", "row", "rule"}
 
 
 def keys(document, path=()):
@@ -63,6 +66,13 @@ def test_a_frozen_cache_is_used(tmp_path):
     cache = shutil.copy(FROZEN / "query-cache-1.sqlite", tmp_path)
     majority = lookup(cube(5).sum(axis=1) >= 3)
     assert npn.learn(cube(5), majority, cache=cache).queries == 8  # the spot checks
+
+
+def test_a_frozen_cache_with_classes_is_used(tmp_path):
+    cache = shutil.copy(FROZEN / "query-cache-2.sqlite", tmp_path)
+    rows = [{"home": home, "age": age} for home in ("own", "rent", None) for age in (1, 2, 3, None)]
+    result = npn.recover(rows, lambda home, age: home or age or 0.5, cache=cache)
+    assert (result.verdict, result.queries) == ("recovered", 8)  # the spot checks
 
 
 def test_todays_manifest_has_every_key_of_the_frozen_one(tmp_path):

@@ -6,16 +6,21 @@ from typing import Any
 
 import click
 
-from npn.cli.compare import compare
-from npn.cli.decide import decide
-from npn.cli.diff import diff
+from npn.cli import compare, decide, diff, fit, learn, recover, show, use
 from npn.cli.exits import Commands
-from npn.cli.fit import fit
-from npn.cli.learn import learn
-from npn.cli.recover import recover
-from npn.cli.show import export, show
 from npn.cli.supervisor import Supervisor
-from npn.cli.use import predict
+
+_COMMANDS = (
+    learn.learn,
+    recover.recover,
+    compare.compare,
+    fit.fit,
+    decide.decide,
+    diff.diff,
+    use.predict,
+    show.show,
+    show.export,
+)
 
 
 class _Supervised(Commands):
@@ -29,9 +34,7 @@ class _Supervised(Commands):
             raise
 
 
-@click.group(
-    cls=_Supervised, commands=[learn, recover, compare, fit, decide, diff, predict, show, export]
-)
+@click.group(cls=_Supervised, commands=_COMMANDS)
 @click.version_option(package_name="npn-audit")
 def main() -> None:
     """Learn, fit, compare and run threshold networks and rules.

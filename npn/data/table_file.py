@@ -227,9 +227,11 @@ class TableFile:
 
 def _is_text(own: ColumnReader, without_gaps: ColumnReader, gaps: Bits) -> bool:
     """Whether a column holds categories. A stray word among many numbers is a fault instead."""
-    if not without_gaps.has_fault:
-        return bool(len(gaps) and gaps.all())
     distinct = set(own.texts or ())
+    if not without_gaps.has_fault:
+        words = set(map(str.lower, distinct))
+        has_third_answer = words & {"yes", "no", "y", "n"} and words & {"none", "n/a"}
+        return bool(has_third_answer or (len(gaps) and gaps.all()))
     numbers = sum(map(is_number, distinct))
     return numbers <= max(_MOST_NUMBERED_CATEGORIES, len(distinct) // 2) and numbers < len(distinct)
 

@@ -195,10 +195,14 @@ def _rows_to_measure(subject: Questioned, held: WideRows) -> tuple[WideRows, Mea
 
 
 def _fresh_rows(subject: Questioned) -> WideRows:
-    """Each cell is that of some row of the sample. Rare cells come only where rows are scarce."""
+    """Each cell is that of some row of the sample. Where those run out, any cell may come."""
     random = np.random.default_rng(len(subject.known()[0]))
     found = subject.sample[:0]
-    for columns in (list(subject.sample.T), [np.unique(column) for column in subject.sample.T]):
+    every_code = [
+        np.arange(scale.empty + scale.field.may_be_empty, dtype=np.uint32)
+        for scale in subject.scales
+    ]
+    for columns in (list(subject.sample.T), every_code):
         if len(found) < _FEWEST_HELD_OUT:
             drawn = [random.choice(column, _DRAWS_FOR_FRESH_ROWS) for column in columns]
             found = subject.unknown(distinct(np.concatenate([found, np.stack(drawn, axis=1)])))

@@ -110,6 +110,8 @@ def file_source(
     for name in names:
         if name in texts - coded and (doubt := _stray_word(columns[name])):
             warn(f"{sample.path}: the column {name!r} is read as categories, since {doubt}")
+    if any(_ends_in_a_total(columns[name]) for name in texts):
+        warn(f"{sample.path}: the last row looks like a total, and is read like any other")
     for name in texts & set(kinds) - as_text:
         raise InvalidInput(f"the column {name!r} cannot be given as {kinds[name]}")
     handover = Handover(warn=warn)
@@ -151,6 +153,11 @@ def _stray_word(column: RawColumn) -> str | None:
     if not rows or 2 * len(rows) > (~column.gaps).sum():
         return None
     return f"row {rows[0] + 1} has {column.values[rows[0]]!r}"
+
+
+def _ends_in_a_total(column: RawColumn) -> bool:
+    *others, last = column.cells
+    return "total" in str(last).lower() and last not in others
 
 
 def _with_gaps(handover: Handover, columns: Mapping[str, RawColumn]) -> Handover:

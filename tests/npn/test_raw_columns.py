@@ -101,6 +101,16 @@ def test_empty_cells_leave_the_decimal_mark_as_it_is(tmp_path):
     assert listed(file.raw_cells("ab")) == {"a": [None, 1.5, 2], "b": [1200, None, 3]}
 
 
+def test_a_word_for_nothing_is_a_category_beside_yes_and_no(tmp_path):
+    file = sample_file(tmp_path, "asked,flag\nyes,TRUE\nnone,NA\n")
+    assert listed(file.raw_cells(file.names)) == {"asked": ["yes", "none"], "flag": [True, None]}
+
+
+def test_a_row_of_totals_gets_a_warning(tmp_path):
+    with pytest.raises(pytest.fail.Exception, match="last row looks like a total"):
+        file_subject(sample_file(tmp_path, "kind,n\na,1\nb,2\nTotal,3\n"), lambda kind, n: True)
+
+
 def test_a_slip_among_numbers_is_never_taken_for_a_category_in_silence(tmp_path):
     many = sample_file(tmp_path, "n\n" + "".join(f"{k}\n" for k in range(30)) + "3O\n")
     with pytest.raises(npn.InvalidInput, match=r"row 31 .* '3O'"):

@@ -123,13 +123,14 @@ def test_rows_that_fault_a_rule_are_learned_from_and_then_measure_nothing(monkey
     assert (result.verdict, result.measured_on, result.queries) == ("recovered", "fresh", 900)
 
 
-def test_several_outputs_of_one_circuit_are_one_rule():
-    def adder(a, b, c):
-        return a ^ b ^ c, a + b + c >= 2
-
-    result = npn.recover(cube(3), adder)
+def test_several_outputs_of_one_circuit_are_one_rule(tmp_path):
+    lines = ["INPUT(a)", "INPUT(b)", "INPUT(c)", "OUTPUT(sum)", "OUTPUT(carry)", "half = XOR(a, b)"]
+    lines += ["sum = XOR(half, c)", "ab = AND(a, b)", "on = AND(half, c)", "carry = OR(ab, on)"]
+    path = write(tmp_path / "adder.bench", "\n".join(lines))
+    outputs = [npn.load_circuit(path, signal) for signal in ("carry", "sum")]
+    result = npn.recover(cube(3), lambda rows: np.stack([x.predict(rows) for x in outputs], axis=1))
     assert (result.verdict, result.measured_on, result.queries) == ("recovered", "learned", 8)
-    expected = [str(tuple(map(int, adder(*row)))) for row in cube(3)]
+    expected = [str(divmod(total, 2)) for total in cube(3).sum(axis=1).tolist()]
     assert result.rule.predict(cube(3)).tolist() == expected
 
 

@@ -1,0 +1,2 @@
+def either(age, confused):
+    return age >= 65 or confused
