@@ -77,11 +77,13 @@ class _Node:
     branches: tuple[_Node, _Node] | None = None
 
 
-def grown_rules(
-    known: Truths, classes: Indices, max_size: int, *, with_sums: bool
-) -> Iterator[Listing]:
-    """Ever larger trees, for as long as they stay within the size. They are not simplified."""
-    grower = _Grower(known, classes, max_size if with_sums else 0)
+def grown_rules(known: Truths, classes: Indices, max_size: int, thrift: float) -> Iterator[Listing]:
+    """Ever larger trees, for as long as they stay within the size. They are not simplified.
+
+    What a condition gains is divided by its size to the power of `thrift`. So at 0 long sums win,
+    and at infinity none is tried.
+    """
+    grower = _Grower(known, classes, max_size, thrift)
     root = grower.node(np.arange(len(classes)))
     leaves, size = [root], 0
     while True:
@@ -116,9 +118,11 @@ def _listing(root: _Node, leaves: Sequence[_Node]) -> Listing:
 
 
 class _Grower:
-    def __init__(self, known: Truths, classes: Indices, max_size: int) -> None:
-        self._known, self._classes = known, classes
-        self._lengths = [length for length in _LENGTHS_OF_SUMS if length < max_size]
+    def __init__(self, known: Truths, classes: Indices, max_size: int, thrift: float) -> None:
+        self._known, self._classes, self._thrift = known, classes, thrift
+        self._lengths = [
+            length for length in _LENGTHS_OF_SUMS if length < max_size and thrift < np.inf
+        ]
         fields = [scale.field for scale in known.scales]
         self._numbers = [field for field in fields if field.type != "category"]
         values = [known.values(field.name) for field in self._numbers]
@@ -147,7 +151,8 @@ class _Grower:
             conditions += self._best_bound(rows, one_hot, weights)
         for condition in conditions:
             inside = one_hot[self._known(condition)[rows]].sum(axis=0)
-            yield _Split(float(_gain(inside, one_hot.sum(axis=0))) / size_of(condition), condition)
+            gain = float(_gain(inside, one_hot.sum(axis=0)))
+            yield _Split(gain / size_of(condition) ** self._thrift, condition)
 
     def _sets_of_categories(self, rows: Indices, is_commonest: Bits) -> Iterator[Elementary]:
         """With the categories in the order of their share of one class, each first few."""

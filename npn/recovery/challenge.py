@@ -86,7 +86,9 @@ class _Values:
         sizes = np.array([len(scale.values) for scale in self._scales])
         is_real = np.array([scale.field.type == "real" for scale in self._scales])
         away = np.sign(rows.astype(np.int64) - others) * is_real
-        steps = np.ceil(sizes * _CLOSE * self._random.random((len(rows), 1)) ** 2).astype(np.int64)
+        steps = np.ceil(sizes * _CLOSE * self._random.uniform(0.3, 1, (len(rows), 1)) ** 2).astype(
+            np.int64
+        )
         moved = np.clip(rows + away * steps, 0, sizes - 1)
         return np.where(away != 0, moved, rows).astype(rows.dtype)
 

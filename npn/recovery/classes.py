@@ -10,22 +10,27 @@ import numpy as np
 from npn.data.codes import WideRows
 from npn.data.table import Indices
 from npn.network.evaluation import as_floats
-from npn.recovery.phrasing import in_order
+from npn.recovery import phrasing
 from npn.recovery.points import smallest_table
 from npn.recovery.simplify import Simplifier
 from npn.recovery.subject import Scale
 from npn.recovery.truths import Truths
 from npn.rules.parts import (
+    ALWAYS,
+    NEVER,
     Condition,
     Count,
     Elementary,
     Not,
+    all_of,
     children,
+    columns_of,
     parts_of,
     size_of,
 )
 
 _MOST_TERMS = 120  # that are offered to a score
+_FEW_CLASSES = 8  # whose order in the rule is worth a search
 _RIDGE = 1e-6
 
 
@@ -69,20 +74,40 @@ def from_the_top(order: Sequence[int], reaches: Sequence[Condition]) -> Listing:
     return Listing(tuple(zip(reversed(reaches), reversed(order[1:]), strict=True)), order[0])
 
 
-def smallest_listing(order: Sequence[int], reaches: Sequence[Condition], known: Truths) -> Listing:
-    """The smallest form of `from_the_top` that gives each known row the same class."""
-    top_down = from_the_top(order, reaches)
+def smallest_listing(
+    order: Sequence[int], reaches: Sequence[Condition], known: Truths, counts: Indices
+) -> Listing:
+    """The smallest form of `from_the_top` that gives each known row the same class.
+
+    `counts` says how often the sample has each class.
+    """
     if len(order) <= 2:
-        return simplified(top_down, known)
-    bottom_up = Listing(tuple(zip(map(Not, reaches), order, strict=False)), order[-1])
-    classes = known.first(*top_down)
-    forms = [simplified(each, known) for each in (top_down, bottom_up)]
-    place = np.argsort(order)[np.searchsorted(np.sort(order), classes)]
-    everywhere = np.ones(len(classes), np.bool_)
-    parts = [Simplifier(known)(each, everywhere) for each in reaches]
-    tiers = _as_tiers(order, place, parts, known)
-    forms = [each for each in forms if (known.first(*each) == classes).all()]
+        return simplified(from_the_top(order, reaches), known)
+    everywhere = np.ones(len(known.rows), np.bool_)
+    reaches = [Simplifier(known)(each, everywhere) for each in reaches]
+    in_order = simplified(from_the_top(order, reaches), known)
+    forms = [in_order]
+    is_one_scale = len({frozenset(columns_of(condition)) for condition, _ in in_order.cases}) == 1
+    if len(order) <= _FEW_CLASSES and not is_one_scale:
+        forms.insert(0, _simplest_first(order, reaches, known, counts))
+    tiers = _as_tiers(order, known.total([(1, each) for each in reaches]), reaches, known)
     return min([*([tiers] if tiers else []), *forms], key=lambda each: each.size)
+
+
+def _simplest_first(
+    order: Sequence[int], reaches: Sequence[Condition], known: Truths, counts: Indices
+) -> Listing:
+    """Next comes the class with the smallest condition on the rows that are left; or the rarer."""
+    bounds = zip(order, [ALWAYS, *reaches], [*reaches, NEVER], strict=True)
+    left = {number: all_of(reached, Not(passed)) for number, reached, passed in bounds}
+    simplify, is_left = Simplifier(known), np.ones(len(known.rows), np.bool_)
+    cases = []
+    while len(left) > 1:
+        left = {number: simplify(condition, is_left) for number, condition in left.items()}
+        first = min(left, key=lambda number: (size_of(left[number]), counts[number]))
+        cases.append((left.pop(first), first))
+        is_left = is_left & ~known(cases[-1][0])
+    return Listing(tuple(cases), next(iter(left)))
 
 
 def simplified(listing: Listing, known: Truths) -> Listing:
@@ -108,5 +133,5 @@ def _as_tiers(
     table = smallest_table([(1, term) for term in terms], tiers, known, everywhere)
     if table is None:
         return None
-    score = in_order(Count(tuple(table.terms), 0), [scale.field for scale in known.scales])
+    score = phrasing.in_order(Count(tuple(table.terms), 0), [scale.field for scale in known.scales])
     return from_the_top(order, [Count(score.terms, least) for least in table.cut_offs])

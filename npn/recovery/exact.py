@@ -11,6 +11,7 @@ from npn.recovery.answers import Answers, NotExact
 from npn.recovery.cases import Cases
 from npn.recovery.challenge import challenging_rows, mixed_rows
 from npn.recovery.classes import Listing, from_the_top, order_of_classes, smallest_listing
+from npn.recovery.sums import with_sums
 from npn.recovery.truths import Truths
 from npn.recovery.vocabulary import Vocabulary
 from npn.rules.parts import Condition, Elementary, parts_of
@@ -93,11 +94,14 @@ class ExactSearch:
     def _smallest(self, reaches: list[Condition]) -> Listing:
         """One row of each kind is enough to simplify by."""
         rows, _ = self._answers.known()
+        everything, everywhere = Truths(self._answers.scales, rows), np.ones(len(rows), np.bool_)
+        reaches = [with_sums(condition, everything, everywhere) for condition in reaches]
         parts = (part for condition in reaches for part in parts_of(condition))
         elementary = list(dict.fromkeys(part for part in parts if isinstance(part, Elementary)))
-        kinds = Truths(self._answers.scales, rows).signatures(elementary)
+        kinds = everything.signatures(elementary)
         known = Truths(self._answers.scales, rows[np.unique(kinds, return_index=True)[1]])
-        return smallest_listing(self._order, reaches, known)
+        in_the_sample = np.bincount(self._answers.ask(self._sample), minlength=max(self._order) + 1)
+        return smallest_listing(self._order, reaches, known, in_the_sample)
 
     def _agrees_with(self, draft: Listing, smaller: Listing) -> bool:
         """Ask about rows on which simplifying has changed the rule. Is the smaller one right?"""

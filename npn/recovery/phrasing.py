@@ -76,7 +76,7 @@ def _is_narrower(one: Condition, other: Condition) -> bool:
     is_a_floor = one.relation in (">", ">=")
     are_alike = one.weights == other.weights and one.relation[0] == other.relation[0]
     is_tighter = one.bound > other.bound if is_a_floor else one.bound < other.bound
-    return are_alike and one.per is None and other.per is None and is_tighter
+    return are_alike and one.per == other.per and is_tighter
 
 
 def _as_an_exception(term: Condition, fields: Sequence[Field]) -> Condition:

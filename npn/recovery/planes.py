@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,17 +10,19 @@ from fractions import Fraction
 import numpy as np
 
 from npn.data.codes import WideRows
-from npn.data.numbers import exact
+from npn.data.numbers import exact, number_text
 from npn.data.table import Floats, Table
 from npn.network.evaluation import as_floats
 from npn.network.parts import Unit
 from npn.recovery.rounding import bound_between, digits, to_digits
 from npn.recovery.subject import Scale
 from npn.rules.parts import Compare
-from npn.rules.tidy import OPPOSITE
-from npn.separability.perceptron import fit_perceptron
+from npn.separability.perceptron import fit_perceptron, quick_unit
 
 _MOST_DIGITS = 7
+_SMALL_WEIGHT = 30
+_FEW_COLUMNS = 12  # with more, it is slow to show that no plane fits
+_TINY_WEIGHT = 4  # it reads as badly as so many more digits
 _PIVOTS = 4  # so many columns are tried as the one whose weight is 1
 _SLACK = 1e-9  # for floats, as a share of the sums' size
 
@@ -58,8 +61,8 @@ def plane_through(
         found = [(weights, *gap) for weights, gap in gaps if gap is not None]
         if found:
             weights, most, least = min(found, key=lambda each: _awkwardness(*each))
-            ratio_is_safe = all(scales[column].values[0] > 0 for column in columns)
-            condition = _condition(low.names, weights, most, least, ratio_is_safe)
+            positive = [scales[k].field.name for k in columns if scales[k].values[0] > 0]
+            condition = _condition(low.names, weights, most, least, positive)
             return Plane(columns, below, above, weights, condition)
     return None
 
@@ -97,15 +100,17 @@ def _rounded_weights(low: Table, high: Table) -> Iterator[Weights]:
             if _may_part(low, high, weights):
                 yield weights
                 break
-    for scale in range(2, 13):  # as in 3a + 7b
-        whole = np.rint(direction * scale / np.abs(direction).min())
-        yield tuple(Fraction(int(each)) for each in whole)
+    for largest in range(2, _SMALL_WEIGHT + 1):  # as in 3a + 7b
+        whole = [round(each) for each in direction * largest / np.abs(direction).max()]
+        if all(whole) and math.gcd(*whole) == 1:
+            yield tuple(map(Fraction, whole))
 
 
 def _whole_weights(low: Table, high: Table) -> Iterator[Weights]:
     both = {name: np.concatenate([low.columns[name], high.columns[name]]) for name in low.names}
     labels = np.arange(2 * low.height) >= low.height
-    unit = fit_perceptron(Table(both, len(labels)), labels, "plane")
+    fit = fit_perceptron if len(both) <= _FEW_COLUMNS else quick_unit
+    unit = fit(Table(both, len(labels)), labels, "plane")
     if isinstance(unit, Unit) and len(unit.weights) == len(both):
         yield tuple(unit.weights[name] for name in low.names)
 
@@ -129,21 +134,29 @@ def _gap(
 
 
 def _awkwardness(weights: Weights, most: Fraction, least: Fraction) -> tuple[int, bool]:
-    """Its digits. Of a ratio and its inverse, people write the one below 1."""
+    """Its length. A ratio and its inverse go by their digits, and then by the columns' order."""
     bound = most if most == least else bound_between(most, least)[1]
-    return sum(map(digits, [*weights, bound])), max(map(abs, weights)) > 1
+    is_a_ratio = len(weights) == 2 and bound == 0 and 1 in map(abs, weights)
+    if is_a_ratio:
+        return sum(map(digits, weights)), abs(weights[0]) != 1
+    length = sum(len(number_text(abs(each))) for each in [*weights, bound])
+    return length + _TINY_WEIGHT * (min(map(abs, weights)) < Fraction(1, 10)), abs(weights[0]) != 1
 
 
 def _condition(
-    names: Sequence[str], weights: Weights, most: Fraction, least: Fraction, may_be_a_ratio: bool
+    names: Sequence[str], weights: Weights, most: Fraction, least: Fraction, positive: Sequence[str]
 ) -> Compare:
-    """The plane or its opposite, with the first weight positive; or a ratio, if it is one."""
+    """The plane or its opposite, whichever has fewer signs to stumble on; or a ratio."""
     relation, bound = (">", most) if most == least else bound_between(most, least)
-    terms = sorted(zip(names, weights, strict=True), key=lambda term: abs(term[1]) != 1)
-    if terms[0][1] < 0:
+    terms = list(zip(names, weights, strict=True))
+    if len(terms) == 2:
+        terms.sort(key=lambda term: abs(term[1]) != 1)
+    signs = [1 if weight > 0 else -1 for _, weight in terms]
+    if signs[0] < 0 and sum(signs) <= 0:
         # -s > -b is s < b, and its opposite is s >= b.
         terms, bound = [(name, -weight) for name, weight in terms], -bound
-        relation = OPPOSITE["<" if relation == ">" else "<="]
-    if may_be_a_ratio and len(terms) == 2 and bound == 0 and terms[0][1] == 1 != -terms[1][1] > 0:
+        relation = ">=" if relation == ">" else ">"
+    is_through_zero = len(terms) == 2 and bound == 0
+    if is_through_zero and terms[0][1] == 1 and terms[1][1] < 0 and terms[1][0] in positive:
         return Compare((terms[0],), relation, -terms[1][1], per=terms[1][0])
     return Compare(tuple(terms), relation, bound)

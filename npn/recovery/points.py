@@ -16,6 +16,7 @@ from npn.rules.tidy import Ladder, disjunction
 from npn.separability.cbc import WholeProposal, smallest_whole_weights
 
 _MOST_POINTS = 32  # a table with more is not searched for groups
+_MANY_TERMS, _MANY_POINTS = 16, 200  # such points stand for real weights, on which CBC is slow
 _BATCH = 120
 _MOST_ROUNDS = 12
 _MOST_NODES = 3000  # of CBC's search. A limit on time would make the result depend on the machine
@@ -52,7 +53,8 @@ def smallest_table(
         scored = zip(found.weights, (term for _, term in terms), strict=True)
         return PointsTable([each for each in scored if each[0]], found.thresholds)
 
-    table = fitted(terms)
+    is_rough = len(terms) > _MANY_TERMS and PointsTable(terms, []).most > _MANY_POINTS
+    table = None if is_rough else fitted(terms)
     if table is None:
         return None
     for pair in list(combinations(table.terms, 2)):

@@ -1,14 +1,12 @@
 """From a subject to a rule: an exact one if that is found, and else the best small one.
 
-exact         learn from what is known, challenge the result, and repeat
-cases         one truth: refine the levels, learn a tree, or split on a condition
-vocabulary    the conditions so far; `tracing` and `planes` find sums and ratios
-ladders       a column's bands, in the order of their effect
-step_tree     the default learner, on those levels
-simplify      merge what cases share, and find the smallest `points`
-classes       several classes as a list of cases, or as tiers
-challenge     rows that may show a rule wrong
-approximate   the rule of last resort
+- `exact` learns from what is known, challenges the result (`challenge`), and repeats.
+- `cases` learns one truth: it refines the levels, learns a tree, or splits on a condition.
+- `vocabulary` holds the conditions so far. `tracing` and `planes` find sums and ratios.
+- `ladders` puts a column's bands in order, and `step_tree` runs the default learner on them.
+- `simplify`, `points`, `sums` and `phrasing` write the result as its author would.
+- `classes` makes one rule of several classes.
+- `approximate` gives the rule of last resort.
 """
 
 from __future__ import annotations
@@ -95,8 +93,8 @@ def _approximation(
             return float(errors.mean()) + _WORTH_OF_A_CONDITION * listing.size
 
         candidates = [] if nearly_exact is None else [simplified(nearly_exact, everything)]
-        for with_sums in (False, True):
-            trees = grown_rules(to_grow, classes[kept:], limit, with_sums=with_sums)
+        for thrift in (np.inf, 0.4, 0):
+            trees = grown_rules(to_grow, classes[kept:], limit, thrift)
             for tree in sorted(trees, key=cost):
                 candidates.append(simplified(tree, everything))
                 if candidates[-1].size <= limit:

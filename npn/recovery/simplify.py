@@ -6,7 +6,7 @@ become anything, which is how cases come to share their parts.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -30,7 +30,6 @@ from npn.rules.parts import (
     is_plain,
     parts_of,
     size_of,
-    with_children,
 )
 from npn.rules.tidy import (
     conjunction,
@@ -41,8 +40,6 @@ from npn.rules.tidy import (
     tidied,
     unfolded,
 )
-
-Change = Callable[[Condition, Bits], Condition]
 
 
 class Simplifier:
@@ -60,24 +57,13 @@ class Simplifier:
                 return as_written(condition, self._fields)
             condition = smaller
 
-    def _with_each_child(self, condition: Condition, matters: Bits, change: Change) -> Condition:
-        """One at a time, since where one matters depends on what the others have become."""
-        parts = list(children(condition))
-        for place, part in enumerate(parts):
-            on, off = (
-                self._truths(with_children(condition, (*parts[:place], end, *parts[place + 1 :])))
-                for end in (ALWAYS, NEVER)
-            )
-            parts[place] = change(part, matters & (on != off))
-        return with_children(condition, tuple(parts))
-
     # Points
 
     def _with_small_points(self, condition: Condition, matters: Bits) -> Condition:
         """The learner's units, as gates, counts, or tables with the smallest points."""
         if is_one_class(self._truths(condition)[matters]):
             return self._constant(condition, matters)
-        condition = self._with_each_child(condition, matters, self._with_small_points)
+        condition = self._truths.with_each_child(condition, matters, self._with_small_points)
         if not isinstance(condition, Count):
             return tidied(condition, self._fields)
         least = condition.least - sum(points for points, term in condition.terms if term == ALWAYS)
@@ -106,7 +92,7 @@ class Simplifier:
         for part in sorted(parts_of(condition), key=size_of):
             if part is not condition and (self._truths(part)[matters] == wanted).all():
                 return part
-        pruned = self._with_each_child(condition, matters, self._pruned)
+        pruned = self._truths.with_each_child(condition, matters, self._pruned)
         if pruned != condition:
             pruned = tidied(pruned, self._fields) if not _is_whole_table(pruned) else pruned
         if not isinstance(pruned, Switch):

@@ -20,14 +20,16 @@ from npn.recovery.answers import Answers, NotExact
 from npn.recovery.subject import Scale
 
 # All are shares of a column's range.
-_FIRST_MOVES = (0.03, 0.25)
-_MOVES = (0.012, 0.03, 0.08, 0.16, 0.25, 0.5)
-_MOVES_OF_FURTHER_COLUMNS = (0.06, 0.4)
+_FIRST_MOVES = (0.004, 0.03, 0.25)
+_MOVES = (0.002, 0.004, 0.012, 0.03, 0.08, 0.16, 0.25, 0.5)
+_MOVES_OF_FURTHER_COLUMNS = (0.004, 0.06, 0.4)
 _LEAPS = (0.004, 0.03, 0.2, 1.0)
 _PRECISION = 1 / 2000  # for reals. Any finer would hit rows that tie, on which floats round
 
 _ON_A_LINE = 3  # so many other places of the step make a line
 _ON_A_CURVE = 8
+_FAR_STRONGER = 2
+_LONG_SUM = 4
 
 
 class Steps(NamedTuple):
@@ -40,9 +42,18 @@ class Steps(NamedTuple):
         return Steps(self.low[chosen], self.high[chosen])
 
 
-def slant(answers: Answers, low: WideRow, high: WideRow, x: int) -> tuple[list[int], Steps] | None:
-    """The columns of the linear boundary between two rows, and steps on it; or `None` if none is."""
-    tracer = _Tracer(answers, Steps(low[None], high[None]), x)
+class Slant(NamedTuple):
+    """A linear boundary: the columns that it reads, and steps on it along the first of them."""
+
+    columns: list[int]
+    steps: Steps
+
+
+def slant(
+    answers: Answers, low: WideRow, high: WideRow, x: int, *, finely: bool = False
+) -> Slant | None:
+    """The linear boundary between two rows that are neighbours in x; `None` if it is a cut-off."""
+    tracer = _Tracer(answers, Steps(low[None], high[None]), x, 0 if finely else _PRECISION)
     others = [
         column
         for column, scale in enumerate(answers.scales)
@@ -53,17 +64,42 @@ def slant(answers: Answers, low: WideRow, high: WideRow, x: int) -> tuple[list[i
         found = tracer.steps(tracer.moved(low, y, _MOVES))
         on_line = found.take(tracer.in_line(y, found))
         if tracer.places(on_line) >= _ON_A_LINE:
-            return tracer.whole_plane(y, on_line, [column for column in others if column != y])
+            whole = tracer.whole_plane(y, on_line, [column for column in others if column != y])
+            return whole if finely else _along_its_strongest(answers, whole) or whole
         if tracer.places(found) == len(found.low) >= _ON_A_CURVE:
             names = [answers.scales[column].field.name for column in (x, y)]
             raise NotExact(f"the boundary between {names[0]!r} and {names[1]!r} is curved")
     return None
 
 
+def _along_its_strongest(answers: Answers, found: Slant) -> Slant | None:
+    """A long sum, traced finely along a column that can make up for a move of any other."""
+    (x, *others), low = found.columns, found.steps.low.astype(np.int64)
+    if len(others) < _LONG_SUM:
+        return None
+    shares = (low - low[0]) / [len(scale.values) for scale in answers.scales]
+    is_alone = (shares[:, others] != 0).sum(axis=1) == 1
+    reals = [z for z in others if answers.scales[z].field.type == "real"]
+    moves = [(row, z) for z in reals for row in np.flatnonzero(is_alone & (shares[:, z] != 0))]
+    if not moves:
+        return None
+    row, z = max(moves, key=lambda move: abs(shares[move[0], x] / shares[move]))
+    if abs(shares[row, x]) < _FAR_STRONGER * abs(shares[row, z]):
+        return slant(answers, found.steps.low[0], found.steps.high[0], x, finely=True)
+    start = (found.steps.low if shares[row, x] < 0 else found.steps.high)[:1]
+    moved = start.copy()
+    moved[0, z] = low[row, z]
+    own_class = answers.ask(start)
+    ends = to_close_codes(lambda rows: answers.ask(rows) == own_class, start, moved)
+    one, other = sorted((end[0] for end in ends), key=lambda end: end[z])
+    again = slant(answers, one, other, z, finely=True) if answers.ask(moved) != own_class else None
+    return again if again and {*again.columns} >= {*found.columns} else None
+
+
 class _Tracer:
-    def __init__(self, answers: Answers, first: Steps, x: int) -> None:
+    def __init__(self, answers: Answers, first: Steps, x: int, precision: float) -> None:
         self._answers, self._first, self._x = answers, first, x
-        self._scale = answers.scales[x]
+        self._scale, self._precision = answers.scales[x], precision
         self._low_class, self._high_class = answers.ask(np.concatenate(first))
 
     def moved(self, row: WideRow, y: int, shares: Sequence[float]) -> WideRows:
@@ -111,7 +147,7 @@ class _Tracer:
             is_found[open_] = (self._answers.ask(far[open_]) == self._low_class) != is_below[open_]
         upwards = is_below[is_found, None]
         near, far = near[is_found], far[is_found]
-        gap = max(1, int(last * _PRECISION)) if self._scale.field.type == "real" else 1
+        gap = max(1, int(last * self._precision)) if self._scale.field.type == "real" else 1
         low, high = to_close_codes(
             lambda rows: self._answers.ask(rows) == self._low_class,
             np.where(upwards, near, far),
@@ -135,7 +171,7 @@ class _Tracer:
         covers = (least[None] <= least[:, None]) & (least[:, None] <= most[None])
         return covers[covers.sum(axis=1).argmax()] if len(least) else np.empty(0, np.bool_)
 
-    def whole_plane(self, y: int, line: Steps, others: Sequence[int]) -> tuple[list[int], Steps]:
+    def whole_plane(self, y: int, line: Steps, others: Sequence[int]) -> Slant:
         """Add each column that moves the step by the same, at two places on the line."""
         distance = np.abs(line.low[:, y].astype(np.int64) - int(self._first.low[0, y]))
         halfway = np.arange(len(distance)) == np.argsort(distance)[len(distance) // 2]
@@ -157,7 +193,7 @@ class _Tracer:
             if moves_both and least.max() <= most.min() and not least.max() <= 0 <= most.min():
                 columns.append(z)
                 found += moved
-        return columns, Steps(*map(np.concatenate, zip(*found, strict=True)))
+        return Slant(columns, Steps(*map(np.concatenate, zip(*found, strict=True))))
 
     def _slopes(self, start: Steps, y: int, steps: Steps) -> tuple[Floats, Floats]:
         """The least and the greatest by which x can have moved for each unit of y."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -13,7 +13,20 @@ from npn.data.table import Bits, Column, Indices
 from npn.network.evaluation import FastUnit
 from npn.network.parts import Unit
 from npn.recovery.subject import Scale
-from npn.rules.parts import Compare, Condition, Count, Flag, IsEmpty, Not, OneOf, Switch
+from npn.rules.parts import (
+    ALWAYS,
+    NEVER,
+    Compare,
+    Condition,
+    Count,
+    Flag,
+    IsEmpty,
+    Not,
+    OneOf,
+    Switch,
+    children,
+    with_children,
+)
 
 
 class Truths:
@@ -56,6 +69,22 @@ class Truths:
         """An empty cell gets the column's greatest value."""
         column = self._column_of[name]
         return self.scales[column].values.take(self.rows[:, column], mode="clip")
+
+    def with_each_child(
+        self, condition: Condition, matters: Bits, change: Callable[[Condition, Bits], Condition]
+    ) -> Condition:
+        """Each child is changed in turn, given the rows on which it matters.
+
+        Those are the rows on which the whole matters, and would change with that child.
+        """
+        parts = list(children(condition))
+        for place, part in enumerate(parts):
+            on, off = (
+                self(with_children(condition, (*parts[:place], end, *parts[place + 1 :])))
+                for end in (ALWAYS, NEVER)
+            )
+            parts[place] = change(part, matters & (on != off))
+        return with_children(condition, tuple(parts))
 
     def _work_out(self, condition: Condition) -> Bits:
         match condition:

@@ -71,13 +71,24 @@ class Vocabulary:
         def is_like_left(rows: WideRows) -> Bits:
             return np.asarray(self._answers.ask(rows) == classes)
 
-        left, right = to_one_column(is_like_left, *to_close_codes(is_like_left, left, right))
-        for one, other in zip(left, right, strict=True):
+        ends = to_one_column(is_like_left, *to_close_codes(is_like_left, left, right))
+        for start, one, other in zip(left, *ends, strict=True):
             x = int(np.argmax(one != other))
             low, high = (one, other) if one[x] < other[x] else (other, one)
             truths = Truths(self._scales, np.stack([low, high]))
             if len(set(truths.signatures(self.conditions).tolist())) == 1:
                 self._add_a_boundary(low, high, x)
+            else:
+                self._mend_a_sliver(start, one, other, x)
+
+    def _mend_a_sliver(self, row: WideRow, alike: WideRow, other: WideRow, x: int) -> None:
+        """A row that is on the wrong side of a plane by less than one step of a column."""
+        for plane in self._planes:
+            sides = Truths(self._scales, np.stack([row, alike, other]))(plane.condition)
+            if sides[0] == sides[2] != sides[1] and self._is_near(plane, row, x):
+                low, high = (row, other) if alike[x] < other[x] else (other, row)
+                self._mend(plane, [x], low[None], high[None], x)
+                return
 
     def _add_a_boundary(self, low: WideRow, high: WideRow, x: int) -> None:
         """The rows are neighbours in column x."""
@@ -93,6 +104,7 @@ class Vocabulary:
                 raise NotExact(f"an exact rule would have more than {MOST_CUTS} cut-offs")
             return
         columns, steps = found
+        x = columns[0]
         for plane in self._planes:
             is_alike = x in plane.columns and len({*columns} & {*plane.columns}) > 1
             if is_alike and self._mend(plane, columns, *steps, x):
