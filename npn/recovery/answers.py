@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from npn.data.codes import WideRow, WideRows, row_keys
-from npn.data.table import Indices
+from npn.data.table import Bits, Indices
 from npn.recovery.subject import Subject
 
 _MOST_TIES = 64
@@ -43,6 +45,10 @@ class Answers:
             if self._upper_count > self.most_rows:
                 raise NotExact("no exact rule was found within the queries")
         return self._with_overruling(rows, self._subject.ask(rows))
+
+    def gives(self, number: int | Indices) -> Callable[[WideRows], Bits]:
+        """A test of rows for one class, or for one class each."""
+        return lambda rows: np.asarray(self.ask(rows) == number)
 
     def known(self) -> tuple[WideRows, Indices]:
         rows, classes = self._subject.known()

@@ -1,4 +1,4 @@
-"""A small rule that is right on most rows like the sample's: a tree of conditions, grown greedily."""
+"""A small rule that is right on most rows like the sample's: a greedy tree of conditions."""
 
 from __future__ import annotations
 

@@ -124,7 +124,7 @@ class Cases:
             own = [each for each in region if each[0] in factor.conditions]
             bands.append(Bands(factor, known, _is_in(own, known)))
             found = [row for column in factor.columns for row in self._contexts[column]]
-            candidates = np.array(found, rows.dtype).reshape(-1, rows.shape[1])
+            candidates: Codes = np.array(found, rows.dtype).reshape(-1, rows.shape[1])
             others = [each for each in region if each not in own]
             contexts.append(candidates[_is_in(others, Truths(known.scales, candidates))])
         cells = np.column_stack([each.of_row[is_inside] for each in bands])
@@ -174,7 +174,7 @@ class Cases:
             by_factor = np.take_along_axis(takes_right, places, axis=1)
             return np.where(by_factor[:, factor_of], right, left)
 
-        none = np.zeros(orders.shape, np.uint8)
+        none: Codes = np.zeros(orders.shape, np.uint8)
         ends = to_one_column(lambda takes_right: self._ask(mixed(takes_right)), none, none + 1)
         place = np.argmax(ends[0] != ends[1], axis=1)
         return [mixed(end) for end in ends], orders[np.arange(len(left)), place]

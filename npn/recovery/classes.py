@@ -99,7 +99,9 @@ def _simplest_first(
 ) -> Listing:
     """Next comes the class with the smallest condition on the rows that are left; or the rarer."""
     bounds = zip(order, [ALWAYS, *reaches], [*reaches, NEVER], strict=True)
-    left = {number: all_of(reached, Not(passed)) for number, reached, passed in bounds}
+    left: dict[int, Condition] = {
+        number: all_of(reached, Not(passed)) for number, reached, passed in bounds
+    }
     simplify, is_left = Simplifier(known), np.ones(len(known.rows), np.bool_)
     cases = []
     while len(left) > 1:

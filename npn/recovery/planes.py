@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 
@@ -16,10 +17,11 @@ from npn.network.evaluation import as_floats
 from npn.network.parts import Unit
 from npn.recovery.rounding import bound_between, digits, to_digits
 from npn.recovery.subject import Scale
-from npn.rules.parts import Compare
+from npn.rules.parts import Compare, Relation
 from npn.separability.perceptron import fit_perceptron, quick_unit
 
-_MOST_DIGITS = 7
+_DIGITS = range(1, 8)
+_ROUNDINGS = 3  # for each pivot, so many that seem to fit are checked exactly
 _SMALL_WEIGHT = 30
 _FEW_COLUMNS = 12  # with more, it is slow to show that no plane fits
 _TINY_WEIGHT = 4  # it reads as badly as so many more digits
@@ -95,11 +97,9 @@ def _rounded_weights(low: Table, high: Table) -> Iterator[Weights]:
     if not direction.all():
         return
     for pivot in np.argsort(-np.abs(normal), kind="stable")[:_PIVOTS]:
-        for count in range(1, _MOST_DIGITS + 1):
-            weights = tuple(to_digits(each / abs(direction[pivot]), count) for each in direction)
-            if _may_part(low, high, weights):
-                yield weights
-                break
+        ratios = direction / abs(direction[pivot])
+        rounded = (tuple(to_digits(each, count) for each in ratios) for count in _DIGITS)
+        yield from islice((each for each in rounded if _may_part(low, high, each)), _ROUNDINGS)
     for largest in range(2, _SMALL_WEIGHT + 1):  # as in 3a + 7b
         whole = [round(each) for each in direction * largest / np.abs(direction).max()]
         if all(whole) and math.gcd(*whole) == 1:
@@ -133,10 +133,14 @@ def _gap(
     return (most, least) if most < least or (may_round and most == least) else None
 
 
+def _bound(most: Fraction, least: Fraction) -> tuple[Relation, Fraction]:
+    return (">", most) if most == least else bound_between(most, least)
+
+
 def _awkwardness(weights: Weights, most: Fraction, least: Fraction) -> tuple[int, bool]:
     """Its length. A ratio and its inverse go by their digits, and then by the columns' order."""
-    bound = most if most == least else bound_between(most, least)[1]
-    is_a_ratio = len(weights) == 2 and bound == 0 and 1 in map(abs, weights)
+    _, bound = _bound(most, least)
+    is_a_ratio = len(weights) == 2 and bound == 0 and any(abs(weight) == 1 for weight in weights)
     if is_a_ratio:
         return sum(map(digits, weights)), abs(weights[0]) != 1
     length = sum(len(number_text(abs(each))) for each in [*weights, bound])
@@ -147,7 +151,7 @@ def _condition(
     names: Sequence[str], weights: Weights, most: Fraction, least: Fraction, positive: Sequence[str]
 ) -> Compare:
     """The plane or its opposite, whichever has fewer signs to stumble on; or a ratio."""
-    relation, bound = (">", most) if most == least else bound_between(most, least)
+    relation, bound = _bound(most, least)
     terms = list(zip(names, weights, strict=True))
     if len(terms) == 2:
         terms.sort(key=lambda term: abs(term[1]) != 1)

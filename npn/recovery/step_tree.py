@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from npn.data.codes import Codebook, Codes, WideRow, WideRows, first_occurrences
-from npn.data.table import Bits, Indices, Table
+from npn.data.table import Bits, Column, Indices, Table
 from npn.errors import NotRepresentable
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import ignore
@@ -31,7 +31,7 @@ _CHEAP_TO_SEARCH = 8  # variables
 @dataclass(frozen=True)
 class _Levels(Codebook):
     def as_sources(self, table: Table) -> Table:
-        sources = {}
+        sources: dict[str, Column] = {}
         for name, column in table.columns.items():
             if name in self.values:
                 sources |= {

@@ -1,4 +1,4 @@
-"""Many cut-offs that are really one sum, as when `age + 15 * smoker >= 70` has come out in steps."""
+"""Many cut-offs that are really one sum, such as `age + 15 * smoker >= 70`."""
 
 from __future__ import annotations
 

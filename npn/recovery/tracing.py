@@ -90,7 +90,7 @@ def _along_its_strongest(answers: Answers, found: Slant) -> Slant | None:
     moved = start.copy()
     moved[0, z] = low[row, z]
     own_class = answers.ask(start)
-    ends = to_close_codes(lambda rows: answers.ask(rows) == own_class, start, moved)
+    ends = to_close_codes(answers.gives(own_class), start, moved)
     one, other = sorted((end[0] for end in ends), key=lambda end: end[z])
     again = slant(answers, one, other, z, finely=True) if answers.ask(moved) != own_class else None
     return again if again and {*again.columns} >= {*found.columns} else None
@@ -149,7 +149,7 @@ class _Tracer:
         near, far = near[is_found], far[is_found]
         gap = max(1, int(last * self._precision)) if self._scale.field.type == "real" else 1
         low, high = to_close_codes(
-            lambda rows: self._answers.ask(rows) == self._low_class,
+            self._answers.gives(self._low_class),
             np.where(upwards, near, far),
             np.where(upwards, far, near),
             gap,

@@ -98,7 +98,7 @@ class Truths:
                 column = self._column_of[name]
                 return np.asarray(self.rows[:, column] == self.scales[column].empty)
             case Flag(name):
-                return (self.values(name) == 1) & ~self(IsEmpty(name))
+                return np.asarray((self.values(name) == 1) & ~self(IsEmpty(name)))
             case OneOf(name, categories):
                 known = self.scales[self._column_of[name]].field.categories
                 is_listed = np.array([each in categories for each in known] + [False])

@@ -9,7 +9,6 @@ import numpy as np
 
 from npn.data.codes import WideRow, WideRows
 from npn.data.numbers import exact
-from npn.data.table import Bits
 from npn.learner.frugal.bisection import to_close_codes, to_one_column
 from npn.recovery.answers import Answers, NotExact
 from npn.recovery.planes import Plane, plane_through
@@ -66,11 +65,7 @@ class Vocabulary:
         """Find conditions that part these pairs, which have different classes in one band."""
         if not len(left):
             return
-        classes = self._answers.ask(left)
-
-        def is_like_left(rows: WideRows) -> Bits:
-            return np.asarray(self._answers.ask(rows) == classes)
-
+        is_like_left = self._answers.gives(self._answers.ask(left))
         ends = to_one_column(is_like_left, *to_close_codes(is_like_left, left, right))
         for start, one, other in zip(left, *ends, strict=True):
             x = int(np.argmax(one != other))

@@ -50,7 +50,8 @@ def tidied(condition: Condition, fields: Sequence[Field]) -> Condition:
                     ladders.append([(points, term)])
             return unfolded(ladders, least)
         case Switch(when, then, otherwise):
-            return _switch(*(tidied(each, fields) for each in (when, then, otherwise)), fields)
+            when, then, otherwise = (tidied(each, fields) for each in (when, then, otherwise))
+            return _switch(when, then, otherwise, fields)
     return condition
 
 
@@ -64,7 +65,8 @@ def negation(condition: Condition, fields: Sequence[Field]) -> Condition:
             return unfolded(opposites, sum(points for points, _ in terms) - least + 1)
         case Switch(when, then, otherwise):
             return Switch(when, negation(then, fields), negation(otherwise, fields))
-    read = [field for field in fields if field.name in columns_of(condition)]
+    names = columns_of(condition)
+    read = [field for field in fields if field.name in names]
     if any(field.may_be_empty for field in read):
         return Not(condition)
     if isinstance(condition, Compare):
