@@ -12,6 +12,8 @@ from npn.learner.run import Result
 from npn.network.document import evidence_document, to_document
 from npn.network.text import name_text, rows_text
 
+_BEYOND_NETWORKS = "`npn recover` also finds ranges, bands and inputs that are read twice."
+
 
 def result_text(result: Result, rows: int) -> str:
     """The network, and what is promised of it after a sample of so many rows."""
@@ -68,8 +70,7 @@ def warnings(result: Result) -> list[str]:
 def refusal_text(refusal: NotRepresentable) -> str:
     evidence = refusal.evidence
     rows = rows_text(evidence.names, evidence.rows, evidence.labels)
-    advice = "`npn recover` also finds ranges, bands and inputs that are read twice."
-    return f"Not representable: {refusal}.\n{advice}\n\n{rows}"
+    return f"Not representable: {refusal}.\n{_BEYOND_NETWORKS}\n\n{rows}"
 
 
 def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -> str:
@@ -99,6 +100,7 @@ def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -
         document |= {
             "verdict": "not-representable",
             "reason": str(outcome),
+            "advice": _BEYOND_NETWORKS,
             "evidence": evidence_document(outcome.evidence),
         }
     else:

@@ -16,7 +16,7 @@ from npn.data.containers import as_table, container_like, forms_of, raw_cells
 from npn.data.labels import as_bits, as_labels, is_one_class
 from npn.data.table import Bits, Table
 from npn.deadline import time_limit
-from npn.errors import InvalidInput
+from npn.errors import InvalidInput, NotRepresentable
 from npn.files import FilePath
 from npn.learner.events import Challenge, Challenged, Started, ignore
 from npn.learner.frugal.loop import Frugal
@@ -152,16 +152,20 @@ def learn(
     known_labels = None
     if labels is not None:
         known_labels = as_labels(as_bits(labels, model_classes(oracle)), table.height)
-    return learn_table(
-        table,
-        by_batch(predictor(oracle), container_like(rows)),
-        known_labels,
-        handover=Handover(forms_of(rows, table)),
-        method=Frugal(refine=bool(refine)),
-        holdout=holdout,
-        confidence=confidence,
-        limits=Limits(max_queries=max_queries, timeout=timeout, cache=cache),
-    )
+    try:
+        return learn_table(
+            table,
+            by_batch(predictor(oracle), container_like(rows)),
+            known_labels,
+            handover=Handover(forms_of(rows, table)),
+            method=Frugal(refine=bool(refine)),
+            holdout=holdout,
+            confidence=confidence,
+            limits=Limits(max_queries=max_queries, timeout=timeout, cache=cache),
+        )
+    except NotRepresentable as refusal:
+        refusal.add_note("`npn.recover` also finds ranges, bands and inputs that are read twice.")
+        raise
 
 
 def _table_of_numbers(rows: object, names: list[str] | None) -> Table:

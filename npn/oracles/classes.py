@@ -48,7 +48,8 @@ class Classes:
             if outcome is None:
                 raise InvalidInput(
                     f"{row_name(row)} has the answer {reprlib.repr(listed[row])}; a class is a "
-                    "truth, a number, a text, or a tuple of truths, whole numbers and texts"
+                    "truth, a number, a text, or a tuple of truths, whole numbers and texts, "
+                    "but no list of scores"
                 )
             positions[row] = self.position(outcome)
         return np.array(positions, np.intp)

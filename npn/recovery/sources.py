@@ -55,6 +55,8 @@ def python_source(
 ) -> Source:
     """`names` are those of an array's columns. Only the columns that `model` takes are read."""
     classes, own_names = Classes(), column_names(rows)
+    if not own_names:
+        raise InvalidInput("the sample is empty")
     if not callable(model) and not hasattr(model, "predict"):
         raise InvalidInput("the oracle must be a function, or have a predict method")
     if isinstance(model, Network | Rule):

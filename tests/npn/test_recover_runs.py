@@ -211,10 +211,16 @@ def test_an_answer_that_is_no_class_is_refused(answer):
         npn.recover(people(), lambda **row: answer)
 
 
-def test_learn_points_to_recover():
+def test_learn_points_to_recover(tmp_path):
+    write(tmp_path / "xor.py", "def either(a, b):\n    return a != b")
+    for more in ([], ["--json"]):
+        refused = run_npn("learn", "--oracle", "xor.py:either", "--exact", *more)
+        assert (refused.exit_code, "`npn recover`" in refused.stdout) == (1, True)
     assert "`npn recover`" in run_npn("learn", "people.csv", "--oracle", "code.py:tier").stderr
     with pytest.raises(npn.InvalidInput, match=r"`npn\.recover`"):
         npn.learn([[1], [None]], lambda rows: rows[:, 0])
+    with pytest.raises(npn.NotRepresentable, match=r"`npn\.recover`"):
+        npn.learn(cube(2), lambda rows: rows[:, 0] != rows[:, 1])
     with pytest.raises(npn.OracleError, match="`npn recover`"):
         npn.learn([[1], [2]], lambda rows: rows[:, 0])
 
