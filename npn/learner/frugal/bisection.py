@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from npn.data.codes import Codes
+from npn.data.codes import Codes, WideRows
 from npn.data.table import Bits
 from npn.learner.problem import NarrowRows, Problem, Rows
 
@@ -46,8 +46,8 @@ def to_neighbours(
 
 
 def to_close_codes(
-    ask: Callable[[Rows], Bits], left: Rows, right: Rows, gap: int = 1
-) -> tuple[Rows, Rows]:
+    ask: Callable[[WideRows], Bits], left: WideRows, right: WideRows, gap: int = 1
+) -> tuple[WideRows, WideRows]:
     """Move each pair together along its line, until no two codes are more than `gap` apart."""
 
     def half_of_each_gap(left: Codes, right: Codes) -> Codes:
