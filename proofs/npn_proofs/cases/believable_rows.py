@@ -47,6 +47,10 @@ class _Search:
         self._is_broken = statement.premise & ~statement.conclusion
         self.slots = Slots(statement)
         self.values = self.slots.values(case)
+        firsts: dict[frozenset[str], str] = {}
+        rows = self.slots.rows.items()
+        self._leaders = {name: firsts.setdefault(frozenset(x.types), name) for name, x in rows}
+        """For each row, the first that has its columns."""
 
     def fails(self, values: Values) -> bool:
         check_time()
@@ -58,6 +62,11 @@ class _Search:
         aims |= self._aims_of_other_choices()
         # Moving one value may free another, so all move once more: the last first, and each alone.
         self.values = near_target(self.values, dict(reversed(aims.items())), self.fails)
+        for name, leader in self._leaders.items():
+            if name != leader:
+                self.values = on_target(
+                    self.values, self._aims(name, self._cells(leader)), self.fails
+                )
 
     def _make_room(self) -> None:
         """More real rows fail if a number that is put into a row is far from the cell's own."""
@@ -72,9 +81,7 @@ class _Search:
     def _move_rows(self) -> dict[Slot, Aim]:
         """The first row over some columns goes toward a real one, and later rows toward it."""
         all_aims: dict[Slot, Aim] = {}
-        leaders: dict[frozenset[str], str] = {}
-        for name, model in self.slots.rows.items():
-            leader = leaders.setdefault(frozenset(model.types), name)
+        for name, leader in self._leaders.items():
             aims = self._aims(name, self._anchor(name) if name == leader else self._cells(leader))
             moved = near_target(self.values, aims, self._fails_with_followers)
             self.values = self._with_followers(moved)

@@ -35,6 +35,7 @@ from tests.small_rules import (
     class_of,
     random_rule,
 )
+from tests.support import DATA, EXAMPLES
 from tests.trusted.solving.terms import solver
 
 RANKS = {False: 0, True: 1, "low": 0, "some": 1, "high": 2}
@@ -245,6 +246,17 @@ def test_a_counterexample_shows_real_cells_and_replays_by_name(audit):
     witness["case"]["choices"]["original"]["sex"] = "X"
     Path("w.json").write_text(json.dumps(witness))
     assert "has no category 'X'" in audit("replay w.json").stderr
+
+
+def test_only_the_cell_that_is_asked_about_differs(audit):
+    said = audit(f"verify {EXAMPLES / 'triage.json'} --signal soon --ignores alertness").stdout
+    assert [line.split()[0] for line in said.splitlines() if "differs" in line] == ["alertness"]
+
+
+def test_a_frozen_witness_about_a_rule_still_refutes(audit):
+    Path("risk.json").unlink()
+    result = audit(f"replay {DATA / 'frozen/witness-1.rule.json'}")
+    assert (result.exit_code, "Still refutes ignores.pao2" in result.stdout) == (1, True)
 
 
 def test_classes_without_an_order_need_a_signal(audit):
