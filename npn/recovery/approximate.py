@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from npn.data.codes import WideRows
+from npn.data.labels import is_one_class
 from npn.data.numbers import exact
 from npn.data.table import Bits, Floats, Indices
 from npn.network.evaluation import as_floats
 from npn.recovery.classes import Listing
 from npn.recovery.rounding import bound_between, to_digits
-from npn.recovery.subject import Scale
 from npn.recovery.truths import Truths
 from npn.rules.parts import (
     ALWAYS,
@@ -27,39 +26,19 @@ from npn.rules.parts import (
     IsEmpty,
     OneOf,
     Switch,
+    children,
+    parts_of,
     size_of,
+    with_children,
 )
+from npn.rules.tidy import OPPOSITE
 from npn.separability.newton import logistic_direction
 
 _LENGTHS_OF_SUMS = (2, 3, 5, 8, 12, 20, 32)
 _ROWS_TO_A_WEIGHT = 10
 _DIGITS = 3
-_NEIGHBOURS = 12
-_MOST_ROWS = 3000  # that are searched for neighbours, or fitted by a sum
-_JITTER = 0.05  # of a column's spread
-
-
-def rows_like(
-    scales: Sequence[Scale], sample: WideRows, count: int, random: np.random.Generator
-) -> WideRows:
-    """New rows, each made of two that are near each other, so that correlations are kept."""
-    sample = random.permutation(sample)[:_MOST_ROWS]
-    spreads = np.maximum(sample.std(axis=0), 1e-9)
-    points = sample / spreads
-    lengths = (points**2).sum(axis=1)
-    nearest = np.argsort(lengths - 2 * points @ points.T, axis=1)[:, : _NEIGHBOURS + 1]
-    picks = random.integers(len(sample), size=count)
-    one = sample[picks].astype(np.int64)
-    other = sample[nearest[picks, random.integers(nearest.shape[1], size=count)]].astype(np.int64)
-    shares = random.uniform(-0.5, 1, size=one.shape)
-    between = one + shares * (other - one) + random.normal(0, _JITTER * spreads, one.shape)
-    empty = np.array([scale.empty for scale in scales])
-    is_number = np.array([scale.field.type in ("integer", "real") for scale in scales])
-    has_numbers = is_number & (one != empty) & (other != empty)
-    either = np.where(shares < 0.5, one, other)
-    return np.where(has_numbers, np.clip(np.rint(between), 0, empty - 1), either).astype(
-        sample.dtype
-    )
+_REFITS = 6
+_MOST_ROWS = 3000  # that are fitted by a new sum
 
 
 class _Split(NamedTuple):
@@ -102,6 +81,36 @@ def grown_rules(known: Truths, classes: Indices, max_size: int, thrift: float) -
         size += size_of(split.condition)
 
 
+def refitted(listing: Listing, known: Truths, classes: Indices) -> Listing:
+    """With each sum fitted again to the rows whose class it decides, for as long as that helps.
+
+    A tree fits its first sum before it has the others, which may since have taken over a part.
+    """
+    grower = _Grower(known, classes, 0, np.inf)
+
+    def is_right(candidate: Listing) -> Bits:
+        return np.asarray(known.first(*candidate) == classes)
+
+    for _ in range(_REFITS):
+        before = listing
+        parts = (part for condition, _ in listing.cases for part in parts_of(condition))
+        for old in dict.fromkeys(x for x in parts if isinstance(x, Compare) and len(x.weights) > 1):
+            if_on, if_off = (is_right(_with(listing, old, end)) for end in (ALWAYS, NEVER))
+            rows = np.flatnonzero(if_on != if_off)
+            candidates = [_with(listing, old, new) for new in grower.like(old, rows, if_on[rows])]
+            listing = max([listing, *candidates], key=lambda each: is_right(each).sum())
+        if listing == before:
+            break
+    return listing
+
+
+def _with(listing: Listing, old: Condition, new: Condition) -> Listing:
+    def changed(part: Condition) -> Condition:
+        return new if part == old else with_children(part, tuple(map(changed, children(part))))
+
+    return listing._replace(cases=tuple((changed(each), to) for each, to in listing.cases))
+
+
 def _listing(root: _Node, leaves: Sequence[_Node]) -> Listing:
     """The class with the most leaves comes last, and needs no condition. Of two, that is 0."""
 
@@ -139,6 +148,16 @@ class _Grower:
         best = max(splits, key=lambda split: split.worth, default=None)
         return _Node(rows, int(counts.argmax()), best if best and best.worth > 1e-9 else None)
 
+    def like(self, old: Compare, rows: Indices, labels: Bits) -> list[Compare]:
+        """A sum over the same columns for these labels, and its opposite; if one can be fitted."""
+        places = np.array([k for k, x in enumerate(self._numbers) if x.name in dict(old.weights)])
+        values = self._values[rows][:, places]
+        if is_one_class(labels) or not (values.std(axis=0) > 0).all():
+            return []
+        weights, _ = _regression(values, labels, places)
+        found = self._best_bound(rows, np.eye(2)[labels.astype(np.intp)], weights)
+        return [*found, *(replace(each, relation=OPPOSITE[each.relation]) for each in found)]
+
     def _splits(self, rows: Indices) -> Iterator[_Split]:
         classes = self._classes[rows]
         is_commonest = classes == np.bincount(classes).argmax()
@@ -169,25 +188,21 @@ class _Grower:
         """Logistic regressions, each on the heaviest columns of the one before."""
         step = 1 + len(rows) // _MOST_ROWS
         values, labels = self._values[rows[::step]], labels[::step]
-        spreads = values.std(axis=0)
-        places = np.flatnonzero(spreads > 0)  # false of a column with an empty cell
-        points = (values - values.mean(axis=0)) / np.where(spreads > 0, spreads, 1)
+        places = np.flatnonzero(values.std(axis=0) > 0)  # false of a column with an empty cell
         rarer = min(labels.sum(), (~labels).sum())
         if len(places) < 2 or not self._lengths or rarer < _ROWS_TO_A_WEIGHT:
             return
-        direction, _ = logistic_direction(points[:, places], labels)
+        weights, heaviest_first = _regression(values[:, places], labels, places)
         for length in sorted({min(each, len(places)) for each in self._lengths}, reverse=True):
-            places = np.sort(places[np.argsort(-np.abs(direction))[:length]])
-            direction, _ = logistic_direction(points[:, places], labels)
-            weights = direction / spreads[places]
-            unit = weights[np.abs(direction).argmax()]
-            if unit and length * _ROWS_TO_A_WEIGHT <= len(rows):
-                rounded = (to_digits(weight / unit, _DIGITS) for weight in weights)
-                yield {k: w for k, w in zip(places.tolist(), rounded, strict=True) if w}
+            if length < len(heaviest_first):
+                places = np.sort(heaviest_first[:length])
+                weights, heaviest_first = _regression(values[:, places], labels, places)
+            if length * _ROWS_TO_A_WEIGHT <= len(rows):
+                yield weights
 
     def _best_bound(
         self, rows: Indices, one_hot: Floats, weights: dict[int, Fraction]
-    ) -> list[Elementary]:
+    ) -> list[Compare]:
         sums = self._values[rows][:, list(weights)] @ np.array(list(weights.values()), float)
         order = np.flatnonzero(~np.isnan(sums))
         order = order[np.argsort(-sums[order])]
@@ -198,6 +213,18 @@ class _Grower:
         relation, bound = bound_between(exact(sums[order[best + 1]]), exact(sums[order[best]]))
         terms = [(self._numbers[place].name, weight) for place, weight in weights.items()]
         return [Compare(tuple(sorted(terms, key=lambda term: term[1] != 1)), relation, bound)]
+
+
+def _regression(
+    values: Floats, labels: Bits, places: Indices
+) -> tuple[dict[int, Fraction], Indices]:
+    """Rounded weights for the columns at these places, and the places from the heaviest down."""
+    spreads = values.std(axis=0)
+    direction, _ = logistic_direction((values - values.mean(axis=0)) / spreads, labels)
+    order = np.argsort(-np.abs(direction))
+    weights = direction / spreads
+    rounded = (to_digits(weight / (weights[order[0]] or 1), _DIGITS) for weight in weights)
+    return {k: w for k, w in zip(places.tolist(), rounded, strict=True) if w}, places[order]
 
 
 def _gain(inside: Floats, whole: Floats) -> Floats:

@@ -20,9 +20,10 @@ from npn.data.codes import WideRows
 from npn.deadline import no_time_limit, seconds_left, time_limit
 from npn.errors import Undecided
 from npn.recovery.answers import Answers, NotExact
-from npn.recovery.approximate import grown_rules, rows_like
+from npn.recovery.approximate import grown_rules, refitted
 from npn.recovery.classes import Listing, simplified
 from npn.recovery.exact import ExactSearch
+from npn.recovery.likeness import rows_like
 from npn.recovery.subject import Subject
 from npn.recovery.truths import Truths
 from npn.rules.model import Rule
@@ -31,12 +32,12 @@ from npn.rules.parts import ALWAYS, NEVER
 APPROXIMATE_SIZE = 40
 """The most that an approximation has, unless a size is given."""
 
-_ROWS_TO_APPROXIMATE = 6000
+_ROWS_TO_APPROXIMATE = 15_000
 _MOST_SAMPLE_ROWS = 20_000  # that an approximation learns from
 _EXACT_SHARE = 0.8  # of the queries and of the time
 _EXACT_QUERIES = 100_000  # where the budget would allow more
 _TO_CHOOSE_BY = 4  # one row in so many is kept for the choice among approximations
-_WORTH_OF_A_CONDITION = 0.0002  # the share of the rows that each must put right
+_WORTH_OF_A_CONDITION = 0.0001  # the share of the rows that each must put right
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,8 @@ def _approximation(
         for thrift in (np.inf, 0.4, 0):
             trees = grown_rules(to_grow, classes[kept:], limit, thrift)
             for tree in sorted(trees, key=cost):
-                candidates.append(simplified(tree, everything))
+                small = simplified(tree, everything)
+                candidates.append(simplified(refitted(small, to_grow, classes[kept:]), everything))
                 if candidates[-1].size <= limit:
                     break
         return min((each for each in candidates if each.size <= limit), key=cost)
