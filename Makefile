@@ -27,7 +27,7 @@ package:
 lowest:
 	PYTHON=$(PYTHON) .ci/lowest
 
-benchmark: .venv/.installed-test
+benchmark: .venv/.installed-benchmark
 	$(BIN)/python -m tests.benchmarks
 
 $(BIN)/pip:

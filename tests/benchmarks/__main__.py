@@ -8,16 +8,14 @@ from tests.benchmarks import (
     faults,
     learner,
     properties,
+    recovery,
     scikit_learn,
     tables,
     training,
 )
 
-BENCHMARKS = {
-    name: run
-    for module in (audit, faults, properties, learner, scikit_learn, circuits, tables, training)
-    for name, run in module.BENCHMARKS.items()
-}
+MODULES = (audit, faults, properties, recovery, learner, scikit_learn, circuits, tables, training)
+BENCHMARKS = {name: run for module in MODULES for name, run in module.BENCHMARKS.items()}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
