@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from fractions import Fraction
 from typing import Any, get_args
 
 import click
@@ -28,6 +29,8 @@ _MEASURES = {
 }
 """What a fit's size counts, in the singular and the plural, where that is not units."""
 _MOST_ROWS_SHOWN = 64
+_MOST_DIGITS_SHOWN = 100  # of a multiplier's denominator
+_HEAVIEST_ROWS_NAMED = 10
 
 
 @click.command()
@@ -93,6 +96,8 @@ def _refusal_text(error: NoFit, table: Table, labels: Bits) -> str:
     """The reason, and the rows in conflict if a reader could check them."""
     if len(error.rows) > _MOST_ROWS_SHOWN and not error.multipliers:
         return f"No: {error}."
+    if len(error.rows) > _MOST_ROWS_SHOWN or any(map(_is_long, error.multipliers)):
+        return f"No: {error}.\n\n{_certificate_summary(error, labels)}"
     places = [f"row {row + 1}" for row in error.rows]
     if error.multipliers:
         places = [
@@ -102,6 +107,22 @@ def _refusal_text(error: NoFit, table: Table, labels: Bits) -> str:
     rows = [table.row_values(row) for row in error.rows]
     shown = rows_text(table.names, rows, [int(labels[row]) for row in error.rows], places)
     return f"No: {error}.\n\n{shown}"
+
+
+def _is_long(multiplier: Fraction) -> bool:
+    return multiplier.denominator >= 10**_MOST_DIGITS_SHOWN
+
+
+def _certificate_summary(error: NoFit, labels: Bits) -> str:
+    by_weight = sorted(zip(error.multipliers, error.rows, strict=True), key=lambda pair: -pair[0])
+    heaviest = ", ".join(str(row + 1) for _, row in by_weight[:_HEAVIEST_ROWS_NAMED])
+    positives = int(labels[list(error.rows)].sum())
+    return (
+        f"The certificate has {len(error.rows):,} rows, {positives:,} of them positive, "
+        "and was checked in fractions.\n"
+        f"The rows that weigh most: {heaviest}.\n"
+        "--json prints every row's number and its exact weight."
+    )
 
 
 def _json(outcome: Fit | NoFit | Undecided) -> str:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import mul
 
+from npn.data.numbers import common_denominator
 from npn.data.table import Bits, Table
 
 
@@ -27,10 +30,15 @@ class Conflict:
         """Check the certificate in fractions."""
         if min(self.multipliers.values(), default=0) <= 0:
             return False
-        signed = {row: m if labels[row] else -m for row, m in self.multipliers.items()}
-        if sum(signed.values()) != 0:  # the two classes must weigh the same
+        whole = as_whole(self.multipliers.values())
+        signed = [m if labels[row] else -m for row, m in zip(self.multipliers, whole, strict=True)]
+        if sum(signed) != 0:  # the two classes must weigh the same
             return False
-        points = {row: table.row(row) for row in signed}
-        return all(
-            sum(m * points[row][name] for row, m in signed.items()) == 0 for name in table.names
-        )
+        columns = zip(*(table.row_values(row) for row in self.multipliers), strict=True)
+        return all(sum(map(mul, signed, as_whole(column))) == 0 for column in columns)
+
+
+def as_whole(numbers: Collection[Fraction]) -> list[int]:
+    """The numbers times their common denominator. Adding long fractions is far slower."""
+    scale = common_denominator(numbers)
+    return [number.numerator * (scale // number.denominator) for number in numbers]

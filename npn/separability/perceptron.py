@@ -1,7 +1,8 @@
 """One unit for labelled rows, or a certificate that there is none.
 
 Floats propose a direction, which is rounded to small whole weights and checked exactly. If no
-rounding fits, exact arithmetic takes over, and either finds a unit or shows that there is none.
+rounding fits, floats propose the rows of a certificate. Failing that too, exact arithmetic takes
+over, and either finds a unit or shows that there is none.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ from npn.errors import InternalError
 from npn.network.parts import Unit, constant_unit
 from npn.separability.cbc import widest_margin
 from npn.separability.certificate import Conflict
+from npn.separability.means import ClosestMeans, balancing_multipliers
 from npn.separability.newton import logistic_direction
 from npn.separability.rows import LabelledRows
 from npn.separability.simplex import GordanSystem
@@ -54,7 +56,9 @@ def fit_perceptron(table: Table, labels: Bits, name: str) -> Unit | Conflict:
         _, unit = _by_newton(rows, name)  # it resolves margins below CBC's tolerance
     if unit is not None:
         return unit
-    result = _decide_exactly(rows, name, hardest_rows)
+    result = _proposed_conflict(rows) if rows.width > _EXACT_IS_QUICK else None
+    if result is None:
+        result = _decide_exactly(rows, name, hardest_rows)
     if isinstance(result, Conflict) and not result.holds(table, labels):
         raise InternalError("the certificate that no unit fits failed its exact check")
     return result
@@ -95,6 +99,19 @@ def _by_cbc(rows: LabelledRows, first_guess: Floats) -> tuple[list[Fraction], In
         if proposal.margin < _NO_MARGIN or not len(too_close):
             return rows.unscaled(proposal.weights.tolist()), active[proposal.tight]
         active = np.concatenate([active, _worst(too_close, margins, batch)])
+
+
+def _proposed_conflict(rows: LabelledRows) -> Conflict | None:
+    """The certificate on the rows that floats find in conflict, if they really are."""
+    means = ClosestMeans(rows.points, rows.labels).solve(np.ones(2 * rows.width))
+    if means is None:
+        return None
+    vectors, scales = rows.signed_vectors(means.rows)
+    multipliers = balancing_multipliers(vectors)
+    if multipliers is None:
+        return None
+    parts = zip(means.rows.tolist(), multipliers, scales, strict=True)
+    return Conflict({row: Fraction(m * scale) for row, m, scale in parts if m})
 
 
 def _decide_exactly(rows: LabelledRows, name: str, hardest_rows: Indices) -> Unit | Conflict:

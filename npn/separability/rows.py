@@ -70,7 +70,7 @@ class LabelledRows:
             for k, cells in enumerate(zip(*columns, strict=True)):
                 values = [exact(cell) for cell in cells]
                 scales[k] = common_denominator(values)
-                vectors[k] = [int(value * scales[k]) for value in values]
+                vectors[k] = [x.numerator * (scales[k] // x.denominator) for x in values]
         return vectors * self.signs[rows, None].astype(object), scales
 
     def unit(self, name: str, weights: Sequence[int], threshold: Fraction | int) -> Unit:

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import count
 
 from npn.data.table import Bits, Table
+from npn.deadline import OutOfTime
 from npn.network.model import Network
 from npn.network.parts import Input, Unit, unit_names
 from npn.separability.perceptron import fit_perceptron
@@ -22,18 +23,19 @@ def smaller_nets(
 ) -> Iterator[tuple[Network, int]]:
     """The best net so far, with the number of units proved necessary, until the two meet.
 
-    A union of boxes always fits, so the search starts with that. A fully connected architecture can
-    do what any net of its size can, so each size that z3 rules out for one raises the bound.
+    Where one unit does not fit, a union of boxes does, so the search starts with that. A fully
+    connected architecture can do what any net of its size can, so each size that z3 rules out for
+    one raises the bound.
     """
     for each in inputs:
         if each.type == "boolean" and (table.columns[each.name] == labels).all():
             yield Network(inputs, [], each.name), 0
             return
-    cover = BoxCover(table, labels)
-    cover.add_any_boxes()
-    best = boxes_network(inputs, cover.boxes)
-    yield best, 1
-    unit = fit_perceptron(table, labels, next(unit_names(table.names)))
+    try:
+        unit = fit_perceptron(table, labels, next(unit_names(table.names)))
+    except OutOfTime:
+        yield _any_boxes(inputs, table, labels), 1
+        raise
     if isinstance(unit, Unit):
         yield Network(inputs, [unit], unit.name), 1
         return
@@ -42,7 +44,7 @@ def smaller_nets(
     def trainer(size: int) -> Trainer:
         return Trainer(fully_connected(inputs, size), table, labels)
 
-    bound = 2
+    best, bound = _any_boxes(inputs, table, labels), 2
     for turn in count():
         yield best, bound
         if bound == len(best.units):
@@ -58,3 +60,9 @@ def smaller_nets(
         if found is not None:
             yield found, bound  # at once, since the time may run out in polishing it
             best = polished(fully_connected(inputs, len(found.units)), found, table, labels)
+
+
+def _any_boxes(inputs: Sequence[Input], table: Table, labels: Bits) -> Network:
+    cover = BoxCover(table, labels)
+    cover.add_any_boxes()
+    return boxes_network(inputs, cover.boxes)

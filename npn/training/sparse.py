@@ -1,37 +1,34 @@
 """Theorem 4's problem: one unit with the fewest non-zero weights.
 
 Where some columns fit no unit, a Farkas certificate says which other columns could help, and with
-which sign. Every unit must use one of those. z3 looks for a few columns that answer all the
-certificates so far; once it finds none, their number is a lower bound.
+which sign. That is a *demand*: every unit must use one of those. Once no few columns meet all the
+demands so far, their number is a lower bound.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
-import z3
 
-from npn.data.labels import is_one_class
-from npn.data.numbers import common_denominator
-from npn.data.table import Bits, Floats
-from npn.deadline import check_time
+from npn.data.table import Bits
 from npn.errors import InternalError
 from npn.network.parts import Unit
-from npn.separability.certificate import Conflict
+from npn.separability.certificate import Conflict, as_whole
+from npn.separability.means import ClosestMeans, balancing_multipliers
 from npn.separability.perceptron import fit_perceptron
-from npn.separability.rows import LabelledRows, signed_points
-from npn.separability.simplex import GordanSystem
-from npn.smt import Session, value_in
+from npn.separability.rows import Exact, LabelledRows
+from npn.training.hitting import Choice, Signs, choices
 
-_SUSPECTS_PER_COLUMN = 4
+# What a gap between the means costs, where it costs 1 on a sign that the search may still add.
+_COST_IF_CHOSEN = 1e4
+_COST_IF_RULED_OUT = 0.1
+_DISCOUNT = 10  # on the widest gap, in a second solve that closes the narrow ones
 
-_MAX_STEPS = 40
-_STEP_SIZES = np.array([1, 0.6, 0.3, 0.1, 0.03, 0.01])  # each step takes the best of these
-_RIDGE = 1e-9  # keeps the matrix invertible
-_WRONG_SIDE = 0.999  # a gap of 1 or more, but for rounding
+_NO_GAP = 1e-6
+_FALSE_CERTIFICATE = "the certificate that no unit fits failed its exact check"
 
 
 def sparser_units(rows: LabelledRows, unit: Unit) -> Iterator[tuple[Unit, int]]:
@@ -45,167 +42,89 @@ def sparser_units(rows: LabelledRows, unit: Unit) -> Iterator[tuple[Unit, int]]:
         return fit_perceptron(table, rows.labels, unit.name)
 
     yield unit, 1
-    hinge = _Hinge(rows)
-    pruned = fit_to(hinge.pruned())
+    guesses = _Guesses(rows)
+    pruned = fit_to(guesses.pruned())
     if isinstance(pruned, Unit) and len(pruned.weights) < len(unit.weights):
         unit = pruned
-    chooser = _ColumnChooser(rows.width)
+    demands: list[Signs] = []
     for size in range(1, len(unit.weights)):
         yield unit, size
-        for chosen in chooser.choices(size):
-            found = _conflict_beyond(rows, hinge, chosen) or fit_to(chosen)
-            if isinstance(found, Unit):
-                yield found, size
-                return
-            signs = _helpful_signs(rows, found)
-            if any(compress(signs, chosen)):
-                raise InternalError("the certificate that no unit fits failed its exact check")
-            chooser.require_one_of(signs)
+        for choice in choices(demands, rows.width, size):
+            demand = guesses.demand_against(choice)
+            if demand is None:
+                found = fit_to(_as_mask(choice.chosen, rows.width).reshape(2, -1).any(axis=0))
+                if isinstance(found, Unit):
+                    yield found, size
+                    return
+                demand = _demand_of(rows, found)
+            if demand & choice.chosen:
+                raise InternalError(_FALSE_CERTIFICATE)
+            demands.append(demand)
     yield unit, len(unit.weights)
 
 
-class _ColumnChooser:
-    """z3's side of the search: each column is left out, or is used with one sign."""
-
-    def __init__(self, width: int) -> None:
-        session = self._session = Session()
-        self._has_sign = [{1: session.fresh(), -1: session.fresh()} for _ in range(width)]
-        self._is_used = [z3.Or(each[1], each[-1]) for each in self._has_sign]
-        session.require(*(z3.Not(z3.And(each[1], each[-1])) for each in self._has_sign))
-        # The choice as the bits of one number, since each value read from a model takes long.
-        self._as_number = session.total([(used, 1 << k) for k, used in enumerate(self._is_used)])
-
-    def choices(self, size: int) -> Iterator[Bits]:
-        """Sets of at most so many columns, for as long as one meets every requirement."""
-        is_small = self._session.switch_for(z3.AtMost(*self._is_used, size))
-        while (model := self._session.model(is_small)) is not None:
-            number = int(value_in(model, self._as_number))
-            yield np.array([(number >> k) & 1 for k in range(len(self._is_used))], np.bool_)
-
-    def require_one_of(self, signs: Sequence[int]) -> None:
-        """Some column must be used with its sign here. A sign of 0 offers nothing."""
-        offers = [each[sign] for each, sign in zip(self._has_sign, signs, strict=True) if sign]
-        self._session.require(z3.Or(offers))
-
-
-def _conflict_beyond(rows: LabelledRows, hinge: _Hinge, chosen: Bits) -> Conflict | None:
-    """A certificate against the chosen columns and as many more as possible, if one is found.
-
-    The more columns it rules out together, the fewer it leaves for z3 to choose from.
-    """
-    columns, blame = hinge.grown(chosen)
-    count = min(int(np.count_nonzero(blame)), _SUSPECTS_PER_COLUMN * rows.width)
-    suspects = np.argsort(-blame)[:count]
-    if is_one_class(rows.labels[suspects]):
-        return None
-    vectors, scales = rows.signed_vectors(suspects)
-    system = GordanSystem(int(columns.sum()) + 1)
-    system.add(vectors[:, _with_threshold(columns)].tolist())
-    if system.direction() is not None:
-        return None
-    return Conflict({int(suspects[k]): m * scales[k] for k, m in system.multipliers().items()})
-
-
-def _helpful_signs(rows: LabelledRows, conflict: Conflict) -> list[int]:
-    """For each column, the sign of a weight on it that could resolve the conflict, or 0.
-
-    Add up the certificate's rows, with the negative ones negated. A unit that fits has a positive
-    product with that sum, so one of its weights must have the sign of the sum in its column.
-    """
-    vectors, scales = rows.signed_vectors(np.array(list(conflict.multipliers)))
-    factors = [m / scale for m, scale in zip(conflict.multipliers.values(), scales, strict=True)]
-    denominator = common_denominator(factors)
-    whole = [int(factor * denominator) for factor in factors]
-    *sums, balance_of_classes = (np.array(whole, object) @ vectors).tolist()
-    if balance_of_classes != 0 or min(whole) <= 0:
-        raise InternalError("the certificate that no unit fits failed its exact check")
-    return [int(np.sign(total)) for total in sums]
-
-
-def _with_threshold(columns: Bits) -> Bits:
-    """A mask of columns as one of a vector's entries, the last of which is always needed."""
-    return np.append(columns, True)
-
-
-class _Minimum(NamedTuple):
-    weights: Floats
-    """One to each column, and then the bias."""
-    blame: Floats
-    """Each row's gap to a margin of 1; or all zeros, if every row is on its own side."""
-
-    @property
-    def fits(self) -> bool:
-        return not self.blame.any()
-
-
-class _Hinge:
-    """Quick guesses, in floats, at whether some columns fit a unit.
-
-    They minimise the squared hinge loss, which is zero if a unit fits, and else at least 1.
-    """
+class _Guesses:
+    """Quick answers from floats. Some columns fit a unit if the means cannot meet in them all."""
 
     def __init__(self, rows: LabelledRows) -> None:
         self._width = rows.width
-        self._vectors = signed_points(rows.points, rows.labels)
+        self._means = ClosestMeans(rows.points, rows.labels)
+        self._vector = cache(lambda row: rows.signed_vectors(np.array([row]))[0][0])
 
     def pruned(self) -> Bits:
         """Columns that seem to fit a unit, of which none can go. The lightest is tried first."""
         kept = np.ones(self._width, np.bool_)
         untried = kept.copy()
-        best = self._minimum(kept, start=np.zeros(self._width + 1))
-        while untried.any():
-            column = _least(np.abs(best.weights[:-1]), among=untried)
-            untried[column] = False
-            kept[column] = False
-            trial = self._minimum(kept, start=best.weights)
-            if trial.fits:
+        best = self._means.solve(np.ones(2 * self._width))
+        while best is not None and untried.any():
+            column = np.argmin(np.where(untried, np.abs(best.weights), np.inf))
+            untried[column] = kept[column] = False
+            costs = np.tile(kept, 2).astype(np.float64)
+            trial = self._means.solve(costs)
+            if trial is not None and trial.gaps @ costs > _NO_GAP:
                 best = trial
             else:
                 kept[column] = True
         return kept
 
-    def grown(self, columns: Bits) -> tuple[Bits, Floats]:
-        """More columns, for as long as they seem to fit no unit; and each row's blame for that.
+    def demand_against(self, choice: Choice) -> Signs | None:
+        """An exact demand that the choice fails, if floats lead to one.
 
-        The column that would lower the loss least is tried first.
+        The fewer of the allowed signs it has, the less is left to search.
         """
-        columns, untried = columns.copy(), ~columns
-        best = self._minimum(columns, start=np.zeros(self._width + 1))
-        while untried.any() and not best.fits:
-            slopes = np.abs(best.blame @ self._vectors)[:-1]
-            column = _least(slopes, among=untried)
-            untried[column] = False
-            columns[column] = True
-            trial = self._minimum(columns, start=best.weights)
-            if trial.fits:
-                columns[column] = False
-            else:
-                best = trial
-        return columns, best.blame
-
-    def _minimum(self, columns: Bits, start: Floats) -> _Minimum:
-        """Newton's method: each step is a least-squares fit to the rows that have a gap."""
-        check_time()
-        free = _with_threshold(columns)
-        vectors, weights = self._vectors[:, free], start[free]
-        ridge = _RIDGE * np.eye(len(weights))
-        gaps = 1 - vectors @ weights
-        for _ in range(_MAX_STEPS):
-            has_gap = gaps > 0
-            active = vectors[has_gap]
-            step = np.linalg.solve(active.T @ active + ridge, gaps[has_gap] @ active)
-            trials = gaps - _STEP_SIZES[:, None] * (vectors @ step)
-            best = int(np.argmin((np.maximum(trials, 0) ** 2).sum(axis=1)))
-            weights, gaps = weights + _STEP_SIZES[best] * step, trials[best]
-            # A whole step after which the same rows have a gap has reached the minimum.
-            has_converged = best == 0 and ((gaps > 0) == has_gap).all()
-            if gaps.max() < _WRONG_SIDE or has_converged:
-                break
-        all_weights = np.zeros(len(free))
-        all_weights[free] = weights
-        fits = gaps.max() < _WRONG_SIDE
-        return _Minimum(all_weights, np.zeros_like(gaps) if fits else np.maximum(gaps, 0))
+        is_chosen, is_allowed = (_as_mask(signs, self._width) for signs in choice)
+        costs = np.where(is_allowed, 1, _COST_IF_RULED_OUT)
+        means = self._means.solve(np.where(is_chosen, _COST_IF_CHOSEN, costs))
+        if means is not None:
+            costs /= 1 + _DISCOUNT * means.gaps / max(means.gaps.max(), _NO_GAP)
+            means = self._means.solve(np.where(is_chosen, _COST_IF_CHOSEN, costs))
+        if means is None:
+            return None
+        vectors = np.array([self._vector(row) for row in means.rows.tolist()])
+        multipliers = balancing_multipliers(vectors[:, np.append(means.is_level, True)])
+        if multipliers is None:
+            return None
+        demand = _helpful_signs(vectors, multipliers)
+        return None if demand & choice.chosen else demand
 
 
-def _least(values: Floats, among: Bits) -> int:
-    return int(np.argmin(np.where(among, values, np.inf)))
+def _demand_of(rows: LabelledRows, conflict: Conflict) -> Signs:
+    vectors, scales = rows.signed_vectors(np.array(list(conflict.multipliers)))
+    factors = [m / scale for m, scale in zip(conflict.multipliers.values(), scales, strict=True)]
+    return _helpful_signs(vectors, as_whole(factors))
+
+
+def _helpful_signs(vectors: Exact, multipliers: Sequence[int]) -> Signs:
+    """The signed columns of which every unit uses one, by an exact sum.
+
+    Add up the certificate's rows, with the negative ones negated. A unit that fits has a positive
+    product with that sum, so one of its weights must have the sign of the sum in its column.
+    """
+    *sums, balance_of_classes = (np.array(multipliers, object) @ vectors).tolist()
+    if balance_of_classes != 0 or min(multipliers) < 0 or not any(multipliers):
+        raise InternalError(_FALSE_CERTIFICATE)
+    return sum(1 << (k if total > 0 else len(sums) + k) for k, total in enumerate(sums) if total)
+
+
+def _as_mask(signs: Signs, width: int) -> Bits:
+    return np.array([signs >> k & 1 for k in range(2 * width)], np.bool_)

@@ -1,4 +1,5 @@
 import json
+from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations, product
 
@@ -9,7 +10,14 @@ from hypothesis import strategies as st
 
 import npn
 from npn.data.containers import as_table
+from npn.deadline import OutOfTime
+from npn.errors import InternalError
+from npn.separability.certificate import Conflict
+from npn.separability.means import ClosestMeans
+from npn.separability.simplex import GordanSystem
+from npn.training import smallest, sparse
 from npn.training.boxes import BoxCover
+from npn.training.hitting import choices
 from npn_proofs.cases.random_samples import bit_samples
 from npn_spec.lv import brute_force
 from tests import targets
@@ -85,6 +93,84 @@ def test_sparse_is_as_sparse_as_brute_force(sample):
     found = npn.fit(sample.rows, sample.labels, "sparse")
     assert found.size == found.lower_bound == len(found.network.units[0].weights)
     assert found.size == np.count_nonzero(min(signs))
+
+
+def planted_unit(seed):
+    random = np.random.default_rng(seed)
+    rows = random.integers(-2, 3, size=(18, 7)) / (1 + 9 * (seed % 2))
+    sums = rows @ random.normal(size=7)
+    return rows, sums > np.median(sums)
+
+
+@pytest.mark.parametrize("floats_fail", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_no_fewer_columns_fit_than_sparse_finds(seed, floats_fail, monkeypatch):
+    monkeypatch.setattr(sparse._Guesses, "pruned", lambda _: np.ones(7, bool))
+    if floats_fail:
+        monkeypatch.setattr(ClosestMeans, "solve", lambda *_: None)
+    rows, labels = planted_unit(seed)
+    found = npn.fit(rows, labels, "sparse")
+    assert 1 < found.size == found.lower_bound
+    signed = np.where(labels, 1, -1)[:, None] * np.column_stack([rows, np.ones(len(rows))])
+    for fewer in combinations(range(7), found.size - 1):
+        system = GordanSystem(found.size)
+        system.add(np.rint(10 * signed[:, [*fewer, 7]]).astype(int).tolist())
+        assert system.direction() is None
+
+
+def test_sparse_does_not_believe_false_multipliers(monkeypatch):
+    monkeypatch.setattr(sparse, "balancing_multipliers", lambda vectors: [0] * len(vectors))
+    with pytest.raises(InternalError):
+        npn.fit(*planted_unit(0), "sparse")
+
+
+@given(st.lists(st.integers(0, 255), max_size=8), st.integers(0, 4))
+def test_the_search_for_signs_leaves_no_choice_out(hidden, size):
+    def meets_all(signs):
+        is_possible = signs.bit_count() <= size and not signs & signs >> 4
+        return is_possible and all(signs & demand for demand in hidden)
+
+    demands, found = [], False
+    for chosen, _ in choices(demands, 4, size):
+        if found := meets_all(chosen):
+            break
+        demands.append(next(demand for demand in hidden if not demand & chosen))
+    assert found == any(map(meets_all, range(256)))
+
+
+def test_smallest_draws_no_boxes_where_one_unit_fits(monkeypatch):
+    monkeypatch.setattr(smallest, "BoxCover", lambda *_: pytest.fail("it is slow"))
+    found = npn.fit(*planted_unit(0), "smallest")
+    assert (found.size, found.lower_bound, found.stopped) == (1, 1, None)
+
+
+def test_smallest_gives_boxes_if_the_time_runs_out_on_one_unit(monkeypatch):
+    def too_slow(*_):
+        raise OutOfTime
+
+    monkeypatch.setattr(smallest, "fit_perceptron", too_slow)
+    found = npn.fit(*parity(3), "smallest")
+    assert (found.lower_bound, found.stopped) == (1, "the time limit was reached")
+
+
+def test_a_long_certificate_is_summed_up_and_given_whole_in_json(tmp_path):
+    random = np.random.default_rng(0)
+    # Unlike sizes within a column make the multipliers longer than Python will print.
+    rows = random.normal(size=(80, 16))
+    rows[random.random(rows.shape) < 0.2] *= 1e-290
+    labels = random.integers(2, size=80)
+    table = tmp_path / "wide.csv"
+    np.savetxt(table, np.column_stack([rows, labels]), "%s", ",")
+    command = ["fit", table, "--no-header", "--label", "x16"]
+    shown = run_npn(*command)
+    assert shown.exit_code == 1
+    assert "The certificate has 18 rows" in shown.stdout
+    assert len(shown.stdout) < 400
+    outcome = json.loads(run_npn(*command, "--json").stdout)
+    parts = [[int(Decimal(part)) for part in m.split("/")] for m in outcome["multipliers"]]
+    assert max(below for _, below in parts) > 10**4300
+    multipliers = {row - 1: Fraction(*m) for row, m in zip(outcome["rows"], parts, strict=True)}
+    assert Conflict(multipliers).holds(as_table(rows), labels == 1)
 
 
 @pytest.mark.skipif(not TABLES.exists(), reason="needs the public tables")

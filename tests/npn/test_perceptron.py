@@ -1,3 +1,4 @@
+import math
 import tempfile
 from fractions import Fraction
 from itertools import product
@@ -10,8 +11,10 @@ from hypothesis import strategies as st
 
 import npn
 from npn.data.containers import as_table
+from npn.errors import InternalError
 from npn.separability import cbc, perceptron
 from npn.separability.certificate import Conflict
+from npn.separability.means import balancing_multipliers
 from npn.separability.perceptron import fit_perceptron
 from tests.support import cube, write
 
@@ -98,3 +101,43 @@ def test_a_missing_cbc_says_what_to_do(monkeypatch):
     monkeypatch.setenv("NPN_CBC", "no-such-cbc")
     with pytest.raises(npn.InvalidInput, match="set NPN_CBC"):
         fit(cube(2), AND)
+
+
+def without_the_exact_simplex(monkeypatch):
+    monkeypatch.setattr(perceptron, "GordanSystem", lambda _: pytest.fail("it is slow"))
+
+
+@pytest.mark.parametrize("kind", ["real", "boolean", "one-hot", "tall"])
+def test_floats_find_the_rows_of_a_wide_certificate(kind, monkeypatch):
+    without_the_exact_simplex(monkeypatch)
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(2000 if kind == "tall" else 100, 20))
+    labels = random.integers(2, size=len(rows))
+    if kind == "tall":  # one wrong label, which a round on the first few rows may miss
+        labels = rows.sum(axis=1) > 0
+        labels[np.argmax(rows.sum(axis=1))] = False
+    elif kind != "real":
+        rows = rows > 0
+    if kind == "one-hot":
+        rows = np.column_stack([rows, ~rows[:, :5]])
+    assert isinstance(fit(rows, labels), Conflict)
+
+
+def test_false_multipliers_are_not_believed(monkeypatch):
+    monkeypatch.setattr(perceptron, "balancing_multipliers", lambda vectors: [1] * len(vectors))
+    random = np.random.default_rng(0)
+    with pytest.raises(InternalError):
+        fit_perceptron(as_table(random.normal(size=(60, 14))), random.random(60) < 0.5, "u")
+
+
+@pytest.mark.parametrize(
+    ("vectors", "expected"),
+    [
+        ([[2, 0], [-1, 0], [0, 1]], [1, 2, 0]),
+        ([[2, 0], [1, 0], [0, 1]], None),
+        ([[1, 0], [0, 1]], None),
+    ],
+)
+def test_vectors_balance_only_under_multipliers_of_one_sign(vectors, expected):
+    found = balancing_multipliers(np.array(vectors, object))
+    assert (found and [m // math.gcd(*found) for m in found]) == expected
