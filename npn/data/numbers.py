@@ -54,7 +54,7 @@ def _parse(text: str) -> Fraction:
     exponent = max(abs(numerator.adjusted()), abs(denominator.adjusted()))
     if exponent > MAX_DIGITS or len(text) > 3 * MAX_DIGITS:
         raise InvalidInput(_TOO_MANY_DIGITS)
-    return Fraction(numerator) / Fraction(denominator)
+    return Fraction(numerator) / Fraction(denominator) if slash else Fraction(numerator)
 
 
 def number_text(number: Fraction) -> str:
@@ -66,7 +66,8 @@ def number_text(number: Fraction) -> str:
             whole, decimals = divmod(int(abs(number) * 10**places), 10**places)
             minus = "-" if number < 0 else ""
             return f"{minus}{whole}.{decimals:0{places}}"
-    return str(number)
+    # Python will print a `Decimal` of any length, and a certificate's multipliers are long.
+    return f"{Decimal(number.numerator)}/{Decimal(number.denominator)}"
 
 
 def number_json(number: Fraction) -> int | str:
