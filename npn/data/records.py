@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from io import BufferedReader, TextIOWrapper
+from io import BufferedReader, StringIO, TextIOWrapper
 from itertools import chain, groupby, islice
 from typing import IO, Any
 
@@ -27,6 +28,7 @@ from npn.errors import InvalidInput
 from npn.files import Encoding, encoding_of
 
 _DELIMITERS = "\t;|,"
+_BLOCK_PER_COLUMN = 2**14  # characters
 
 
 def read_delimited(
@@ -44,14 +46,20 @@ def read_delimited(
             first += source.records(batch)
         builder = GridBuilder(first, has_header, raw)
         grid = builder.grid
-        while batch := source.batch():
-            columns = source.numbers(batch, [column.plain_type for column in grid.columns])
+        while True:
+            types = [column.plain_type for column in grid.columns]
+            columns = source.block(types)
+            if columns is None:
+                if not (batch := source.batch()):
+                    break
+                columns = source.numbers(batch, types)
             if columns is None:
                 builder.add(list(source.records(batch)))
                 continue
             for column, cells in zip(grid.columns, columns, strict=True):
                 column.add_plain(cells, len(builder.lines))
-            builder.lines.extend(range(source.count - len(batch) + 1, source.count + 1))
+            lines = np.arange(source.count - len(columns[0]), source.count, dtype=np.int64) + 1
+            builder.lines.frombytes(lines.tobytes())
     grid.delimiter = source.delimiter if len(grid.names) > 1 else None
     grid.guessed_encoding = None if found.is_sure else found.name
     return grid
@@ -81,14 +89,37 @@ def _long_cells() -> Iterator[None]:
 
 
 class Lines:
-    """A file in batches of lines. Pass each to `numbers`, and if that fails, to `records`."""
+    """A file's lines, in the quickest way that will do.
+
+    Try for a `block`. Else pass a `batch` to `numbers`, and if that fails, to `records`.
+    """
 
     def __init__(self, file: IO[str], decimal_comma: bool | None) -> None:
-        lines = _limited_lines(file)
+        self._file = file
+        self._put_back = deque[str]()
+        self._taken = 0
+        """The lines that have been read. `count` is those that have been dealt with."""
+        lines = self._limited_lines()
         start = list(islice(lines, FIRST_LINES))
         self.delimiter = _delimiter(start, decimal_comma)
         self.count = 0
         self._lines = chain(start, lines)
+
+    def block(self, types: Sequence[str]) -> list[NDArray[Any]] | None:
+        """`numbers` for many lines, read in one piece. If that fails, they wait for `batch`."""
+        if self._put_back or self._taken > self.count or "O" in types:
+            return None
+        size = min(_BLOCK_PER_COLUMN * len(types), MAX_CHARACTERS // 2)
+        text = self._file.read(size) + self._file.readline(MAX_CHARACTERS + 1)
+        plain = text.replace("\r\n", "\n") if "\r" in text else text
+        *lines, unfinished = plain.split("\n")
+        is_regular = lines and all(lines) and not unfinished and "\r" not in plain
+        columns = self.numbers(lines, types) if is_regular and len(text) <= MAX_CHARACTERS else None
+        if columns is None:
+            self._put_back.extend(StringIO(text, newline=""))
+        else:
+            self._taken = self.count
+        return columns
 
     def batch(self) -> list[str]:
         """The next lines: fewer where they are long, to bound the memory."""
@@ -138,14 +169,15 @@ class Lines:
     def _is_blank(self, line: str) -> bool:
         return not line.replace(self.delimiter, "").strip()
 
-
-def _limited_lines(file: IO[str]) -> Iterator[str]:
-    number = 0
-    while line := file.readline(MAX_CHARACTERS + 1):
-        number += 1
-        if len(line) > MAX_CHARACTERS:
-            raise InvalidInput(f"line {number} has more than {MAX_CHARACTERS:,} characters")
-        yield line
+    def _limited_lines(self) -> Iterator[str]:
+        back, file = self._put_back, self._file
+        while line := back.popleft() if back else file.readline(MAX_CHARACTERS + 1):
+            self._taken += 1
+            if len(line) > MAX_CHARACTERS:
+                raise InvalidInput(
+                    f"line {self._taken} has more than {MAX_CHARACTERS:,} characters"
+                )
+            yield line
 
 
 def _delimiter(start: Sequence[str], decimal_comma: bool | None) -> str:

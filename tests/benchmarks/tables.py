@@ -6,12 +6,13 @@ import numpy as np
 import polars as pl
 
 from tests import targets
+from tests.benchmarks.baseline import at_release, cpu_seconds
 from tests.benchmarks.measure import header, row, watched
 from tests.support import BIN
 
 
 def million_rows():
-    header("Inputs, 1,000,000 rows of 30", "`npn predict`, s", "Peak MB", "pandas reads it, s")
+    header("Inputs", "`npn predict`, CPU s", "Peak MB", "At the release", "pandas only reads it")
     for kind in ("mixed", "real"):
         random = np.random.default_rng(0)
         target = targets.balanced(30, kind, random)
@@ -22,8 +23,10 @@ def million_rows():
             target.save(net)
             pl.DataFrame(rows, list(target.names)).with_columns(whole).write_csv(table)
             reading = "import pandas, sys; pandas.read_csv(sys.argv[1])"
-            baseline, _ = watched(sys.executable, "-c", reading, table)
-            row(kind, *watched(BIN / "npn", "predict", net, table), baseline)
+            command = BIN / "npn", "predict", net, table
+            _, peak = watched(*command)
+            baselines = at_release(*command), (sys.executable, "-c", reading, table)
+            row(kind, cpu_seconds(*command), peak, *(cpu_seconds(*each) for each in baselines))
 
 
 BENCHMARKS = {"million-rows": million_rows}

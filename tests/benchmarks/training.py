@@ -1,7 +1,12 @@
 """`npn fit` and `npn decide`, beside plain models of the same problems."""
 
+import json
+import os
+import subprocess
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -11,9 +16,10 @@ from npn.network.tidy import renamed
 from npn.training import wirings
 from tests import targets
 from tests.benchmarks import plain_models as plain
+from tests.benchmarks.baseline import at_release
 from tests.benchmarks.measure import header, row, timed
 from tests.npn.test_fit import fits
-from tests.support import cube
+from tests.support import BIN, cube
 
 
 def bits(count):
@@ -79,6 +85,31 @@ def _baseline(way, answer):
     return seconds if found == answer else f"{seconds:.2f}, wrong"
 
 
+def one_unit():
+    header("`npn fit`", "Verdict", "CPU s", "Verdict at the release", "CPU s")
+    random = np.random.default_rng(0)
+    wide, tall = random.normal(size=(1000, 200)), random.normal(size=(100_000, 30)).round(6)
+    wide_sample = wide, random.random(len(wide)) < 0.5
+    tall_sample = tall, tall @ random.normal(size=30) > 0
+    for name, (rows, labels), model in (
+        ("1,000 rows of 200 columns, random labels", wide_sample, "perceptron"),
+        ("100,000 rows of 30 columns, one unit", tall_sample, "perceptron"),
+        ("The same with `--model smallest`", tall_sample, "smallest"),
+    ):
+        with TemporaryDirectory() as folder:
+            table = Path(folder, "rows.csv")
+            np.savetxt(table, np.column_stack([rows, labels]), "%s", ",")
+            command = [BIN / "npn", "fit", table, "--no-header", "--label", f"x{rows.shape[1]}"]
+            command += ["--model", model, "--timeout", "70", "--json"]
+            row(name, *_verdict_and_cpu(command), *_verdict_and_cpu(at_release(*command)))
+
+
+def _verdict_and_cpu(command):
+    before = sum(os.times()[2:4])
+    output = subprocess.run(command, capture_output=True).stdout
+    return json.loads(output)["verdict"], sum(os.times()[2:4]) - before
+
+
 def boxes():
     header("Labels of 2,000 points in the plane", "Boxes", "Seconds")
     points = np.random.default_rng(0).random((2000, 2))
@@ -101,4 +132,9 @@ def function_counts():
             row(model, int(np.dot(found, list(classes.values()))), seconds)
 
 
-BENCHMARKS = {"training": training, "boxes": boxes, "function-counts": function_counts}
+BENCHMARKS = {
+    "training": training,
+    "one-unit": one_unit,
+    "boxes": boxes,
+    "function-counts": function_counts,
+}

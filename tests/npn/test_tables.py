@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 import npn
+from npn.data.grid import MAX_CHARACTERS
 from npn.data.table_file import read_table
 from tests.support import network, run_npn, write
 
@@ -117,9 +118,27 @@ def test_the_quick_path_reads_what_the_slow_one_does(tmp_path, monkeypatch, line
         except npn.InvalidInput as error:
             return str(error)
 
+    monkeypatch.setattr("npn.data.records._BLOCK_PER_COLUMN", 1000)  # so that there are several
     quick = outcome()
     monkeypatch.setattr("npn.data.records.Lines.numbers", lambda *_: None)
     assert quick == outcome()
+
+
+@pytest.mark.parametrize("block", range(1, 9))
+def test_blocks_may_end_anywhere_and_lose_no_line(tmp_path, monkeypatch, block):
+    monkeypatch.setattr("npn.data.records._BLOCK_PER_COLUMN", block)
+    end = '2,3\r\n4,5\r6,7\n\r\n8,"\n9"\n10,11\r\r\n12,13\r\n14,15\n16,17\n18,19'
+    (tmp_path / "t").write_bytes(("a,b\n" + "0,1\n" * 511 + end).encode())
+    file = read_table(tmp_path / "t")
+    assert list(file.lines[511:]) == [513, 514, 515, 518, 519, 521, 522, 523, 524]
+    assert file.table("b").columns["b"][511:].tolist() == list(range(3, 20, 2))
+
+
+def test_a_line_that_is_too_long_is_named_after_blocks(tmp_path, monkeypatch):
+    monkeypatch.setattr("npn.data.records._BLOCK_PER_COLUMN", 500)
+    text = "a,b\n" + "0,1\n" * 1000 + "0," + " " * (MAX_CHARACTERS - 3) + "1\n"
+    with pytest.raises(npn.InvalidInput, match="line 1002 has more than"):
+        read_table(write(tmp_path / "t", text))
 
 
 def test_words_and_doubtful_marks_keep_their_text_far_down_a_table(tmp_path):
