@@ -29,7 +29,7 @@ _MEASURES = {
 }
 """What a fit's size counts, in the singular and the plural, where that is not units."""
 _MOST_ROWS_SHOWN = 64
-_MOST_DIGITS_SHOWN = 100  # of a multiplier's denominator
+_LARGEST_DENOMINATOR_SHOWN = 10**100
 _HEAVIEST_ROWS_NAMED = 10
 
 
@@ -110,7 +110,7 @@ def _refusal_text(error: NoFit, table: Table, labels: Bits) -> str:
 
 
 def _is_long(multiplier: Fraction) -> bool:
-    return multiplier.denominator >= 10**_MOST_DIGITS_SHOWN
+    return multiplier.denominator > _LARGEST_DENOMINATOR_SHOWN
 
 
 def _certificate_summary(error: NoFit, labels: Bits) -> str:

@@ -30,12 +30,12 @@ class Conflict:
         """Check the certificate in fractions."""
         if min(self.multipliers.values(), default=0) <= 0:
             return False
-        whole = as_whole(self.multipliers.values())
-        signed = [m if labels[row] else -m for row, m in zip(self.multipliers, whole, strict=True)]
+        signed = as_whole([m if labels[row] else -m for row, m in self.multipliers.items()])
         if sum(signed) != 0:  # the two classes must weigh the same
             return False
-        columns = zip(*(table.row_values(row) for row in self.multipliers), strict=True)
-        return all(sum(map(mul, signed, as_whole(column))) == 0 for column in columns)
+        points = [table.row(row) for row in self.multipliers]
+        columns = (as_whole([point[name] for point in points]) for name in table.names)
+        return all(sum(map(mul, signed, column)) == 0 for column in columns)
 
 
 def as_whole(numbers: Collection[Fraction]) -> list[int]:

@@ -56,9 +56,8 @@ def fit_perceptron(table: Table, labels: Bits, name: str) -> Unit | Conflict:
         _, unit = _by_newton(rows, name)  # it resolves margins below CBC's tolerance
     if unit is not None:
         return unit
-    result = _proposed_conflict(rows) if rows.width > _EXACT_IS_QUICK else None
-    if result is None:
-        result = _decide_exactly(rows, name, hardest_rows)
+    proposed = _proposed_conflict(rows) if rows.width > _EXACT_IS_QUICK else None
+    result = proposed or _decide_exactly(rows, name, hardest_rows)
     if isinstance(result, Conflict) and not result.holds(table, labels):
         raise InternalError("the certificate that no unit fits failed its exact check")
     return result

@@ -52,7 +52,8 @@ def sparser_units(rows: LabelledRows, unit: Unit) -> Iterator[tuple[Unit, int]]:
         for choice in choices(demands, rows.width, size):
             demand = guesses.demand_against(choice)
             if demand is None:
-                found = fit_to(_as_mask(choice.chosen, rows.width).reshape(2, -1).any(axis=0))
+                is_positive, is_negative = np.split(_as_mask(choice.chosen, rows.width), 2)
+                found = fit_to(is_positive | is_negative)
                 if isinstance(found, Unit):
                     yield found, size
                     return

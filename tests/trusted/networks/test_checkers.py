@@ -43,6 +43,13 @@ def test_a_false_certificate_does_not(multipliers, labels):
     assert not conflict(multipliers).holds(XOR[0], np.array(labels, bool))
 
 
+@pytest.mark.parametrize("offset", [0, Fraction(1, 10**40)])
+def test_a_certificate_in_unlike_fractions_must_hold_exactly(offset):
+    table = as_table([[Fraction(1, 7)], [Fraction(5, 2)], [Fraction(12, 7) + offset]])
+    certificate = conflict({0: "1/15", 1: "2/15", 2: "1/5"})
+    assert certificate.holds(table, np.array([True, True, False])) == (offset == 0)
+
+
 def table_of(function, *values):
     return [(row, int(function(*row))) for row in product(*values)]
 
