@@ -32,8 +32,6 @@ class Means(NamedTuple):
     """The columns in which the means are held equal. There are two fewer than rows."""
     gaps: Floats
     """How far the positive mean is above the other in each column, and then how far below."""
-    weights: Floats
-    """Of the plane that best separates the two classes, at these costs."""
 
 
 class ClosestMeans:
@@ -69,7 +67,7 @@ class ClosestMeans:
             gains = prices @ self._matrix - costs
             gains[self._basis] = 0
             if gains.max() < _NO_GAIN:
-                return self._means(values, prices)
+                return self._means(values)
             self._improve(inverse, values, gains)
         self._basis = self._first_basis.copy()
         return None
@@ -95,13 +93,13 @@ class ClosestMeans:
             _exchange(tableau, int(leaving), int(entering))
             self._basis[leaving], outside[entering] = outside[entering], self._basis[leaving]
 
-    def _means(self, values: Floats, prices: Floats) -> Means:
+    def _means(self, values: Floats) -> Means:
         width, basis = self._width, self._basis
         is_gap = basis < 2 * width
         gaps, is_level = np.zeros(2 * width), np.ones(width, np.bool_)
         gaps[basis[is_gap]] = np.maximum(values[is_gap], 0)
         is_level[basis[is_gap] % width] = False
-        return Means(basis[~is_gap] - 2 * width, is_level, gaps, -prices[:width])
+        return Means(basis[~is_gap] - 2 * width, is_level, gaps)
 
 
 def _exchange(tableau: Floats, row: int, column: int) -> None:

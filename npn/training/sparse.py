@@ -18,6 +18,7 @@ from npn.errors import InternalError
 from npn.network.parts import Unit
 from npn.separability.certificate import Conflict, as_whole
 from npn.separability.means import ClosestMeans, balancing_multipliers
+from npn.separability.newton import logistic_direction
 from npn.separability.perceptron import fit_perceptron
 from npn.separability.rows import Exact, LabelledRows
 from npn.training.hitting import Choice, Signs, choices
@@ -27,6 +28,7 @@ _COST_IF_CHOSEN = 1e4
 _COST_IF_RULED_OUT = 0.1
 _DISCOUNT = 10  # on the widest gap, in a second solve that closes the narrow ones
 
+_SHARE_DROPPED = 0.1  # of the columns, at most, in one step of pruning
 _NO_GAP = 1e-6
 _FALSE_CERTIFICATE = "the certificate that no unit fits failed its exact check"
 
@@ -42,15 +44,15 @@ def sparser_units(rows: LabelledRows, unit: Unit) -> Iterator[tuple[Unit, int]]:
         return fit_perceptron(table, rows.labels, unit.name)
 
     yield unit, 1
-    guesses = _Guesses(rows)
-    pruned = fit_to(guesses.pruned())
+    pruned = fit_to(_pruned(rows))
     if isinstance(pruned, Unit) and len(pruned.weights) < len(unit.weights):
         unit = pruned
+    objector = _Objector(rows)
     demands: list[Signs] = []
     for size in range(1, len(unit.weights)):
         yield unit, size
         for choice in choices(demands, rows.width, size):
-            demand = guesses.demand_against(choice)
+            demand = objector.demand_against(choice)
             if demand is None:
                 is_positive, is_negative = np.split(_as_mask(choice.chosen, rows.width), 2)
                 found = fit_to(is_positive | is_negative)
@@ -64,29 +66,33 @@ def sparser_units(rows: LabelledRows, unit: Unit) -> Iterator[tuple[Unit, int]]:
     yield unit, len(unit.weights)
 
 
-class _Guesses:
-    """Quick answers from floats. Some columns fit a unit if the means cannot meet in them all."""
+def _pruned(rows: LabelledRows) -> Bits:
+    """Columns that seem to fit a unit, of which none can go. The lightest are tried first."""
+    kept = np.ones(rows.width, np.bool_)
+    untried, count = kept.copy(), rows.width
+    weights, _ = logistic_direction(rows.points, rows.labels)
+    while untried.any():
+        count = max(1, min(count, int(_SHARE_DROPPED * untried.sum())))
+        lightest = np.argsort(np.where(untried, np.abs(weights), np.inf))[:count]
+        fewer = kept.copy()
+        fewer[lightest] = False
+        their_weights, margins = logistic_direction(rows.points[:, fewer], rows.labels)
+        if margins.min() > 0:
+            kept, weights[fewer] = fewer, their_weights
+        elif count > 1:
+            count //= 2
+            continue
+        untried[lightest] = False
+    return kept
+
+
+class _Objector:
+    """Some columns fit no unit if a mean of each class can meet in them all."""
 
     def __init__(self, rows: LabelledRows) -> None:
         self._width = rows.width
         self._means = ClosestMeans(rows.points, rows.labels)
         self._vector = cache(lambda row: rows.signed_vectors(np.array([row]))[0][0])
-
-    def pruned(self) -> Bits:
-        """Columns that seem to fit a unit, of which none can go. The lightest is tried first."""
-        kept = np.ones(self._width, np.bool_)
-        untried = kept.copy()
-        best = self._means.solve(np.ones(2 * self._width))
-        while best is not None and untried.any():
-            column = np.argmin(np.where(untried, np.abs(best.weights), np.inf))
-            untried[column] = kept[column] = False
-            costs = np.tile(kept, 2).astype(np.float64)
-            trial = self._means.solve(costs)
-            if trial is not None and trial.gaps @ costs > _NO_GAP:
-                best = trial
-            else:
-                kept[column] = True
-        return kept
 
     def demand_against(self, choice: Choice) -> Signs | None:
         """An exact demand that the choice fails, if floats lead to one.

@@ -105,7 +105,7 @@ def planted_unit(seed):
 @pytest.mark.parametrize("floats_fail", [False, True])
 @pytest.mark.parametrize("seed", range(3))
 def test_no_fewer_columns_fit_than_sparse_finds(seed, floats_fail, monkeypatch):
-    monkeypatch.setattr(sparse._Guesses, "pruned", lambda _: np.ones(7, bool))
+    monkeypatch.setattr(sparse, "_pruned", lambda _: np.ones(7, bool))
     if floats_fail:
         monkeypatch.setattr(ClosestMeans, "solve", lambda *_: None)
     rows, labels = planted_unit(seed)
