@@ -80,7 +80,7 @@ def _result_text(result: Comparison) -> str:
         return (
             f"No disagreement found on {result.tried:,} rows: {result.sample_tried:,} of the "
             f"sample, and {result.tried - result.sample_tried:,} made to find one."
-        )
+        ) + "".join(f"\nNot tested, since the sample lacks it: {each}" for each in result.untested)
     return (
         f"They differ on {result.differing:,} of {result.tried:,} rows tried, and on "
         f"{result.sample_differing:,} of the {result.sample_tried:,} from the sample. "
@@ -97,6 +97,7 @@ def _result_json(result: Comparison) -> str:
         sample_tried=result.sample_tried,
         sample_differing=result.sample_differing,
         disagreements=disagreement_documents(result.shown),
+        untested=result.untested,
     )
 
 

@@ -21,7 +21,7 @@ from npn.oracles.classes import Classes
 from npn.oracles.file_forms import FORM_NAMES, file_handover
 from npn.oracles.handover import AS_THEY_ARE, Handover
 
-_SECONDS_TO_FINISH = 10
+_SECONDS_TO_FINISH = 1
 
 oracle_options = together(
     click.option(

@@ -21,7 +21,7 @@ from npn.cli.options import (
 from npn.cli.run import Run
 from npn.data.table import Table
 from npn.deadline import check_time
-from npn.errors import Undecided
+from npn.errors import InvalidInput, Undecided
 from npn.files import located
 from npn.formats.circuits import Reading
 from npn.network.model import Network
@@ -29,7 +29,7 @@ from npn.rules.bounds import is_plain, table_of
 from npn.rules.cells import class_text
 from npn.rules.classifier import Classifier, fields_read, with_signal
 from npn.rules.encoding import Encoding
-from npn.rules.model import Rule, labels_of
+from npn.rules.model import Rule, labels_of, ratio_doubts
 
 model_options = together(
     click.option(
@@ -49,6 +49,11 @@ def read_model(path: str, options: Mapping[str, Any]) -> Network | Rule:
 def columns_for(model: Network | Rule, read: Encoding, path: str, options: TableOptions) -> Table:
     """A table with the inputs of those of the model's fields that are `read`."""
     file = options.read(path, names_are_known=True, raw=not is_plain(read))
+    if read.fields and read.marks.keys() == read.fields.keys() and file.first_blank:
+        raise InvalidInput(
+            f"{path}: line {file.first_blank} may be a row of empty cells, or only a gap; "
+            "delete it, or add a column that numbers the rows"
+        )
     if file.has_header:
         return table_of(file, read)
     # The columns may go to the fields in order, so each needs one.
@@ -90,6 +95,8 @@ def predict(
         table = columns_for(model, used.encoding, rows_file, taken(TableOptions, options))
         with located(rows_file):
             given = labels_of(model, table) if isinstance(model, Rule) else model.predict(table)
+        for doubt in ratio_doubts(model, table) if isinstance(model, Rule) else ():
+            warn(f"{rows_file}: {doubt}")
         texts = {label: class_text(label) for label in set(given.tolist())}
         labels = [texts[label] for label in given.tolist()]
         if explain or why:

@@ -42,6 +42,8 @@ class Grid:
     delimiter: str | None = None
     """What stands between cells, in a text of several columns."""
     guessed_encoding: str | None = None
+    first_blank: int | None = None
+    """The first line that has delimiters and nothing else, and was skipped."""
 
 
 class GridBuilder:

@@ -61,6 +61,7 @@ def read_delimited(
             lines = np.arange(source.count - len(columns[0]), source.count, dtype=np.int64) + 1
             builder.lines.frombytes(lines.tobytes())
     grid.delimiter = source.delimiter if len(grid.names) > 1 else None
+    grid.first_blank = source.first_blank
     grid.guessed_encoding = None if found.is_sure else found.name
     return grid
 
@@ -103,6 +104,7 @@ class Lines:
         start = list(islice(lines, FIRST_LINES))
         self.delimiter = _delimiter(start, decimal_comma)
         self.count = 0
+        self.first_blank: int | None = None
         self._lines = chain(start, lines)
 
     def block(self, types: Sequence[str]) -> list[NDArray[Any]] | None:
@@ -145,6 +147,8 @@ class Lines:
                     raise csv.Error(f"there are more than {MAX_COLUMNS:,} columns")
                 if any(map(str.strip, cells)) or cells == [""]:
                     yield self.count + reader.line_num, cells
+                elif len(cells) > 1:
+                    self.first_blank = self.first_blank or self.count + reader.line_num
         except csv.Error as error:
             raise InvalidInput(f"line {self.count + reader.line_num}: {error}") from None
         self.count += reader.line_num

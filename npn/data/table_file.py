@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -68,6 +69,13 @@ class TableFile:
     def lines(self) -> Sequence[int]:
         """The line of each row."""
         return self.grid.lines
+
+    @property
+    def first_blank(self) -> int | None:
+        """The first line that was skipped, and that may have been a row of empty cells."""
+        if self.grid.delimiter is not None:
+            return self.grid.first_blank
+        return next((line + 1 for line, after in pairwise(self.lines) if after > line + 1), None)
 
     def table(self, wanted: Collection[str]) -> Table:
         """The columns that match these names, under these names."""

@@ -12,6 +12,7 @@ import numpy as np
 from npn.data.labels import is_one_class
 from npn.data.numbers import exact
 from npn.data.table import Bits, Floats, Indices
+from npn.deadline import check_time
 from npn.network.evaluation import as_floats
 from npn.recovery.classes import Listing
 from npn.recovery.rounding import bound_between, to_digits
@@ -66,6 +67,7 @@ def grown_rules(known: Truths, classes: Indices, max_size: int, thrift: float) -
     root = grower.node(np.arange(len(classes)))
     leaves, size = [root], 0
     while True:
+        check_time()
         yield _listing(root, leaves)
         splits = [
             (leaf.split, leaf)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from npn.data.codes import WideRows, distinct
+from npn.data.codes import WideRows, distinct, first_occurrences
 from npn.data.table import Bits, Indices
 from npn.learner.frugal.bisection import to_close_codes
 from npn.recovery.subject import Scale
@@ -42,7 +42,8 @@ def challenging_rows(
         return np.asarray(predict(rows) == classes)
 
     close = to_close_codes(is_like_one, *values.without_empties(one[picks], other[picks]))
-    nudged = [values.apart(*close), values.apart(*close[::-1])]
+    is_exact = _is_at_a_cut_off(*close)[:, None]
+    nudged = [np.where(is_exact, ends[0], values.apart(*ends)) for ends in (close, close[::-1])]
     later = (np.arange(2 * share) + share) % len(one)
     changed = [values.with_one_changed(end[later]) for end in (one, other)]
     rows = np.concatenate([values.rows(4 * share), one[picks], other[picks], *nudged, *changed])
@@ -82,7 +83,7 @@ class _Values:
         return one, np.where((one == empty) | (other == empty), one, other)
 
     def apart(self, rows: WideRows, others: WideRows) -> WideRows:
-        """Each real cell moved a little further from its partner's, lest it tie with a bound."""
+        """Each real cell a little further from its partner's, lest a sum tie with its bound."""
         sizes = np.array([len(scale.values) for scale in self._scales])
         is_real = np.array([scale.field.type == "real" for scale in self._scales])
         away = np.sign(rows.astype(np.int64) - others) * is_real
@@ -103,6 +104,16 @@ class _Values:
             ]
             columns.append(np.choose(self._random.choice(3, count, p=[0.55, 0.3, 0.15]), kinds))
         return np.column_stack(columns).astype(self._sample.dtype)
+
+
+def _is_at_a_cut_off(one: WideRows, other: WideRows) -> Bits:
+    """Whether another pair has the very same step, as those on a slanting boundary do not."""
+    columns = np.argmax(one != other, axis=1)
+    lower = np.minimum(one, other)[np.arange(len(one)), columns]
+    steps = np.column_stack([columns, lower])
+    _, kinds = np.unique(steps, axis=0, return_inverse=True)
+    counts = np.bincount(kinds[first_occurrences(one)], minlength=len(one))
+    return np.asarray(counts[kinds] > 1)
 
 
 def _edges(

@@ -17,6 +17,8 @@ from npn.rules.parts import Field
 
 MAX_CATEGORIES = 64
 _FEWEST_IDENTIFIERS = 20
+_NARROWER = 10  # each further grid covers this much less, and is this much finer
+_MOST_GRIDS = 4
 _WHOLE_STEPS = 2_000_000
 _WHOLE_STEPS_IN_ALL = 50_000_000  # each takes eight bytes
 
@@ -74,4 +76,18 @@ def _values(column: RawColumn, form: Form, whole_steps: int) -> Column:
         return np.union1d(seen, form.nearest(np.array([0, 1], seen.dtype)))
     if kind == "integer" and seen.dtype.kind == "f" and fits_floats(seen):
         seen = seen.astype(np.int64)
-    return and_grid(seen, form, whole_steps)
+    values = and_grid(seen, form, whole_steps)
+    if seen.dtype.kind not in "if" or len(seen) == 1:
+        return values
+    # An even grid is too coarse for the usual values of a column that has a few huge ones.
+    sizes = np.abs(seen[seen != 0]).astype(np.float64)
+    reach = float(sizes.max())
+    for _ in range(_MOST_GRIDS):
+        reach /= _NARROWER
+        if reach <= np.quantile(sizes, 0.25):
+            break
+        part = values[np.abs(values) <= reach]
+        values = np.union1d(
+            values, and_grid(part, form, whole_steps // _NARROWER) if len(part) else part
+        )
+    return values

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from npn.data.codes import WideRows, distinct
+from npn.data.numbers import exact, number_text
+from npn.data.table import simple_name
 from npn.deadline import check_time
 from npn.errors import Undecided
 from npn.learner.run import Limits
@@ -17,10 +20,13 @@ from npn.recovery.challenge import challenging_rows
 from npn.recovery.disagreements import Disagreement, Judge
 from npn.recovery.questioning import Questioned
 from npn.recovery.sources import Source
-from npn.rules.model import Rule
+from npn.recovery.subject import Scale
+from npn.rules.model import Rule, used_fields
+from npn.rules.parts import Compare, parts_of
 
 _ROUNDS = (2_000, 6_000, 20_000)
 """The rows of each. A round that finds a disagreement is the last."""
+_LEAST_SEARCH = 100
 _MOST_SIMPLIFIED = 24
 _MOST_SHOWN = 5
 
@@ -35,10 +41,12 @@ class Comparison:
     sample_differing: int
     shown: tuple[Disagreement, ...]
     queries: int
+    untested: tuple[str, ...]
+    """The categories and cut-offs of a rule that the sample does not reach."""
 
 
 def compare_source(source: Source, model: Network | Rule, limits: Limits) -> Comparison:
-    """Raises `Undecided` if none is found before the time is up, or the sample is not all asked."""
+    """Raises `Undecided` if none is found before the time is up, or the queries allow no search."""
     subject = budget.within_limits(source, None, limits)
     judge = Judge(model, subject)
     judge.predict(subject.sample)  # so that an error names the sample's row
@@ -52,6 +60,8 @@ def compare_source(source: Source, model: Network | Rule, limits: Limits) -> Com
             check_time()
             if len(sample) < len(whole_sample):
                 raise Undecided("the budget of queries is not enough for the sample")
+            if tried is sample and subject.queries_left < _LEAST_SEARCH:
+                raise Undecided(f"a search needs {_LEAST_SEARCH} queries beyond the sample")
             count = int(min(count, subject.queries_left))
             if count:
                 rows = challenging_rows(subject.scales, sample, judge.predict, count, random)
@@ -69,7 +79,24 @@ def compare_source(source: Source, model: Network | Rule, limits: Limits) -> Com
         sample_differing=int(judge.errs(sample).sum()),
         shown=judge.disagreements(shown),
         queries=subject.oracle.queries,
+        untested=tuple(_untested(model, subject.scales)) if isinstance(model, Rule) else (),
     )
+
+
+def _untested(rule: Rule, scales: Sequence[Scale]) -> Iterator[str]:
+    scale_of = {simple_name(scale.field.name): scale for scale in scales}
+    for field in used_fields(rule):
+        own = scale_of[simple_name(field.name)].field
+        missing = [each for each in field.categories if each not in own.categories]
+        yield from (f"{field.name} = {each}" for each in missing)
+        if field.may_be_empty and not own.may_be_empty:
+            yield f"{field.name} is empty"
+    for part in dict.fromkeys(part for condition, _ in rule.cases for part in parts_of(condition)):
+        if isinstance(part, Compare) and len(part.weights) == 1 and part.per is None:
+            ((name, weight),) = part.weights
+            values = scale_of[simple_name(name)].values
+            if weight and not exact(values[0]) <= part.bound / weight <= exact(values[-1]):
+                yield f"{name} near {number_text(part.bound / weight)}"
 
 
 def _simplest(subject: Questioned, judge: Judge, wrong: WideRows) -> WideRows:

@@ -41,6 +41,11 @@ class Plane:
     weights: Weights
     condition: Compare
 
+    @property
+    def digits(self) -> int:
+        """The significant ones of its weights."""
+        return sum(map(digits, self.weights))
+
     def sums(self, scales: Sequence[Scale], rows: WideRows) -> list[Fraction]:
         return _sums(_table(scales, self.columns, rows), self.weights)
 
@@ -160,7 +165,16 @@ def _condition(
         # -s > -b is s < b, and its opposite is s >= b.
         terms, bound = [(name, -weight) for name, weight in terms], -bound
         relation = ">=" if relation == ">" else ">"
-    is_through_zero = len(terms) == 2 and bound == 0
-    if is_through_zero and terms[0][1] == 1 and terms[1][1] < 0 and terms[1][0] in positive:
-        return Compare((terms[0],), relation, -terms[1][1], per=terms[1][0])
+    over = [(name, weight) for name, weight in terms if weight > 0]
+    under = [(name, weight) for name, weight in terms if weight < 0]
+    if (
+        bound == 0
+        and len(under) == 1
+        and under[0][0] in positive
+        and len({w for _, w in over}) == 1
+    ):
+        ratio = -under[0][1] / over[0][1]
+        if "/" not in number_text(ratio):
+            numerator = tuple((name, Fraction(1)) for name, _ in over)
+            return Compare(numerator, relation, ratio, per=under[0][0])
     return Compare(tuple(terms), relation, bound)

@@ -6,7 +6,7 @@
 - `ladders` puts a column's bands in order, and `step_tree` runs the default learner on them.
 - `simplify`, `points`, `sums` and `phrasing` write the result as its author would.
 - `classes` makes one rule of several classes.
-- `approximate` gives the rule of last resort.
+- `approximate` grows rules of last resort, and `contest` chooses among them.
 """
 
 from __future__ import annotations
@@ -20,12 +20,11 @@ from npn.data.codes import WideRows
 from npn.deadline import no_time_limit, seconds_left, time_limit
 from npn.errors import Undecided
 from npn.recovery.answers import Answers, NotExact
-from npn.recovery.approximate import grown_rules, refitted
-from npn.recovery.classes import Listing, simplified
+from npn.recovery.classes import Listing
+from npn.recovery.contest import Contest
 from npn.recovery.exact import ExactSearch
 from npn.recovery.likeness import rows_like
 from npn.recovery.subject import Subject
-from npn.recovery.truths import Truths
 from npn.rules.model import Rule
 from npn.rules.parts import ALWAYS, NEVER
 
@@ -34,10 +33,11 @@ APPROXIMATE_SIZE = 40
 
 _ROWS_TO_APPROXIMATE = 15_000
 _MOST_SAMPLE_ROWS = 20_000  # that an approximation learns from
-_EXACT_SHARE = 0.8  # of the queries and of the time
+_EXACT_SHARE = 0.8  # of the queries
 _EXACT_QUERIES = 100_000  # where the budget would allow more
-_TO_CHOOSE_BY = 4  # one row in so many is kept for the choice among approximations
-_WORTH_OF_A_CONDITION = 0.0001  # the share of the rows that each must put right
+_FEW_ROWS, _FEW_PARTS = 600, 12  # for the rule that is there even if the time is up
+_THRIFTS = (np.inf, 0.4, 0)
+_INSTANT = 1e-9  # seconds
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def search(subject: Subject, sample: WideRows, max_size: int | None) -> Found:
     answers = Answers(subject, len(subject.known()[0]) + budget)
     exact = ExactSearch(answers, sample, random)
     try:
-        with time_limit(max(_EXACT_SHARE * seconds_left(), 1e-9)):
+        with time_limit(_share_of_the_time(0.7)):
             listing = exact.run()
         if max_size is None or listing.size <= max_size:
             ties = "the oracle rounds floats on rows that tie with a bound"
@@ -75,33 +75,31 @@ def _approximation(
     random: np.random.Generator,
 ) -> Listing:
     """The rule with the fewest errors for its size, on rows that it was not grown from."""
-    scales, limit = subject.scales, APPROXIMATE_SIZE if max_size is None else max_size
+    limit = APPROXIMATE_SIZE if max_size is None else max_size
     rows = random.permutation(sample)[:_MOST_SAMPLE_ROWS]
     count = int(min(_ROWS_TO_APPROXIMATE, subject.queries_left))
-    with suppress(Undecided):
-        for part in np.array_split(rows_like(scales, sample, count, random), 12):
+    with suppress(Undecided), time_limit(_share_of_the_time(0.4)):
+        for part in np.array_split(rows_like(subject.scales, sample, count, random), 24):
             subject.ask(part)
             rows = np.concatenate([rows, part])
-    with no_time_limit():  # what follows is brief, and without it there would be no answer
+    with no_time_limit():  # this much is brief, and without it there would be no answer
         rows = random.permutation(rows)
         classes = subject.ask(rows)
-        kept = len(rows) // _TO_CHOOSE_BY
-        to_grow, everything = Truths(scales, rows[kept:]), Truths(scales, rows)
-        to_choose = Truths(scales, rows[: kept or None])
+        few = Contest(subject.scales, rows[:_FEW_ROWS], classes[:_FEW_ROWS], min(limit, _FEW_PARTS))
+        contest = Contest(subject.scales, rows, classes, limit)
+        contest.enter(few.best_tree(np.inf))
+        if nearly_exact is not None:
+            contest.enter(nearly_exact)
+    with suppress(Undecided):
+        if nearly_exact is not None:
+            contest.enter(contest.simplified(nearly_exact))
+        for thrift in _THRIFTS:
+            contest.enter(contest.best_tree(thrift))
+    return contest.winner()
 
-        def cost(listing: Listing) -> float:
-            errors = to_choose.first(*listing) != classes[: kept or None]
-            return float(errors.mean()) + _WORTH_OF_A_CONDITION * listing.size
 
-        candidates = [] if nearly_exact is None else [simplified(nearly_exact, everything)]
-        for thrift in (np.inf, 0.4, 0):
-            trees = grown_rules(to_grow, classes[kept:], limit, thrift)
-            for tree in sorted(trees, key=cost):
-                small = simplified(tree, everything)
-                candidates.append(simplified(refitted(small, to_grow, classes[kept:]), everything))
-                if candidates[-1].size <= limit:
-                    break
-        return min((each for each in candidates if each.size <= limit), key=cost)
+def _share_of_the_time(share: float) -> float:
+    return max(share * seconds_left(), _INSTANT)
 
 
 def _rule(subject: Subject, listing: Listing) -> Rule:

@@ -14,12 +14,14 @@ from npn.recovery.answers import Answers, NotExact
 from npn.recovery.planes import Plane, plane_through
 from npn.recovery.rounding import bound_between
 from npn.recovery.subject import Scale
-from npn.recovery.tracing import slant
+from npn.recovery.tracing import Steps, slant
 from npn.recovery.truths import Truths
 from npn.rules.parts import Elementary, Flag, IsEmpty, OneOf, columns_of, cut
 
 MOST_CUTS = 150
 _MOST_PLANES = 16
+_FEWEST_STEPS = 4
+_FEW_COLUMNS = 4
 _NEAR = 0.01  # of the range of a plane's sum
 
 
@@ -88,27 +90,52 @@ class Vocabulary:
     def _add_a_boundary(self, low: WideRow, high: WideRow, x: int) -> None:
         """The rows are neighbours in column x."""
         for plane in self._planes:
-            if self._is_near(plane, low, x) and self._mend(plane, [x], low[None], high[None], x):
+            # A long sum is dear to trace again. A short one must not bend to a cut-off beside it.
+            is_long = len(plane.columns) > _FEW_COLUMNS
+            if self._is_near(plane, low, x) and self._mend(
+                plane, [x], low[None], high[None], x, may_turn=is_long
+            ):
                 return
         found = slant(self._answers, low, high, x)
         if found is None:
-            scale = self._scales[x]
-            below, above = exact(scale.values[low[x]]), exact(scale.values[high[x]])
-            self._cuts.append(cut(scale.field.name, *bound_between(below, above)))
-            if len(self._cuts) > MOST_CUTS:
-                raise NotExact(f"an exact rule would have more than {MOST_CUTS} cut-offs")
-            return
-        columns, steps = found
-        x = columns[0]
-        for plane in self._planes:
-            is_alike = x in plane.columns and len({*columns} & {*plane.columns}) > 1
-            if is_alike and self._mend(plane, columns, *steps, x):
-                return
-        new = plane_through(self._scales, columns, *steps, known=self._planes)
+            self._add_a_cut(low[x], high[x], self._scales[x])
+        else:
+            self._add_a_plane(*found)
+
+    def _add_a_cut(self, low: int, high: int, scale: Scale) -> None:
+        below, above = exact(scale.values[low]), exact(scale.values[high])
+        self._cuts.append(cut(scale.field.name, *bound_between(below, above)))
+        if len(self._cuts) > MOST_CUTS:
+            raise NotExact(f"an exact rule would have more than {MOST_CUTS} cut-offs")
+
+    def _add_a_plane(self, columns: Sequence[int], steps: Steps) -> None:
+        x, new = columns[0], self._plane_without_strays(columns, steps)
+        if new is not None:
+            for plane in self._planes:
+                is_alike = x in plane.columns and len({*columns} & {*plane.columns}) > 1
+                if is_alike and self._mend(plane, columns, new.below, new.above, x):
+                    return
         if new is None or len(self._planes) == _MOST_PLANES:
             names = " and ".join(repr(self._scales[k].field.name) for k in columns[:2])
             raise NotExact(f"the boundary between {names} is not straight")
         self._planes.append(new)
+
+    def _plane_without_strays(self, columns: Sequence[int], steps: Steps) -> Plane | None:
+        """The outermost steps may lie on another boundary, which this one has run into.
+
+        The first step always stays, since the plane is there to explain it.
+        """
+        along = steps.low[:, columns[1]]
+        is_first, is_last = (
+            (along == end) & (along != along[0]) for end in (along.min(), along.max())
+        )
+        planes = [plane_through(self._scales, columns, *steps, self._planes)]
+        for is_stray in (is_first, is_last, is_first | is_last):
+            is_plain = planes[0] is not None and planes[0].digits <= len(columns)
+            if not is_plain and len(np.unique(along[~is_stray])) > _FEWEST_STEPS:
+                rest = steps.take(~is_stray)
+                planes.append(plane_through(self._scales, columns, *rest, self._planes))
+        return min(filter(None, planes), key=lambda plane: plane.digits, default=None)
 
     def _is_near(self, plane: Plane, row: WideRow, x: int) -> bool:
         scales = [self._scales[column] for column in plane.columns]
@@ -120,7 +147,14 @@ class Vocabulary:
         return bool(abs(here - there) <= extent * exact(_NEAR))
 
     def _mend(
-        self, plane: Plane, columns: Sequence[int], low: WideRows, high: WideRows, x: int
+        self,
+        plane: Plane,
+        columns: Sequence[int],
+        low: WideRows,
+        high: WideRows,
+        x: int,
+        *,
+        may_turn: bool = True,
     ) -> bool:
         """Let the plane pass between these pairs too, if it can."""
         rises = plane.weights[plane.columns.index(x)] > 0
@@ -132,7 +166,7 @@ class Vocabulary:
             np.concatenate([plane.above, above]),
             known=self._planes,
         )
-        if mended is None:
+        if mended is None or not (may_turn or mended.weights == plane.weights):
             return False
         self._planes[self._planes.index(plane)] = mended
         first = np.stack([below[0], above[0]])

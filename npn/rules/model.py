@@ -5,6 +5,7 @@ What the rest of the package needs of a rule, and users do not, is in the functi
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,14 +15,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from npn.data.containers import raw_cells
-from npn.data.table import Indices, Table
+from npn.data.table import Indices, Table, first_true
 from npn.files import FilePath, json_text, read_json, write_text
 from npn.network.model import Network, evaluate
 from npn.network.picture import svg_text
 from npn.rules.checks import check_rule
 from npn.rules.document import from_document, to_document
 from npn.rules.encoding import Encoding
-from npn.rules.parts import Condition, Field, Not, Outcome, all_of, any_of, columns_of, size_of
+from npn.rules.parts import (
+    Compare,
+    Condition,
+    Field,
+    Not,
+    Outcome,
+    all_of,
+    any_of,
+    columns_of,
+    parts_of,
+    size_of,
+)
 from npn.rules.phrases import Phrase, rule_phrase
 from npn.rules.picture import phrase_layout
 from npn.rules.text import WIDTH, phrase_text
@@ -90,7 +102,10 @@ class Rule:
         """
         used = [field.name for field in used_fields(self)]
         cells = raw_cells(rows, self.names, used, category_names(self))
-        return labels_of(self, encoded(self, cells, len(rows)))
+        table = encoded(self, cells, len(rows))
+        for doubt in ratio_doubts(self, table):
+            warnings.warn(doubt, stacklevel=2)
+        return labels_of(self, table)
 
     def save(self, path: FilePath) -> None:
         """Write an `npn-rule` file, which is JSON with exact numbers. `npn.load_rule` reads it.
@@ -195,6 +210,21 @@ def deciding_cases(rule: Rule, table: Table) -> Indices:
     """For each `encoded` row, the first case that holds; or the number of cases, if none does."""
     holds = [evaluate(network, table) for network in rule._case_networks]
     return np.asarray(np.argmax([*holds, np.ones(table.height, np.bool_)], axis=0))
+
+
+def ratio_doubts(rule: Rule, table: Table) -> list[str]:
+    """A warning for each denominator that is not above 0 on some of the `encoded` rows."""
+    parts = (part for condition, _ in rule.cases for part in parts_of(condition))
+    doubts, marks = [], Encoding(rule.fields).marks
+    for name in dict.fromkeys(x.per for x in parts if isinstance(x, Compare) and x.per):
+        is_empty = table.columns[marks[name]] if name in marks else False
+        row = first_true((table.columns[name] <= 0) & np.logical_not(is_empty))
+        if row is not None:
+            doubts.append(
+                f"row {row + 1}, column {name!r}: a denominator is not above 0, so the ratio is "
+                "multiplied out, and the class may not be what dividing would give"
+            )
+    return doubts
 
 
 def labels_of(rule: Rule, table: Table) -> NDArray[Any]:

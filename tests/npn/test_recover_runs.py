@@ -258,10 +258,37 @@ def test_a_network_is_compared_too():
     npn.Network([npn.Input("age", "integer")], [npn.Unit("u", {"age": 1}, 65)], "u").save(
         "net.json"
     )
-    assert compared("net.json", "--max-queries", 500, model="net.json")[0] == 0
+    assert compared("net.json", "--max-queries", 600, model="net.json")[0] == 0
     assert compared("rule.json", model="net.json")[0] == 1
 
 
-def test_a_comparison_that_cannot_ask_the_sample_is_no_pass():
-    code, outcome = compared("code.py:eligible", "--max-queries", 100)
+@pytest.mark.parametrize("budget", [100, 400])
+def test_a_comparison_that_cannot_ask_the_sample_and_search_is_no_pass(budget):
+    code, outcome = compared("code.py:eligible", "--max-queries", budget)
     assert (code, outcome["verdict"]) == (3, "undecided")
+
+
+def test_a_real_cut_off_that_has_lost_its_strictness_is_found(tmp_path):
+    write(tmp_path / "real.csv", "x,y\n" + "".join(f"{k * 7.31},{k % 9}\n" for k in range(300)))
+    write(tmp_path / "real.py", "def f(x, y):\n    return x <= 1000")
+    fields = Field("x", "real"), Field("y", "integer")
+    npn.Rule(fields, ((cut("x", "<", Fraction(1000)), True),), False).save("real.json")
+    ran = run_npn("compare", "real.json", "real.csv", "--oracle", "real.py:f", "--json")
+    assert json.loads(ran.stdout)["disagreements"][0]["row"]["x"] == 1000
+
+
+def test_what_the_sample_does_not_reach_is_named(tmp_path):
+    rows = [row for row in people() if row["plan"] != "b" and row["age"] < 60]
+    write(tmp_path / "people.csv", csv_text(rows))
+    _, outcome = compared("code.py:eligible", "--max-queries", 600)
+    assert outcome["untested"] == ["plan = b", "age near 65"]
+
+
+def test_predict_drops_no_row_that_may_be_all_empty_cells(tmp_path):
+    fields = [Field(name, "integer", may_be_empty=True) for name in "ab"]
+    both = all_of(*(cut(name, ">", Fraction(0)) for name in "ab"))
+    npn.Rule(tuple(fields), ((both, True),), False).save("gaps.json")
+    write(tmp_path / "gaps.csv", "a,b\n1,1\n,\n1,1\n")
+    write(tmp_path / "numbered.csv", "n,a,b\n1,1,1\n2,,\n3,1,1\n")
+    assert "line 3 may be a row" in run_npn("predict", "gaps.json", "gaps.csv").stderr
+    assert run_npn("predict", "gaps.json", "numbered.csv").stdout.split() == ["1", "0", "1"]

@@ -151,3 +151,28 @@ def test_tidying_changes_no_meaning(seed):
         tidy = tidied(condition, rule.fields)
         Rule(rule.fields, ((tidy, True),), False)
         assert [holds(tidy, row) for row in rows] == [holds(condition, row) for row in rows]
+
+
+def drawn(count, **draw):
+    random = Random(0)
+    return [{name: cell(random) for name, cell in draw.items()} for _ in range(count)]
+
+
+def test_a_sum_that_runs_into_a_cut_off_keeps_its_weights():
+    rows = drawn(1000, age=lambda r: r.randint(18, 80), years=lambda r: r.randint(0, 45))
+    result = npn.recover(rows, lambda age, years: (age >= 55 and age + years >= 85) or years >= 40)
+    assert result.verdict == "recovered"
+    assert "age + years >= 85" in str(result.rule)
+
+
+def test_a_sum_over_a_denominator_is_a_ratio_and_warns_of_one_that_is_not_positive():
+    rows = drawn(300, **dict.fromkeys(["rent", "loans", "pay"], lambda r: r.randint(100, 4000)))
+    rule = npn.recover(rows, lambda rent, loans, pay: (rent + loans) / pay <= 0.8).rule
+    assert str(rule) == "(rent + loans) / pay <= 0.8"
+    with pytest.warns(UserWarning, match="row 2, column 'pay': a denominator"):
+        rule.predict([rows[0], {"rent": 1, "loans": 1, "pay": -5}])
+
+
+def test_a_few_huge_values_do_not_blur_a_cut_off():
+    rows = [*drawn(500, pay=lambda r: round(r.lognormvariate(10, 1), 2)), {"pay": 3e6}]
+    assert str(npn.recover(rows, lambda pay: pay < 12570).rule) == "pay < 12570"
