@@ -106,7 +106,9 @@ class LabelledRows:
     def _exact_sums(self, weights: Sequence[int], rows: Indices) -> Exact:
         sums = np.zeros(len(rows), dtype=object)
         for weight, column in zip(weights, self.table.columns.values(), strict=True):
-            if weight:
+            if weight and column.dtype.kind in "bi":
+                sums += weight * column[rows].astype(object)
+            elif weight:
                 # Fractions are slow: each value is multiplied once, and integers are kept so.
                 values, positions = np.unique(column[rows], return_inverse=True)
                 terms = [weight * exact(value) for value in values]
@@ -126,6 +128,8 @@ def signed_points(points: Floats, labels: Bits) -> Floats:
 
 def _unit_interval(column: Column, low: Fraction, span: Fraction) -> Column:
     """The column scaled to [0, 1], in floats."""
+    if column.dtype == np.bool_:
+        return column.astype(np.float64)
     floats_serve = abs(low) <= _LARGEST_OFFSET * span and _LEAST_SPAN < span < _LARGEST_SPAN
     if column.dtype != object and floats_serve:
         return (column.astype(np.float64) - float(low)) / float(span)
