@@ -40,30 +40,52 @@ class _Stage(NamedTuple):
     """The premises that can first be judged once this choice is made."""
 
 
-@st.composite
-def instances(draw: st.DrawFn, statement: Statement, domain: Domain) -> Instance:
+def instances(statement: Statement, domain: Domain) -> st.SearchStrategy[Instance]:
     """Instances in which every premise holds, most of them lively."""
-    pick = picker(draw)
-    wanted = statement.premise if rarely(pick, 8) else statement.premise & statement.lively
-    trees = RandomTrees(
-        domain,
-        monotone=any(isinstance(part, terms.Monotone) for part in conjuncts(wanted)),
-        landmarks=_constants_in(statement),
-        likes_gates=any(isinstance(each, terms.IsAnd | terms.IsOr) for each in subterms(wanted)),
-    )
-    tree = trees.build(pick)
-    random = Random(f"{draw(st.integers())} {tree}")  # Hypothesis often repeats one of the two
-    about_the_network, stages = _in_stages(statement.choices, wanted)
-    for _ in range(_NETWORKS):
-        meaning = Meaning(tree, {})
-        for _ in range(_RESTARTS if meaning(about_the_network) else 0):
-            reached = _Construction(tree, trees.landmarks, random).advance(meaning, stages)
-            if len(reached) == len(stages):
-                return Instance(tree, reached[-1].values if reached else {})
-            if not reached:  # not even the first choice can be made on this network
-                break
-        tree = trees.build(random.choice)
-    return reject()
+    lively = _Search(statement, domain, statement.premise & statement.lively)
+    any_kind = _Search(statement, domain, statement.premise)
+
+    @st.composite
+    def drawn(draw: st.DrawFn) -> Instance:
+        pick = picker(draw)
+        search = any_kind if rarely(pick, 8) else lively
+        return search.instance(search.trees.build(pick), draw(st.integers())) or reject()
+
+    return drawn()
+
+
+class _Search:
+    """For instances in which all that is `wanted` holds."""
+
+    def __init__(self, statement: Statement, domain: Domain, wanted: Truth) -> None:
+        self.trees = RandomTrees(
+            domain,
+            monotone=any(isinstance(part, terms.Monotone) for part in conjuncts(wanted)),
+            landmarks=_constants_in(statement),
+            likes_gates=any(isinstance(t, terms.IsAnd | terms.IsOr) for t in subterms(wanted)),
+        )
+        self._about_the_network, self._stages = _in_stages(statement.choices, wanted)
+        self._found: dict[str, Instance | None] = {}
+
+    def instance(self, tree: Tree, number: int) -> Instance | None:
+        """Hypothesis often repeats the tree or the number, and a third of the time both."""
+        seed = f"{number} {tree}"
+        if seed not in self._found:
+            self._found[seed] = self._starting_from(tree, Random(seed))
+        return self._found[seed]
+
+    def _starting_from(self, tree: Tree, random: Random) -> Instance | None:
+        for _ in range(_NETWORKS):
+            meaning = Meaning(tree, {})
+            for _ in range(_RESTARTS if meaning(self._about_the_network) else 0):
+                construction = _Construction(tree, self.trees.landmarks, random)
+                reached = construction.advance(meaning, self._stages)
+                if len(reached) == len(self._stages):
+                    return Instance(tree, reached[-1].values if reached else {})
+                if not reached:  # not even the first choice can be made on this network
+                    break
+            tree = self.trees.build(random.choice)
+        return None
 
 
 def _constants_in(statement: Statement) -> list[Fraction]:

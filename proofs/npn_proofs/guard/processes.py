@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -23,6 +24,8 @@ import cloudpickle
 from npn.processes import descendants, kill_all
 
 _ORPHAN_SECONDS = 0.25
+_HYPOTHESIS_CACHE = "HYPOTHESIS_STORAGE_DIRECTORY"
+_NEW_OBJECTS_TO_A_COLLECTION = 10_000  # with Python's 700, a tenth of the time goes on collecting
 
 
 @contextmanager
@@ -37,7 +40,7 @@ def local_pool(workers: int) -> Iterator[Executor]:
             initializer=_start_worker,
             initargs=(os.getpid(), scratch),
             env={
-                "HYPOTHESIS_STORAGE_DIRECTORY": scratch,
+                _HYPOTHESIS_CACHE: os.environ.get(_HYPOTHESIS_CACHE, scratch),
                 "TMPDIR": scratch,
                 "OMP_NUM_THREADS": "1",
             },
@@ -90,6 +93,7 @@ def _run_in(folder: str, work: bytes) -> bytes:
 
 def _start_worker(parent: int, scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and ends the workers
+    gc.set_threshold(_NEW_OBJECTS_TO_A_COLLECTION)
     threading.Thread(target=_end_with, args=(parent, scratch), daemon=True).start()
 
 

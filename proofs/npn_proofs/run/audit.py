@@ -41,7 +41,7 @@ class Audit:
         return [judge(claim, outcomes) for claim in claims]
 
     def hunt(self, claim: Claim, dropped: tuple[str, ...] = ()) -> Finding:
-        hard_cases = stored_witnesses() if isinstance(claim, RunClaim) else []
+        hard_cases = stored_witnesses([]) if isinstance(claim, RunClaim) else []
         ((inquiry, outcomes),) = self._run(
             [plan_hunt(claim, dropped, hard_cases, self.scope)]
         ).items()

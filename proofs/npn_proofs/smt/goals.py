@@ -43,6 +43,11 @@ class Goal:
         return (id(term), value) in self._helpful
 
     @cached_property
+    def kinds(self) -> frozenset[type[Term]]:
+        """The classes of the terms in `truth`."""
+        return frozenset(map(type, subterms(self.truth)))
+
+    @cached_property
     def _helpful(self) -> set[tuple[int, bool]]:
         helpful: set[tuple[int, bool]] = set()
         waiting: list[tuple[Term, bool]] = [(self.truth, True)]

@@ -25,7 +25,7 @@ def stored_task(name: str) -> Task:
 def hard_cases() -> list[Task]:
     """Smallest first, from one input and two rows."""
     copy = Task(Network([Input("x0", "boolean")], [], "x0"), ((Fraction(0),), (Fraction(1),)))
-    witnesses = [each.case for each in stored_witnesses() if isinstance(each.case, Task)]
+    witnesses = [each.case for each in stored_witnesses([]) if isinstance(each.case, Task)]
     found = [copy, *map(stored_task, CASES), *witnesses]
     return [
         *sorted(found, key=lambda task: (len(task.target.inputs), len(task.sample))),

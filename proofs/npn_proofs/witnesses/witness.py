@@ -128,9 +128,22 @@ def checked_premises(claim: Claim, names: Iterable[str]) -> tuple[str, ...]:
     return names
 
 
-def stored_witnesses(chosen: Sequence[Claim] = ()) -> list[Witness]:
-    """Those that ship with the package; of the slow claims, only for those that are chosen."""
+def stored_witnesses(chosen: Sequence[Claim] | None = None) -> list[Witness]:
+    """Those that ship with the package: for the chosen claims, or else all but the slow ones.
+
+    Those of claims that run code come in any case, as hard cases for other such claims. They are
+    quick to read, where any other needs its claim's whole statement.
+    """
     claims = catalog.built_in_claims()
-    left_out = tuple(f"{each.id}." for each in claims if each.slow and each not in chosen)
-    paths = (path for path in sorted(STORED.glob("*.json")) if not path.name.startswith(left_out))
+    wanted = [each for each in claims if not each.slow]
+    if chosen is not None:
+        wanted = [*chosen, *(each for each in wanted if isinstance(each, RunClaim))]
+    left_out = {each.id for each in claims} - {each.id for each in wanted}
+    paths = [path for path in sorted(STORED.glob("*.json")) if _claim_of(path) not in left_out]
     return [load_witness(path, claims) for path in paths]
+
+
+def _claim_of(path: Path) -> str | None:
+    """A file's name starts with the id of its claim, which may start with that of another."""
+    ids = (each.id for each in catalog.built_in_claims() if path.name.startswith(f"{each.id}."))
+    return max(ids, key=len, default=None)

@@ -64,9 +64,8 @@ class Term:
     @cached_property
     def parts(self) -> tuple[Term, ...]:
         """The terms that this one is built from, in the order of its fields."""
-        values = (getattr(self, field.name) for field in fields(self))
-        flat = (part for value in values for part in _as_tuple(value))
-        return tuple(part for part in flat if isinstance(part, Term))
+        values = [getattr(self, name) for name, _, _ in _kinds_of_fields(type(self))]
+        return tuple(p for value in values for p in _as_tuple(value) if isinstance(p, Term))
 
     @cached_property
     def free(self) -> frozenset[str]:
@@ -155,9 +154,11 @@ def substitute(term: T, *pairs: tuple[Term, Term]) -> T:
         if not isinstance(value, Term):
             return value
         if id(value) not in done:
-            is_untouched = all(visit(part) is part for part in value.parts)
-            changes = {field.name: visit(getattr(value, field.name)) for field in fields(value)}
-            done[id(value)] = value if is_untouched else replace(value, **changes)
+            if all(visit(part) is part for part in value.parts):
+                done[id(value)] = value
+            else:
+                changes = {each.name: visit(getattr(value, each.name)) for each in fields(value)}
+                done[id(value)] = replace(value, **changes)
         return done[id(value)]
 
     return cast(T, visit(term))

@@ -11,6 +11,8 @@ from npn_proofs.witnesses.witness import Witness, from_json, load_witness, store
 from npn_spec import claim
 from npn_spec.language.meaning import Instance
 from npn_spec.language.tree import Tree
+from npn_spec.run_claims import RunClaim
+from tests.support import claim_named
 from tests.trusted.cases.examples import NETWORK, claim_that, refused
 
 
@@ -162,4 +164,14 @@ def test_the_stored_witnesses_of_a_slow_claim_are_read_only_if_it_is_chosen(tmp_
     monkeypatch.setattr(witness, "STORED", tmp_path)
     monkeypatch.setattr(witness.catalog, "built_in_claims", lambda: (slow, quick))
     assert [each.claim for each in witness.stored_witnesses()] == [quick]
-    assert [each.claim for each in witness.stored_witnesses([slow])] == [slow, quick]
+    assert [each.claim for each in witness.stored_witnesses([slow])] == [slow]
+    assert [each.claim for each in witness.stored_witnesses([slow, quick])] == [slow, quick]
+
+
+def test_each_stored_witness_is_read_for_its_own_claim_and_else_only_if_that_runs_code():
+    every = witness.stored_witnesses()
+    hard = {each.title for each in every if isinstance(each.claim, RunClaim)}
+    assert {each.title for each in witness.stored_witnesses([])} == hard != set()
+    for id in ("hgm.lemma-8", "hgm.lemma-8.dual", "hgm.lemma-9"):
+        own = {each.title for each in every if each.claim.id == id}
+        assert {each.title for each in witness.stored_witnesses([claim_named(id)])} == hard | own

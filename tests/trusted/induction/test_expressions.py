@@ -152,6 +152,12 @@ def test_substitution_reaches_the_body_and_the_triggers_but_not_the_bound_variab
     assert substitute(formula, {n: k, m: ZERO}) == ForAll(m, m <= k, (f(m + k),))
 
 
+def test_a_variable_is_replaced_beside_a_quantifier_that_binds_it_and_not_within():
+    formula = (m <= n) & ForAll(m, m <= n, (f(m + n),))
+    expected = (f(m) <= k) & ForAll(m, m <= k, (f(m + k),))
+    assert substitute(formula, {m: f(m), n: k}) == expected
+
+
 def test_substitution_shares_what_it_does_not_touch():
     for untouched in (m, ZERO, f(m), ForAll(n, m <= n)):
         assert substitute(untouched, {n: k}) is untouched

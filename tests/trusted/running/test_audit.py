@@ -19,7 +19,7 @@ def planned(monkeypatch):
     """What each plan was made from. Its one job finds that `small` needs the premise `high`."""
     arguments = []
     rounds = [[Job([asking("hunt", "high")], lambda _: [at(10)])]]
-    monkeypatch.setattr(audit, "stored_witnesses", lambda chosen="none": f"stored for {chosen}")
+    monkeypatch.setattr(audit, "stored_witnesses", lambda chosen: f"stored for {chosen}")
     monkeypatch.setattr(audit, "plan_check", lambda *given: arguments.append(given) or [rounds])
     monkeypatch.setattr(audit, "plan_hunt", lambda *given: arguments.append(given) or rounds)
     return arguments
@@ -50,7 +50,7 @@ def test_a_hunt_gives_one_finding_with_its_witness_replayed(planned):
 
 def test_a_hunt_that_runs_code_starts_from_the_stored_cases(planned):
     Audit(scope=SCOPE).hunt(false_at_two)
-    assert planned == [(false_at_two, (), "stored for none", SCOPE)]
+    assert planned == [(false_at_two, (), "stored for []", SCOPE)]
 
 
 def test_the_pool_gets_the_executor_the_settings_and_the_time_limit(planned, monkeypatch):

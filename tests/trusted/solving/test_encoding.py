@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from npn_proofs.engines.bounded.encoding import ShapeEncoder
 from npn_proofs.engines.bounded.shapes import skeleton
 from npn_proofs.smt.text import share_of
@@ -9,6 +11,7 @@ from npn_spec.language.logic import TRUE
 from npn_spec.language.loops import loop_completes
 from npn_spec.language.networks import NO_INPUT, ONES, ZEROS, Monotone, Uniform, as_inputs
 from npn_spec.language.projections import Projection
+from tests.support import solver
 from tests.trusted.solving.terms import NESTED, ONE, PAIR, a, f, family, g, goal, i, j, p, q, some
 
 KNOWN = {
@@ -40,12 +43,24 @@ def encoded(truth, shape, domain="boolean"):
     return plain(encoder, encoder(truth))
 
 
-def fires(total, unit="u1"):
-    return f"(let ((sum {total})) (>= sum t_{unit}))"
+def fires(*values):
+    """How the one unit over these inputs is written. Tests below say what that text means."""
+    point = {f"x{k}": value for k, value in enumerate(values)}
+    encoder = encoder_on(((),) * len(values), values={"p": point})
+    return plain(encoder, encoder(f(p)))
 
 
-def fires_maybe_strictly(total, unit="u1"):
-    return f"(let ((sum {total})) (ite strict_{unit} (> sum t_{unit}) (>= sum t_{unit})))"
+def maybe_strictly(total, unit="u1"):
+    return f"(ite strict_{unit} (> {total} t_{unit}) (>= {total} t_{unit}))"
+
+
+def fires_maybe_strictly(total):
+    return f"(let ((reals {total}) ) {maybe_strictly('reals')})"
+
+
+def root_fires_maybe_strictly(total, below):
+    on, off = (maybe_strictly(each, "u2") for each in ("(+ reals w_u1)", "reals"))
+    return f"(let ((reals {total}) (bit0 {below})) (ite bit0 {on} {off}))"
 
 
 def test_a_boolean_network_leaves_its_weights_and_thresholds_open():
@@ -88,11 +103,11 @@ def test_each_term_about_the_parts_of_a_network_has_its_value():
         (f.inputs <= some, "(and in0 in1)"),
         (some <= [i], "(not in1)"),
         (ZEROS, {"x0": "0.0", "x1": "0.0"}),
-        (Uniform(a), {"x0": "(ite a w_x0_2 0.0)", "x1": "(ite a w_x1_1 0.0)"}),
-        (p.setting(j, 1), {"x0": "p0", "x1": "w_x1_1"}),
+        (Uniform(a), {"x0": "(ite a 1.0 0.0)", "x1": "(ite a 1.0 0.0)"}),
+        (p.setting(j, 1), {"x0": "p0", "x1": "1.0"}),
         (p.taking(some, q), {"x0": "(ite in0 q0 p0)", "x1": "(ite in1 q1 p1)"}),
-        (p.coincides(q, on=[j]), "(= p1 q1)"),
-        (p.coincides(q, on=some - [j]), "(or (not in0) (= p0 q0))"),
+        (p.coincides(q, on=[j]), "(or (= w_x1_1 0.0) (= p1 q1))"),
+        (p.coincides(q, on=some - [j]), "(or (not in0) (or (= w_x0_2 0.0) (= p0 q0)))"),
     ]:
         assert encoder(term) == expected
 
@@ -110,9 +125,9 @@ def test_a_chosen_set_is_open_except_where_the_goal_settles_it():
         assert encoder.script.lines[3:] == [f"(declare-const {each} Bool)" for each in unknowns]
 
 
-def test_a_boolean_input_contributes_its_weight_or_nothing():
+def test_over_booleans_a_point_holds_the_values_themselves():
     encoder = encoder_on(ONE, values={})
-    assert encoder(p) == {"x0": "(ite x0_3 w_x0_1 0.0)"}
+    assert encoder(p) == {"x0": "(ite x0_3 1.0 0.0)"}
     assert encoder.script.lines[2:] == ["(declare-const x0_3 Bool)"]
 
 
@@ -133,8 +148,22 @@ def test_a_family_has_a_point_of_its_own_for_each_input():
 
 
 def test_a_unit_adds_the_weight_of_each_unit_below_it_that_fires():
-    assert encoded(f(p), NESTED) == fires(f"(+ p0 (ite {fires('p1')} w_u1 0.0))", "u2")
-    assert encoded(g(p), NESTED, "real") == fires_maybe_strictly("p1")
+    below = fires_maybe_strictly("p1")
+    assert encoded(g(p), NESTED, "real") == below
+    assert encoded(f(p), NESTED, "real") == root_fires_maybe_strictly("p0", below)
+
+
+@pytest.mark.parametrize("count", range(1, 6))
+def test_a_unit_over_bits_compares_their_weighted_sum_however_it_is_written(count):
+    point = {f"x{k}": f"(ite b{k} 1.0 0.0)" for k in range(count)}
+    encoder = encoder_on(((),) * count, values={"p": point})
+    encoder.script.lines += [f"(declare-const b{k} Bool)" for k in range(count)]
+    terms = " ".join(f"(ite b{k} {encoder.weight[f'x{k}']} 0.0)" for k in range(count))
+    written, threshold = encoder(f(p)), encoder.threshold["u1"]
+    assert str(encoder.script).count("(>= ") == (2**count if count <= 3 else 1)
+    for relation, is_the_same in ((">=", True), (">", False)):
+        differ = f"(assert (distinct {written} ({relation} (+ 0.0 {terms}) {threshold})))"
+        assert (solver().solve(f"{encoder.script}\n{differ}", "") is None) == is_the_same
 
 
 def test_each_unit_at_a_point_is_written_once_and_then_named():
@@ -145,14 +174,14 @@ def test_each_unit_at_a_point_is_written_once_and_then_named():
 
 def test_over_booleans_projections_agree_if_they_do_at_every_corner():
     constant = Projection(f, as_inputs([j]), p).is_constant()
-    at_p = fires("(+ p0 p1)")
-    corners = f"(= {fires('p0')} {at_p}) (= {fires('(+ p0 w_x1)')} {at_p})"
+    at_p = fires("p0", "p1")
+    corners = f"(= {fires('p0', '0.0')} {at_p}) (= {fires('p0', '1.0')} {at_p})"
     assert encoded(constant, PAIR) == f"(and {corners})"
 
 
 def test_an_input_that_may_be_free_takes_a_corner_only_if_it_is():
     agree = Projection(f, some, p).is_constant()
-    corners = (f"(= {fires(f'(ite in0 {end} p0)')} {fires('p0')})" for end in ("0.0", "w_x0"))
+    corners = (f"(= {fires(f'(ite in0 {end} p0)')} {fires('p0')})" for end in ("0.0", "1.0"))
     encoder = encoder_on(ONE, truth=agree, values={"some": {"x0": "in0"}, "p": {"x0": "p0"}})
     assert plain(encoder, encoder(agree)) == f"(and {' '.join(corners)})"
 
@@ -162,7 +191,7 @@ def test_over_the_reals_agreement_is_quantified_and_names_nothing_under_the_quan
     encoder = encoder_on(NESTED, "real", agree)
     shares = " ".join(share_of(x, f"w_{x}", f"boolean_{x}") for x in ("x0", "x1"))
     below = fires_maybe_strictly("x1")
-    above = fires_maybe_strictly(f"(+ x0 (ite {below} w_u1 0.0))", "u2")
+    above = root_fires_maybe_strictly("x0", below)
     body = f"(or (not (and {shares})) (= {above} {below}))"
     assert plain(encoder, encoder(agree)) == f"(forall ((x0 Real) (x1 Real)) {body})"
     assert "define-fun" not in str(encoder.script)
@@ -195,7 +224,7 @@ def test_a_loop_is_unrolled_over_the_inputs_that_it_may_visit():
             invariant=lambda point, done: TRUE,
         )
 
-    first, second = fires("(+ p0 p1)"), fires("(+ (ite in0 w_x0 p0) p1)")
+    first, second = fires("p0", "p1"), fires("(ite in0 1.0 p0)", "p1")
     assert encoded(loop(some), PAIR) == f"(not (or (and in0 {first}) (and in1 {second})))"
     encoder = encoder_on(PAIR)
     assert encoder(loop(NO_INPUT)) is True

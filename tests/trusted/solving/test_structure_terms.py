@@ -44,9 +44,9 @@ def test_a_term_about_structure_has_its_value(term, expected):
 
 
 def test_a_gate_is_known_by_its_sums_and_reads_only_bits():
-    assert encoded(f.is_or(), PAIR) == f"(and (not {fires('0.0')}) {fires('w_x0')} {fires('w_x1')})"
-    short = " ".join(f"(not {fires(f'(- {BOTH} {each})')})" for each in ("w_x0", "w_x1"))
-    assert encoded(f.is_and(), PAIR) == f"(and {fires(BOTH)} {short})"
+    assert encoded(f.is_or(), PAIR) == "(and (not (>= 0.0 t_u1)) (>= w_x0 t_u1) (>= w_x1 t_u1))"
+    short = " ".join(f"(not (>= (- {BOTH} {each}) t_u1))" for each in ("w_x0", "w_x1"))
+    assert encoded(f.is_and(), PAIR) == f"(and (>= {BOTH} t_u1) {short})"
     for gate in (f.is_and(), f.is_or()):
         assert encoded(gate, NESTED, "real").startswith("(and boolean_x0 (")
 
@@ -54,10 +54,11 @@ def test_a_gate_is_known_by_its_sums_and_reads_only_bits():
 def test_a_goal_that_reads_values_holds_them_in_place_of_contributions():
     reads = p[i] >= 1
     assert encoded(reads & (ONES[j] >= 0), PAIR) == "(and (>= p0 1.0) (>= 1.0 0.0))"
-    assert encoded(f(p) & reads, ONE) == f"(and {fires('(ite (= p0 1.0) w_x0 0.0)')} (>= p0 1.0))"
+    assert encoded(f(p) & reads, ONE) == f"(and {fires('p0')} (>= p0 1.0))"
     assert fires_maybe_strictly("(* w_x0 p0)") in encoded(f(p) & reads, ONE, "real")
     alike = "(or (= w_x0 0.0) (= p0 q0))"
     assert encoded(p.coincides(q, on=[i]) & reads, PAIR) == f"(and {alike} (>= p0 1.0))"
+    assert encoded(p.coincides(q, on=[i]), PAIR, "real") == "(= p0 q0)"
     encoder = encoder_on(ONE, "real", reads, values={})
     assert encoder(p) == {"x0": "x0_5"}
     assert encoder.script.lines[-1] == f"(assert {share_of('x0_5', '1.0', 'boolean_x0_4')})"
@@ -70,9 +71,10 @@ def test_an_input_takes_the_value_nearest_to_a_number():
 
 
 def test_a_derived_network_leaves_the_claims_own_as_it_is():
+    own = encoded(g(p), NESTED)
     for variant, text in [
-        (g.with_weight(j, x), fires("(ite (= p1 1.0) n 0.0)")),
-        (g.with_threshold(g, x), "(let ((sum p1)) (>= sum n))"),
+        (g.with_weight(j, x), own.replace("w_x1", "n")),
+        (g.with_threshold(g, x), own.replace("t_u1", "n")),
     ]:
         encoder = encoder_on(NESTED, truth=variant(p), values=KNOWN | {"x": "n"})
         assert plain(encoder, encoder(variant(p))) == text
@@ -80,11 +82,11 @@ def test_a_derived_network_leaves_the_claims_own_as_it_is():
 
 
 def test_there_is_an_assignment_needs_one_point_where_only_its_truth_can_help():
-    assert encoded(some_assignment(f), ONE) == f"(not (not {fires('(ite x0 w_x0 0.0)')}))"
+    assert encoded(some_assignment(f), ONE) == f"(not (not {fires('(ite x0 1.0 0.0)')}))"
 
 
 def test_and_otherwise_ranges_over_all():
-    corners = f"(not {fires('0.0')}) (not {fires('w_x0')})"
+    corners = f"(not {fires('0.0')}) (not {fires('1.0')})"
     assert encoded(some_assignment(f) == a, ONE) == f"(= (not (and {corners})) a)"
     nowhere = ~some_assignment(f)
     encoder = encoder_on(ONE, "real", nowhere, values={})

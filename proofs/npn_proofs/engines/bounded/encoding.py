@@ -7,6 +7,7 @@ worked out here, and only the numbers reach the solver.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 
 from npn_proofs.smt.encoder import Contributions, Encoder, Members
@@ -27,12 +28,12 @@ from npn_proofs.smt.text import (
 )
 from npn_spec.claims import Domain
 from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
-from npn_spec.language.base import subterms
 from npn_spec.language.projections import Projection
 from npn_spec.language.tree import Tree
 
 ONE = "1.0"
 _NEED_VALUES = (networks.Value, networks.Level, networks.FiresWithWeight)
+_MOST_BITS_BY_CASES = 3
 
 
 class ShapeEncoder(Encoder):
@@ -53,10 +54,10 @@ class ShapeEncoder(Encoder):
             self.is_boolean = {name: declare(f"boolean_{name}", "Bool") for name in tree.inputs}
         self.points: list[Contributions] = []
         """Every assignment that has been left to the solver."""
-        self._holds_values = any(isinstance(each, _NEED_VALUES) for each in subterms(goal.truth))
+        self._holds_values = domain == "boolean" or not goal.kinds.isdisjoint(_NEED_VALUES)
         self.at_one = {x: ONE if self._holds_values else self.weight[x] for x in tree.inputs}
-        """What a point holds for an input at 1. Contributions keep a query linear, but a few
-        terms need the values themselves."""
+        """What a point holds for an input at 1. Contributions keep a query about reals linear,
+        but a few terms need the values themselves."""
         self._is_quantified = False
         """Under a quantifier, a formula cannot be given a name of its own."""
 
@@ -265,26 +266,43 @@ class ShapeEncoder(Encoder):
 
     def _fires(self, unit: str, point: Contributions) -> str:
         """To keep the query short it gets a name, if it can."""
-        terms = [
-            self._contribution(source, point[source])
-            if source in point
-            else ite(self._fires(source, point), self.weight[source], ZERO)
-            for source in self.tree.units[unit].weights
-        ]
-        formula = self._passes(unit, total(terms))
+        bits, reals = {}, []
+        for source in self.tree.units[unit].weights:
+            if source in self.tree.units:
+                bits[source] = self._fires(source, point)
+            elif self.domain == "boolean":
+                bits[source] = text(equal(point[source], ONE))
+            elif self._holds_values:
+                reals.append(f"(* {self.weight[source]} {point[source]})")
+            else:
+                reals.append(point[source])
+        weights = tuple(self.weight[source] for source in bits)
+        given = " ".join(f"(bit{k} {bit})" for k, bit in enumerate(bits.values()))
+        body = _comparison(self.threshold[unit], self.is_strict[unit], weights, "reals")
+        formula = f"(let ((reals {total(reals)}) {given}) {body})"
         return formula if self._is_quantified else self.script.named(formula)
 
-    def _contribution(self, x: str, held: str) -> str:
-        if not self._holds_values:
-            return held
-        if self.domain == "boolean":
-            return ite(equal(held, ONE), self.weight[x], ZERO)
-        return f"(* {self.weight[x]} {held})"
-
     def _passes(self, unit: str, sum: str) -> str:
-        threshold = self.threshold[unit]
-        comparison = ite(self.is_strict[unit], f"(> sum {threshold})", f"(>= sum {threshold})")
-        return f"(let ((sum {sum})) {comparison})"
+        return _comparison(self.threshold[unit], self.is_strict[unit], (), sum)
+
+
+@lru_cache(maxsize=1024)
+def _comparison(threshold: str, is_strict: Formula, weights: tuple[str, ...], sum: str) -> str:
+    """Whether `sum` reaches the threshold, once the k-th weight is added if `bit{k}` is true.
+
+    A few bits are taken case by case. Then all points share the same comparisons, and z3 sees
+    without arithmetic that like bits give like outputs.
+    """
+    if not weights:
+        return ite(is_strict, f"(> {sum} {threshold})", f"(>= {sum} {threshold})")
+    if len(weights) > _MOST_BITS_BY_CASES:
+        terms = (ite(f"bit{k}", weight, ZERO) for k, weight in enumerate(weights))
+        return _comparison(threshold, is_strict, (), total([sum, *terms]))
+    on, off = (
+        _comparison(threshold, is_strict, weights[:-1], each)
+        for each in (total([sum, weights[-1]]), sum)
+    )
+    return ite(f"bit{len(weights) - 1}", on, off)
 
 
 def _mix(members: Members, inside: Contributions, outside: Contributions) -> Contributions:

@@ -59,6 +59,6 @@ def _on_a_grid(encoder: ShapeEncoder, steps: int) -> list[str]:
     assertions = []
     for point in encoder.points:
         for x, contribution in point.items():
-            options = (f"(= {contribution} (* {share} {encoder.weight[x]}))" for share in shares)
+            options = (f"(= {contribution} (* {share} {encoder.at_one[x]}))" for share in shares)
             assertions.append(f"(assert {or_(options)})")
     return assertions

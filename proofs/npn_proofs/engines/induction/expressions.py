@@ -78,7 +78,7 @@ class Variable(Expression):
     def __post_init__(self) -> None:
         _require_sorts(self.sort)
 
-    @property
+    @cached_property
     def free(self) -> frozenset[Variable]:
         return frozenset([self])
 
@@ -242,14 +242,24 @@ def substitute(expression: Expression, values: Mapping[Variable, Expression]) ->
     values = {variable: values[variable] for variable in expression.free if variable in values}
     if any(sort_of(value) is not variable.sort for variable, value in values.items()):
         raise TypeError("a variable can only be replaced by an expression of its own sort")
-    match expression:
-        case Variable() if values:
-            return values[expression]
-        case Call(function, arguments) if values:
-            return function(*(substitute(argument, values) for argument in arguments))
-        case ForAll(variable, body, triggers) if values:
-            if any(variable in value.free for value in values.values()):
-                raise ValueError(f"the quantifier over {variable.name} would capture a variable")
-            new_triggers = tuple(substitute(trigger, values) for trigger in triggers)
-            return ForAll(variable, substitute(body, values), new_triggers)
-    return expression
+    replaced = frozenset(values)
+
+    def visit(part: Expression) -> Expression:
+        if part.free.isdisjoint(replaced):
+            return part
+        match part:
+            case Variable():
+                return values[part]
+            case Call(function, arguments):
+                return Call(function, tuple(map(visit, arguments)))
+            case ForAll(variable, body, triggers):
+                inside = {each: values[each] for each in part.free & replaced}
+                if any(variable in value.free for value in inside.values()):
+                    raise ValueError(
+                        f"the quantifier over {variable.name} would capture a variable"
+                    )
+                new_triggers = tuple(substitute(trigger, inside) for trigger in triggers)
+                return ForAll(variable, substitute(body, inside), new_triggers)
+        return part
+
+    return visit(expression)
