@@ -1,8 +1,10 @@
+import json
 from statistics import median
 from subprocess import check_output
 
 from npn_proofs.engines.bounded import engine as bounded
 from npn_proofs.engines.bounded.shapes import Size, shapes
+from tests.benchmarks.baseline import at_release, cpu_seconds
 from tests.benchmarks.measure import header, row, timed, watched
 from tests.cluster import loopback_cluster
 from tests.proofs.truth_tables import LEMMAS, refuted_shapes
@@ -14,6 +16,20 @@ def check():
     for options in ([], ["hgm"], [*LEMMAS], [*LEMMAS, "--leaves", "8"]):
         command = " ".join(["npn-audit check", *options])
         row(f"`{command}`", *watched(BIN / "npn-audit", "check", *options))
+
+
+def against_the_release():
+    check = BIN / "npn-audit", "check"
+    listed = json.loads(check_output(at_release(BIN / "npn-audit", "list", "--json")))
+    released = [each["id"] for each in listed["claims"]]
+    at_8, at_9 = ([*LEMMAS, "--leaves", leaves] for leaves in "89")
+    header("Work", "Now, CPU s", "At the release, CPU s", "Ratio")
+    for work, now, then in [
+        ("The released claims", released, []),
+        ("The four lemmas: 9 leaves now, 8 then", at_9, at_8),
+    ]:
+        ours, theirs = cpu_seconds(*check, *now), cpu_seconds(*at_release(*check, *then))
+        row(work, ours, theirs, ours / theirs)
 
 
 def shapes_against_truth_tables():
@@ -48,6 +64,7 @@ def start_up():
 
 BENCHMARKS = {
     "check": check,
+    "audit-release": against_the_release,
     "truth-tables": shapes_against_truth_tables,
     "cluster": cluster,
     "start-up": start_up,
