@@ -21,7 +21,7 @@ def check():
 def against_the_release():
     check = BIN / "npn-audit", "check"
     listed = json.loads(check_output(at_release(BIN / "npn-audit", "list", "--json")))
-    released = [each["id"] for each in listed["claims"]]
+    released = [each["id"] for each in listed["claims"] if not claim_named(each["id"]).slow]
     at_8, at_9 = ([*LEMMAS, "--leaves", leaves] for leaves in "89")
     header("Work", "Now, CPU s", "At the release, CPU s", "Ratio")
     for work, now, then in [

@@ -14,7 +14,7 @@ Members: TypeAlias = dict[str, Formula]
 """A set of inputs: for each input, the formula that says whether it is a member."""
 
 Contributions: TypeAlias = dict[str, str]
-"""An assignment: for each input, its weight times its value. That keeps the arithmetic linear."""
+"""An assignment: for each input its value or, to keep reals linear, its weight times its value."""
 
 
 class Encoder(Interpreter[Formula, str, str, Members, Contributions]):

@@ -64,7 +64,8 @@ class Term:
     @cached_property
     def parts(self) -> tuple[Term, ...]:
         """The terms that this one is built from, in the order of its fields."""
-        values = [getattr(self, name) for name, _, _ in _kinds_of_fields(type(self))]
+        cls: type = type(self)
+        values = [getattr(self, name) for name, _, _ in _kinds_of_fields(cls)]
         return tuple(p for value in values for p in _as_tuple(value) if isinstance(p, Term))
 
     @cached_property
