@@ -21,6 +21,7 @@ from npn.recovery.vocabulary import Vocabulary
 from npn.rules.parts import ALWAYS, NEVER, Condition, Elementary, Switch
 
 MOST_CASES = 40
+_MOST_CUTS_IN_CASES = 48
 _PAIRS_AT_ONCE = 24
 _EDGES = 128  # from which a split is chosen
 _MOST_STALLS = 4
@@ -183,6 +184,8 @@ class Cases:
         self.count += 1
         if self.count > MOST_CASES:
             raise NotExact(f"an exact rule would have more than {MOST_CASES} cases")
+        if self._vocabulary.cut_count > _MOST_CUTS_IN_CASES:  # as in a forest
+            raise NotExact("an exact rule would have many cases, and too many cut-offs")
         when = self._best_split(self._view(case.region))
         then, otherwise = (_Case([*case.region, (when, truth)]) for truth in (True, False))
         case.split = when, then, otherwise

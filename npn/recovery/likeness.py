@@ -11,13 +11,18 @@ from npn.recovery.subject import Scale
 
 _NEIGHBOURS = 12
 _MOST_ROWS = 3000  # that are searched for neighbours
+_SHAKE = 0.6
 _JITTER = 0.05  # of a column's spread
 
 
 def rows_like(
     scales: Sequence[Scale], sample: WideRows, count: int, random: np.random.Generator
 ) -> WideRows:
-    """New rows, each made of two that are near each other, so that correlations are kept."""
+    """New rows that keep the sample's correlations.
+
+    Each is made of two rows that are near each other. Half are then shaken along the differences
+    of other rows: the more, the smaller the sample, as in Silverman's rule for a kernel's width.
+    """
     sample = random.permutation(sample)[:_MOST_ROWS]
     spreads = np.maximum(sample.std(axis=0), 1e-9)
     points = sample / spreads
@@ -29,6 +34,10 @@ def rows_like(
     shares = random.uniform(-0.5, 1, size=one.shape)
     between = one + shares * (other - one) + random.normal(0, _JITTER * spreads, one.shape)
     empty = np.array([scale.empty for scale in scales])
+    first, second = sample[random.integers(len(sample), size=(2, count))].astype(np.int64)
+    differences = np.where((first == empty) | (second == empty), 0, first - second)
+    width = _SHAKE * len(sample) ** (-1 / (len(scales) + 4))
+    between += differences * width * random.integers(2, size=(count, 1))
     is_number = np.array([scale.field.type in ("integer", "real") for scale in scales])
     has_numbers = is_number & (one != empty) & (other != empty)
     either = np.where(shares < 0.5, one, other)

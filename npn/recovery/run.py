@@ -21,6 +21,7 @@ from npn.oracles.handover import Handover
 from npn.oracles.store import open_store
 from npn.recovery import budget, supplied
 from npn.recovery.disagreements import Disagreement, Judge
+from npn.recovery.likeness import rows_like
 from npn.recovery.questioning import Questioned
 from npn.recovery.search import Found, search
 from npn.recovery.sources import Source, python_source, read_columns
@@ -150,7 +151,7 @@ def recover_source(
         learned, held = np.split(sample, [min(len(sample) - held_out, _MOST_LEARNED_FROM)])
 
         found = _searched(subject, learned, max_size)
-        measured, measured_on = _rows_to_measure(subject, held)
+        measured, measured_on = _rows_to_measure(subject, held, found)
         for _ in range(_MOST_SEARCHES - 1):
             wrong = _failures(subject, found.rule)
             if found.doubt is not None or not len(wrong):
@@ -160,7 +161,7 @@ def recover_source(
             learned = np.concatenate(seen)
             again = _searched(subject, learned, max_size)
             found = min(again, found, key=lambda each: len(_failures(subject, each.rule)))
-            measured, measured_on = _rows_to_measure(subject, held[:0])
+            measured, measured_on = _rows_to_measure(subject, held[:0], found)
 
         if found.doubt is None:
             _check_unread(subject, source, handover, found.rule, learned)
@@ -183,21 +184,27 @@ def _searched(subject: Questioned, rows: WideRows, max_size: int | None) -> Foun
         return search(subject, rows, max_size)
 
 
-def _rows_to_measure(subject: Questioned, held: WideRows) -> tuple[WideRows, MeasuredOn]:
+def _rows_to_measure(
+    subject: Questioned, held: WideRows, found: Found
+) -> tuple[WideRows, MeasuredOn]:
     """Labelled rows that the search has not seen, if there are any."""
     unseen = subject.unknown(held)
     if len(unseen) < _FEWEST_HELD_OUT:
         with budget.spending(subject, queries=_FRESH_ROWS, time_share=0.6):
-            fresh = budget.affordable(subject, _fresh_rows(subject))
+            fresh = budget.affordable(subject, _fresh_rows(subject, is_exact=found.doubt is None))
         if len(fresh) > len(unseen):
             return fresh, "fresh"
     return (unseen, "held-out") if len(unseen) else (subject.known()[0], "learned")
 
 
-def _fresh_rows(subject: Questioned) -> WideRows:
-    """Each cell is that of some row of the sample. Where those run out, any cell may come."""
+def _fresh_rows(subject: Questioned, *, is_exact: bool) -> WideRows:
+    """Each cell is that of some row of the sample. Where those run out, any cell may come.
+
+    An approximation is only meant for rows like the sample's, so it gets such rows first.
+    """
     random = np.random.default_rng(len(subject.known()[0]))
-    found = subject.sample[:0]
+    count = 0 if is_exact else 2 * _FRESH_ROWS
+    found = subject.unknown(distinct(rows_like(subject.scales, subject.sample, count, random)))
     every_code = [
         np.arange(scale.empty + scale.field.may_be_empty, dtype=np.uint32)
         for scale in subject.scales

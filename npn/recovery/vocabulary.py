@@ -48,6 +48,10 @@ class Vocabulary:
     def conditions(self) -> list[Elementary]:
         return [*(plane.condition for plane in self._planes), *self._given, *self._cuts]
 
+    @property
+    def cut_count(self) -> int:
+        return len(self._cuts)
+
     def factors(self) -> list[Factor]:
         """In the order of their first columns."""
         group_of = list(range(len(self._scales)))
@@ -117,7 +121,7 @@ class Vocabulary:
                     return
         if new is None or len(self._planes) == _MOST_PLANES:
             names = " and ".join(repr(self._scales[k].field.name) for k in columns[:2])
-            raise NotExact(f"the boundary between {names} is not straight")
+            raise NotExact(f"no straight boundary was found between {names}")
         self._planes.append(new)
 
     def _plane_without_strays(self, columns: Sequence[int], steps: Steps) -> Plane | None:
