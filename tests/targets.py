@@ -5,7 +5,6 @@ from itertools import permutations, product
 import numpy as np
 
 import npn
-from tests.support import cube
 
 KINDS = {"boolean": ["boolean"], "real": ["real"], "mixed": ["boolean", "integer", "real"]}
 
@@ -72,6 +71,24 @@ def comparator(count):
     return npn.Network(inputs, [npn.Unit("u", weights, 0)], "u")
 
 
+def priority_bit(count, bit):
+    """One bit of the position of the highest input that is set, as a chain of gates."""
+    inputs = [npn.Input(f"x{k}", "boolean") for k in range(count)]
+    units = [npn.Unit("u0", {"x0": 1}, 2)]
+    for k in range(1, count):
+        units.append(npn.Unit(f"u{k}", {f"x{k}": 1 if k >> bit & 1 else -1, f"u{k - 1}": 1}, 1))
+    return npn.Network(inputs, units, units[-1].name)
+
+
+def correlated_unit(random):
+    """500 rows of 30 correlated columns of unlike scales; a unit over them; and shuffled rows."""
+    scales = 10 ** random.uniform(-2, 3, 30)
+    rows = (random.normal(size=(500, 30)) + 2 * random.normal(size=(500, 1))) * scales
+    weights = random.normal(size=30) / scales
+    shuffled = random.permuted(np.tile(rows, (100, 1)), axis=0)
+    return rows, lambda batch: batch @ weights > 0.3, shuffled
+
+
 class Counted:
     """An oracle that counts its calls."""
 
@@ -85,6 +102,8 @@ class Counted:
 
 def symmetry_classes(inputs):
     """A function of each class under negating and reordering inputs, with the size of its class."""
+    from tests.support import cube  # the release cannot import that, and runs this module too
+
     rows, places = cube(inputs), 1 << np.arange(inputs)[::-1]
     tables, digits = cube(2**inputs), 1 << np.arange(2**inputs)[::-1]
     least = tables @ digits

@@ -172,10 +172,13 @@ class Problem:
         values_of_column = list(self.oracle.codebook.values.values())
         columns = {}
         for variable, codes in zip(self.variables, rows.T, strict=True):
+            values = values_of_column[variable.column]
             if variable.is_stand_in:
                 columns[variable.source] = codes == variable.on
+            elif len(values) == 2 and values.tolist() == [0, 1]:  # in an eighth of the memory
+                columns[variable.source] = codes == 1
             else:
-                columns[variable.source] = values_of_column[variable.column][codes]
+                columns[variable.source] = values[codes]
         return self.oracle.codebook.as_sources(Table(columns, len(rows)))
 
     def projected(self, free: Bits, at: NarrowRow) -> Problem:

@@ -38,6 +38,12 @@ class FastUnit:
     def fires(self, signals: Mapping[str, Column], height: int) -> Bits:
         """The output on each of `height` rows, given a column for each source by its name."""
         columns = [signals[source] for source in self.unit.weights]
+        kinds = {column.dtype.kind for column in columns}
+        if self._is_whole and kinds and kinds <= {"b", "i"}:  # the common case, in few steps
+            values = np.array(columns, np.float64)
+            size = np.abs(values).max(initial=0) if "i" in kinds else 1
+            if size * self._total_magnitude + abs(self._threshold) < WHOLE_FLOAT_LIMIT / 2:
+                return np.asarray(self._weights.dot(values) >= self._threshold)
         values = as_floats(columns, height)
         with np.errstate(all="ignore"):  # an overflow leaves every row unsure
             margin = self._weights @ values - self._threshold
@@ -50,7 +56,6 @@ class FastUnit:
 
         # Floats add and multiply small whole numbers without error. Half the limit leaves room for
         # the rounding of `largest_sum` itself.
-        kinds = {column.dtype.kind for column in columns}
         is_small = self._is_whole and largest_sum < WHOLE_FLOAT_LIMIT / 2
         whole_rows_are_exact = is_small and "O" not in kinds
         if whole_rows_are_exact and "f" not in kinds:

@@ -26,7 +26,7 @@ the store leave over are for the rows of a refusal."""
 _CHECKS_OF_LABELS = 16
 _CHECKS_OF_THE_STORE = 8
 
-_CELLS_AT_ONCE = 20_000_000
+_CELLS_AT_ONCE = 4_000_000
 _FASTEST_GROWTH = 4  # of the batches between two saves
 _CLOCK_TICK = 1e-6  # seconds
 

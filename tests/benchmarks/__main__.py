@@ -7,6 +7,7 @@ from tests.benchmarks import (
     circuits,
     faults,
     learner,
+    learner_gains,
     properties,
     recovery,
     scikit_learn,
@@ -14,7 +15,18 @@ from tests.benchmarks import (
     training,
 )
 
-MODULES = (audit, faults, properties, recovery, learner, scikit_learn, circuits, tables, training)
+MODULES = (
+    audit,
+    faults,
+    properties,
+    recovery,
+    learner,
+    learner_gains,
+    scikit_learn,
+    circuits,
+    tables,
+    training,
+)
 BENCHMARKS = {name: run for module in MODULES for name, run in module.BENCHMARKS.items()}
 
 if __name__ == "__main__":

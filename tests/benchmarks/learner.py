@@ -73,10 +73,6 @@ def queries():
     )
 
 
-def thousand_inputs():
-    report(("boolean", 1000, 100_000))
-
-
 def counts():
     header("Functions", "Count", "Learned", "Seconds")
     families = {"all of 4 inputs": list(product((0, 1), repeat=16))}
@@ -87,4 +83,4 @@ def counts():
             row(name, len(functions), found, seconds)
 
 
-BENCHMARKS = {"queries": queries, "thousand-inputs": thousand_inputs, "counts": counts}
+BENCHMARKS = {"queries": queries, "counts": counts}

@@ -19,7 +19,7 @@ import npn
 from npn.cli import outcomes
 from npn.data.containers import as_table
 from npn.deadline import OutOfTime
-from npn.learner.frugal import draft, loop
+from npn.learner.frugal import draft, groups, loop
 from npn.learner.frugal.simplify import simplified
 from npn.learner.guarantee import error_bound
 from npn.learner.run import learn_table
@@ -37,7 +37,7 @@ def test_ten_times_the_rows_cost_hardly_more_queries(kind):
     few, many = (
         npn.learn(part, target.predict, labels=target.predict(part)) for part in (rows[:3000], rows)
     )
-    assert many.queries < 1.5 * few.queries < 20_000
+    assert many.queries < (1.25 if kind == "mixed" else 1.5) * few.queries < 20_000
     assert (many.network.predict(rows) == target.predict(rows)).all()
 
 
@@ -81,6 +81,49 @@ def test_a_64_input_comparator_is_learned_exactly():
         for b in {max(a - 1, 0), a, min(a + 1, 2**32 - 1)}:
             bits = {f"{n}{k}": v >> k & 1 for n, v in (("a", a), ("b", b)) for k in range(32)}
             assert unit.fires(bits) == (a >= b)
+
+
+@pytest.mark.parametrize("bit", [0, 3])
+def test_a_bit_of_a_priority_encoder_is_learned_exactly_as_one_unit(bit):
+    (unit,) = npn.learn_exactly(targets.priority_bit(48, bit), max_queries=20_000).network.units
+    for highest in range(48):
+        for lower in (0, 1):
+            bits = {f"x{k}": lower if k < highest else int(k == highest) for k in range(48)}
+            assert unit.fires(bits) == highest >> bit & 1
+
+
+def test_a_chain_is_one_unit_however_it_was_cut():
+    first, second = ([f"{name}{k}" for k in range(11)] for name in "ab")
+    units = [
+        npn.Unit("top", dict.fromkeys(first, 1), 1),
+        npn.Unit("bottom", dict.fromkeys(second, 1), 1),
+        npn.Unit("u", {"top": 2, "veto": -1, "bottom": 1}, 1),
+    ]
+    inputs = [npn.Input(name, "boolean") for name in [*first, *second, "veto"]]
+    target = npn.Network(inputs, units, "u")
+    rows = np.random.default_rng(0).random((2000, 23)) < 0.1
+    assert len(simplified(target).units) == 1
+    assert (simplified(target).predict(rows) == target.predict(rows)).all()
+
+
+def test_a_wide_tree_over_bits_takes_few_queries_in_few_calls():
+    random = np.random.default_rng(0)
+    target = targets.balanced(80, "boolean", random)
+    rows, oracle = targets.draw_rows(target.inputs, 4000, random), targets.Counted(target.predict)
+    result = npn.learn(rows[:2000], oracle, labels=target.predict(rows[:2000]))
+    assert result.queries < 15_000
+    assert oracle.calls < 500
+    assert (result.network.predict(rows) != target.predict(rows)).mean() < 0.005
+
+
+def test_a_hasty_tree_that_keeps_relapsing_still_ends_right(monkeypatch):
+    monkeypatch.setattr(draft, "_RELAPSES", 0)
+    monkeypatch.setattr(groups, "WIDE", 0)
+    monkeypatch.setattr(groups, "_crossed", lambda _, justifying, *__: justifying[:1])
+    random = np.random.default_rng(0)
+    target = targets.balanced(24, "boolean", random)
+    rows = targets.draw_rows(target.inputs, 1000, random)
+    assert (npn.learn(rows, target.predict).network.predict(rows) == target.predict(rows)).all()
 
 
 @given(networks(types=["boolean"], max_inputs=11))
@@ -160,10 +203,11 @@ def test_refining_recovers_a_logistic_regression_as_one_unit():
 
 def test_margins_below_cbcs_tolerance_do_not_need_the_exact_simplex(monkeypatch):
     monkeypatch.delattr("npn.separability.perceptron._decide_exactly")
-    random = np.random.default_rng(0)
-    rows = random.normal(size=(500, 30)) + random.normal(size=(500, 1))
-    weights = random.normal(size=30)
-    assert len(npn.learn(rows, lambda batch: batch @ weights > 0.3, refine=True).network.units) == 1
+    rows, rule, shuffled = targets.correlated_unit(np.random.default_rng(0))
+    result = npn.learn(rows, rule, refine=True)
+    assert len(result.network.units) == 1
+    assert result.queries < 5000
+    assert (result.network.predict(shuffled) != rule(shuffled)).mean() < 0.0005
 
 
 def test_refining_asks_whole_numbers_of_an_integer_column():

@@ -26,6 +26,9 @@ Suppose that the target is `(a AND b) OR (c AND d)`, and that there is a fifth c
    again. If the row shows that a child is no subnetwork after all, its parent takes its variables
    back. If the row needs an input that is not read yet, the root gets it as in step 1.
 
+A wide tree over bits is *hasty*: its nodes keep few examples, and look for their splits side by
+side (`inquiry`).
+
 Where no unit fits and no guess works, `stuck` falls back on the paper's full search, or finds a
 few rows that rule out every network.
 

@@ -12,10 +12,11 @@ from npn.data.codes import WideRows, distinct
 from npn.data.table import Bits, Column, Table, cube, first_true
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import DecompositionAccepted, UnitFitted
-from npn.learner.frugal.groups import guess_decomposition
+from npn.learner.frugal.groups import WIDE, guess_among_bits, guess_decomposition, is_wide
+from npn.learner.frugal.inquiry import Inquiry, alone, labels_of, side_by_side
 from npn.learner.frugal.node import Node
 from npn.learner.frugal.relevance import new_inputs
-from npn.learner.problem import NarrowRows, Observer, Problem, at_ends, at_wide_ends
+from npn.learner.problem import NarrowRows, Observer, Problem, at_ends, at_wide_ends, in_one_call
 from npn.learner.refusal import refuse
 from npn.network.evaluation import FastUnit, signal_columns
 from npn.network.parts import Unit, unit_names
@@ -31,6 +32,7 @@ Preference: TypeAlias = Callable[[Problem, NarrowRows], Decomposition | None]
 """Finds, from the same two, a split that is better than one unit, even if one fits."""
 
 _RELAPSES = 4  # if a row is wrong more often than this, the tree is rebuilt
+_HASTY_TREES = 3  # after so many, a tree keeps all its examples
 _WHOLE_TABLE = 6  # a node with so few bits asks about all their values
 _SPLIT_FIRST_ABOVE = 10  # a half of a split with more variables is seldom one unit
 _REFITS_BEFORE_SPLITTING = (3, 8, 20)
@@ -42,7 +44,7 @@ _LEAST_GUESSES_BEFORE_THE_LAST_RESORT = 12
 
 
 class Draft:
-    """The network so far. It is right on the rows that it was grown from, until it is mended.
+    """The network so far. Unless it is hasty, it starts right on the rows that it is grown from.
 
     Args:
         oracle: The target.
@@ -52,6 +54,10 @@ class Draft:
         last_resort: For a node that neither fits one unit nor splits by a guess.
         splits_early: Whether to try splitting a large unit that keeps needing new weights. A unit
             with steep weights takes far more counterexamples than a tree that computes the same.
+            With many columns, the draft then also digs for all inputs, and splits before it fits.
+        may_hurry: Whether a wide tree over bits may be *hasty*. Each split is tested on every
+            example, so a hasty tree keeps few. It makes up for that by splitting down to nodes
+            that can ask about their whole truth table.
     """
 
     root: Node
@@ -65,12 +71,15 @@ class Draft:
         last_resort: LastResort,
         *,
         splits_early: bool = False,
+        may_hurry: bool = False,
     ) -> None:
         self._oracle = oracle
         self._observer = observer
         self._random = random
         self._last_resort = last_resort
         self._splits_early = splits_early
+        self._hasty_trees_left = _HASTY_TREES if may_hurry else 0
+        self._is_hasty = False
         self._names = unit_names(oracle.codebook.names)
         self._rows = rows
         """What a rebuild starts from: all rows learned from, and those in `_rising_pairs`."""
@@ -95,8 +104,8 @@ class Draft:
         """Learn from rows that the draft gets wrong, changing only the nodes that are at fault.
 
         Mending one node can undo the mending of another, and so go round in circles. A row that
-        keeps coming back therefore has the whole tree rebuilt. That is right on every row so far,
-        and the sample is finite, so mending ends.
+        keeps coming back therefore has the whole tree rebuilt. But for the first few, which may be
+        hasty, that is right on every row so far. The sample is finite, so mending ends.
         """
         self._rows = np.concatenate([self._rows, rows])
         keys = set(self._oracle.codebook.keys(rows))
@@ -105,11 +114,16 @@ class Draft:
             self._rebuild()
             return
         faults = self._faults(rows)
+        children_before = {node: set(node.children) for node in faults}
         # Children go first, since a parent that absorbs a row may dissolve them.
         for node, its_rows in reversed(faults.items()):
             node.absorb(its_rows)
         self._admit(faults[self.root])
-        self.settle([node for node in self.root.bottom_up() if node in faults])
+        nodes = [node for node in self.root.bottom_up() if node in faults]
+        if self._is_hasty:
+            grown = [node for node in nodes if children_before[node] - node.children.keys()]
+            nodes += self._split_far(grown)
+        self.settle(nodes)
 
     def _rebuild(self) -> None:
         """Grow a new tree from all rows so far, starting with one node that reads nothing."""
@@ -117,12 +131,17 @@ class Draft:
         self.root = Node.constant(next(self._names), self._oracle, self._observer, self._rows[0])
         self._times_wrong.clear()
         self._admit(self._rows)
+        self._is_hasty = self._hasty_trees_left > 0 and is_wide(self.root.problem)
+        self._hasty_trees_left -= 1
         self.settle([self.root])
 
     def _admit(self, rows: WideRows) -> None:
         """Give the root any further inputs that these rows need, and the rows as examples."""
         root = self.root
-        variables, justifying = new_inputs(self._oracle, rows, root.leaves, root.problem.context)
+        digs = self._splits_early and len(root.leaves) > WIDE
+        variables, justifying = new_inputs(
+            self._oracle, rows, root.leaves, root.problem.context, digs=digs
+        )
         if variables:
             off, on = at_wide_ends(variables, justifying)
             self._rows = np.concatenate([self._rows, off, on])
@@ -179,10 +198,43 @@ class Draft:
                 self._observer(UnitFitted(node.problem, found))
                 node.fitted = FastUnit(found)
             else:
-                self._observer(DecompositionAccepted(node.problem, found))
-                child = node.split(found, next(self._names))
+                child = self._split(node, found)
                 waiting += [node, child]
-                halves |= {node, child}
+                if self._is_hasty:
+                    waiting += self._split_far([node, child])
+                else:
+                    halves |= {node, child}
+
+    def _split(self, node: Node, found: Decomposition) -> Node:
+        self._observer(DecompositionAccepted(node.problem, found))
+        child = node.split(found, next(self._names))
+        for half in (node, child):
+            if self._is_hasty and half.problem.has_only_bits:
+                half.forget_old_examples()
+        return child
+
+    def _split_far(self, nodes: list[Node]) -> list[Node]:
+        """Split these nodes over bits, and their halves, all at once. Returns the new nodes."""
+        new: list[Node] = []
+
+        def halves_of(node: Node) -> Inquiry[list[Node]]:
+            problem = node.problem
+            if len(problem) <= _WHOLE_TABLE:
+                yield problem.widen(_every_row(problem))  # which it needs to be settled
+                return []
+            at_low, at_high = yield from labels_of(problem, *at_ends(problem, node.justifying))
+            if at_low.any() or not at_high.all():  # `settle` sees to that
+                return []
+            found = yield from guess_among_bits(
+                problem, node.justifying, self._random, _GUESSES_BEFORE_FITTING
+            )
+            if found is None:
+                return []
+            new.append(self._split(node, found))
+            return [node, new[-1]]
+
+        side_by_side(self._oracle, halves_of, [n for n in nodes if n.problem.has_only_bits])
+        return new
 
     def _is_justified(self, node: Node) -> bool:
         """Whether each variable of the node still turns the label on at its justifying row.
@@ -192,7 +244,7 @@ class Draft:
         """
         problem = node.problem
         off, on = at_ends(problem, node.justifying)
-        at_low, at_high = problem.f(off), problem.f(on)
+        at_low, at_high = in_one_call(problem.f, off, on)
         i = first_true(at_low & ~at_high)
         if i is not None:
             rising = self._rising_pairs[problem.variables[i].column]
@@ -208,16 +260,18 @@ class Draft:
         """
         size = len(node.problem)
         if node.problem.has_only_bits and size <= _WHOLE_TABLE:
-            every_row = np.where(cube(size), node.problem.high, node.problem.low)
-            node.problem = node.problem.extended(every_row)
+            node.problem = node.problem.extended(_every_row(node.problem))
         problem = node.problem
         node.refits = 0 if is_half else node.refits + 1
 
         def guess(attempts: int) -> Decomposition | None:
+            if self._is_hasty and problem.has_only_bits:
+                return alone(guess_among_bits(problem, node.justifying, self._random, attempts))
             return guess_decomposition(problem, node.justifying, self._random, attempts)
 
         keeps_changing = self._splits_early and node.refits in _REFITS_BEFORE_SPLITTING
-        if size > _SPLIT_FIRST_ABOVE and (is_half or keeps_changing):
+        may_be_steep = self._splits_early and node.refits == 1 and is_wide(problem)
+        if size > _SPLIT_FIRST_ABOVE and (is_half or keeps_changing or may_be_steep):
             split = guess(_GUESSES_BEFORE_FITTING)
             if split is not None:
                 return split
@@ -233,3 +287,7 @@ class Draft:
             return fitted
         split = guess(max(size, _LEAST_GUESSES_BEFORE_THE_LAST_RESORT))
         return split or self._last_resort(problem, node.justifying)
+
+
+def _every_row(problem: Problem) -> NarrowRows:
+    return np.where(cube(len(problem)), problem.high, problem.low)

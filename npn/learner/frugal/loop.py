@@ -96,6 +96,7 @@ class _Run:
             self._random,
             last_resort=partial(split_or_refuse, self._random),
             splits_early=self._method.teacher is not None,
+            may_hurry=True,
         )
         if self._method.refine and is_one_class(first.labels):
             probes.ask_about_corners(first, self._random)

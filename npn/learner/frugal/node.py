@@ -29,6 +29,8 @@ from npn.learner.problem import (
 from npn.network.evaluation import FastUnit, signal_columns
 from npn.oracles.membership import MembershipOracle
 
+_LATEST_EXAMPLES = 16
+
 
 @dataclass(eq=False)
 class Node:
@@ -97,6 +99,13 @@ class Node:
         self.problem = found.outer(name)
         self.children[name] = child
         return child
+
+    def forget_old_examples(self) -> None:
+        """Keep the ends of the justifying rows, and a few of the latest examples."""
+        problem = self.problem
+        latest = slice(-_LATEST_EXAMPLES, None)
+        few = replace(problem, sample=problem.sample[latest], labels=problem.labels[latest])
+        self.problem = few.extended(np.concatenate(at_ends(problem, self.justifying)))
 
     def add_inputs(self, variables: list[Variable], justifying: WideRows) -> None:
         """Read these inputs too, given a justifying row for each.

@@ -20,23 +20,37 @@ from npn.oracles.membership import MembershipOracle
 _LEAST_AT_ONCE = 8
 _UNREAD_COLUMNS_PER_ROW = 4
 
+_DIGS_PER_ROW = 16
+
 
 def new_inputs(
-    oracle: MembershipOracle, rows: WideRows, read: Bits, context: WideRow
+    oracle: MembershipOracle, rows: WideRows, read: Bits, context: WideRow, *, digs: bool
 ) -> tuple[list[Variable], WideRows]:
     """Inputs that, with the columns `read`, explain these rows; and a justifying row for each.
 
-    The ends of the justifying rows will become examples, so they are explained too.
+    The ends of the justifying rows will become examples, so they are explained too. If it `digs`,
+    so are copies of them with other values in the unread columns. Few rows reach far down a long
+    chain, but the row that justifies one link reaches the next.
     """
     read = read.copy()
     variables: list[Variable] = []
     justifying = rows[:0]
+    random = np.random.default_rng(0)
+    code_counts = [len(values) for values in oracle.codebook.values.values()]
 
     def unexplained(*batches: WideRows) -> WideRows:
         whole: WideRows = np.concatenate(batches)
         in_context: WideRows = np.where(read, whole, context)
         labels, labels_in_context = in_one_call(oracle, whole, in_context)
         return np.asarray(whole[labels != labels_in_context])
+
+    def rows_from(inputs: list[Variable], their_rows: WideRows) -> list[WideRows]:
+        ends = np.concatenate(at_wide_ends(inputs, their_rows))
+        if not digs:
+            return [ends]
+        copies = np.tile(ends, (_DIGS_PER_ROW, 1))
+        others = random.integers(code_counts, size=copies.shape, dtype=copies.dtype)
+        return [np.where(read, copies, others), ends]
 
     suspects = unexplained(rows)
     while len(suspects):
@@ -46,9 +60,9 @@ def new_inputs(
         variables += found
         justifying = np.concatenate([justifying, their_rows])
         read[[variable.column for variable in found]] = True
-        suspects = unexplained(suspects, *at_wide_ends(found, their_rows))
+        suspects = unexplained(suspects, *rows_from(found, their_rows))
         if not len(suspects):  # a new input can spoil a row that was explained without it
-            suspects = unexplained(rows, *at_wide_ends(variables, justifying))
+            suspects = unexplained(rows, *rows_from(variables, justifying))
     return variables, justifying
 
 

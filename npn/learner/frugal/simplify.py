@@ -5,15 +5,15 @@ No query is asked here: each step replaces units by one that computes just what 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from npn.data.table import Bits, cube, cube_table, place_values
 from npn.network.model import Network, evaluate
-from npn.network.parts import Unit, bit_names, boolean_inputs, in_whole_numbers
+from npn.network.parts import Unit, bit_names, boolean_inputs, in_whole_numbers, unit_names
 from npn.network.tidy import tidy
 from npn.separability.cbc import WholeProposal, smallest_whole_weights
 from npn.separability.certificate import Conflict
@@ -29,28 +29,84 @@ class _Merge(NamedTuple):
     """What takes the place of that child and its parent."""
 
 
+_Merger: TypeAlias = Callable[[Unit, Unit], Unit | None]
+"""Gives one unit for a parent and its child, if it can."""
+
+
 def simplified(network: Network) -> Network:
     """From the bottom up, let each unit of a nonoverlapping network absorb the children it can."""
     if not network.units:
         return network
+    # First the merges that leave room for more: a gate that stays one, or a unit that stays small.
+    mergers = _into_same_gate, _by_truth_table, _as_lowest_digit
+    merged = _merged(network, mergers)
+    if len(merged.units) > 1:
+        # A chain is one unit, but merges in the wrong order hide that. So it is taken apart again.
+        gates = _merged(_with_gates_apart(network), [_into_same_gate])
+        if _is_chain(gates):
+            return min(merged, _merged(gates, mergers), key=lambda each: len(each.units))
+    return merged
+
+
+def _merged(network: Network, mergers: Sequence[_Merger]) -> Network:
     bits = bit_names(network.inputs, network.units)
     units: dict[str, Unit] = {}
     for unit in network.units:
         if unit.weights.keys() <= bits:
             unit = _with_smallest_weights(unit)
-            while (merge := _first_merge(unit, units, bits)) is not None:
+            while (merge := _first_merge(unit, units, bits, mergers)) is not None:
                 del units[merge.child]
                 unit = _with_smallest_weights(merge.unit)
         units[unit.name] = unit
     return tidy(network.inputs, list(units.values()))
 
 
-def _first_merge(parent: Unit, units: Mapping[str, Unit], bits: set[str]) -> _Merge | None:
+def _is_chain(network: Network) -> bool:
+    """Whether no unit reads two others."""
+    names = {unit.name for unit in network.units}
+    return all(len(names & unit.weights.keys()) <= 1 for unit in network.units)
+
+
+def _with_gates_apart(network: Network) -> Network:
+    """The same function, with an OR or an AND of its own for each bit that can settle a unit."""
+    bits = bit_names(network.inputs, network.units)
+    names = unit_names([*network.names, *(unit.name for unit in network.units)])
+    units: list[Unit] = []
+    for unit in network.units:
+        gates = []
+        while unit.weights.keys() <= bits and (parts := _gate_and_rest(unit, next(names))):
+            gate, unit = parts
+            gates.append(gate)
+        units += [unit, *reversed(gates)]
+    return Network(network.inputs, units, network.output)
+
+
+def _gate_and_rest(unit: Unit, name: str) -> tuple[Unit, Unit] | None:
+    """The unit as an OR or an AND of its heaviest bit and a unit of this name over the others."""
+    if len(unit.weights) <= 2 or _as_gate(unit) is not None:
+        return None
+    weights, threshold = in_whole_numbers(unit)
+    rest = dict(weights)
+    heaviest = max(rest, key=lambda source: abs(rest[source]))
+    weight = rest.pop(heaviest)
+    least, most = sorted((0, weight))
+    signs = {heaviest: 1 if weight > 0 else -1, name: 1}
+    if most + _least_sum(rest.values()) >= threshold:
+        either = Unit(unit.name, signs, _least_sum(signs.values()) + 1)
+        return either, Unit(name, rest, threshold - least)
+    if least + _most_sum(rest.values()) < threshold:
+        both = Unit(unit.name, signs, _most_sum(signs.values()))
+        return both, Unit(name, rest, threshold - most)
+    return None
+
+
+def _first_merge(
+    parent: Unit, units: Mapping[str, Unit], bits: set[str], mergers: Sequence[_Merger]
+) -> _Merge | None:
     children = [units[source] for source in parent.weights if source in units]
     children = [child for child in children if child.weights.keys() <= bits]
     children.sort(key=lambda child: len(child.weights))
-    # First the merges that leave room for more: a gate that stays one, or a unit that stays small.
-    for merge in (_into_same_gate, _by_truth_table, _as_lowest_digit):
+    for merge in mergers:
         for child in children:
             merged = merge(parent, child)
             if merged is not None:
