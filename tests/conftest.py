@@ -1,4 +1,12 @@
+import os
+from pathlib import Path
+
 from hypothesis import HealthCheck, Phase, settings
+
+# Or every audit that a test starts would spend two seconds on filling a cache of its own.
+os.environ.setdefault(
+    "HYPOTHESIS_STORAGE_DIRECTORY", str(Path(__file__).parents[1] / ".hypothesis")
+)
 
 settings.register_profile(
     "seeded",
