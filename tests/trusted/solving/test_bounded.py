@@ -10,6 +10,7 @@ from npn_proofs.engines.bounded.coverage import Shapes
 from npn_proofs.engines.bounded.engine import Batch
 from npn_proofs.engines.bounded.shapes import Size, shapes
 from npn_proofs.engines.outcomes import GaveUp, Held, Vacuous
+from npn_proofs.smt.solver import NoAnswer
 from npn_spec.language.logic import FALSE, TRUE
 from npn_spec.language.networks import ONES, ZEROS, Monotone
 from tests.trusted.solving.terms import (
@@ -24,6 +25,7 @@ from tests.trusted.solving.terms import (
     j,
     p,
     solver,
+    some,
     statement,
 )
 
@@ -66,13 +68,44 @@ def test_a_batch_counts_only_its_own_shapes():
     assert outcome.coverage == Shapes(Counter({TWO_LEAVES: 1}))
 
 
-def test_each_placement_is_asked_about_unless_the_shape_settles_it():
-    script = Scripted(None, None)
-    assert solving.rule_out(goal((i != j) & (i.weight >= 0)), NESTED, "boolean", script) is None
-    assert [(shows, query.splitlines()[-1]) for query, shows, _ in script.asked] == [
+def asked_about(truth, answers):
+    script = Scripted(*[None] * answers)
+    assert solving.rule_out(goal(truth), NESTED, "boolean", script) is None
+    return [(shows, query.splitlines()[-1]) for query, shows, _ in script.asked]
+
+
+def test_one_query_covers_every_placement_that_the_shape_leaves_open():
+    places = "i = x0, j = x0; i = x0, j = x1; i = x1, j = x0; i = x1, j = x1"
+    assert asked_about((i != j) & (i.weight >= 0), 1) == [
+        (
+            f"the conclusion, on u2(x0, u1(x1)), {places}",
+            "(assert (or (>= w_x0_2 0.0) (>= w_x1_1 0.0)))",
+        )
+    ]
+
+
+def test_many_placements_take_several_queries_unless_the_shape_settles_some(monkeypatch):
+    monkeypatch.setattr(solving, "_PLACEMENTS_TO_A_QUERY", 1)
+    assert asked_about((i != j) & (i.weight >= 0), 2) == [
         ("the conclusion, on u2(x0, u1(x1)), i = x0, j = x1", "(assert (>= w_x0_2 0.0))"),
         ("the conclusion, on u2(x0, u1(x1)), i = x1, j = x0", "(assert (>= w_x1_1 0.0))"),
     ]
+
+
+def test_each_placement_settles_the_members_of_a_set_for_itself():
+    is_just_i = some == [i]
+    assert asked_about(is_just_i & (some.size >= 2), 1)[0][1] == (
+        "(assert (or (>= 1.0 2.0) (>= 1.0 2.0)))"
+    )
+    only_below = goal(is_just_i & some.all(lambda x: x.parent != f))
+    assert solving.rule_out(only_below, NESTED, "boolean", solver()).choices["some"] == {"x1"}
+
+
+def test_a_goal_that_is_met_is_not_ruled_out_for_want_of_its_case():
+    script = Scripted({}, None)
+    with pytest.raises(NoAnswer, match=r"^z3 met the goal at some placement, but at none") as error:
+        solving.rule_out(goal(TRUE), ONE, "boolean", script)
+    assert error.value.query == script.asked[0][0]
 
 
 @pytest.mark.usefixtures("untidied")
@@ -97,10 +130,9 @@ def test_a_counterexample_is_tidied():
 
 
 def test_a_case_is_not_tidied_unless_that_is_asked_for():
-    script = Scripted({"w_x0_1": Fraction(1, 3), "t_u1_2": 0})
-    assert solving.rule_out(goal(TRUE), ONE, "boolean", script).tree.weight == {
-        "x0": Fraction(1, 3)
-    }
+    script = Scripted({}, *[{"w_x0_1": Fraction(1, 3), "t_u1_2": 0}] * 2)
+    for find in (solving.rule_out, solving.propose):
+        assert find(goal(TRUE), ONE, "boolean", script).tree.weight == {"x0": Fraction(1, 3)}
 
 
 def test_a_search_of_several_sizes_covers_them_all():

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from npn_proofs.engines.bounded import decoding
 from npn_proofs.engines.bounded.encoding import ShapeEncoder
 from npn_proofs.engines.bounded.shapes import Shape, placements, skeleton
 from npn_proofs.engines.bounded.tidying import tidiest_model
 from npn_proofs.smt.goals import Goal
-from npn_proofs.smt.solver import Solver
+from npn_proofs.smt.solver import NoAnswer, Solver
+from npn_proofs.smt.text import Formula, or_
 from npn_spec.claims import Domain
 from npn_spec.language.meaning import Instance
+from npn_spec.language.networks import InputsSymbol
 from npn_spec.language.tree import Tree
 
-
-class _Question(NamedTuple):
-    encoder: ShapeEncoder
-    unknowns: list[str]
+_PLACEMENTS_TO_A_QUERY = 32
 
 
 def rule_out(
@@ -26,37 +25,69 @@ def rule_out(
 ) -> Instance | None:
     """`None` if the goal cannot be met on this shape; else a case that z3 thinks meets it.
 
-    With `tidy`, that is the plainest such case that z3 soon finds.
+    One query covers many placements of the chosen inputs and units, since they have most of their
+    text in common. With `tidy`, the case is the plainest that z3 soon finds.
     """
-    for encoder, unknowns in _questions(goal, shape, domain):
-        places = "".join(f", {name} = {place}" for name, place in encoder.values.items())
-        shows = f"{goal.about}, on {_outline(encoder.tree, encoder.tree.network.output)}{places}"
-        model = solver.solve(str(encoder.script), shows, unknowns)
+    tree = skeleton(shape)
+    waiting = placements(tree, goal.choices)
+    while group := list(islice(waiting, _PLACEMENTS_TO_A_QUERY)):
+        encoder = ShapeEncoder(goal, tree, domain, {})
+        is_met = or_(_at_each_placement(encoder, group))
+        if is_met is False:
+            continue
+        encoder.script.require(is_met)
+        query = str(encoder.script)
+        if solver.solve(query, _what_it_shows(goal, tree, group)) is not None:
+            found = propose(goal, shape, domain, solver, tidy=tidy)
+            if found is None:
+                raise NoAnswer("z3 met the goal at some placement, but at none by itself", query)
+            return found
+    return None
+
+
+def propose(
+    goal: Goal, shape: Shape, domain: Domain, solver: Solver, *, tidy: bool = False
+) -> Instance | None:
+    """A case that z3 thinks meets the goal, at the first placement that has one.
+
+    No pass may rest on getting `None`.
+    """
+    tree = skeleton(shape)
+    for places in placements(tree, goal.choices):
+        encoder = ShapeEncoder(goal, tree, domain, places)
+        is_met = encoder(goal.truth)
+        if is_met is False:
+            continue
+        unknowns = decoding.unknowns(encoder)
+        encoder.script.require(is_met)
+        model = solver.propose(str(encoder.script), unknowns)
         if model is not None:
             tidier = tidiest_model(encoder, unknowns, solver) if tidy else None
             return decoding.decode(encoder, tidier or model)
     return None
 
 
-def propose(goal: Goal, shape: Shape, domain: Domain, solver: Solver) -> Instance | None:
-    """A case that z3 thinks meets the goal. No pass may rest on getting `None`."""
-    for encoder, unknowns in _questions(goal, shape, domain):
-        model = solver.propose(str(encoder.script), unknowns)
-        if model is not None:
-            return decoding.decode(encoder, model)
-    return None
+def _at_each_placement(
+    encoder: ShapeEncoder, group: Sequence[Mapping[str, str]]
+) -> Iterator[Formula]:
+    """The goal's formula at each of them. Placements that begin alike share what that settles."""
+    begun: dict[tuple[tuple[str, str], ...], ShapeEncoder] = {}
+    for places in group:
+        placed, so_far = encoder, []
+        for name, place in places.items():
+            so_far.append((name, place))
+            placed = begun.setdefault(tuple(so_far), placed.bind({name: place}))
+        for symbol in encoder.goal.choices:
+            if isinstance(symbol, InputsSymbol):  # the places may settle some of its members
+                placed = placed.bind({symbol.name: placed.InputsSymbol(symbol)})
+        yield placed(encoder.goal.truth)
 
 
-def _questions(goal: Goal, shape: Shape, domain: Domain) -> Iterator[_Question]:
-    """A query for each placement of the chosen inputs and units that the shape leaves open."""
-    tree = skeleton(shape)
-    for places in placements(tree, goal.choices):
-        encoder = ShapeEncoder(goal, tree, domain, places)
-        formula = encoder(goal.truth)
-        if formula is not False:
-            unknowns = decoding.unknowns(encoder)
-            encoder.script.require(formula)
-            yield _Question(encoder, unknowns)
+def _what_it_shows(goal: Goal, tree: Tree, group: Sequence[Mapping[str, str]]) -> str:
+    """Such as: the conclusion, on u1(x0, x1), i = x0, j = x0; i = x0, j = x1."""
+    where = "; ".join(", ".join(f"{name} = {at}" for name, at in each.items()) for each in group)
+    on_the_shape = f"{goal.about}, on {_outline(tree, tree.network.output)}"
+    return f"{on_the_shape}, {where}" if where else on_the_shape
 
 
 def _outline(tree: Tree, node: str) -> str:
