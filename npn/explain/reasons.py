@@ -83,12 +83,8 @@ class Reasons:
             if not self._flips({**witness, **others}, reason.label):
                 raise InternalError("a set of cells that should be minimal failed its exact check")
 
-    def check_by_solver(self, row: Row, reason: Reason) -> None:
-        """By z3: the cells force the label, and no fewer cells than those of the flip change it."""
-        with self._about(row):
-            self._check_by_solver(reason)
-
     def _check_by_solver(self, reason: Reason) -> None:
+        """By z3: the cells force the label, and no fewer cells than those of the flip change it."""
         other_label = self._other_than[reason.label]
         keeps = [self._keeps[name] for name in reason.forcing]
         if self._session.model(other_label, *keeps) is not None:

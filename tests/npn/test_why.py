@@ -79,26 +79,35 @@ ROW = cells(age=60, pack_years=10, years_quit=3)
 SCREENED = cells(age=60, pack_years=40, years_quit=3)
 
 
+def check_exactly(reasons, reason):
+    reasons.check_exactly(ROW, reason)
+
+
+def check_by_solver(reasons, reason):
+    with reasons._about(ROW):
+        reasons._check_by_solver(reason)
+
+
 @pytest.mark.parametrize(
     ("check", "falsehood"),
     [
-        ("check_exactly", {"label": 1, "forcing": {}, "flip": None}),
-        ("check_exactly", {"flip": cells(pack_years=19)}),
-        ("check_exactly", {"flip": cells(pack_years="20.5")}),
-        ("check_exactly", {"forcing": {"pack_years": ROW}}),
-        ("check_exactly", {"forcing": {"pack_years": SCREENED, "age": SCREENED}}),
-        ("check_by_solver", {"forcing": {"age": SCREENED}}),
-        ("check_by_solver", {"forcing": {}}),
-        ("check_by_solver", {"flip": cells(pack_years=20, age=61)}),
-        ("check_by_solver", {"flip": None}),
+        (check_exactly, {"label": 1, "forcing": {}, "flip": None}),
+        (check_exactly, {"flip": cells(pack_years=19)}),
+        (check_exactly, {"flip": cells(pack_years="20.5")}),
+        (check_exactly, {"forcing": {"pack_years": ROW}}),
+        (check_exactly, {"forcing": {"pack_years": SCREENED, "age": SCREENED}}),
+        (check_by_solver, {"forcing": {"age": SCREENED}}),
+        (check_by_solver, {"forcing": {}}),
+        (check_by_solver, {"flip": cells(pack_years=20, age=61)}),
+        (check_by_solver, {"flip": None}),
     ],
 )
 def test_a_false_reason_is_caught(check, falsehood):
     reasons = Reasons(npn.load(LUNG))
     true = reasons.of(ROW)
-    getattr(reasons, check)(ROW, true)
+    check(reasons, true)
     with pytest.raises(InternalError):
-        getattr(reasons, check)(ROW, replace(true, **falsehood))
+        check(reasons, replace(true, **falsehood))
 
 
 @pytest.mark.parametrize("flip", [cells(pack_years=19), cells(pack_years=20, age=61)])

@@ -141,7 +141,8 @@ def test_an_interrupt_stops_all_workers(tmp_path, sent):
     assert_all_end(workers)
 
 
-def test_no_worker_outlives_a_check_that_is_killed(tmp_path):
+def test_no_worker_outlives_a_check_that_is_killed(tmp_path, monkeypatch):
+    monkeypatch.delenv("HYPOTHESIS_STORAGE_DIRECTORY")  # which would hide a stray cache
     process, workers = start_a_long_run(tmp_path, "check")
     process.kill()
     process.communicate(timeout=60)  # this waits for all that hold its pipes
