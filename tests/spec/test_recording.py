@@ -12,6 +12,7 @@ from npn_proofs.engines.induction.translation import TreeEncoder
 from npn_spec import catalog, claim
 from npn_spec.language import networks
 from npn_spec.language.base import Symbol, Term
+from npn_spec.language.categories import Category
 from npn_spec.language.meaning import Meaning
 from npn_spec.language.notation import Notation
 from npn_spec.language.projections import Projection
@@ -112,8 +113,12 @@ def classes_of_terms(cls=Term):
     ],
 )
 def test_each_interpreter_handles_each_term_or_refuses_it_by_name(interpreter, given):
-    """`given` are the symbols whose values it is handed. A projection is only a part of `Agree`."""
-    wanted = {each for each in classes_of_terms() - {Projection} if not issubclass(each, given)}
+    """`given` are the symbols whose values it is handed.
+
+    A projection is only a part of `Agree`. A category only builds truths, and is no part of them.
+    """
+    terms = classes_of_terms() - {Projection, Category}
+    wanted = {each for each in terms if not issubclass(each, given)}
     refused = set(getattr(interpreter, "refuses", ()))
     methods = {name for name, _ in inspect.getmembers(interpreter) if name[0].isupper()}
     assert methods == {each.__name__ for each in wanted - refused}
