@@ -8,11 +8,13 @@ import pytest
 from npn_proofs.engines.bounded import engine, solving
 from npn_proofs.engines.bounded.coverage import Shapes
 from npn_proofs.engines.bounded.engine import Batch
-from npn_proofs.engines.bounded.shapes import Size, shapes
+from npn_proofs.engines.bounded.shapes import INPUT, Size, shapes
 from npn_proofs.engines.outcomes import GaveUp, Held, Vacuous
+from npn_proofs.smt.goals import Goal
 from npn_proofs.smt.solver import NoAnswer
 from npn_spec.language.logic import FALSE, TRUE
-from npn_spec.language.networks import ONES, ZEROS, Monotone
+from npn_spec.language.networks import ONES, ZEROS, InputSymbol, Monotone
+from npn_spec.language.quantifiers import some_assignment
 from tests.trusted.solving.terms import (
     NESTED,
     ONE,
@@ -68,9 +70,9 @@ def test_a_batch_counts_only_its_own_shapes():
     assert outcome.coverage == Shapes(Counter({TWO_LEAVES: 1}))
 
 
-def asked_about(truth, answers):
+def asked_about(truth, answers, domain="boolean"):
     script = Scripted(*[None] * answers)
-    assert solving.rule_out(goal(truth), NESTED, "boolean", script) is None
+    assert solving.rule_out(goal(truth), NESTED, domain, script) is None
     return [(shows, query.splitlines()[-1]) for query, shows, _ in script.asked]
 
 
@@ -90,6 +92,27 @@ def test_many_placements_take_several_queries_unless_the_shape_settles_some(monk
         ("the conclusion, on u2(x0, u1(x1)), i = x0, j = x1", "(assert (>= w_x0_2 0.0))"),
         ("the conclusion, on u2(x0, u1(x1)), i = x1, j = x0", "(assert (>= w_x1_1 0.0))"),
     ]
+
+
+@pytest.mark.parametrize(
+    "hard",
+    [i.weight * i.weight >= 2, ~some_assignment(lambda at: f(at.setting(i, 1)))],
+    ids=["nonlinear", "quantified"],
+)
+def test_a_hard_formula_gets_a_query_to_each_placement(hard):
+    asked = asked_about(hard, 2, "real")
+    assert [shows.split("), ")[-1] for shows, _ in asked] == ["i = x0", "i = x1"]
+
+
+@pytest.mark.usefixtures("untidied")
+def test_a_false_claim_with_real_quantifiers_is_refuted():
+    def raises(x):
+        return some_assignment(lambda at: f(at.setting(x, 1)) & ~f(at.setting(x, 0)))
+
+    k = InputSymbol("k")
+    is_met = (i != j) & raises(i) & raises(j) & ~raises(k) & (k.parent == f) & (i.parent != f)
+    found = solving.rule_out(Goal((i, j, k), is_met), (INPUT, INPUT, ONE), "real", solver())
+    assert found.meaning()(is_met)
 
 
 def test_each_placement_settles_the_members_of_a_set_for_itself():

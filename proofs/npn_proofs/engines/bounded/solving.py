@@ -25,19 +25,14 @@ def rule_out(
 ) -> Instance | None:
     """`None` if the goal cannot be met on this shape; else a case that z3 thinks meets it.
 
-    One query covers many placements of the chosen inputs and units, since they have most of their
-    text in common. With `tidy`, the case is the plainest that z3 soon finds.
+    With `tidy`, that is the plainest such case that z3 soon finds.
     """
     tree = skeleton(shape)
     waiting = placements(tree, goal.choices)
     while group := list(islice(waiting, _PLACEMENTS_TO_A_QUERY)):
-        encoder = ShapeEncoder(goal, tree, domain, {})
-        is_met = or_(_at_each_placement(encoder, group))
-        if is_met is False:
-            continue
-        encoder.script.require(is_met)
-        query = str(encoder.script)
-        if solver.solve(query, _what_it_shows(goal, tree, group)) is not None:
+        for query, shows in _queries(goal, tree, domain, group):
+            if solver.solve(query, shows) is None:
+                continue
             found = propose(goal, shape, domain, solver, tidy=tidy)
             if found is None:
                 raise NoAnswer("z3 met the goal at some placement, but at none by itself", query)
@@ -65,6 +60,27 @@ def propose(
             tidier = tidiest_model(encoder, unknowns, solver) if tidy else None
             return decoding.decode(encoder, tidier or model)
     return None
+
+
+def _queries(
+    goal: Goal, tree: Tree, domain: Domain, group: Sequence[Mapping[str, str]]
+) -> Iterator[tuple[str, str]]:
+    """Queries that cover these placements of the chosen inputs and units, and what each shows.
+
+    Placements have most of their text in common, so one query takes them all. But z3 may never
+    finish a choice between quantified or nonlinear formulas, so those get a query each.
+    """
+    encoder = ShapeEncoder(goal, tree, domain, {})
+    is_met = or_(_at_each_placement(encoder, group))
+    if is_met is False:
+        return
+    encoder.script.require(is_met)
+    query = str(encoder.script)
+    if len(group) > 1 and ("(forall " in query or "(* " in query):
+        for places in group:
+            yield from _queries(goal, tree, domain, [places])
+    else:
+        yield query, _what_it_shows(goal, tree, group)
 
 
 def _at_each_placement(
