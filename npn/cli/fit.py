@@ -29,7 +29,7 @@ _MEASURES = {
 }
 """What a fit's size counts, in the singular and the plural, where that is not units."""
 _MOST_ROWS_SHOWN = 64
-_LARGEST_DENOMINATOR_SHOWN = 10**100
+_LARGEST_DENOMINATOR_SHOWN = 10**6
 _HEAVIEST_ROWS_NAMED = 10
 
 
