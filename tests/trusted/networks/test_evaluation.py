@@ -9,7 +9,8 @@ import pytest
 
 from npn import Unit
 from npn.data.numbers import exact
-from npn.network.evaluation import FastUnit, nearest_float
+from npn.data.table import Table
+from npn.network.evaluation import FastUnit, nearest_float, signal_columns
 
 TINY = Fraction(1, 10**700)
 
@@ -29,6 +30,8 @@ def fires(weights, threshold, *rows, dtype=None):
         ([1, 1, 1], [1e17, 1.0, -1e17]),
         ([1, 1, 1], [2**53, 1, -(2**53)]),
         ([2**52, 2**52 - 1, 1], [3, 3, 1]),
+        ([2**53 - 1, 2, -2], [True, True, True]),
+        ([1, 1, -1], [-(2**63), 1, -(2**63)]),
         ([2**70, 1, 5], [True, True, False]),
         ([10**400, -(10**400) + 1], [1, 1]),
         ([10**400, 1], [0.0, 1e300]),
@@ -86,8 +89,15 @@ def test_floats_settle_ordinary_rows(weights, threshold, rows, monkeypatch):
 
 
 def test_there_may_be_no_rows_or_no_sources():
-    assert FastUnit(Unit("u", {"a": 1}, 0)).fires({"a": np.array([])}, 0).tolist() == []
+    for dtype in (float, int):
+        assert FastUnit(Unit("u", {"a": 1}, 0)).fires({"a": np.array([], dtype)}, 0).tolist() == []
     assert fires([], 0, [], []) == [True, True]
+
+
+def test_each_unit_gets_a_column_as_high_as_the_table():
+    units = [FastUnit(Unit("always", {}, 0)), FastUnit(Unit("u", {"always": 1, "a": 1}, 2))]
+    signals = signal_columns(units, Table({"a": np.array([0.5, 1.5])}, 2))
+    assert (signals["always"].tolist(), signals["u"].tolist()) == ([True, True], [False, True])
 
 
 def test_a_number_past_all_floats_is_infinite():

@@ -99,9 +99,11 @@ def test_many_placements_take_several_queries_unless_the_shape_settles_some(monk
     [i.weight * i.weight >= 2, ~some_assignment(lambda at: f(at.setting(i, 1)))],
     ids=["nonlinear", "quantified"],
 )
-def test_a_hard_formula_gets_a_query_to_each_placement(hard):
+def test_a_hard_formula_gets_a_query_to_each_placement(hard, monkeypatch):
     asked = asked_about(hard, 2, "real")
     assert [shows.split("), ")[-1] for shows, _ in asked] == ["i = x0", "i = x1"]
+    monkeypatch.setattr(solving, "_PLACEMENTS_TO_A_QUERY", 1)
+    assert asked == asked_about(hard, 2, "real")
 
 
 @pytest.mark.usefixtures("untidied")

@@ -1,15 +1,21 @@
 """Claims about given networks, which one query to a clause settles."""
 
+from fractions import Fraction
+
 import pytest
 
+import npn
 from npn.data.containers import as_table
 from npn.network.ranges import bounds_of_sample
+from npn.rules.model import Rule
+from npn.rules.parts import cut
 from npn_proofs.engines import arithmetic
 from npn_proofs.engines.outcomes import Everything, Vacuous
 from npn_proofs.smt.text import Script
 from npn_spec.language.case import record
 from npn_spec.language.given import Given
 from npn_spec.language.rows import Model
+from tests.small_rules import PAO2, affordable
 from tests.trusted.models.examples import INPUTS, OLD, cells, given
 from tests.trusted.solving.terms import solver
 
@@ -42,6 +48,46 @@ def test_a_definition_gets_a_name_of_its_own():
 def test_a_proof_names_the_bounds_of_every_model(first, second, things):
     proved = outcome(lambda case, old, p: old(p) == Model(second)(p), first)
     assert proved.coverage == Everything(things)
+
+
+LOW = npn.Network([npn.Input("pao2")], [npn.Unit("low", {"pao2": -1}, -60)], "low")
+MAY_LACK_PAO2 = Rule((PAO2,), ((cut("pao2", "<=", Fraction(60)), True),), False)
+
+
+def rows_proved_of(say):
+    return arithmetic.prove(record(say), solver()).coverage.things
+
+
+def test_a_proof_names_a_denominator_that_it_takes_to_be_positive():
+    def without_debt(case):
+        loan = case.model(affordable("0.43"))
+        return loan(case.row("p", of=loan).setting("debt", 0))
+
+    assert rows_proved_of(without_debt) == "rows with income > 0"
+
+
+def test_a_proof_names_a_model_that_refuses_some_rows_of_another():
+    def alike(case):
+        rule, network = case.model(MAY_LACK_PAO2), case.model(LOW)
+        p = case.row("p", of=rule)
+        return rule(p) == network(p)
+
+    def alike_on_the_networks_rows(case):
+        rule, network = case.model(MAY_LACK_PAO2), case.model(LOW)
+        p = case.row("p", of=network)
+        return rule(p) == network(p)
+
+    def with_all_three(case):
+        loan = case.model(affordable("0.43"))
+        old = Model(given(age=(0, 9)))
+        is_young = ~old(case.row("q", of=old))
+        return alike(case) & loan(case.row("r", of=loan).setting("debt", 0)) & is_young
+
+    assert rows_proved_of(alike) == "rows known to network"
+    assert rows_proved_of(alike_on_the_networks_rows) == "rows"
+    assert rows_proved_of(with_all_three) == (
+        "rows within ends.csv, with income > 0, known to network"
+    )
 
 
 def test_a_counterexample_has_every_cell_in_its_type():
