@@ -89,8 +89,10 @@ def holds(condition, row):
             return row[column] is None
         case OneOf(column, categories):
             return row[column] in categories
-        case Compare(((column, _),), relation, bound):
-            return row[column] is not None and RELATIONS[relation](row[column], bound)
+        case Compare(((column, weight),), relation, bound, per):
+            divisor = 1 if per is None else row[per]
+            value = row[column]
+            return value is not None and RELATIONS[relation](weight * value / divisor, bound)
         case Not(inner):
             return not holds(inner, row)
         case Switch(when, then, otherwise):
