@@ -19,6 +19,7 @@ NAMES = [each.name for each in INPUTS]
         (Range(1, 3), [1, 2, 3], '1 <= "a b" <= 3'),
         (Range(None, 1), [0, 1], '"a b" <= 1'),
         (Range(3, None), [3, 4], '3 <= "a b"'),
+        (Range(2, None, excludes_low=True), [3, 4], '2 < "a b"'),
     ],
 )
 def test_a_range_has_its_ends(range, members, text):
@@ -101,3 +102,9 @@ def test_a_pair_that_is_no_range_is_refused(name, pair, fault):
 def test_ranges_do_not_go_by_position():
     with refused("ranges go by the names of inputs"):
         bounds_of_pairs(INPUTS, {0: (0, 1)}, "")
+
+
+def test_a_range_is_positive_if_all_its_values_are():
+    positive = [Range(0, excludes_low=True), Range(Fraction(1, 2))]
+    others = [Range(), Range(0), Range(-2, -1), Range(None, -1)]
+    assert [each for each in positive + others if each.is_positive] == positive

@@ -54,6 +54,7 @@ def test_cells_become_positions_numbers_and_marks():
         "ill is empty": [True] * 3,
     }
     assert [made.columns[name].dtype for name in ("ward", "ill")] == [np.int64, np.bool_]
+    assert table(ENCODING, ward=[]).columns["ward"].dtype == np.int64
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from npn_proofs.engines import arithmetic, sampled
 from npn_proofs.engines.outcomes import Counterexample, Held, Vacuous
 from npn_proofs.witnesses.questions import questions
 from npn_spec import claim
+from npn_spec.language import rows
 from npn_spec.language.case import record
 from npn_spec.language.models import given_model
 from tests.small_rules import (
@@ -131,6 +132,50 @@ def test_categories_of_two_rules_are_compared_by_name():
         return model(p) == other(q)
 
     assert settled(statement_of(say)) is Held
+
+
+@pytest.mark.parametrize("may_be_empty", [(True, True), (True, False), (False, True)])
+def test_an_empty_category_equals_only_another(may_be_empty):
+    rules = [Rule((replace(SEX, may_be_empty=each),), (), False) for each in may_be_empty]
+
+    def body(case):
+        p, q = (case.row(name, of=case.model(rule)) for name, rule in zip("pq", rules, strict=True))
+        by_name = [(p["sex"] == each) & (q["sex"] == each) for each in SEX.categories]
+        are_empty = p.is_empty("sex") & q.is_empty("sex")
+        return (p["sex"] == q["sex"]) == (by_name[0] | by_name[1] | are_empty)
+
+    assert settled(record(body)) is Held
+
+
+def test_a_rule_lists_its_fields_as_its_inputs():
+    def say(case, model, p):
+        assert model.inputs == RISK.fields
+        return model(p)
+
+    assert settled(statement_of(say)) is Counterexample
+
+
+def test_the_class_of_a_truth_is_false_just_where_it_is_not_true():
+    def say(case, model, p):
+        outcome = rows.class_of(p.of, p)
+        return outcome.is_in([False]) == ~model(p)
+
+    assert settled(statement_of(say)) is Held
+
+
+def test_only_a_cell_that_may_be_empty_is_said_to_be_one():
+    def say(case, model, p):
+        assert [rows.reads_an_empty_cell(p[name]) for name in ("age", "pao2")] == [False, True]
+        assert not rows.reads_an_empty_cell(p["age"] + 1)
+        return model(p)
+
+    assert settled(statement_of(say)) is Counterexample
+
+
+def test_a_sample_in_a_file_bounds_the_categories(tmp_path):
+    (tmp_path / "patients.csv").write_text(PATIENTS)
+    statement = statement_of(lambda c, m, p: p["home"] != "rent", within=tmp_path / "patients.csv")
+    assert settled(statement) is Held
 
 
 def test_a_class_is_compared_by_name():
