@@ -9,7 +9,7 @@ import numpy as np
 
 import npn
 from tests import targets
-from tests.benchmarks.baseline import value_at_release
+from tests.benchmarks.baseline import ROOT, value_at_release
 from tests.benchmarks.measure import header, row
 
 CHAINS = [("priority.blif", output) for output in [*(f"P[{k}]" for k in range(7)), "F"]]
@@ -46,8 +46,8 @@ def wide_tree(inputs, count):
     return result.queries, oracle.calls, seconds, peak, f"{error:.3%}"
 
 
-def chain(path, output):
-    circuit = npn.load_circuit(path, output)
+def chain(file, output):
+    circuit = npn.load_circuit(ROOT.parent / "shared/circuits" / file, output)
     start = cpu_seconds()
     try:
         units = len(npn.learn_exactly(circuit, timeout=60).network.units)
@@ -79,11 +79,9 @@ def thousand_inputs():
 
 
 def chains():
-    from tests.support import CIRCUITS  # which the release cannot import
-
     header("Code", "Circuit", "Output", "Units", "CPU seconds")
     for file, output in CHAINS:
-        beside_the_release(chain, str(CIRCUITS / file), output)
+        beside_the_release(chain, file, output)
 
 
 def refining():

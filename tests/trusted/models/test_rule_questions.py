@@ -106,3 +106,8 @@ def test_rules_that_take_other_categories_are_not_compared():
         "`npn diff` compares the other rows, and --within keeps to those of a sample"
     ):
         equality_question(given(every), given(fewer), {})
+
+
+def test_the_categories_of_a_field_that_is_not_read_do_not_matter():
+    every, fewer = (Rule((each,), (), False) for each in (HOME, replace(HOME, categories=("own",))))
+    assert settled(equality_question(given(every), given(fewer), {})) is Held

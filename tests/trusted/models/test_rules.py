@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import permutations
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
@@ -15,6 +16,7 @@ from npn.formats.circuits import Reading
 from npn.rules.classifier import tiers_of
 from npn.rules.model import Rule
 from npn.rules.parts import OneOf, at_least, cut
+from npn_proofs.cases.rows import stored_models
 from npn_proofs.cli import main
 from npn_proofs.engines import arithmetic, sampled
 from npn_proofs.engines.outcomes import Counterexample, Held, Vacuous
@@ -22,7 +24,7 @@ from npn_proofs.witnesses.questions import questions
 from npn_spec import claim
 from npn_spec.language import rows
 from npn_spec.language.case import record
-from npn_spec.language.models import given_model
+from npn_spec.language.models import NO_SIGNAL, given_model
 from tests.small_rules import (
     HOME,
     PAO2,
@@ -176,6 +178,44 @@ def test_a_sample_in_a_file_bounds_the_categories(tmp_path):
     (tmp_path / "patients.csv").write_text(PATIENTS)
     statement = statement_of(lambda c, m, p: p["home"] != "rent", within=tmp_path / "patients.csv")
     assert settled(statement) is Held
+
+
+def test_a_black_box_is_not_given_an_empty_cell():
+    box = given_model(lambda pao2: pao2 < 60, pd.DataFrame({"pao2": [50.5, 70]}), None, Path())
+    owner = given_model(Rule((PAO2,), (), False), None, None, Path())
+    assert 1 not in box.for_rows_of(owner).bounds.of("pao2 is empty")
+
+
+@pytest.mark.parametrize(
+    ("rule", "signal", "message"),
+    [
+        (RISK, "1", NO_SIGNAL),
+        (lambda age: True, "1", NO_SIGNAL),
+        (TIERS, "odd", "rule: the rule has no class 'odd'"),
+    ],
+)
+def test_a_signal_must_be_a_class(rule, signal, message):
+    with pytest.raises(npn.InvalidInput) as error:
+        given_model(rule, None, signal, Path())
+    assert str(error.value).startswith(message)
+
+
+@pytest.mark.parametrize(("model", "labels"), [("risk", {False, True}), ("tiers", set(RANKS))])
+def test_a_witness_keeps_each_label_as_the_model_gave_it(model, labels, audit):
+    audit(f"verify {model}.json --ignores sex -o w.json")
+    (stored,) = stored_models(json.loads(Path("w.json").read_text())["case"])
+    given = {label for _, _, label in stored.rows}
+    assert len(given) == 2
+    assert given <= labels
+    assert {type(label) for label in given} == {bool if model == "risk" else str}
+
+
+def test_a_witness_with_a_cell_that_cannot_be_empty_is_refused(audit):
+    audit("verify risk.json --ignores sex -o w.json")
+    witness = json.loads(Path("w.json").read_text())
+    witness["case"]["choices"]["original"]["age"] = None
+    Path("w.json").write_text(json.dumps(witness))
+    assert "'age' is empty, which it cannot be" in audit("replay w.json").stderr
 
 
 def test_a_class_is_compared_by_name():
