@@ -23,7 +23,7 @@ def against_the_release():
     listed = json.loads(check_output(at_release(BIN / "npn-audit", "list", "--json")))
     released = [each["id"] for each in listed["claims"] if not claim_named(each["id"]).slow]
     at_8, at_9 = ([*LEMMAS, "--leaves", leaves] for leaves in "89")
-    header("Work", "Now, CPU s", "At the release, CPU s", "Ratio")
+    header("Work", "Today, CPU s", "The release, CPU s", "Times as long")
     for work, now, then in [
         ("The released claims", released, []),
         ("The four lemmas: 9 leaves now, 8 then", at_9, at_8),
@@ -33,7 +33,7 @@ def against_the_release():
 
 
 def shapes_against_truth_tables():
-    header("Claim, 5 leaves", "Bounded engine, s", "Truth tables, s", "Ratio")
+    header("Claim, 5 leaves", "Bounded engine, s", "Truth tables, s", "Speed-up")
     totals, size = [0.0, 0.0], Size(5, "boolean", units=1)
     for id in LEMMAS:
         statement = claim_named(id).statement
