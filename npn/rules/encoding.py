@@ -49,12 +49,11 @@ class Encoding:
         self.fields = {field.name: field for field in fields}
         self.marks: dict[str, str] = {}
         """The name of each mark, by that of its field."""
-        inputs, taken = [], set(self.fields)
+        inputs = []
         for name, field in self.fields.items():
             inputs.append(Input(name, "integer" if field.type == "category" else field.type))
             if field.may_be_empty:
-                self.marks[name] = unused_name(f"{name} is empty", taken)
-                taken.add(self.marks[name])
+                self.marks[name] = unused_name(f"{name} is empty", self.fields)
                 inputs.append(Input(self.marks[name], "boolean"))
         self.inputs = tuple(inputs)
 

@@ -41,6 +41,11 @@ def test_each_question_is_one_claim(verify):
     )
 
 
+def test_no_worker_is_started(verify, monkeypatch):
+    monkeypatch.setattr("npn_proofs.guard.processes.local_pool", None)
+    assert verify("old.json --rises age").exit_code == 0
+
+
 def test_a_sample_bounds_the_rows_and_the_queries_are_saved(verify):
     result = verify("old.json --equals new.json --within young.csv --smt-dir smt")
     assert (result.exit_code, result.stderr) == (0, "")

@@ -9,6 +9,7 @@ from npn.rules.model import Rule
 from npn.rules.parts import Field, Flag, IsEmpty, Not, OneOf, all_of, at_least
 from npn_proofs.engines import arithmetic
 from npn_proofs.engines.outcomes import Counterexample, Held
+from npn_spec.language.case import record
 from npn_spec.language.meaning import Meaning
 from npn_spec.language.models import given_model
 from npn_spec.questions import effect_question, equality_question
@@ -65,6 +66,20 @@ def test_the_premise_holds_of_just_the_cells_that_it_names(effect, premise, pair
         for second in points
         if Meaning(None, {"original": points[first], "other": points[second]})(truth)
     }
+
+
+def test_a_truth_can_be_changed_to_an_empty_cell():
+    statement = question(when(IsEmpty("ill")), "ignores", "ill").statement
+    rows = {"original": {"ill": 0, "ill is empty": 0}, "other": {"ill": 0, "ill is empty": 1}}
+    assert not Meaning(None, rows)(statement.conclusion)
+
+
+def test_an_empty_truth_is_false():
+    def body(case):
+        p = case.row("p", of=case.model(when(Flag("ill"))))
+        return p.is_empty("ill").implies(~p["ill"])
+
+    assert isinstance(arithmetic.prove(record(body), solver()), Held)
 
 
 def test_a_number_that_may_be_empty_is_changed_under_that_name():

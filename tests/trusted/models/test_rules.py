@@ -160,7 +160,7 @@ def test_a_rule_lists_its_fields_as_its_inputs():
 def test_the_class_of_a_truth_is_false_just_where_it_is_not_true():
     def say(case, model, p):
         outcome = rows.class_of(p.of, p)
-        return outcome.is_in([False]) == ~model(p)
+        return (outcome.is_in([False]) == ~model(p)) & (outcome.is_in([True]) == model(p))
 
     assert settled(statement_of(say)) is Held
 
@@ -282,7 +282,7 @@ def is_none(case, model, p):
         (lambda c, m, p: ~m(p), "compare it, as in == 'high'"),
         (lambda c, m, p: p.setting("sex", 1), "'sex' has no category 1"),
         (lambda c, m, p: p.setting("sex", p["home"]), "does not list the same categories"),
-        (lambda c, m, p: p.setting("age", None), "it cannot be empty"),
+        (lambda c, m, p: p.setting("age", None), "it cannot be empty$"),
         (lambda c, m, p: p.setting("age", p["sex"]), "and not a category"),
         (lambda c, m, p: c.model(RISK, within={"sex": (0, 1)}), "has no category 0"),
         (lambda c, m, p: c.model(RISK, within={"sex": "F"}), "expected categories"),
