@@ -25,6 +25,7 @@ RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operat
 SEX, AGE = Field("sex", "category", ("F", "M")), Field("age", "integer")
 HOME = Field("home", "category", ("own", "rent", "other"))
 PAO2 = Field("pao2", "real", may_be_empty=True)
+ILL = Field("ill", "boolean", may_be_empty=True)
 SIGNS = (OneOf("sex", ("F",)), cut("age", ">=", Fraction(65)), cut("pao2", "<", Fraction(60)))
 RISK = Rule((SEX, AGE, PAO2, HOME), ((at_least(2, *SIGNS), True),), False)
 TIERS = Rule(RISK.fields, ((at_least(3, *SIGNS), "high"), (at_least(1, *SIGNS), "some")), "low")

@@ -43,12 +43,12 @@ def value_at_release(module, function, *args):
 
 def cpu_seconds(*command):
     """Of a command that must succeed, with the children that it waits for."""
-    before = _children_seconds()
+    before = children_seconds()
     subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, check=True)
-    return _children_seconds() - before
+    return children_seconds() - before
 
 
-def _children_seconds():
+def children_seconds():
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 

@@ -9,7 +9,7 @@ import numpy as np
 
 import npn
 from tests import targets
-from tests.benchmarks.baseline import ROOT, value_at_release
+from tests.benchmarks.baseline import ROOT, children_seconds, value_at_release
 from tests.benchmarks.measure import header, row
 
 CHAINS = [("priority.blif", output) for output in [*(f"P[{k}]" for k in range(7)), "F"]]
@@ -23,8 +23,7 @@ def beside_the_release(function, *args):
 
 
 def cpu_seconds():
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    return time.process_time() + children_seconds()
 
 
 def labels_of(target, rows):

@@ -4,8 +4,11 @@ from fractions import Fraction
 
 import npn
 from npn.network.ranges import Bounds, Range
+from npn_proofs.engines import arithmetic
+from npn_proofs.engines.outcomes import Counterexample
 from npn_spec.language.given import Given
 from npn_spec.language.rows import Model, RowSymbol
+from tests.trusted.solving.terms import solver
 
 INPUTS = (npn.Input("sick", "boolean"), npn.Input("age", "integer"), npn.Input("dose", "real"))
 CIRCUIT = "INPUT(a)\nINPUT(b)\nOUTPUT(y)\nOUTPUT(z)\ny = AND(a, b)\nz = NAND(a, b)\n"
@@ -31,3 +34,15 @@ def model_and_row(*arguments, row="p", **ranges):
 
 def cells(sick=0, age=0, dose=0):
     return {"sick": Fraction(sick), "age": Fraction(age), "dose": Fraction(dose)}
+
+
+def listed(table):
+    return {name: column.tolist() for name, column in table.columns.items()}
+
+
+def settled(statement):
+    """The kind of z3's outcome. A counterexample must be one by exact evaluation too."""
+    outcome = arithmetic.prove(statement, solver())
+    if isinstance(outcome, Counterexample):
+        assert outcome.case.meaning()(statement.premise & ~statement.conclusion)
+    return type(outcome)

@@ -9,6 +9,7 @@ import npn
 from npn.rules import classifier as models
 from npn.rules.parts import Field, at_least
 from tests.small_rules import AGE, HOME, PAO2, RISK, SEX, SIGNS, TIERS, affordable
+from tests.trusted.support import refused
 
 INPUTS = [npn.Input("u2", "integer"), npn.Input("unread")]
 OLD = npn.Network(INPUTS, [npn.Unit("u1", {"u2": 1}, 65)], "u1")
@@ -97,6 +98,5 @@ def test_a_signal_makes_a_truth_of_one_class():
     assert (some.model.otherwise, some.fields) == (False, TIERS.fields)
     at = [point(), point(age=65), point(sex=0, age=65, pao2=59)]
     assert [some.outcome(each) for each in at] == [False, True, False]
-    with pytest.raises(npn.InvalidInput) as error:
+    with refused("the rule has no class 'odd', only 'high', 'some', 'low'"):
         models.with_signal(TIERS, "odd")
-    assert str(error.value) == "the rule has no class 'odd', only 'high', 'some', 'low'"

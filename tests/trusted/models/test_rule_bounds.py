@@ -14,6 +14,7 @@ from npn.rules.encoding import Encoding
 from npn.rules.parts import Field
 from tests.small_rules import AGE, HOME, PAO2
 from tests.support import write
+from tests.trusted.models.examples import listed
 
 MAYBE_HOME = replace(HOME, may_be_empty=True)
 ENCODING, PLAIN = Encoding([HOME, AGE, PAO2]), Encoding([AGE])
@@ -21,10 +22,6 @@ MARK = "pao2 is empty"
 COLUMNS = {"home": [2, 0], "age": [70, 40], "pao2": [55, 0], MARK: [False, True]}
 NO_VALUE = Range(Fraction(1), Fraction(0))
 NOT_RENT = Range(0, 2, gaps=frozenset([1]))
-
-
-def listed(table):
-    return {name: column.tolist() for name, column in table.columns.items()}
 
 
 def sample(**columns):

@@ -10,9 +10,10 @@ import pytest
 import npn
 from npn.rules.encoding import Encoding
 from npn.rules.parts import Compare, Count, Field, Flag, IsEmpty, Not, OneOf, Switch, cut
-from tests.small_rules import AGE, HOME, PAO2, RELATIONS, holds
+from tests.small_rules import AGE, HOME, ILL, PAO2, RELATIONS, holds
+from tests.trusted.models.examples import listed
+from tests.trusted.support import refused
 
-ILL = Field("ill", "boolean", may_be_empty=True)
 WARD = Field("ward", "category", tuple("abcd"), may_be_empty=True)
 ENCODING = Encoding([AGE, PAO2, ILL, WARD])
 
@@ -20,10 +21,6 @@ ENCODING = Encoding([AGE, PAO2, ILL, WARD])
 def table(encoding, **columns):
     cells = {name: np.array(column, object) for name, column in columns.items()}
     return encoding.table(cells, len(next(iter(columns.values()))))
-
-
-def listed(table):
-    return {name: column.tolist() for name, column in table.columns.items()}
 
 
 def test_a_mark_follows_each_field_that_may_be_empty():
@@ -69,9 +66,8 @@ def test_cells_become_positions_numbers_and_marks():
     ],
 )
 def test_a_cell_that_its_field_cannot_have_is_named(field, cells, message):
-    with pytest.raises(npn.InvalidInput) as error:
+    with refused(message):
         table(Encoding([field]), **{field.name: cells})
-    assert str(error.value) == message
 
 
 @pytest.mark.parametrize(("field", "cell"), [(ILL, 2), (PAO2, "low")])

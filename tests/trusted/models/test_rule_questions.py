@@ -6,18 +6,15 @@ from pathlib import Path
 import pytest
 
 from npn.rules.model import Rule
-from npn.rules.parts import Field, Flag, IsEmpty, Not, OneOf, all_of, at_least
-from npn_proofs.engines import arithmetic
+from npn.rules.parts import Flag, IsEmpty, Not, OneOf, all_of, at_least
 from npn_proofs.engines.outcomes import Counterexample, Held
 from npn_spec.language.case import record
 from npn_spec.language.meaning import Meaning
 from npn_spec.language.models import given_model
 from npn_spec.questions import effect_question, equality_question
-from tests.small_rules import HOME, RISK, SIGNS, TIERS
-from tests.trusted.solving.terms import solver
+from tests.small_rules import HOME, ILL, RISK, SIGNS, TIERS
+from tests.trusted.models.examples import settled
 from tests.trusted.support import refused
-
-ILL = Field("ill", "boolean", may_be_empty=True)
 
 
 def given(rule):
@@ -26,10 +23,6 @@ def given(rule):
 
 def question(rule, effect, column):
     return effect_question(given(rule), effect, column, {})
-
-
-def settled(claim):
-    return type(arithmetic.prove(claim.statement, solver()))
 
 
 def when(condition):
@@ -47,7 +40,7 @@ def when(condition):
     ],
 )
 def test_an_empty_truth_can_be_changed_but_not_raised(condition, effect, outcome):
-    assert settled(question(when(condition), effect, "ill")) is outcome
+    assert settled(question(when(condition), effect, "ill").statement) is outcome
 
 
 @pytest.mark.parametrize(
@@ -79,7 +72,7 @@ def test_an_empty_truth_is_false():
         p = case.row("p", of=case.model(when(Flag("ill"))))
         return p.is_empty("ill").implies(~p["ill"])
 
-    assert isinstance(arithmetic.prove(record(body), solver()), Held)
+    assert settled(record(body)) is Held
 
 
 def test_a_number_that_may_be_empty_is_changed_under_that_name():
@@ -96,7 +89,10 @@ def test_a_question_about_tiers_gives_their_order(effect, verb):
 @pytest.mark.parametrize("least", [(3, 0), (4, 1)], ids=["the top tier", "the next"])
 def test_a_drop_out_of_any_tier_is_found(least):
     cases = zip((at_least(each, *SIGNS) for each in least), ("high", "some"), strict=True)
-    assert settled(question(replace(TIERS, cases=tuple(cases)), "falls", "age")) is Counterexample
+    assert (
+        settled(question(replace(TIERS, cases=tuple(cases)), "falls", "age").statement)
+        is Counterexample
+    )
 
 
 def test_categories_cannot_be_raised():
@@ -110,7 +106,9 @@ def test_categories_cannot_be_raised():
 def test_a_truth_and_classes_are_compared_by_their_names():
     ones = replace(RISK, cases=((SIGNS[0], True), (SIGNS[1], "old")), otherwise=False)
     for first, second in [(RISK, ones), (ones, RISK)]:
-        assert settled(equality_question(given(first), given(second), {})) is Counterexample
+        assert (
+            settled(equality_question(given(first), given(second), {}).statement) is Counterexample
+        )
 
 
 def test_rules_that_take_other_categories_are_not_compared():
@@ -125,4 +123,4 @@ def test_rules_that_take_other_categories_are_not_compared():
 
 def test_the_categories_of_a_field_that_is_not_read_do_not_matter():
     every, fewer = (Rule((each,), (), False) for each in (HOME, replace(HOME, categories=("own",))))
-    assert settled(equality_question(given(every), given(fewer), {})) is Held
+    assert settled(equality_question(given(every), given(fewer), {}).statement) is Held

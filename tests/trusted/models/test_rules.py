@@ -39,18 +39,11 @@ from tests.small_rules import (
     random_rule,
 )
 from tests.support import DATA, EXAMPLES
+from tests.trusted.models.examples import settled
 from tests.trusted.solving.terms import solver
 
 RANKS = {False: 0, True: 1, "low": 0, "some": 1, "high": 2}
 SWAPPED = replace(RISK, fields=(replace(SEX, categories=("M", "F")), *RISK.fields[1:]))
-
-
-def settled(statement):
-    """The kind of z3's outcome. A counterexample must be one by exact evaluation too."""
-    outcome = arithmetic.prove(statement, solver())
-    if isinstance(outcome, Counterexample):
-        assert outcome.case.meaning()(statement.premise & ~statement.conclusion)
-    return type(outcome)
 
 
 def has_effect(rule, effect, column):
