@@ -34,9 +34,13 @@ class Decomposition:
         """Those that the outer problem keeps: x_i, and all outside W."""
         return ~self.members | self.problem.subset(self.i)
 
+    def inner_rows(self, rows: NarrowRows) -> NarrowRows:
+        """The rows with everything outside W set as in a."""
+        return np.where(self.members, rows, self.justifying)
+
     def inner_labels(self, rows: NarrowRows) -> Bits:
         """The paper's f_p: by Lemma 4, what a subnetwork over W computes on each row."""
-        return self.problem.f(np.where(self.members, rows, self.justifying))
+        return self.problem.f(self.inner_rows(rows))
 
     def collapsed(self, rows: NarrowRows) -> NarrowRows:
         """The rows with W set as in a, but for x_i, which carries the bit that W gave."""

@@ -185,7 +185,7 @@ def _is_valid_among_bits(found: Decomposition, justifying: NarrowRows, near: Bit
 
 def _holds_on(found: Decomposition, rows: NarrowRows) -> Inquiry[bool]:
     """Equation (2), on these rows."""
-    yield found.problem.widen(np.where(found.members, rows, found.justifying))  # to collapse them
+    yield found.problem.widen(found.inner_rows(rows))  # collapsing them needs these labels
     collapsed_labels, labels = yield from labels_of(found.problem, found.collapsed(rows), rows)
     return bool((collapsed_labels == labels).all())
 

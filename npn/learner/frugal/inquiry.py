@@ -12,7 +12,7 @@ import numpy as np
 
 from npn.data.codes import WideRows
 from npn.data.table import Bits
-from npn.learner.problem import NarrowRows, Problem
+from npn.learner.problem import NarrowRows, Problem, in_one_call
 from npn.oracles.membership import MembershipOracle
 
 _Found = TypeVar("_Found")
@@ -22,11 +22,13 @@ Inquiry: TypeAlias = Generator[WideRows, None, _Found]
 """It yields rows whose labels it needs, and is resumed once the oracle knows them."""
 
 
-def labels_of(problem: Problem, *batches: NarrowRows) -> Inquiry[list[Bits]]:
-    """The labels of each of these batches, which are of one length."""
-    rows = problem.widen(np.concatenate(batches))
-    yield rows
-    return list(problem.oracle(rows).reshape(len(batches), len(batches[0])))
+def labels_of(
+    problem: Problem, first: NarrowRows, second: NarrowRows
+) -> Inquiry[tuple[Bits, Bits]]:
+    """`in_one_call`, which first waits for the questions of other inquiries."""
+    batches = problem.widen(first), problem.widen(second)
+    yield np.concatenate(batches)
+    return in_one_call(problem.oracle, *batches)
 
 
 def alone(inquiry: Inquiry[_Found]) -> _Found:

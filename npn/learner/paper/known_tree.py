@@ -78,7 +78,7 @@ def _refuse_if_invalid(found: Decomposition, unit: OpenUnit) -> None:
     b = found.problem.sample[[row]]
     differing = np.concatenate([b, found.collapsed(b)])
     # In these two rows W is seen to give the same bit, though the labels above differ.
-    alike = np.where(found.members, differing, found.justifying)
+    alike = found.inner_rows(differing)
     raise found.problem.refusal(
         f"the sources of {unit.name!r} do not act through one bit, as this tree needs",
         np.concatenate([differing, alike]),
