@@ -165,6 +165,6 @@ def _rows_against(found: Decomposition, b: NarrowRows) -> NarrowRows:
     """All the rows that went into finding that equation (2) fails on the one row `b`."""
     problem, i, a = found.problem, found.i, found.justifying[None]
     collapsed = found.collapsed(b)
-    shows_the_bit = np.where(found.members, b, a)
+    shows_the_bit = found.inner_rows(b)
     a_low, a_high = setting(a, i, problem.low[i]), setting(a, i, problem.high[i])
     return np.concatenate([b, collapsed, shows_the_bit, a_low, a_high])
