@@ -9,6 +9,7 @@ import click
 import npn.cli
 import npn_proofs.cli
 from npn_spec import catalog, claim
+from tests.support import DATA
 
 MODULES = [
     "npn",
@@ -54,6 +55,8 @@ def _symbolic_values():
     def other_body(case):
         model = case.model(npn.Network([npn.Input("x", "boolean")], [], "x"))
         values.update(model=model, row=case.row("row", of=model))
+        triage = case.model(npn.load_rule(DATA / "frozen/rule-1.json"))
+        values.update(category=triage(case.row("patient", of=triage)))
         return model(values["row"])
 
     assert body.statement

@@ -1,4 +1,4 @@
-"""A program written against a release keeps working. data/frozen/surface-1.json never changes."""
+"""A program written against a release keeps working. No data/frozen/surface-N.json ever changes."""
 
 import json
 
@@ -7,8 +7,12 @@ import pytest
 from tests import surface
 from tests.support import DATA
 
-RELEASED = json.loads((DATA / "frozen/surface-1.json").read_text())
 NEEDS_NO_ARGUMENT = ("VAR_POSITIONAL", "VAR_KEYWORD")
+
+
+@pytest.fixture(params=sorted(DATA.glob("frozen/surface-*.json")), ids=lambda path: path.stem)
+def release(request):
+    return json.loads(request.param.read_text())
 
 
 def accepts_every_call(today, released):
@@ -22,10 +26,10 @@ def accepts_every_call(today, released):
     )
 
 
-def test_every_released_name_takes_its_released_arguments():
+def test_every_released_name_takes_its_released_arguments(release):
     today = surface.python_surface()
-    assert RELEASED["python"].keys() - today.keys() == set()
-    called = {name: released for name, released in RELEASED["python"].items() if released}
+    assert release["python"].keys() - today.keys() == set()
+    called = {name: released for name, released in release["python"].items() if released}
     assert [name for name in called if not accepts_every_call(today[name], called[name])] == []
 
 
@@ -47,8 +51,8 @@ def test_a_change_that_breaks_a_call_is_noticed(changed, is_compatible):
     assert accepts_every_call(surface.parameters(changed), released) == is_compatible
 
 
-def test_every_released_command_line_is_accepted():
-    today, released = surface.command_surface(), RELEASED["commands"]
+def test_every_released_command_line_is_accepted(release):
+    today, released = surface.command_surface(), release["commands"]
     assert released.keys() - today.keys() == set()
     for name, then in released.items():
         assert today[name].get("flag") == then.get("flag"), name
@@ -59,6 +63,6 @@ def test_every_released_command_line_is_accepted():
             assert released[name]["required"], name
 
 
-def test_every_released_claim_has_its_premises():
+def test_every_released_claim_has_its_premises(release):
     today = surface.claim_surface()
-    assert {id: today.get(id) for id in RELEASED["claims"]} == RELEASED["claims"]
+    assert {id: today.get(id) for id in release["claims"]} == release["claims"]
