@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
@@ -25,6 +25,7 @@ from npn.network.evaluation import FastUnit, signal_columns
 from npn.network.parts import Input, Unit, check_wiring, constant_unit
 from npn.network.picture import lay_out, svg_text
 from npn.network.text import rules_text
+from npn.origin import Origin
 
 
 @dataclass(frozen=True, init=False)
@@ -37,6 +38,7 @@ class Network:
         inputs: In the order in which an array's columns are read.
         units: In the order of evaluation: each reads only inputs, and units before it.
         output: The name of a unit, or of a boolean input.
+        origin: The black box that it was learned from, if any. It takes no part in `==`.
 
     Raises:
         InvalidInput: A name is defined twice, or is read before it is defined.
@@ -58,11 +60,20 @@ class Network:
     inputs: tuple[Input, ...]
     units: tuple[Unit, ...]
     output: str
+    origin: Origin | None = field(default=None, compare=False, repr=False, kw_only=True)
 
-    def __init__(self, inputs: Iterable[Input], units: Iterable[Unit], output: str) -> None:
+    def __init__(
+        self,
+        inputs: Iterable[Input],
+        units: Iterable[Unit],
+        output: str,
+        *,
+        origin: Origin | None = None,
+    ) -> None:
         object.__setattr__(self, "inputs", tuple(inputs))
         object.__setattr__(self, "units", tuple(units))
         object.__setattr__(self, "output", output)
+        object.__setattr__(self, "origin", origin)
         check_wiring(self.inputs, [(unit.name, unit.weights) for unit in self.units], output)
 
     @cached_property

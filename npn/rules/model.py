@@ -5,6 +5,7 @@ What the rest of the package needs of a rule, and users do not, is in the functi
 
 from __future__ import annotations
 
+import dataclasses
 import warnings
 from collections.abc import Mapping, Sized
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from npn.data.table import Indices, Table, first_true
 from npn.files import FilePath, json_text, read_json, write_text
 from npn.network.model import Network, evaluate
 from npn.network.picture import svg_text
+from npn.origin import Origin
 from npn.rules.checks import check_rule
 from npn.rules.document import from_document, to_document
 from npn.rules.encoding import Encoding
@@ -50,6 +52,7 @@ class Rule:
         fields: The columns, each with its `name`, `type`, `categories` and `may_be_empty`.
         cases: Conditions, each with its class. The first that holds gives a row's class.
         otherwise: The class of a row of which none holds.
+        origin: The black box that it was recovered from, if any. It takes no part in `==`.
 
     Example:
         >>> import json, pathlib, npn
@@ -69,6 +72,7 @@ class Rule:
     fields: tuple[Field, ...]
     cases: tuple[tuple[Condition, Outcome], ...]
     otherwise: Outcome
+    origin: Origin | None = dataclasses.field(default=None, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fields", tuple(self.fields))
