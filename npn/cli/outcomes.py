@@ -94,7 +94,7 @@ def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -
             "disagreements": outcome.disagreements,
             "held_out": None if outcome.held_out is None else asdict(outcome.held_out),
             "challenge": None if outcome.challenge is None else asdict(outcome.challenge),
-            "network": to_document(network.inputs, network.units, network.output),
+            "network": to_document(network.inputs, network.units, network.output, network.origin),
         }
     elif isinstance(outcome, NotRepresentable):
         document |= {

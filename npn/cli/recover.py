@@ -138,7 +138,7 @@ def _result_json(result: Recovery) -> str:
         failures=disagreement_documents(result.failures),
         unread=_unread(result),
         text=str(rule),
-        rule=to_document(rule.fields, rule.cases, rule.otherwise),
+        rule=to_document(rule.fields, rule.cases, rule.otherwise, rule.origin),
     )
 
 

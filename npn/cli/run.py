@@ -15,9 +15,8 @@ import click
 from npn.cli.options import anchored
 from npn.cli.supervisor import Supervisor
 from npn.files import json_text
-from npn.network.document import to_document
+from npn.formats.documents import model_document
 from npn.network.model import Network
-from npn.rules.document import to_document as rule_document
 from npn.rules.model import Rule
 
 
@@ -41,10 +40,7 @@ class Run:
     def save(self, model: Network | Rule) -> None:
         """Write the model where `-o` says, if it was given."""
         if self._output == "-":
-            if isinstance(model, Rule):
-                text = json_text(rule_document(model.fields, model.cases, model.otherwise))
-            else:
-                text = json_text(to_document(model.inputs, model.units, model.output))
+            text = json_text(model_document(model))
             click.echo(text.encode(errors="backslashreplace"), self._stdout)
         elif self._output is not None:
             model.save(self._output)

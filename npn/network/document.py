@@ -9,6 +9,7 @@ from npn.data.numbers import number_json
 from npn.errors import Evidence, InvalidInput
 from npn.files import check_format, fields, located
 from npn.network.parts import Input, Unit
+from npn.origin import Origin, origin_entry, without_origin
 
 U = TypeVar("U")
 
@@ -17,7 +18,9 @@ VERSION = 1
 RULE_FORMAT = "npn-rule"
 
 
-def to_document(inputs: Sequence[Input], units: Sequence[Unit], output: str) -> dict[str, Any]:
+def to_document(
+    inputs: Sequence[Input], units: Sequence[Unit], output: str, origin: Origin | None = None
+) -> dict[str, Any]:
     """The parts of a network as the JSON object that its file holds."""
     return {
         "format": FORMAT,
@@ -32,6 +35,7 @@ def to_document(inputs: Sequence[Input], units: Sequence[Unit], output: str) -> 
             for unit in units
         ],
         "output": output,
+        **origin_entry(origin, [each.name for each in inputs]),
     }
 
 
@@ -60,7 +64,7 @@ def read_parts(
         )
     check_format(document, FORMAT, VERSION)
     _format, _version, input_entries, unit_entries, output = fields(
-        document, format=str, version=object, inputs=list, units=list, output=str
+        without_origin(document), format=str, version=object, inputs=list, units=list, output=str
     )
     inputs, units = [], []
     for position, entry in enumerate(input_entries, 1):

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,10 +23,11 @@ from npn.errors import InvalidInput
 from npn.files import FilePath, json_text, located, read_json, write_text
 from npn.network.document import from_document, to_document
 from npn.network.evaluation import FastUnit, signal_columns
+from npn.network.gaps import columns_with_fractions, refuse_guesses
 from npn.network.parts import Input, Unit, check_wiring, constant_unit
 from npn.network.picture import lay_out, svg_text
 from npn.network.text import rules_text
-from npn.origin import Origin
+from npn.origin import Origin, origin_in
 
 
 @dataclass(frozen=True, init=False)
@@ -98,13 +100,16 @@ class Network:
             0 or 1 for each row.
 
         Raises:
-            InvalidInput: A column is missing, or a cell is no value of its input.
+            InvalidInput: A column is missing, or a cell is no value of its input. Or the network
+                was learned on whole numbers, and a fraction lies at its cut-off.
         """
         used = used_inputs(self)
         table = as_table(rows, self.names, only=[each.name for each in used])
         for each in used:
             if each.type == "boolean":
                 check_bits(each.name, table.columns[each.name])
+        if self.origin is not None and (names := columns_with_fractions(used, table)):
+            check_gaps(self, table, names)
         return evaluate(self, table).astype(np.int64)
 
     def project(self, fixed: Mapping[str, Number]) -> Network:
@@ -142,7 +147,8 @@ class Network:
                 constants[unit.name] = Fraction(known >= unit.threshold)
         if self.output in constants:
             units = [constant_unit(self.output, fires=constants[self.output] != 0)]
-        return Network([each for each in self.inputs if each.name not in fixed], units, self.output)
+        inputs = [each for each in self.inputs if each.name not in fixed]
+        return Network(inputs, units, self.output, origin=self.origin)
 
     def save(self, path: FilePath) -> None:
         """Write an `npn-network` file, which is JSON with exact numbers. `npn.load` reads it.
@@ -160,7 +166,7 @@ class Network:
             >>> npn.load("third.json") == network
             True
         """
-        write_text(path, json_text(to_document(self.inputs, self.units, self.output)) + "\n")
+        write_text(path, json_text(network_document(self)) + "\n")
 
     def __str__(self) -> str:
         return rules_text(self.units, self.output)
@@ -207,7 +213,23 @@ def load(path: FilePath) -> Network:
         >>> npn.load("dose.json").predict([[0], [9]])
         array([0, 1])
     """
-    return read_json(path, lambda document: Network(*from_document(document)))
+    return read_json(path, network_from)
+
+
+def network_document(network: Network) -> dict[str, Any]:
+    """The JSON object that its file holds."""
+    return to_document(network.inputs, network.units, network.output, network.origin)
+
+
+def network_from(document: object) -> Network:
+    inputs, units, output = from_document(document)
+    origin = origin_in(document, [each.name for each in inputs])
+    return Network(inputs, units, output, origin=origin)
+
+
+def check_gaps(network: Network, table: Table, names: list[str]) -> None:
+    """Refuse a row whose label hangs on a fraction in one of the columns with these `names`."""
+    refuse_guesses(network._fast_units, network.output, table, names)
 
 
 def used_inputs(network: Network) -> list[Input]:

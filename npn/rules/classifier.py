@@ -141,4 +141,5 @@ def with_signal(model: Network | Rule, signal: str | None) -> Network | Rule:
     if signal not in by_text:
         listed = ", ".join(map(repr, by_text))
         raise InvalidInput(f"the rule has no class {signal!r}, only {listed}")
-    return Rule(model.fields, ((class_condition(model, by_text[signal]), True),), False)
+    cases = ((class_condition(model, by_text[signal]), True),)
+    return Rule(model.fields, cases, False, origin=model.origin)

@@ -11,6 +11,7 @@ from npn.data.numbers import exact, number_json
 from npn.errors import InvalidInput
 from npn.files import check_format, fields, located
 from npn.network.document import RULE_FORMAT
+from npn.origin import Origin, origin_entry, without_origin
 from npn.rules.checks import MAX_DEPTH, TOO_DEEP
 from npn.rules.parts import (
     Compare,
@@ -37,7 +38,10 @@ _KINDS = "flag, empty, in, sum, not, all, any, of, score or if"
 
 
 def to_document(
-    columns: Sequence[Field], cases: Sequence[tuple[Condition, Outcome]], otherwise: Outcome
+    columns: Sequence[Field],
+    cases: Sequence[tuple[Condition, Outcome]],
+    otherwise: Outcome,
+    origin: Origin | None = None,
 ) -> dict[str, Any]:
     """The parts of a rule as the JSON object that its file holds."""
     return {
@@ -46,6 +50,7 @@ def to_document(
         "fields": [_field_json(field) for field in columns],
         "cases": [{"class": outcome, "when": _json(condition)} for condition, outcome in cases],
         "otherwise": otherwise,
+        **origin_entry(origin, [field.name for field in columns]),
     }
 
 
@@ -91,7 +96,12 @@ def from_document(
     """The fields, the cases and the last class of a rule's JSON object."""
     check_format(document, RULE_FORMAT, VERSION)
     _format, _version, field_entries, case_entries, otherwise = fields(
-        document, format=str, version=object, fields=list, cases=list, otherwise=object
+        without_origin(document),
+        format=str,
+        version=object,
+        fields=list,
+        cases=list,
+        otherwise=object,
     )
     columns, cases = [], []
     for position, entry in enumerate(field_entries, 1):

@@ -18,9 +18,10 @@ from numpy.typing import NDArray
 from npn.data.containers import raw_cells
 from npn.data.table import Indices, Table, first_true
 from npn.files import FilePath, json_text, read_json, write_text
-from npn.network.model import Network, evaluate
+from npn.network.gaps import columns_with_fractions
+from npn.network.model import Network, check_gaps, evaluate
 from npn.network.picture import svg_text
-from npn.origin import Origin
+from npn.origin import Origin, origin_in
 from npn.rules.checks import check_rule
 from npn.rules.document import from_document, to_document
 from npn.rules.encoding import Encoding
@@ -102,7 +103,8 @@ class Rule:
 
         Raises:
             InvalidInput: A column is missing, or a cell is a category that the rule has never seen,
-                or is empty in a field that may not be. The message names the row and the column.
+                or is empty in a field that may not be. Or the rule was recovered on whole numbers,
+                and a fraction lies at its cut-off. The message names the row and the column.
         """
         used = [field.name for field in used_fields(self)]
         cells = raw_cells(rows, self.names, used, category_names(self))
@@ -120,8 +122,7 @@ class Rule:
         Raises:
             InvalidInput: The file cannot be written.
         """
-        document = to_document(self.fields, self.cases, self.otherwise)
-        write_text(path, json_text(document, width=WIDTH) + "\n")
+        write_text(path, json_text(rule_document(self), width=WIDTH) + "\n")
 
     def __str__(self) -> str:
         return phrase_text(phrase_of(self), self.names)
@@ -148,7 +149,18 @@ def load_rule(path: FilePath) -> Rule:
     Raises:
         InvalidInput: The file cannot be read, or is no rule. The message names the place.
     """
-    return read_json(path, lambda document: Rule(*from_document(document)))
+    return read_json(path, rule_from)
+
+
+def rule_document(rule: Rule) -> dict[str, Any]:
+    """The JSON object that its file holds."""
+    return to_document(rule.fields, rule.cases, rule.otherwise, rule.origin)
+
+
+def rule_from(document: object) -> Rule:
+    fields, cases, otherwise = from_document(document)
+    origin = origin_in(document, [field.name for field in fields])
+    return Rule(fields, cases, otherwise, origin=origin)
 
 
 def phrase_of(rule: Rule) -> Phrase:
@@ -233,6 +245,9 @@ def ratio_doubts(rule: Rule, table: Table) -> list[str]:
 
 def labels_of(rule: Rule, table: Table) -> NDArray[Any]:
     """`Rule.predict` for `encoded` rows."""
+    if rule.origin is not None and (names := columns_with_fractions(rule._encoding.inputs, table)):
+        for outcome in outcomes_of(rule):
+            check_gaps(class_network(rule, outcome), table, names)
     labels = [label_of(outcome) for _, outcome in rule.cases] + [label_of(rule.otherwise)]
     types = set(map(type, labels))
     is_native = types in ({int}, {float}) and np.array(labels).tolist() == labels

@@ -17,9 +17,8 @@ from npn.formats.circuits.blif import read_blif
 from npn.formats.circuits.netlist import Netlist
 from npn.formats.circuits.pla import read_pla
 from npn.formats.circuits.truth import Digits, read_truth
-from npn.network import document as network_document
+from npn.formats.documents import model_from
 from npn.network.model import Network, load
-from npn.rules import document as rule_document
 from npn.rules.model import Rule
 
 M = TypeVar("M")
@@ -103,12 +102,7 @@ class Reading:
 
 
 def _load_model(path: FilePath) -> Network | Rule:
-    def parse(document: object) -> Network | Rule:
-        if network_document.is_rule_document(document):
-            return Rule(*rule_document.from_document(document))
-        return Network(*network_document.from_document(document))
-
-    return read_json(path, parse)
+    return read_json(path, model_from)
 
 
 def _load_saved(path: FilePath, read: Callable[[FilePath], M], wanted: str) -> M:

@@ -10,9 +10,8 @@ from typing import Any
 from npn.data.numbers import exact, number_json
 from npn.errors import InvalidInput
 from npn.files import fields, located
-from npn.network.document import from_document, is_rule_document, to_document
+from npn.formats.documents import model_document, model_from
 from npn.network.model import Network
-from npn.rules import document as rule_document
 from npn.rules.bounds import known_category
 from npn.rules.classifier import fields_of, has_classes
 from npn.rules.encoding import Cell
@@ -103,11 +102,7 @@ class StoredModel:
 
 
 def _document(model: object) -> dict[str, Any] | None:
-    if isinstance(model, Rule):
-        return rule_document.to_document(model.fields, model.cases, model.otherwise)
-    return (
-        to_document(model.inputs, model.units, model.output) if isinstance(model, Network) else None
-    )
+    return model_document(model) if isinstance(model, Network | Rule) else None
 
 
 def stored_models(document: object) -> list[StoredModel]:
@@ -116,11 +111,7 @@ def stored_models(document: object) -> list[StoredModel]:
     for number, entry in enumerate(entries, 1):
         with located(f"model {number}"):
             name, network, rows = fields(entry, name=str, network=object, rows=list)
-            held: Network | Rule | None = None
-            if is_rule_document(network):
-                held = Rule(*rule_document.from_document(network))
-            elif network is not None:
-                held = Network(*from_document(network))
+            held = None if network is None else model_from(network)
             models.append(StoredModel(name, held, [_stored_row(row, held) for row in rows]))
     return models
 

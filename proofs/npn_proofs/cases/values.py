@@ -23,8 +23,7 @@ from hypothesis import strategies as st
 from npn.data.numbers import WHOLE_FLOAT_LIMIT
 from npn.errors import InvalidInput
 from npn.files import fields
-from npn.network.document import from_document, to_document
-from npn.network.model import Network
+from npn.network.model import Network, network_document, network_from
 from npn_proofs.cases.kind import DrawnKind
 from npn_proofs.cases.tasks import Tasks
 from npn_spec.run_claims import RunClaim
@@ -116,7 +115,7 @@ class Values(DrawnKind[Any]):
         if kind is np.ndarray and value.dtype.kind in "biuf" and value.itemsize <= 8:
             return {"array": [value.dtype.name, list(value.shape), write(value.ravel().tolist())]}
         if kind is Network:
-            return {"network": to_document(value.inputs, value.units, value.output)}
+            return {"network": network_document(value)}
         if kind is Task:
             return {"task": Tasks().to_json(value)}
         if self._classes.get(kind.__name__) is kind:
@@ -143,7 +142,7 @@ class Values(DrawnKind[Any]):
             case "array", [str(dtype), list(shape), list(cells)] if np.dtype(dtype).kind in "biuf":
                 return np.array(self._read(cells), dtype).reshape(list(map(int, shape)))
             case "network", _:
-                return Network(*from_document(inner))
+                return network_from(inner)
             case "task", _:
                 return Tasks().from_json(inner)
             case "record", [str(cls), dict(parts)]:
