@@ -9,6 +9,7 @@ from fractions import Fraction
 from npn.errors import Evidence, InvalidInput
 from npn.network.architecture import Architecture
 from npn.network.model import Network
+from npn.network.same_inputs import check_same_types
 
 
 @dataclass(frozen=True)
@@ -43,22 +44,3 @@ def check_same_inputs(first: Network | Architecture, second: Network | Architect
     check_is_net(first)
     check_is_net(second)
     check_same_types(*({each.name: each.type for each in net.inputs} for net in (first, second)))
-
-
-def check_same_types(first_types: Mapping[str, str], second_types: Mapping[str, str]) -> None:
-    """The same, for the type of each input by its name."""
-    faults = []
-    for which, own in (
-        ("first", first_types.keys() - second_types.keys()),
-        ("second", second_types.keys() - first_types.keys()),
-    ):
-        if own:
-            faults.append(f"only the {which} has {', '.join(map(repr, sorted(own)))}")
-    if faults:
-        raise InvalidInput(f"the inputs differ: {'; '.join(faults)}")
-    for name in first_types:
-        if first_types[name] != second_types[name]:
-            raise InvalidInput(
-                f"{name!r} is {first_types[name]} in the first, "
-                f"but {second_types[name]} in the second"
-            )
