@@ -9,7 +9,7 @@ from npn_proofs.engines.bounded import engine, solving
 from npn_proofs.engines.bounded.coverage import Shapes
 from npn_proofs.engines.bounded.engine import Batch
 from npn_proofs.engines.bounded.shapes import INPUT, Size, shapes
-from npn_proofs.engines.outcomes import GaveUp, Held, Vacuous
+from npn_proofs.engines.outcomes import Counterexample, GaveUp, Held, Vacuous
 from npn_proofs.smt.goals import Goal
 from npn_proofs.smt.solver import NoAnswer
 from npn_spec.language.logic import FALSE, TRUE
@@ -210,3 +210,22 @@ def test_an_example_of_the_premises_is_checked_exactly():
     wrong = Scripted({"w_x0_1": -1, "t_u1_2": 0})
     outcome = engine.show_satisfiable(RISES, [ONE_LEAF], wrong)
     assert outcome == GaveUp("z3's example of the premises failed its exact check")
+
+
+QUARTER = Fraction(1, 4)
+FALSE_BY_A_VALUE = {
+    # If a point held weight times value, each of these would seem to hold.
+    "value": statement(p[i] <= 0, given=[i.weight <= 0]),
+    "level": statement(
+        f(ZEROS.setting(i, i.weight)),
+        given=[~i.is_boolean(), i.weight >= QUARTER, f.threshold <= QUARTER],
+    ),
+    "weight": statement(f.with_weight(i, 0)(ONES) == f(ONES)),
+}
+
+
+@pytest.mark.parametrize("term", FALSE_BY_A_VALUE)
+@pytest.mark.usefixtures("untidied")
+def test_a_real_input_keeps_its_own_value_where_a_term_needs_it(term):
+    outcome = engine.prove(FALSE_BY_A_VALUE[term], Batch(Size(1, "real", 1), [ONE]), solver())
+    assert isinstance(outcome, Counterexample)

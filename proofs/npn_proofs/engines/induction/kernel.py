@@ -188,7 +188,8 @@ def choose(
 ) -> tuple[list[Function], Theorem]:
     """A new function for each unknown. If any values meet the condition, then theirs do.
 
-    Nothing else is known of them, so what is proved holds however the choice is made.
+    Nothing else is known of them, so what is proved holds of every such choice that depends on
+    the parameters alone.
     """
     parameters, unknowns = tuple(parameters), tuple(unknowns)
     _distinct(name, [*parameters, *unknowns])
