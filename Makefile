@@ -10,10 +10,11 @@ test: .venv/.installed-test
 	$(BIN)/pytest -n auto --dist worksteal
 
 quick: lint .venv/.installed-test
-	$(BIN)/pytest -n auto --dist worksteal tests/trusted tests/test_surface.py tests/test_formats.py
+	$(BIN)/pytest -n auto --dist worksteal -m trusted
+	$(BIN)/pytest tests/test_surface.py tests/test_formats.py
 
 mutants: .venv/.installed-mutants
-	$(BIN)/python -m tests.mutants $(PARTS)
+	$(BIN)/python -m tests.mutants $(if $(SINCE),--since $(SINCE)) $(if $(TESTS),--tests "$(TESTS)") $(FILES)
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

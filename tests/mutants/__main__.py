@@ -1,94 +1,112 @@
-"""Mutate the trusted files, and fail if a mutant survives that has no stated reason.
+"""Mutate the trusted modules, and fail if a mutant survives that has no stated reason."""
 
-`python -m tests.mutants [PART ...]` takes the parts of `parts.py`; by default, all. Results for
-unchanged code and tests are kept in `.mutants`, so a second run is quick.
-"""
-
-import signal
-import subprocess
+import argparse
+import ast
+import hashlib
+import json
+import os
 import sys
-import tomllib
 from collections import Counter
-from contextlib import chdir
 from pathlib import Path
-from typing import NamedTuple
 
-from mutmut.configuration import reset_config
-from mutmut.mutation.data import SourceFileMutationData
-from mutmut.mutation.diff_apply import get_diff_for_mutant
-from mutmut.stats import status_by_exit_code
+from tests.mutants.changes import mutants_of
+from tests.mutants.exemptions import allowed_survivors, outdated, unexplained
+from tests.mutants.pieces import code_at, code_of, pieces_of
+from tests.mutants.trials import Trials
+from tests.mutants.trust import ROOT, path_of, trusted_modules
 
-from tests.mutants.parts import PREFIXES, ROOT
-from tests.mutants.workspace import prepare
-
-NOTICED = {"killed", "timeout", "segfault", "aborted"}
+KEPT = ROOT / ".mutants"
+NOTICED = KEPT / "noticed.json"
 
 
-class Survivor(NamedTuple):
-    """A mutant by what it changes, since mutmut's numbers shift with every edit."""
-
-    function: str
-    becomes: str
-
-
-def survivor_of(name, path):
-    module, _, mangled = name.partition("__mutmut_")[0].rpartition(".")
-    function = mangled.removeprefix("x_").removeprefix("xǁ").replace("ǁ", ".")
-    lines = get_diff_for_mutant(name, path=path).splitlines()[2:]
-    added = [line[1:].strip() for line in lines if line.startswith("+")]
-    removed = [line[1:].strip() for line in lines if line.startswith("-")]
-    becomes = " ".join(added) or f"without {' '.join(removed)}"
-    return Survivor(f"{module.partition('.')[2]}.{function}", becomes)
+def options():
+    parser = argparse.ArgumentParser(prog="python -m tests.mutants", description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, help="files or folders; by default, all")
+    parser.add_argument("--since", metavar="COMMIT", help="only code that has changed since")
+    parser.add_argument("--tests", default="tests", help="where to look for the marked tests")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--seconds", type=float, default=2, help="of tests, to each mutant")
+    parser.add_argument("--count", action="store_true", help="only count the mutants")
+    return parser.parse_args()
 
 
-def results(folder):
-    """How many mutants ended in each way, and those that no test noticed."""
-    counts, survivors = Counter(), []
-    with chdir(folder):
-        reset_config()
-        for meta in sorted(Path("mutants").rglob("*.py.meta")):
-            data = SourceFileMutationData(path=meta.relative_to("mutants").with_suffix(""))
-            data.load()
-            for name, exit_code in data.exit_code_by_key.items():
-                is_aborted = exit_code == -signal.SIGABRT  # as z3 is, by a query that is None
-                status = "aborted" if is_aborted else status_by_exit_code[exit_code]
-                counts[status] += 1
-                if status not in NOTICED:
-                    survivors.append(survivor_of(name, data.path))
-    return counts, survivors
+def chosen_mutants(files, since):
+    """The mutants, and the names of the pieces that were left out."""
+    modules = trusted_modules()
+    within = [file.resolve() for file in files] or [ROOT]
+    for place in within:
+        if not any(path_of(module).is_relative_to(place) for module in modules):
+            sys.exit(f"{place} has no trusted module")
+    old = code_at(since) if since else set()
+    mutants, left_out = [], set()
+    for module in modules:
+        is_asked_for = any(map(path_of(module).is_relative_to, within))
+        for piece in pieces_of(path_of(module).read_bytes()):
+            if is_asked_for and not (old and code_of(piece) in old):
+                mutants += mutants_of(module, piece)
+            else:
+                left_out.add(piece.name)
+    return mutants, left_out
 
 
-def explained(part):
-    """The survivors that `equivalent.toml` gives a reason for."""
-    text = (ROOT / "tests/trusted" / part / "equivalent.toml").read_text(encoding="utf-8")
-    return {
-        Survivor(function, becomes)
-        for function, reasons in tomllib.loads(text).items()
-        for becomes, reason in reasons.items()
-        if reason
-    }
+def digest(content):
+    return hashlib.sha256(content).hexdigest()[:20]
 
 
-def is_clean(part):
-    folder = prepare(part)
-    with (folder / "log").open("w") as log:
-        run = subprocess.run([sys.executable, "-m", "mutmut", "run"], cwd=folder, stdout=log)
-    if run.returncode != 0:
-        print(f"{part}: mutmut failed; see {folder / 'log'}")
-        return False
-    counts, survivors = results(folder)
-    reasons = explained(part)
-    unexplained = [each for each in survivors if each not in reasons]
-    outdated = sorted(reasons - set(survivors))
-    for each in unexplained:
-        print(f"survives: {each.function}: {each.becomes}")
-    for each in outdated:
-        print(f"has a reason, but does not survive: {each.function}: {each.becomes}")
-    ends = ", ".join(f"{count} {status}" for status, count in counts.most_common())
-    print(f"{part}: {counts.total()} mutants: {ends}; {len(unexplained)} unexplained", flush=True)
-    return counts.total() > 0 and not unexplained and not outdated
+def identities(mutants):
+    """For each, a text that stays the same for as long as its piece does."""
+    seen, codes = Counter(), {}
+    for mutant in mutants:
+        piece = mutant.piece
+        if piece not in codes:
+            codes[piece] = digest(f"{piece.name} {code_of(piece)}".encode())
+        seen[piece] += 1
+        yield f"{codes[piece]} {seen[piece]} {mutant.kind}"
+
+
+def noticed_before():
+    """The mutants that were noticed by a file of tests which has not changed since."""
+    kept = json.loads(NOTICED.read_text()) if NOTICED.exists() else {}
+    tests = {digest(path.read_bytes()) for path in (ROOT / "tests").rglob("test_*.py")}
+    return {mutant: test for mutant, test in kept.items() if test in tests}
+
+
+def prepare_for_forks():
+    KEPT.mkdir(exist_ok=True)
+    sys.dont_write_bytecode, sys.pycache_prefix = False, str(KEPT / "bytecode")
+    os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def main():
+    asked = options()
+    mutants, left_out = chosen_mutants(asked.files, asked.since)
+    noticed = noticed_before()
+    new = [
+        pair for pair in zip(identities(mutants), mutants, strict=True) if pair[0] not in noticed
+    ]
+    print(f"{len(mutants)} mutants, of which {len(new)} are still to be tried", flush=True)
+    if asked.count or not mutants:
+        return 0
+    prepare_for_forks()
+    trials = Trials([mutant for _, mutant in new], asked.tests.split(), asked.jobs, asked.seconds)
+    if new:
+        trials.run()
+    for position, test in trials.noticed_by.items():
+        noticed[new[position][0]] = digest((ROOT / test.partition("::")[0]).read_bytes())
+    NOTICED.write_text(json.dumps(noticed))
+
+    survivors = [mutant for identity, mutant in new if identity not in noticed]
+    allowed = allowed_survivors()
+    faults = [f"fails with no mutant: {test}" for test in trials.broken]
+    for each in unexplained(survivors, allowed):
+        place = f"{path_of(each.module).relative_to(ROOT)}:{each.node.lineno}"
+        change = f"{ast.unparse(each.node)[:70]}  ->  {each.becomes[:70]}"
+        faults.append(f"survives: {place}: [{each.piece.name}] {each.kind}: {change}")
+    for name, kind in outdated(survivors, allowed, left_out):
+        faults.append(f"has a reason, but does not survive: [{name}] {kind}")
+    print(*faults, f"{len(survivors)} survive; {len(faults)} to be mended", sep="\n")
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":
-    verdicts = [is_clean(part) for part in sys.argv[1:] or PREFIXES]
-    sys.exit(0 if all(verdicts) else 1)
+    sys.exit(main())

@@ -6,6 +6,8 @@ import npn
 from tests.benchmarks.circuits import expected_classes, found_class, right_class
 from tests.support import CIRCUITS, cube, run_npn, write
 
+pytestmark = pytest.mark.trusted
+
 # Each gives a AND (b OR NOT c), over the inputs a, b, c.
 FILES = {
     "blif": ".model m\n.inputs a b \\\n c\n.outputs y\n.names a t y # out of order\n11 1\n"

@@ -14,6 +14,8 @@ from npn.network.model import signals
 from npn_proofs.strategies import networks, samples
 from tests.support import network
 
+pytestmark = pytest.mark.trusted
+
 SUM = network(("u", {"a": 1, "b": 1}, "0.3"), a="real", b="real")
 
 

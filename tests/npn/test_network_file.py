@@ -7,6 +7,8 @@ import npn
 from npn_proofs.strategies import networks
 from tests.support import DATA, write
 
+pytestmark = pytest.mark.trusted
+
 GOOD = (DATA / "frozen/network-1.json").read_text()
 
 

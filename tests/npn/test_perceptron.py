@@ -18,6 +18,8 @@ from npn.separability.means import balancing_multipliers
 from npn.separability.perceptron import fit_perceptron
 from tests.support import cube, write
 
+pytestmark = pytest.mark.trusted
+
 AND = [0, 0, 0, 1]
 
 

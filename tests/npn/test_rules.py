@@ -15,6 +15,8 @@ from npn.rules.parts import Field, Flag, IsEmpty, OneOf, all_of, cut
 from tests.npn.random_rules import classes, random_rows, random_rule
 from tests.support import DATA, write
 
+pytestmark = pytest.mark.trusted
+
 FROZEN = DATA / "frozen/rule-1.json"
 FIELDS = (
     Field("dose", "real", may_be_empty=True),

@@ -25,6 +25,8 @@ from npn.data.table_file import read_table
 from npn.files import read_text
 from tests.support import BIN, network, run_npn, write
 
+pytestmark = pytest.mark.trusted
+
 COLUMNS = {
     "Größe": [1.625, 1.875, 1.5, 1.75, 1.925, 1.625],
     "Preis €": [1200, 45432, 61000, 950, 1234567, 29611],

@@ -12,6 +12,8 @@ from npn.data.grid import MAX_CHARACTERS
 from npn.data.table_file import read_table
 from tests.support import network, run_npn, write
 
+pytestmark = pytest.mark.trusted
+
 CLEAN = "heart rate,dose,smoker\n61,0.5,1\n120,1.25,0\n"
 NAMES = ["heart rate", "dose", "smoker"]
 VALUES = [[61, 120], [0.5, 1.25], [True, False]]

@@ -1,1 +1,1 @@
-"""Tests of the files in docs/trust.md. All run in this process, where mutants can be seen."""
+"""Tests of the trusted modules. All run in this process, where mutants can be seen."""
