@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from npn.data.labels import as_bits, two_classes
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.learner.run import learn
+from npn.oracles.identity import of_object
 from npn.oracles.models import model_classes
 
 if not TYPE_CHECKING:
@@ -98,7 +100,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes = model_classes(self.oracle)
         if classes is None:
             classes = two_classes(labels)
-        self.result_ = learn(
+        result = learn(
             rows,
             lambda batch: as_bits(predict(batch), classes),
             as_bits(labels, classes),
@@ -106,8 +108,11 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             max_queries=self.max_queries,
             timeout=self.timeout,
         )
+        assert result.network.origin is not None
+        origin = replace(result.network.origin, oracle=of_object(self.oracle).name)
         self.classes_ = classes
-        self.network_ = self.result_.network
+        self.network_ = replace(result.network, origin=origin)
+        self.result_ = replace(result, network=self.network_)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:

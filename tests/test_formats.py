@@ -2,10 +2,15 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
+from functools import partial
 
 import pytest
 
 import npn
+from npn.oracles.identity import Identity
+from npn.oracles.store import open_store
 from tests.support import DATA, cube, lookup, run_audit, run_npn
 
 FROZEN = DATA / "frozen"
@@ -65,14 +70,28 @@ def test_a_frozen_witness_of_a_users_claim_still_refutes(kind):
 def test_a_frozen_cache_is_used(tmp_path):
     cache = shutil.copy(FROZEN / "query-cache-1.sqlite", tmp_path)
     majority = lookup(cube(5).sum(axis=1) >= 3)
-    assert npn.learn(cube(5), majority, cache=cache).queries == 8  # the spot checks
+    result = npn.learn(cube(5), majority, cache=cache)
+    assert result.queries + result.reused == 32
+    assert result.reused > result.queries
 
 
 def test_a_frozen_cache_with_classes_is_used(tmp_path):
     cache = shutil.copy(FROZEN / "query-cache-2.sqlite", tmp_path)
     rows = [{"home": home, "age": age} for home in ("own", "rent", None) for age in (1, 2, 3, None)]
     result = npn.recover(rows, lambda home, age: home or age or 0.5, cache=cache)
-    assert (result.verdict, result.queries) == ("recovered", 8)  # the spot checks
+    assert (result.verdict, result.queries + result.reused) == ("recovered", 12)
+    with closing(sqlite3.connect(cache)) as database:  # no answer was missing, so none was added
+        assert (
+            len(database.execute("SELECT * FROM sqlite_master WHERE type = 'table'").fetchall())
+            == 2
+        )
+
+
+def test_a_frozen_cache_of_two_oracles_gives_each_its_answers(tmp_path):
+    cache = shutil.copy(FROZEN / "query-cache-1.oracles.sqlite", tmp_path)
+    for name, label in (("first", 0), ("second", 1), ("third", None)):
+        with open_store(cache, ["age"], Identity(name, partial(iter, [name]))) as store:
+            assert store.get("51") == label
 
 
 def test_todays_manifest_has_every_key_of_the_frozen_one(tmp_path):

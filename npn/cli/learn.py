@@ -162,13 +162,15 @@ class _Plan:
     ) -> Result:
         limits = Limits(max_queries=self.max_queries, cache=self.cache)
         if self.exact and oracle.network is not None:
-            return learn_network(oracle.network, limits, observer)
+            return learn_network(oracle.network, limits, observer, oracle.identity)
         table = Table({}, 0) if sample is None else sample.table(oracle.names)
         if self.exact:
             if not oracle.names:
                 raise InvalidInput("this oracle does not name its inputs; give a sample that does")
             check_boolean(observed_inputs(table))
-            return learn_by_enumeration(oracle.names, oracle.black_box, limits, observer, handover)
+            return learn_by_enumeration(
+                oracle.names, oracle.black_box, limits, observer, handover, oracle.identity
+            )
         if sample is not None and oracle.network is not None:
             with located(sample.path):
                 oracle.network.predict(table)  # so that a bad cell is not blamed on a query
@@ -176,6 +178,7 @@ class _Plan:
             table,
             oracle.black_box,
             labels,
+            identity=oracle.identity,
             handover=handover,
             method=self._method(),
             holdout=self.holdout or 0,

@@ -19,7 +19,7 @@ from npn.formats.circuits.truth import Digits
 from npn.oracles.choice import NamedOracle, oracle_at, program_oracle
 from npn.oracles.classes import Classes
 from npn.oracles.file_forms import FORM_NAMES, file_handover
-from npn.oracles.handover import AS_THEY_ARE, Handover
+from npn.oracles.handover import Handover
 
 _SECONDS_TO_FINISH = 1
 
@@ -92,7 +92,7 @@ class OracleOptions:
         """The forms in which the oracle is to get the sample's columns."""
         kinds = self.kinds(oracle, sample)
         if sample is None or oracle.model is not None:
-            return AS_THEY_ARE
+            return Handover(warn=warn)
         return file_handover(oracle, sample, kinds, warn)
 
     def kinds(self, oracle: NamedOracle, sample: TableFile | None) -> dict[str, str]:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 import math
+import sys
 from typing import Any
 
 import click
 
 from npn.cli.disagreements import disagreement_documents, disagreements_text
+from npn.cli.exits import Exit
 from npn.cli.options import (
     TableOptions,
     anchored,
@@ -19,6 +21,7 @@ from npn.cli.options import (
     warn,
 )
 from npn.cli.oracles import OracleOptions, oracle_options, warn_of_unread_columns, watched
+from npn.cli.outcomes import cost_text, count_text, fidelity_document, fidelity_text
 from npn.cli.run import Run
 from npn.errors import Undecided
 from npn.learner.run import Limits
@@ -43,6 +46,12 @@ from npn.rules.document import to_document
     metavar="N",
     help="The most to spend. By default, 28,900 beyond the sample.",
 )
+@click.option(
+    "--min-fidelity",
+    type=click.FloatRange(0, 1),
+    metavar="SHARE",
+    help="Exit with 1 below it, on real rows or on mixed ones. 1 asks for `recovered`.",
+)
 @timeout_option
 @file_option("--cache", metavar="FILE", help="Keep the oracle's answers here, to resume from.")
 @file_option("-o", "--output", metavar="RULE.json", help="Save the rule here.")
@@ -52,6 +61,7 @@ def recover(
     label: str | None,
     max_size: int | None,
     max_queries: int | None,
+    min_fidelity: float | None,
     timeout: float | None,
     cache: str | None,
     output: str | None,
@@ -61,6 +71,8 @@ def recover(
     """Find the rule that an oracle follows, or a small one near it."""
     if cache == "-":
         raise click.UsageError("--cache needs a file, not standard output")
+    if min_fidelity is not None and math.isnan(min_fidelity):
+        raise click.UsageError("--min-fidelity takes a share from 0 to 1, such as 0.95")
     limits = Limits(max_queries=max_queries, cache=anchored(cache))
     choice, classes, labels = taken(OracleOptions, options), Classes(), None
     run = Run(output, as_json)
@@ -82,10 +94,23 @@ def recover(
     if not read_columns(result.rule) and result.verdict == "recovered":
         warn("the oracle gave every row the same class, so the sample shows little of it")
     run.say(_result_json(result) if as_json else _result_text(result))
+    if min_fidelity and not _reaches(result, min_fidelity):
+        warn(f"the rule falls short of --min-fidelity {min_fidelity:g}")
+        sys.exit(Exit.NO)
+
+
+def _reaches(result: Recovery, share: float) -> bool:
+    """A fidelity that could not be measured reaches no share."""
+    if share == 1:
+        return result.verdict == "recovered"
+    both = result.on_real_rows, result.on_mixed_rows
+    return all(each is not None and each.right / each.rows >= share for each in both)
 
 
 def _result_text(result: Recovery) -> str:
-    lines = [str(result.rule), "", _verdict_text(result), _fidelity_text(result)]
+    is_held_out = result.measured_on == "held-out"
+    fidelity = fidelity_text(result.on_real_rows, result.on_mixed_rows, is_held_out)
+    lines = [str(result.rule), "", _verdict_text(result), fidelity]
     if unread := _unread(result):
         heading = "No effect seen" if result.doubt is None else "Not used"
         lines.append(f"{heading}: {', '.join(map(name_text, unread))}.")
@@ -95,27 +120,12 @@ def _result_text(result: Recovery) -> str:
 
 
 def _verdict_text(result: Recovery) -> str:
-    cost = f"size {result.size}, {_count_text(result.queries, 'query', 'queries')}"
-    known = f"{_count_text(result.answers, 'row', 'rows')} whose class is known"
+    cost = f"size {result.size}, {cost_text(result.queries, result.reused)}"
+    known = f"{count_text(result.answers, 'row', 'rows')} whose class is known"
     if result.doubt is None:
         return f"Recovered: right on all {known}; {cost}."
     wrong = f"Wrong on {result.errors:,} of the {known}"
     return f"Approximated: {result.doubt}.\n{wrong}; {cost}."
-
-
-def _fidelity_text(result: Recovery) -> str:
-    rows = _count_text(result.measured_rows, "row", "rows")
-    which = {
-        "held-out": f"{rows} of the sample, held out and not learned from",
-        "fresh": f"{rows} freshly mixed from the sample's columns, and not learned from",
-        "learned": f"the {rows} learned from; no other row could be found and asked",
-    }[result.measured_on]
-    percent = math.floor(round(result.fidelity * 1000, 6)) / 10  # so that 100% has no error
-    return f"Fidelity {percent:g}% on {which}."
-
-
-def _count_text(count: int, one: str, several: str) -> str:
-    return f"{count:,} {one if count == 1 else several}"
 
 
 def _unread(result: Recovery) -> list[str]:
@@ -133,6 +143,8 @@ def _result_json(result: Recovery) -> str:
         reason=result.doubt,
         measured_on=result.measured_on,
         measured_rows=result.measured_rows,
+        **fidelity_document(result.on_real_rows, result.on_mixed_rows),
+        reused=result.reused,
         answers=result.answers,
         errors=result.errors,
         failures=disagreement_documents(result.failures),

@@ -21,6 +21,7 @@ from npn.network.parts import Input
 from npn.network.tidy import numbered
 from npn.oracles.black_box import BlackBox
 from npn.oracles.handover import AS_THEY_ARE, Handover
+from npn.oracles.identity import Identity, of_object
 
 MAX_ENUMERATED = 20
 _FIRST_ROWS = 512
@@ -62,12 +63,16 @@ def learn_exactly(
 
 
 def learn_network(
-    target: Network, limits: Limits = NO_LIMITS, observer: Observer = ignore
+    target: Network,
+    limits: Limits = NO_LIMITS,
+    observer: Observer = ignore,
+    identity: Identity | None = None,
 ) -> Result:
     """`learn_exactly`, with a cache and an observer if they are wanted."""
     from npn.smt import Comparison
 
     check_boolean(target.inputs)
+    identity = identity or of_object(target)
     # One output of a circuit may read few of its inputs. A sample needs a column, though.
     inputs = used_inputs(target) or target.inputs[:1]
     trimmed = Network(inputs, used_units(target), target.output)
@@ -83,6 +88,7 @@ def learn_network(
         result = learn_table(
             _first_rows(trimmed.names),
             partial(evaluate, trimmed),
+            identity=identity,
             method=Frugal(teacher=teacher),
             limits=limits,
             observer=observer,
@@ -91,7 +97,9 @@ def learn_network(
             raise InternalError("the simplified network failed its final check")
     # An input that was left out may have the name of a new unit.
     network = numbered(target.inputs, result.network.units, result.network.output)
-    return replace(result, network=network, guarantee="exact")
+    return replace(
+        result, network=replace(network, origin=result.network.origin), guarantee="exact"
+    )
 
 
 def _first_rows(names: Sequence[str]) -> Table:
@@ -111,6 +119,7 @@ def learn_by_enumeration(
     limits: Limits,
     observer: Observer,
     handover: Handover = AS_THEY_ARE,
+    identity: Identity | None = None,
 ) -> Result:
     """Learn a black box that z3 cannot look into, with every row of bits for the sample."""
     if len(names) > MAX_ENUMERATED:
@@ -120,7 +129,12 @@ def learn_by_enumeration(
         )
     handover = handover.for_other_rows()
     result = learn_table(
-        cube_table(names), black_box, handover=handover, limits=limits, observer=observer
+        cube_table(names),
+        black_box,
+        identity=identity,
+        handover=handover,
+        limits=limits,
+        observer=observer,
     )
     return replace(result, guarantee="exact")
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral
@@ -16,24 +18,30 @@ from npn.data.containers import as_table, container_like, forms_of, raw_cells
 from npn.data.labels import as_bits, as_labels, is_one_class
 from npn.data.table import Bits, Table
 from npn.deadline import time_limit
-from npn.errors import InvalidInput, NotRepresentable
+from npn.errors import InvalidInput, NotRepresentable, OracleError, Undecided
 from npn.files import FilePath
 from npn.learner.events import Challenge, Challenged, Started, ignore
 from npn.learner.frugal.loop import Frugal
 from npn.learner.guarantee import HeldOut, measured, rows_to_hold_out
 from npn.learner.method import Method
+from npn.learner.open_cut_offs import OpenCutOff, open_cut_offs
 from npn.learner.problem import Event, Observer, Problem, input_variables
 from npn.learner.recheck import recheck
 from npn.network.model import Network, evaluate, used_inputs
 from npn.network.parts import observed_inputs
-from npn.oracles.black_box import BlackBox, by_batch
+from npn.oracles.black_box import BlackBox, Unreliable, by_batch
+from npn.oracles.fidelity import agreement, independent_rows, ranges_of
 from npn.oracles.handover import AS_THEY_ARE, Handover, check_spellings
+from npn.oracles.identity import UNNAMED, Identity, of_object
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.models import model_classes, predictor
+from npn.oracles.pins import confirm_pins, network_boundaries
 from npn.oracles.store import open_store
+from npn.origin import Agreement, Origin
 
 MAX_COLUMNS = 10_000
 MAX_CELLS = 500_000_000
+_MIXED_ROWS = 200
 _LATEST_ANSWERS = 512  # the challenge ends with so many rows that move the unread inputs
 
 
@@ -42,7 +50,8 @@ class Result:
     """A learned network, with what it cost and what is promised of it.
 
     Attributes:
-        network: It is nonoverlapping, and has an input to each column of the sample.
+        network: It is nonoverlapping, and has an input to each column of the sample. Its `origin`
+            has its fidelity on real rows and on mixed ones.
         queries: The number of rows that the oracle was really asked about.
         guarantee: `"sample"` if it is right on every row learned from; `"pac"` if it is probably
             nearly right on new rows too; `"exact"` if it is right on all rows.
@@ -51,6 +60,9 @@ class Result:
         held_out: Its error on the rows that were set aside, if any were.
         challenge: The `rows` on which the learner tried to show its own network wrong, the `errors`
             that it found there, and why that was `cut_short`, if it was. `None` if it did not try.
+        reused: The number of answers from the cache or the `labels` that were not asked again.
+        open_cut_offs: Without `refine`, the `column` of each cut-off that may lie anywhere between
+            two values, `below` and `above`.
     """
 
     network: Network
@@ -60,6 +72,8 @@ class Result:
     is_one_class: bool = False
     held_out: HeldOut | None = None
     challenge: Challenge | None = None
+    reused: int = 0
+    open_cut_offs: tuple[OpenCutOff, ...] = ()
 
     @property
     def dropped(self) -> tuple[str, ...]:
@@ -110,8 +124,8 @@ def learn(
             a fitted classifier, whose second class counts as 1. It is given frames if `rows` is
             one, and else arrays, with the same types. Its rows are made only of values that occur
             in each column.
-        labels: The oracle's labels for `rows`, if they are known. They are trusted after a spot
-            check, which saves a query to each row.
+        labels: The oracle's labels for `rows`, if they are known. That saves most of their
+            queries: the rows that pin a condition and some others are still asked.
         names: The names of an array's columns, by default x0, x1, ... A frame has its own.
         refine: Whether the oracle may also be asked about values between those in a column, to
             pin each boundary.
@@ -157,7 +171,8 @@ def learn(
             table,
             by_batch(predictor(oracle), container_like(rows)),
             known_labels,
-            handover=Handover(forms_of(rows, table)),
+            identity=of_object(oracle),
+            handover=Handover(forms_of(rows, table), warn=partial(warnings.warn, stacklevel=2)),
             method=Frugal(refine=bool(refine)),
             holdout=holdout,
             confidence=confidence,
@@ -184,6 +199,7 @@ def learn_table(
     black_box: BlackBox,
     labels: Bits | None = None,
     *,
+    identity: Identity | None = None,
     handover: Handover = AS_THEY_ARE,
     method: Method | None = None,
     holdout: float = 0,
@@ -191,7 +207,10 @@ def learn_table(
     limits: Limits = NO_LIMITS,
     observer: Observer = ignore,
 ) -> Result:
-    """`learn` by any method, once the sample and the black box are in this package's own forms."""
+    """`learn` by any method, once the sample and the black box are in this package's own forms.
+
+    Without the oracle's `identity` the network gets no origin, and no query is spent on one.
+    """
     check_size(table.height, len(table.names))
     is_held = rows_to_hold_out(table.height, holdout, confidence)
     method = method or Frugal()
@@ -203,7 +222,10 @@ def learn_table(
             challenge = event.challenge
         observer(event)
 
-    with time_limit(limits.timeout), open_store(limits.cache, table.names) as store:
+    with (
+        time_limit(limits.timeout),
+        open_store(limits.cache, table.names, identity or UNNAMED, handover.warn) as store,
+    ):
         # Not even the values of the rows that are held out may guide the learner.
         seen = table.take(np.flatnonzero(~is_held)) if holdout else table
         codebook, rows = encode(seen, with_grid=method.asks_between_values, forms=handover.forms)
@@ -225,6 +247,10 @@ def learn_table(
         network = method(problem, observed_inputs(table))
 
         recheck(network, problem)
+        confirm_pins(
+            oracle,
+            lambda rows: (x for _, x in network_boundaries(network, codebook.decode(rows))),
+        )
         if handover.others:
             # Supplied labels are the oracle's answers in the right form, whichever that is.
             since = max(after_sample, oracle.answer_count - _LATEST_ANSWERS)
@@ -232,6 +258,17 @@ def learn_table(
             handover.check_unread(oracle, _unread(network), np.concatenate(asked), table)
         wrong = oracle.disagreements(partial(evaluate, network), since=after_sample)
         held_out = measured(evaluate(network, unseen), truth, confidence) if holdout else None
+        still_open = () if method.asks_between_values else open_cut_offs(network, oracle)
+        if identity is not None:
+            real, errors = (held_out.rows, held_out.errors) if held_out else (table.height, 0)
+            origin = Origin(
+                verdict="learned",
+                oracle=identity.name,
+                on_real_rows=Agreement(real - errors, real),
+                on_mixed_rows=_on_mixed_rows(network, oracle, rows),
+                ranges=ranges_of(codebook, rows),
+            )
+            network = replace(network, origin=origin)
     return Result(
         network=network,
         queries=oracle.queries,
@@ -240,7 +277,25 @@ def learn_table(
         is_one_class=is_one_class(problem.labels),
         held_out=held_out,
         challenge=challenge,
+        reused=oracle.reused,
+        open_cut_offs=still_open,
     )
+
+
+def _on_mixed_rows(
+    network: Network, oracle: MembershipOracle, sample: WideRows
+) -> Agreement | None:
+    """Nothing that is promised needs these rows, so no limit or failure on them ends the run."""
+    count = int(min(_MIXED_ROWS, oracle.queries_left))
+    rows = independent_rows(sample, count, seed=oracle.answer_count)
+    try:
+        with suppress(Undecided):
+            return agreement(oracle(rows) != evaluate(network, oracle.codebook.decode(rows)))
+    except Unreliable:
+        raise
+    except OracleError:
+        pass
+    return None
 
 
 def first_problem(oracle: MembershipOracle, rows: WideRows, observer: Observer) -> Problem:

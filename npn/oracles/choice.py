@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from npn.formats.circuits import Reading
 from npn.network.model import Network
 from npn.oracles.black_box import BlackBox, by_batch, by_row, checked
 from npn.oracles.classes import Classes
+from npn.oracles.identity import UNNAMED, Identity, of_command, of_file, of_object
 from npn.oracles.keywords import BATCH_ADVICE, keywords_for
 from npn.oracles.models import OnnxModel, predictor
 from npn.oracles.program import running
@@ -44,6 +45,7 @@ class NamedOracle:
     """numpy's name for the type of each input, if it declares them."""
     tells_numbers_apart: bool = False
     """Whether it can see that a 1 is a truth, an integer or a float."""
+    identity: Identity = UNNAMED
 
     @property
     def network(self) -> Network | None:
@@ -72,15 +74,19 @@ def oracle_at(
     if reference.lower().endswith(".onnx"):
         model = OnnxModel(reference, reading.warn, classes)
         names = model.names(columns)
-        return NamedOracle(model.black_box, names, types=model.types(names))
+        return NamedOracle(
+            model.black_box, names, types=model.types(names), identity=of_file(reference)
+        )
     if reference.lower().endswith(_PICKLES):
         raise InvalidInput(f"{reference}: load it in a Python file, and pass FILE.py:model")
     # The name of a file may have a colon too.
     if reference.endswith(".py") or (":" in reference and not Path(reference).exists()):
-        return python_oracle(
-            load_object(reference), reference, columns, batch=batch, classes=classes
-        )
-    return model_oracle(reading.model(reference), classes)
+        found = load_object(reference)
+        oracle = python_oracle(found, reference, columns, batch=batch, classes=classes)
+    else:
+        found = reading.model(reference)
+        oracle = model_oracle(found, classes)
+    return replace(oracle, identity=of_object(found, reference))
 
 
 def model_oracle(model: Network | Rule, classes: Classes | None) -> NamedOracle:
@@ -112,7 +118,7 @@ def program_oracle(
                     stack.close()
                 raise
 
-        yield NamedOracle(ask, columns)
+        yield NamedOracle(ask, columns, identity=of_command(command))
 
 
 def python_oracle(

@@ -25,6 +25,9 @@ SPOT_CHECKS = 32
 the store leave over are for the rows of a refusal."""
 _CHECKS_OF_LABELS = 16
 _CHECKS_OF_THE_STORE = 8
+_QUERIES_FOR_PINS = 64  # are kept back once an answer is reused, or a quarter of a small budget
+_FROM_THE_STORE = 0  # in place of the number of a labelled row
+_ROWS_NAMED = 5
 
 _CELLS_AT_ONCE = 4_000_000
 _FASTEST_GROWTH = 4  # of the batches between two saves
@@ -66,9 +69,16 @@ class MembershipOracle:
         """The label of each row by its key, in the order in which they became known."""
         self._aside: dict[bytes, int] = {}
         """Answers that have been paid for, but which the learner has not yet asked for."""
-        self._memories = {frozenset[tuple[str, str]](): (self._known, self._aside)}
-        """Those two for each set of columns that have been given in an unusual form."""
+        self._unconfirmed: dict[bytes, int] = {}
+        """The rows whose label was supplied or stored, and that the black box has not been given.
+        Each has its number in the sample, or `_FROM_THE_STORE`."""
+        self._memories = {
+            frozenset[tuple[str, str]](): (self._known, self._aside, self._unconfirmed)
+        }
+        """Those three for each set of columns that have been given in an unusual form."""
         self.use(forms or {})
+        self._reused_without_codes = 0
+        self._keeps_queries_for_pins = True
         self._spot_checks_left = SPOT_CHECKS
         self._store_checks_left = _CHECKS_OF_THE_STORE
         self._rows_between_saves = 1
@@ -87,7 +97,8 @@ class MembershipOracle:
         """Ask in these forms from now on. Answers that were given to others do not count."""
         self.forms = forms
         unusual = frozenset((name, form.name) for name, form in forms.items() if form.name)
-        self._known, self._aside = self._memories.setdefault(unusual, ({}, {}))
+        memory = self._memories.setdefault(unusual, ({}, {}, {}))
+        self._known, self._aside, self._unconfirmed = memory
 
     def at_values(self, table: Table) -> Labels:
         """The labels of rows whose values the codebook may lack.
@@ -105,12 +116,13 @@ class MembershipOracle:
         """Ask through a copy of this oracle with the table's codebook, and take over its counts."""
         other = copy(self)
         other.codebook, rows = encode(table)
-        other._known, other._aside = {}, {}
+        other._known, other._aside, other._unconfirmed = {}, {}, {}
         other._store_checks_left = 0
         try:
             return other(rows)
         finally:
             self.queries, self.calls = other.queries, other.calls
+            self._reused_without_codes += len(other._unconfirmed)
 
     def held_out_labels(self, table: Table) -> Labels:
         """`at_values`, with the answers kept aside, where they cannot guide the learner."""
@@ -123,6 +135,16 @@ class MembershipOracle:
     def answer_count(self) -> int:
         """The number of rows whose label is known, whether it was asked for, stored or supplied."""
         return len(self._known)
+
+    @property
+    def reused(self) -> int:
+        """The number of answers that were supplied or stored, and have not been asked again."""
+        by_form = (len(unconfirmed) for _, _, unconfirmed in self._memories.values())
+        return sum(by_form) + self._reused_without_codes
+
+    def unconfirmed_rows(self) -> WideRows:
+        """The rows of such answers, as far as they are `known_rows`."""
+        return self.codebook.from_keys([key for key in self._unconfirmed if key in self._known])
 
     def known_rows(self, *, since: int) -> WideRows:
         """The rows whose labels have become known `since` an earlier `answer_count`."""
@@ -161,42 +183,70 @@ class MembershipOracle:
                     f"rows {row_numbers[keys.index(key)]} and {row_numbers[row]} of the sample "
                     "are equal, but their labels differ"
                 )
+        for key, number in zip(keys, row_numbers.tolist(), strict=True):
+            if key not in self._known:
+                self._unconfirmed.setdefault(key, number)
         refuted = [
             row for row, key in enumerate(keys) if self._known.get(key, labels[row]) != labels[row]
         ]
+        if refuted:
+            self.confirm(rows[refuted[:1]])  # the fault may be the cache's
+            answers = self(rows[refuted])
+            raise self._denial(rows[refuted], labels[refuted], answers, row_numbers[refuted])
         self._known.update(supplied)
-        checked = (
-            np.array(refuted[:1]) if refuted else _some_of_each_class(labels, _CHECKS_OF_LABELS)
-        )
-        checked = checked[first_occurrences(rows[checked])]
-        changed = self._spot_check(rows[checked], labels[checked])
-        if changed is not None:
-            row, answer = checked[changed[0]], changed[1]
-            raise OracleError(
-                f"row {row_numbers[row]} of the sample has the label {self._name(labels[row])}, "
-                f"but the oracle answers {self._name(answer)} ({self._text(rows[row])})"
-            )
+        checked = rows[_some_of_each_class(labels, _CHECKS_OF_LABELS)]
+        self.confirm(checked[first_occurrences(checked)])
 
     def confirm(self, rows: WideRows) -> None:
         """Ask again about rows on which much depends, as far as the spot checks reach."""
-        labels = self(rows)
-        if (changed := self._spot_check(rows, labels)) is not None:
-            row, answer = changed
-            raise OracleError(
-                f"the oracle contradicts itself, or a label that was supplied or stored: the row "
-                f"{self._text(rows[row])} had the label {self._name(labels[row])}, "
-                f"and now gets {self._name(answer)}"
-            )
+        self._spot_check(rows, self(rows))
 
-    def _spot_check(self, rows: WideRows, labels: Labels) -> tuple[int, int] | None:
-        """The first of the rows to which the black box now gives another label, with that label."""
+    def ask_again(self, rows: WideRows) -> None:
+        """Raise `Unreliable` unless the black box still gives these rows their known labels."""
+        self._compare(rows, self(rows))
+
+    def release_queries_for_pins(self) -> None:
+        """From now on, the queries that were kept for asking again may be spent."""
+        self._keeps_queries_for_pins = False
+
+    def _spot_check(self, rows: WideRows, labels: Labels) -> None:
         count = min(len(rows), self._spot_checks_left)
-        if count == 0:
-            return None
         self._spot_checks_left -= count
-        answers = self._ask(rows[:count])
-        row = first_true(answers != labels[:count])
-        return None if row is None else (row, int(answers[row]))
+        self._compare(rows[:count], labels[:count])
+
+    def _compare(self, rows: WideRows, labels: Labels) -> None:
+        if not len(rows):
+            return
+        answers = self._ask(rows)
+        numbers = [self._unconfirmed.pop(key, None) for key in self.codebook.keys(rows)]
+        row = first_true(answers != labels)
+        if row is None:
+            return
+        text, old, new = self._text(rows[row]), self._name(labels[row]), self._name(answers[row])
+        if numbers[row] is None:
+            raise Unreliable(
+                f"the oracle contradicts itself: the row {text} had the label {old}, "
+                f"and now gets {new}"
+            )
+        if self._store is not None and numbers[row] == _FROM_THE_STORE:
+            raise Unreliable(
+                f"the cache {self._store.path} has the label {old} for the row {text}, but the "
+                f"oracle now answers {new}; if it has changed, give it a new cache file"
+            )
+        denied = [k for k in np.flatnonzero(answers != labels) if numbers[k]]
+        in_sample = np.array([numbers[k] for k in denied])
+        raise self._denial(rows[denied], labels[denied], answers[denied], in_sample)
+
+    def _denial(
+        self, rows: WideRows, labels: Labels, answers: Labels, numbers: Indices
+    ) -> OracleError:
+        """The error for rows of the sample whose supplied labels are not the oracle's."""
+        lines = [
+            f"row {numbers[k]} of the sample has the label {self._name(labels[k])}, "
+            f"but the oracle answers {self._name(answers[k])} ({self._text(rows[k])})"
+            for k in np.argsort(numbers)[:_ROWS_NAMED]
+        ]
+        return Unreliable("\n".join([*lines, "Correct the labels, or leave them all out"]))
 
     def _find_out(self, rows: WideRows) -> Labels:
         """The labels of distinct rows that are not in memory."""
@@ -208,6 +258,9 @@ class MembershipOracle:
         stored = [self._store.get(key) for key in keys]
         is_stored = np.array([label is not None for label in stored])
         labels: Labels = np.array([self._label(label) for label in stored], self._label_type)
+        self._unconfirmed.update(
+            dict.fromkeys(self.codebook.keys(rows[is_stored]), _FROM_THE_STORE)
+        )
         self._check_stored(rows[is_stored], labels[is_stored])
         waiting = np.flatnonzero(~is_stored)
         while len(waiting):
@@ -228,15 +281,14 @@ class MembershipOracle:
         """Ask again about the first few stored rows of a run, in case the black box has changed."""
         count = min(len(rows), self._store_checks_left)
         self._store_checks_left -= count
-        if (changed := self._spot_check(rows[:count], labels[:count])) is not None:
-            row, _ = changed
-            raise Unreliable(
-                f"the cache has the label {self._name(labels[row])} for the row "
-                f"{self._text(rows[row])}, but the oracle now disagrees"
-            )
+        self._spot_check(rows[:count], labels[:count])
 
     def _ask(self, rows: WideRows) -> Labels:
-        return self.ask_as_written(written(self.codebook.decode(rows), self.forms))
+        return self.ask_afresh(self.codebook.decode(rows))
+
+    def ask_afresh(self, table: Table) -> Labels:
+        """Ask about values, with or without codes, past the memory and the store."""
+        return self.ask_as_written(written(table, self.forms))
 
     def ask_as_written(self, cells: Table) -> Labels:
         """The only call of the black box, so that every query is counted. It keeps no answer."""
@@ -251,7 +303,10 @@ class MembershipOracle:
 
     @property
     def queries_left(self) -> float:
-        return self.max_queries - self.reserved - self.queries
+        left = self.max_queries - self.reserved - self.queries
+        if self._keeps_queries_for_pins and left < math.inf:
+            left -= min(len(self._unconfirmed), _QUERIES_FOR_PINS, self.max_queries // 4)
+        return max(left, 0)
 
     @property
     def _rows_at_once(self) -> int:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from npn.data.raw import gaps_in
 from npn.data.table import Table
 from npn.errors import InvalidInput
 from npn.files import FilePath, check_format, located
+from npn.oracles.identity import UNNAMED, Identity
 from npn.rules.parts import Outcome
 
 FORMAT = "npn-query-cache"
@@ -22,23 +23,38 @@ VERSION = 1
 VERSION_WITH_CLASSES = 2
 """A cache gets it with its first label that is not 0 or 1. That is kept as `class:` and JSON."""
 _CLASS = "class:"
+_FIRST_TABLE = "answers"
+_LAST_WAIT = 2000  # milliseconds, for another program to let go of the file
 
 
 class AnswerStore:
-    """The answers in a database, which is set up if it is empty, and else must be for `names`."""
+    """The answers in a database, which is set up if it is empty, and else must be for `names`.
+
+    The oracle that made it has the first table, and any other gets a table of its own. If the file
+    does not say which oracle made it, each may read the first table, and none writes to it.
+    """
 
     def __init__(
-        self, database: sqlite3.Connection, names: Sequence[str], with_classes: bool
+        self,
+        database: sqlite3.Connection,
+        path: FilePath,
+        names: Sequence[str],
+        fingerprint: str,
+        with_classes: bool,
     ) -> None:
+        self.path = path
+        self.unsaved: dict[str, Outcome] = {}
+        """The answers that wait for another program to let go of the file."""
         self._database = database
         self._names = sorted(names)
-        with database:
-            database.execute("BEGIN IMMEDIATE")  # two runs must not both set it up
-            tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
-            if not tables:
-                self._create()
-            elif "about" not in tables:
-                raise InvalidInput(f"this database is not an {FORMAT}")
+        if not self._tables():  # or a reader would hold up even this
+            with database:
+                database.execute("BEGIN IMMEDIATE")  # two runs must not both set it up
+                if not self._tables():
+                    self._create(fingerprint)
+        tables = self._tables()
+        if "about" not in tables:
+            raise InvalidInput(f"this database is not an {FORMAT}")
         about = dict(database.execute("SELECT key, value FROM about"))
         has_classes = about.get("version") == VERSION_WITH_CLASSES
         check_format(about, FORMAT, VERSION_WITH_CLASSES if has_classes else VERSION)
@@ -49,12 +65,45 @@ class AnswerStore:
                 f"the cache was made for the columns {about.get('columns')}, "
                 f"not {json.dumps(self._names)}"
             )
+        maker = about.get("oracle")
+        self._table = _FIRST_TABLE if maker == fingerprint else f"answers_{fingerprint}"
+        self._readable = [self._table] if self._table in tables else []
+        if maker is None:
+            self._readable.append(_FIRST_TABLE)
+        self.is_of_other_oracles = not self._readable
+        with self._waiting(0), suppress(sqlite3.OperationalError):
+            database.execute("PRAGMA journal_mode = WAL")  # in which no reader blocks a writer
 
-    def _create(self) -> None:
+    def _tables(self) -> set[str]:
+        return {name for (name,) in self._database.execute("SELECT name FROM sqlite_master")}
+
+    def _create(self, fingerprint: str) -> None:
         self._database.execute("CREATE TABLE about (key TEXT PRIMARY KEY, value)")
-        self._database.execute("CREATE TABLE answers (row TEXT PRIMARY KEY, label INTEGER)")
-        about = {"format": FORMAT, "version": VERSION, "columns": json.dumps(self._names)}
+        self._create_table(_FIRST_TABLE)
+        about = {
+            "format": FORMAT,
+            "version": VERSION,
+            "columns": json.dumps(self._names),
+            "oracle": fingerprint,
+        }
         self._database.executemany("INSERT INTO about VALUES (?, ?)", about.items())
+
+    def _create_table(self, name: str) -> None:
+        columns = "row TEXT PRIMARY KEY, label INTEGER"
+        self._database.execute(f"CREATE TABLE IF NOT EXISTS {name} ({columns})")
+
+    @contextmanager
+    def _waiting(self, milliseconds: int) -> Iterator[None]:
+        """Wait so long for a lock, and then leave the work inside undone."""
+        (usual,) = self._database.execute("PRAGMA busy_timeout").fetchone()
+        self._database.execute(f"PRAGMA busy_timeout = {milliseconds}")
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise
+        finally:
+            self._database.execute(f"PRAGMA busy_timeout = {usual}")
 
     def keys(self, table: Table, forms: Forms) -> list[str]:
         """Each row's values as text, with the columns in the order of their names.
@@ -76,20 +125,33 @@ class AnswerStore:
         return [",".join(row) for row in zip(*columns, strict=True)]
 
     def get(self, key: str) -> Outcome | None:
-        found = self._database.execute("SELECT label FROM answers WHERE row = ?", [key]).fetchone()
-        label: Outcome | None = None if found is None else found[0]
-        return json.loads(label.removeprefix(_CLASS)) if isinstance(label, str) else label
+        for table in self._readable:
+            for (label,) in self._database.execute(
+                f"SELECT label FROM {table} WHERE row = ?", [key]
+            ).fetchall():
+                found: Outcome = (
+                    json.loads(label.removeprefix(_CLASS)) if isinstance(label, str) else label
+                )
+                return found
+        return None
 
     def add(self, keys: Sequence[str], labels: Sequence[Outcome]) -> None:
-        stored = [
-            x if isinstance(x, int) and x in (0, 1) else _CLASS + json.dumps(x) for x in labels
-        ]
-        with self._database:
-            if any(isinstance(label, str) for label in stored):
-                update = "UPDATE about SET value = ? WHERE key = 'version'"
-                self._database.execute(update, [VERSION_WITH_CLASSES])
-            answers = zip(keys, stored, strict=True)
-            self._database.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?)", answers)
+        for key, x in zip(keys, labels, strict=True):
+            self.unsaved[key] = x if isinstance(x, int) and x in (0, 1) else _CLASS + json.dumps(x)
+        self.save(0)
+
+    def save(self, milliseconds: int) -> None:
+        """Write the unsaved answers, unless the file stays locked for so long."""
+        with self._waiting(milliseconds):
+            with self._database:
+                self._database.execute("BEGIN EXCLUSIVE")
+                self._create_table(self._table)
+                if any(isinstance(label, str) for label in self.unsaved.values()):
+                    update = "UPDATE about SET value = ? WHERE key = 'version'"
+                    self._database.execute(update, [VERSION_WITH_CLASSES])
+                insert = f"INSERT OR IGNORE INTO {self._table} VALUES (?, ?)"
+                self._database.executemany(insert, self.unsaved.items())
+            self.unsaved.clear()
 
 
 def _value_text(value: object) -> str:
@@ -98,16 +160,35 @@ def _value_text(value: object) -> str:
 
 @contextmanager
 def open_store(
-    path: FilePath | None, names: Sequence[str], *, with_classes: bool = False
+    path: FilePath | None,
+    names: Sequence[str],
+    oracle: Identity = UNNAMED,
+    warn: Callable[[str], None] = lambda _message: None,
+    *,
+    with_classes: bool = False,
 ) -> Iterator[AnswerStore | None]:
-    """The store at `path` for rows with these columns; without a path, none."""
+    """The store at `path` for this oracle and rows with these columns; without a path, none."""
     if path is None:
         yield None
         return
     try:
         with closing(sqlite3.connect(path)) as database:
             with located(path):
-                store = AnswerStore(database, names, with_classes)
-            yield store
+                store = AnswerStore(database, path, names, oracle.fingerprint(), with_classes)
+            if store.is_of_other_oracles:
+                warn(
+                    f"the cache {path} was filled by another oracle, or by this one before it was "
+                    "changed; those answers are kept, and not used"
+                )
+            try:
+                yield store
+            finally:
+                if store.unsaved:
+                    store.save(_LAST_WAIT)
+                if store.unsaved:
+                    warn(
+                        f"another program kept the cache {path} locked, so "
+                        f"{len(store.unsaved):,} new answers could not be added to it"
+                    )
     except sqlite3.Error as error:
         raise InvalidInput(f"{path}: cannot use this as a query cache: {error}") from None

@@ -84,6 +84,8 @@ def _values(column: RawColumn, form: Form, whole_steps: int) -> Column:
     reach = float(sizes.max())
     for _ in range(_MOST_GRIDS):
         reach /= _NARROWER
+        # No grid is spent on the empty stretch below a far outlier.
+        reach = min(reach, _NARROWER * float(sizes[sizes <= reach].max(initial=0)))
         if reach <= np.quantile(sizes, 0.25):
             break
         part = values[np.abs(values) <= reach]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -39,7 +39,8 @@ class Judge:
 
     def __init__(self, model: Network | Rule, subject: Questioned) -> None:
         self._subject, self._classes = subject, Classes()
-        self._predict = model_oracle(model, self._classes).black_box
+        # Without its origin it labels fractions at its cut-offs too, which the oracle then judges.
+        self._predict = model_oracle(replace(model, origin=None), self._classes).black_box
         self._read = read_columns(model)
 
     def predict(self, rows: WideRows) -> Indices:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral
 from typing import Any, Literal, TypeAlias
@@ -17,11 +17,14 @@ from npn.deadline import time_limit
 from npn.errors import InvalidInput, Undecided
 from npn.files import FilePath
 from npn.learner.run import Limits
+from npn.oracles.fidelity import agreement, independent_rows, ranges_of
 from npn.oracles.handover import Handover
+from npn.oracles.pins import confirm_pins
 from npn.oracles.store import open_store
+from npn.origin import Agreement, Origin
 from npn.recovery import budget, supplied
+from npn.recovery.boundaries import rule_boundaries, sharpened
 from npn.recovery.disagreements import Disagreement, Judge
-from npn.recovery.likeness import rows_like
 from npn.recovery.questioning import Questioned
 from npn.recovery.search import Found, search
 from npn.recovery.sources import Source, python_source, read_columns
@@ -31,8 +34,7 @@ MeasuredOn: TypeAlias = Literal["held-out", "fresh", "learned"]
 
 _FEWEST_HELD_OUT = 50
 _MOST_LEARNED_FROM = 5_000
-_FRESH_ROWS = 500
-_DRAWS_FOR_FRESH_ROWS = 20_000
+_MIXED_ROWS = 1000
 _MOST_SEARCHES = 3
 _MOST_CORRECTIONS = 500  # the rows that a rule failed, and that the next search is given
 _LATEST_ANSWERS = 512
@@ -44,14 +46,18 @@ class Recovery:
     """A rule, with what it cost and how far it can be trusted.
 
     Attributes:
-        rule: It has a field to each column that the oracle takes.
+        rule: It has a field to each column that the oracle takes, and its `origin`.
         doubt: Why the rule is only an approximation; `None` if it is recovered.
-        fidelity: The share of the measured rows on which it agrees with the oracle.
-        measured_rows: How many rows that was.
-        measured_on: Which rows: `"held-out"` ones of the sample; or `"fresh"` ones, which mix its
-            columns. The search saw neither. Only if no such row could be asked, they are those
-            that it `"learned"` from.
+        on_real_rows: On how many `rows` of the sample it is `right`: those that were held out if
+            `measured_on` says so, and else all that were labelled.
+        on_mixed_rows: The same for rows whose cells were drawn from the sample's columns
+            independently; `None` if the budget left none to ask about.
+        fidelity: One of those two as a share.
+        measured_rows: Of how many rows.
+        measured_on: Which of the two: `"held-out"` real rows if there are any; else the mixed
+            ones, which are `"fresh"`; else the real rows that it `"learned"` from.
         queries: The number of rows that the oracle was really asked about.
+        reused: The number of answers from the cache or the `labels` that were not asked again.
         answers: The number of different rows on which the rule was rechecked.
         errors: On how many of those it fails.
         failures: A few of them, each with its `row` and the classes of `oracle` and `model`.
@@ -59,10 +65,13 @@ class Recovery:
 
     rule: Rule
     doubt: str | None
+    on_real_rows: Agreement
+    on_mixed_rows: Agreement | None
     fidelity: float
     measured_rows: int
     measured_on: MeasuredOn
     queries: int
+    reused: int
     answers: int
     errors: int
     failures: tuple[Disagreement, ...]
@@ -97,8 +106,8 @@ def recover(
         oracle: The black box: a function with a keyword to each column, which gets a text as `str`
             and an empty cell as `None`; or a fitted model, or a function of one batch, which gets
             rows like `rows`. A class is a truth, a number, a text, or a tuple of several outputs.
-        labels: The oracle's classes for `rows`, if they are known. They are trusted after a spot
-            check, which saves a query to each row.
+        labels: The oracle's classes for `rows`, if they are known. That saves most of their
+            queries: the rows that pin a condition and some others are still asked.
         names: The names of an array's columns, by default x0, x1, ... A frame has its own.
         max_size: The most conditions and weights that the rule may have.
         max_queries: The most rows that the oracle may be asked about. By default it is 28,900 more
@@ -138,34 +147,38 @@ def recover_source(
     source: Source, labels: Sequence[object] | None, max_size: int | None, limits: Limits
 ) -> Recovery:
     """`recover`, once the sample and the black box are in this package's own forms."""
-    names = list(source.columns)
-    with time_limit(limits.timeout), open_store(limits.cache, names, with_classes=True) as store:
+    names, warn = list(source.columns), source.handover.warn
+    with (
+        time_limit(limits.timeout),
+        open_store(limits.cache, names, source.identity, warn, with_classes=True) as store,
+    ):
         subject = budget.within_limits(source, store, limits)
         handover = budget.settled(subject, source, is_labelled=labels is not None)
         if labels is not None:
             supplied.trust(subject, source.classes, labels)
         sample = _labelled_sample(subject)
-        # A budget that is too small for the sample may leave nothing for fresh rows.
+        # A budget that is too small for the sample may leave nothing for mixed rows.
         holds_out = len(sample) >= 5 * _FEWEST_HELD_OUT or len(sample) < len(subject.sample)
         held_out = len(sample) // 5 if holds_out else 0
         learned, held = np.split(sample, [min(len(sample) - held_out, _MOST_LEARNED_FROM)])
 
         found = _searched(subject, learned, max_size)
-        measured, measured_on = _rows_to_measure(subject, held, found)
+        mixed = _mixed_rows(subject)
         for _ in range(_MOST_SEARCHES - 1):
             wrong = _failures(subject, found.rule)
             if found.doubt is not None or not len(wrong):
                 break
             # The rule seemed exact, and is not. What showed that is no longer unseen.
-            seen = [learned, measured[:_MOST_LEARNED_FROM], wrong[:_MOST_CORRECTIONS]]
-            learned = np.concatenate(seen)
+            seen = [learned, held[:_MOST_LEARNED_FROM], wrong[:_MOST_CORRECTIONS]]
+            learned, held = np.concatenate(seen), held[:0]
             again = _searched(subject, learned, max_size)
             found = min(again, found, key=lambda each: len(_failures(subject, each.rule)))
-            measured, measured_on = _rows_to_measure(subject, held[:0], found)
+            mixed = _mixed_rows(subject)
 
+        found = _confirmed(subject, found)
         if found.doubt is None:
             _check_unread(subject, source, handover, found.rule, learned)
-        return _rechecked(subject, found, sample, measured, measured_on)
+        return _rechecked(subject, source, found, sample, held, mixed)
 
 
 def _labelled_sample(subject: Questioned) -> WideRows:
@@ -180,40 +193,33 @@ def _labelled_sample(subject: Questioned) -> WideRows:
 
 def _searched(subject: Questioned, rows: WideRows, max_size: int | None) -> Found:
     left = subject.queries_left
-    with budget.spending(subject, queries=left - min(_FRESH_ROWS, left // 5), time_share=0.6):
-        return search(subject, rows, max_size)
+    with budget.spending(subject, queries=left - min(_MIXED_ROWS, left // 5), time_share=0.6):
+        found = search(subject, rows, max_size)
+    if found.doubt is not None:
+        return found
+    try:
+        with budget.spending(subject, queries=subject.queries_left, time_share=0.5):
+            return replace(found, rule=sharpened(found.rule, subject))
+    except Undecided as reason:
+        return replace(found, doubt=f"the cut-offs could not be pinned: {reason}")
 
 
-def _rows_to_measure(
-    subject: Questioned, held: WideRows, found: Found
-) -> tuple[WideRows, MeasuredOn]:
-    """Labelled rows that the search has not seen, if there are any."""
-    unseen = subject.unknown(held)
-    if len(unseen) < _FEWEST_HELD_OUT:
-        with budget.spending(subject, queries=_FRESH_ROWS, time_share=0.6):
-            fresh = budget.affordable(subject, _fresh_rows(subject, is_exact=found.doubt is None))
-        if len(fresh) > len(unseen):
-            return fresh, "fresh"
-    return (unseen, "held-out") if len(unseen) else (subject.known()[0], "learned")
+def _mixed_rows(subject: Questioned) -> WideRows:
+    """They are labelled, and drawn anew after each search, which therefore cannot fit them."""
+    rows = independent_rows(subject.sample, _MIXED_ROWS, seed=len(subject.known()[0]))
+    with budget.spending(subject, queries=_MIXED_ROWS, time_share=0.6):
+        return budget.affordable(subject, rows)
 
 
-def _fresh_rows(subject: Questioned, *, is_exact: bool) -> WideRows:
-    """Each cell is that of some row of the sample. Where those run out, any cell may come.
-
-    An approximation is only meant for rows like the sample's, so it gets such rows first.
-    """
-    random = np.random.default_rng(len(subject.known()[0]))
-    count = 0 if is_exact else 2 * _FRESH_ROWS
-    found = subject.unknown(distinct(rows_like(subject.scales, subject.sample, count, random)))
-    every_code = [
-        np.arange(scale.empty + scale.field.may_be_empty, dtype=np.uint32)
-        for scale in subject.scales
-    ]
-    for columns in (list(subject.sample.T), every_code):
-        if len(found) < _FEWEST_HELD_OUT:
-            drawn = [random.choice(column, _DRAWS_FOR_FRESH_ROWS) for column in columns]
-            found = subject.unknown(distinct(np.concatenate([found, np.stack(drawn, axis=1)])))
-    return found[:_FRESH_ROWS]
+def _confirmed(subject: Questioned, found: Found) -> Found:
+    """No rule is recovered on the word of a cache or of supplied labels alone."""
+    try:
+        with budget.spending(subject, queries=np.inf, time_share=0.7):
+            confirm_pins(subject.oracle, partial(rule_boundaries, found.rule, subject))
+    except Undecided as reason:
+        doubt = f"the reused answers that pin it could not be asked again: {reason}"
+        return replace(found, doubt=found.doubt or doubt)
+    return found
 
 
 def _failures(subject: Questioned, rule: Rule) -> WideRows:
@@ -233,7 +239,12 @@ def _check_unread(
 
 
 def _rechecked(
-    subject: Questioned, found: Found, sample: WideRows, measured: WideRows, on: MeasuredOn
+    subject: Questioned,
+    source: Source,
+    found: Found,
+    sample: WideRows,
+    held: WideRows,
+    mixed: WideRows,
 ) -> Recovery:
     """The verdict rests on the rule's own evaluator, and on nothing that the search has claimed."""
     judge, wrong = Judge(found.rule, subject), _failures(subject, found.rule)
@@ -241,13 +252,28 @@ def _rechecked(
     with suppress(Undecided), budget.spending(subject, queries=len(shown), time_share=0.5):
         subject.oracle.confirm(subject.narrowed(shown))
     contradicted = "the oracle contradicts the best rule that was found" if len(wrong) else None
+    doubt = found.doubt or contradicted
+    on_real, on_mixed = (agreement(judge.errs(x)) for x in (held if len(held) else sample, mixed))
+    assert on_real is not None  # a run has at least one answer
+    measured_on: MeasuredOn = "held-out" if len(held) else "fresh" if on_mixed else "learned"
+    measured = on_mixed if on_mixed and not len(held) else on_real
+    origin = Origin(
+        verdict="recovered" if doubt is None else "approximated",
+        oracle=source.identity.name,
+        on_real_rows=on_real,
+        on_mixed_rows=on_mixed,
+        ranges=ranges_of(subject.oracle.codebook, subject.oracle.known_rows(since=0)),
+    )
     return Recovery(
-        rule=found.rule,
-        doubt=found.doubt or contradicted,
-        fidelity=float((~judge.errs(measured)).mean()),
-        measured_rows=len(measured),
-        measured_on=on,
+        rule=replace(found.rule, origin=origin),
+        doubt=doubt,
+        on_real_rows=on_real,
+        on_mixed_rows=on_mixed,
+        fidelity=measured.right / measured.rows,
+        measured_rows=measured.rows,
+        measured_on=measured_on,
         queries=subject.oracle.queries,
+        reused=subject.oracle.reused,
         answers=subject.oracle.answer_count,
         errors=len(wrong),
         failures=judge.disagreements(shown),

@@ -30,6 +30,7 @@ from npn.oracles.choice import NamedOracle, given_oracle, model_oracle, takes_ow
 from npn.oracles.classes import Classes
 from npn.oracles.file_forms import file_handover
 from npn.oracles.handover import Handover
+from npn.oracles.identity import UNNAMED, Identity, of_object
 from npn.oracles.models import predictor
 from npn.recovery.columns import check_categories
 from npn.rules.model import Rule, category_names, used_fields
@@ -43,6 +44,7 @@ class Source:
     black_box: BlackBox
     classes: Classes
     handover: Handover
+    identity: Identity = UNNAMED
 
     @property
     def table(self) -> Table:
@@ -73,7 +75,9 @@ def python_source(
         forms = dict(raw_forms(own, own_names, columns, own_gaps=gets_own))
     if gets_own:
         ask = by_batch(predictor(model, in_bits=False), container_like(own), classes)
-    return _source(columns, oracle.names, ask, classes, Handover(forms, warn=warn))
+    return _source(
+        columns, oracle.names, ask, classes, Handover(forms, warn=warn), of_object(model)
+    )
 
 
 def file_source(
@@ -121,7 +125,7 @@ def file_source(
         numeric = replace(oracle, names=[name for name in oracle.names if name not in texts])
         given = {name: kind for name, kind in kinds.items() if name not in texts}
         handover = _with_gaps(file_handover(numeric, numbers, given, warn), columns)
-    return _source(columns, oracle.names, oracle.black_box, classes, handover)
+    return _source(columns, oracle.names, oracle.black_box, classes, handover, oracle.identity)
 
 
 def read_columns(model: Network | Rule) -> list[str]:
@@ -183,6 +187,7 @@ def _source(
     black_box: BlackBox,
     classes: Classes,
     handover: Handover,
+    identity: Identity,
 ) -> Source:
     """The black box gets the columns that it `read`s. One that is all empty is only passed on."""
     kept = {name: column for name, column in columns.items() if not column.gaps.all()}
@@ -194,4 +199,4 @@ def _source(
         empty = {name: form.write(nothing) if form else nothing for name, form in blank.items()}
         return black_box(Table(table.columns | empty, table.height).select(read))
 
-    return Source(kept, ask, classes, replace(handover, forms=forms))
+    return Source(kept, ask, classes, replace(handover, forms=forms), identity)

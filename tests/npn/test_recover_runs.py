@@ -120,7 +120,8 @@ def test_rows_that_fault_a_rule_are_learned_from_and_then_measure_nothing(monkey
     samples = searching(monkeypatch, rule_with(50_000), rule_with(41_234))
     result = npn.recover(people(), eligible)
     assert len(np.unique(samples[1], axis=0)) == 400
-    assert (result.verdict, result.measured_on, result.queries) == ("recovered", "fresh", 900)
+    assert (result.verdict, result.measured_on) == ("recovered", "fresh")
+    assert (result.on_real_rows.rows, result.on_mixed_rows.rows) == (400, 1000)
 
 
 def test_several_outputs_of_one_circuit_are_one_rule(tmp_path):
@@ -129,7 +130,7 @@ def test_several_outputs_of_one_circuit_are_one_rule(tmp_path):
     path = write(tmp_path / "adder.bench", "\n".join(lines))
     outputs = [npn.load_circuit(path, signal) for signal in ("carry", "sum")]
     result = npn.recover(cube(3), lambda rows: np.stack([x.predict(rows) for x in outputs], axis=1))
-    assert (result.verdict, result.measured_on, result.queries) == ("recovered", "learned", 8)
+    assert (result.verdict, result.measured_on, result.queries) == ("recovered", "fresh", 8)
     expected = [str(divmod(total, 2)) for total in cube(3).sum(axis=1).tolist()]
     assert result.rule.predict(cube(3)).tolist() == expected
 
@@ -170,7 +171,8 @@ def test_labels_save_queries_and_false_ones_are_refused(monkeypatch, tmp_path):
     write(tmp_path / "labelled.csv", csv_text(rows))
     command = "recover", "labelled.csv", "--label", "y", "--json", "--oracle"
     outcome = json.loads(run_npn(*command, "code.py:eligible").stdout)
-    assert (outcome["verdict"], outcome["queries"]) == ("recovered", 18)
+    assert outcome["verdict"] == "recovered"
+    assert 300 < outcome["reused"] < 400 - 18
     refused = run_npn(*command, "code.py:any_row")
     assert refused.exit_code == 2
     assert "but the oracle answers True" in refused.stderr

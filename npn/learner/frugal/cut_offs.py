@@ -56,7 +56,10 @@ def _sharpened(node: Node, name: str, resolution: Fraction) -> Unit:
         return np.array([sign * signed_value], object).astype(values.dtype)
 
     def should_fire(signed_value: Fraction) -> bool:
-        return bool(oracle.at_values(Table(context | {name: cell(signed_value)}, 1))[0])
+        row = Table(context | {name: cell(signed_value)}, 1)
+        # An answer without a code could not be asked again later, so none is taken from a cache.
+        ask = oracle.at_values if oracle.codebook.has_codes(row).all() else oracle.ask_afresh
+        return bool(ask(row)[0])
 
     off_to_on = values if sign > 0 else values[::-1]
     first_on = bisect_left(off_to_on, True, key=lambda value: unit.fires({name: exact(value)}))
