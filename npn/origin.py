@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias, get_args
 
 from npn.data.numbers import exact, number_json
 from npn.errors import InvalidInput
-from npn.files import fields, located
+from npn.files import fields, located, printable
 
 Making: TypeAlias = Literal["learned", "recovered", "approximated"]
 
@@ -40,14 +40,20 @@ class Origin:
 
 
 def origin_text(origin: Origin) -> str:
-    """Such as `a stand-in recovered from 'risk', not that oracle (right on 80/80 real rows)`.
+    """Such as `a stand-in recovered from 'risk', not the oracle (fidelity 80/80 real rows)`.
 
     It is one line of printable text, whatever the oracle is called, so a comment can hold it.
     """
     measured = {"real": origin.on_real_rows, "mixed": origin.on_mixed_rows}
     counts = [f"{x.right:,}/{x.rows:,} {kind}" for kind, x in measured.items() if x and x.rows]
-    fidelity = f" (right on {' and '.join(counts)} rows)" if counts else ""
-    return f"a stand-in {origin.verdict} from {origin.oracle!r}, not that oracle{fidelity}"
+    fidelity = f" (fidelity {', '.join(counts)} rows)" if counts else ""
+    return f"a stand-in {origin.verdict} from {origin.oracle!r}, not the oracle{fidelity}"
+
+
+def stand_in_notes(origins: Iterable[tuple[str, Origin | None]]) -> list[str]:
+    """A sentence for each stand-in among some models, which are given by name and origin."""
+    notes = (f"{name} is {origin_text(origin)}." for name, origin in origins if origin)
+    return list(dict.fromkeys(map(printable, notes)))
 
 
 def origin_entry(origin: Origin | None, columns: Collection[str]) -> dict[str, Any]:

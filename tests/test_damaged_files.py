@@ -89,6 +89,7 @@ READERS = dict(
         ("nested.blif", (NESTED_BLIF, npn.load_circuit)),
         ("lut.bench", (b"INPUT(a)\nOUTPUT(y)\nt = vdd\ny = LUT 0x8 ( a, t )\n", npn.load_circuit)),
         frozen("rule-1.json", rule),
+        frozen("rule-1.origin.json", rule),
         frozen("report-1.json", report),
         frozen("query-cache-1.sqlite", cache),
         *(frozen(path.name, witness) for path in sorted(FROZEN.glob("witness-*"))),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -18,13 +18,14 @@ from npn.cli.run import Run
 from npn.data.numbers import number_json, number_text
 from npn.decide import Answer
 from npn.errors import Undecided
-from npn.files import located
+from npn.files import located, read_json
 from npn.formats.circuits import Reading, is_circuit
 from npn.formats.circuits.truth import Digits
-from npn.network.architecture import Architecture, load_architecture
-from npn.network.document import evidence_document, to_document
-from npn.network.model import Network
+from npn.network.architecture import Architecture, architecture_from, open_units
+from npn.network.document import evidence_document
+from npn.network.model import Network, network_document, network_from
 from npn.network.text import name_text, rows_text
+from npn.origin import origin_in, stand_in_notes
 
 _common_options = together(
     click.option("--signal", metavar="NAME", help="The output of a circuit."),
@@ -126,20 +127,37 @@ class _Options:
             if self.as_json:
                 run.say(_json({"verdict": "undecided", "reason": str(error)}))
             raise
+        origins = [each.origin if isinstance(each, Network) else None for each in arguments]
+        notes = stand_in_notes(zip([*nets, *architectures], origins, strict=True))
+        if answer and answer.network is not None:  # it computes what the first net does
+            answer = replace(answer, network=replace(answer.network, origin=origins[0]))
         if answer.network is not None:
             run.save(answer.network)
-        run.say(_json(_fields(answer)) if self.as_json else _text(answer))
+        about = {"about": " ".join(notes)} if notes else {}
+        run.say(_json(_fields(answer) | about) if self.as_json else _text(answer, notes))
         sys.exit(Exit.YES if answer else Exit.NO)
 
     def _load_network(self, path: str) -> Network:
         return Reading(self.signal, self.truth_digits, warn).network(path)
 
     def _load_architecture(self, path: str) -> Architecture | Network:
-        return self._load_network(path) if is_circuit(path) else load_architecture(path)
+        return (
+            self._load_network(path)
+            if is_circuit(path)
+            else read_json(path, _architecture_or_stand_in)
+        )
 
 
-def _text(answer: Answer) -> str:
-    parts = [f"{'Yes' if answer else 'No'}: {answer.reason}."]
+def _architecture_or_stand_in(document: object) -> Architecture | Network:
+    architecture = architecture_from(document)
+    origin = origin_in(document, [each.name for each in architecture.inputs])
+    if origin is None or open_units(architecture):
+        return architecture
+    return network_from(document)
+
+
+def _text(answer: Answer, notes: Sequence[str]) -> str:
+    parts = ["\n".join([f"{'Yes' if answer else 'No'}: {answer.reason}.", *notes])]
     if answer.row:
         cells = [f"{name_text(name)}={number_text(value)}" for name, value in answer.row.items()]
         parts.append(", ".join(cells))
@@ -156,7 +174,7 @@ def _fields(answer: Answer) -> dict[str, object]:
         "verdict": "yes" if answer else "no",
         "reason": answer.reason,
         "row": None if row is None else {name: number_json(value) for name, value in row.items()},
-        "network": None if net is None else to_document(net.inputs, net.units, net.output),
+        "network": None if net is None else network_document(net),
         "evidence": None if evidence is None else evidence_document(evidence),
     }
 

@@ -13,11 +13,12 @@ from npn.cli.exits import Exit
 from npn.cli.options import TableOptions, table_options, taken, timeout_option
 from npn.cli.run import Run
 from npn.cli.use import columns_for, model_options, read_model
-from npn.decide.answer import check_same_types
 from npn.explain.conditions import Among, Condition
 from npn.files import located, printable
 from npn.network.ranges import Bounds
+from npn.network.same_inputs import check_same_types
 from npn.network.text import condition_text, name_text
+from npn.origin import stand_in_notes
 from npn.rules.bounds import positive_texts, sample_bounds
 from npn.rules.cells import cells_text, class_text, having_text
 from npn.rules.classifier import fields_of, types_of
@@ -76,7 +77,9 @@ def diff(
         found = find_differences(old, new, bounds, max_regions)
     if found.witness is None and found.stopped_by is not None:
         raise found.stopped_by
-    run.say("\n\n".join(_Report(printable(first), printable(second), found).paragraphs()))
+    verdict, *details = _Report(printable(first), printable(second), found).paragraphs()
+    notes = stand_in_notes([(first, old.origin), (second, new.origin)])
+    run.say("\n\n".join(["\n".join([verdict, *notes]), *details]))
     sys.exit(Exit.YES if found.witness is None and not any(found.refused) else Exit.NO)
 
 

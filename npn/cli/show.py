@@ -12,6 +12,7 @@ from npn.formats import exports
 from npn.formats.pictures import save_picture
 from npn.network.model import Network
 from npn.network.picture import Layout, lay_out, svg_text
+from npn.origin import stand_in_notes
 from npn.rules.model import Rule, phrase_of
 from npn.rules.picture import phrase_layout
 from npn.rules.plain import network_phrase, plain_text
@@ -31,6 +32,8 @@ def show(network_file: str, output: str | None, plain: bool, **options: Any) -> 
         click.echo(svg_text(_layout(model, plain=plain)).encode(), nl=False)
     else:
         save_picture(_layout(model, plain=plain), output)
+    for note in stand_in_notes([(network_file, model.origin)]):
+        click.echo(note, err=True)
 
 
 def _text(model: Network | Rule, *, plain: bool) -> str:

@@ -141,7 +141,11 @@ def load_architecture(path: FilePath) -> Architecture:
     Raises:
         InvalidInput: The file cannot be read, or is no architecture. The message names the place.
     """
-    return read_json(path, lambda document: Architecture(*read_parts(document, _any_unit)))
+    return read_json(path, architecture_from)
+
+
+def architecture_from(document: object) -> Architecture:
+    return Architecture(*read_parts(document, _any_unit))
 
 
 def _any_unit(name: str, weights: dict[str, Any], threshold: Any) -> Unit | OpenUnit:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -16,6 +17,7 @@ from npn_proofs.report.reading import read_report
 from npn_proofs.run.audit import Audit
 from npn_proofs.run.replay import Sources, replayed
 from npn_proofs.run.scope import LEAVES, UNITS, Scope
+from npn_proofs.run.verdicts import ACCIDENT
 from npn_spec import catalog
 from npn_spec.claims import Claim
 
@@ -61,6 +63,10 @@ def claim_tests(
             pytest.fail(entry.headline + held + witness, pytrace=False)
         if entry.verdict == "cited":
             pytest.skip(f"cited: {entry.reason}")
+        if entry.about:
+            # Of an item that passes, pytest shows only warnings. No filter may make this an error.
+            with warnings.catch_warnings(action="always"):
+                warnings.warn(f"{entry.id} is {entry.verdict}: {entry.about}", stacklevel=1)
 
     return test
 
@@ -94,8 +100,11 @@ def failed_clauses(
         models: For a witness of `verify`, its model, and then the one that it should equal.
 
     Returns:
-        The clauses. There are none if the witness does not refute its claim.
+        The clauses. There are none if the witness does not refute its claim. If the claim expects
+        "refuted", and its code breaks in a way that it does not name, the calling test fails.
     """
     sources = Sources(claims, learner, list(map(str, models)))
     replay, _ = replayed(witness, sources, {}, place="the witness")
+    if replay.claim.expect == "refuted" and replay.is_accident:
+        pytest.fail(f"{replay.title}: {ACCIDENT}\n\n{replay}", pytrace=False)
     return replay.failed_clauses if replay.refutes() else []

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from npn.decide.answer import check_same_types
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.network.ranges import Bounds
+from npn.network.same_inputs import check_same_types
 from npn.network.text import name_text
 from npn.rules.cells import class_text, having_text
-from npn.rules.classifier import has_classes, tiers_of, types_of
+from npn.rules.classifier import has_classes, types_of
 from npn.rules.model import Rule
+from npn.rules.order import are_numbers, class_order
 from npn.rules.parts import Outcome
 from npn_spec.claims import SymbolicClaim
 from npn_spec.language.case import Case
 from npn_spec.language.given import Given
 from npn_spec.language.logic import Truth, all_of
-from npn_spec.language.rows import Bit, Cell, Model, Row, Setting, class_of
+from npn_spec.language.rows import Bit, Cell, Model, Row, class_of, owner_of
 
 Effect: TypeAlias = Literal["rises", "falls", "ignores"]
 
@@ -31,17 +32,20 @@ _SUMMARIES = {
     "falls": "Raising {}, with all else fixed, never turns the label on.",
     "ignores": "Changing {}, with all else fixed, never changes the label.",
 }
-_SUMMARIES_OF_TIERS = {
+_SUMMARIES_OF_CLASSES = {
     "rises": "Raising {}, with all else fixed, never lowers the class, where {}.",
     "falls": "Raising {}, with all else fixed, never raises the class, where {}.",
 }
 _LONGEST_ID = 60  # an id also names files
+_LISTED_NUMBERS = 8
 
 
 @dataclass(frozen=True, kw_only=True)
 class Question(SymbolicClaim):
     asked: Mapping[str, Any]
     """Enough to ask it again."""
+    order: str = ""
+    """That of the classes, such as `low < high`, if the question rests on it."""
 
     @property
     def kept(self) -> Mapping[str, Any]:
@@ -66,15 +70,17 @@ def effect_question(
             f"{column!r} has categories, which have no order, so it cannot be raised; "
             "ask --ignores, or compare two categories in a claim"
         )
+    order: Sequence[Outcome] = ()
     if effect != "ignores" and has_classes(model.inside):
-        order = " < ".join(map(class_text, reversed(_tiers(model))))
-        summary = _SUMMARIES_OF_TIERS[effect].format(name_text(column), order)
+        order = _needed_order(model, kept.get("order"))
+        summary = _SUMMARIES_OF_CLASSES[effect].format(name_text(column), _order_text(order))
     return Question(
         id=_unused_id(effect, column, taken),
         place=model.name,
         summary=summary,
         expect="proved",
-        body=partial(_has_effect, model, effect, column),
+        body=partial(_has_effect, model, effect, column, order),
+        order=_order_text(order),
         domains=("boolean", "real"),
         asked={**kept, "asks": effect, "of": column},
     )
@@ -108,17 +114,36 @@ def _check_takes(model: Given, owner: Given, bounds: Bounds) -> None:
         )
 
 
-def _tiers(model: Given) -> list[Outcome]:
-    tiers = tiers_of(model.inside) if isinstance(model.inside, Rule) else None
-    if tiers is None:
+def order_of(model: Given, listed: str | None) -> list[Outcome] | None:
+    """Its classes from the lowest up, if they have an order. `--order` may have `listed` them."""
+    with located(f"--order, for {model.name}"):
+        if isinstance(model.inside, Rule) and has_classes(model.inside):
+            return class_order(model.inside, listed)
+        if listed is not None:
+            raise InvalidInput("the label is 0 or 1, which needs no order; leave it out")
+    return None
+
+
+def _needed_order(model: Given, listed: str | None) -> list[Outcome]:
+    order = order_of(model, listed)
+    if order is None:
         raise InvalidInput(
-            f"the classes of {model.name} are not tiers of one score, so they have no order; "
-            f"choose one with --signal: {', '.join(map(class_text, model.outcomes))}"
+            f"the classes of {model.name} have no order; list them from the lowest up with "
+            f"--order, or choose one with --signal: {', '.join(map(class_text, model.outcomes))}"
         )
-    return tiers
+    return order
 
 
-def _has_effect(given: Given, effect: Effect, column: str, case: Case) -> Truth:
+def _order_text(order: Sequence[Outcome]) -> str:
+    texts = list(map(class_text, order))
+    if len(order) > _LISTED_NUMBERS and are_numbers(order):
+        texts[2:-1] = ["..."]
+    return " < ".join(texts)
+
+
+def _has_effect(
+    given: Given, effect: Effect, column: str, order: Sequence[Outcome], case: Case
+) -> Truth:
     """Of two rows that differ in one cell, one has the higher value: so this covers lowering."""
     model, field = Model(given), given.field(column)
     before = case.row("original", of=model)
@@ -131,7 +156,7 @@ def _has_effect(given: Given, effect: Effect, column: str, case: Case) -> Truth:
     lower, higher = (before, after) if effect == "rises" else (after, before)
     if not has_classes(given.inside):
         return model(lower).implies(model(higher))  # type: ignore[no-any-return]
-    tiers, low, high = _tiers(given), class_of(given, lower), class_of(given, higher)
+    tiers, low, high = order[::-1], class_of(given, lower), class_of(given, higher)
     return all_of(low.is_in(tiers[:k]).implies(high.is_in(tiers[:k])) for k in range(1, len(tiers)))
 
 
@@ -139,11 +164,16 @@ def _raised(row: Row, column: str, type: str, case: Case) -> Row:
     """An empty cell is not raised, since it is below no value."""
     if type == "boolean":
         may_be_empty = isinstance(row.is_empty(column), Bit)
-        case.given("raised", ~row[column] & ~row.is_empty(column) if may_be_empty else ~row[column])
-        return row.setting(column, True)
-    higher = case.integer("higher") if type == "integer" else case.number("higher")
-    case.given("raised", higher > row[column])
-    return row.setting(column, higher)
+        is_raised = ~row[column] & ~row.is_empty(column) if may_be_empty else ~row[column]
+        after = row.setting(column, True)
+    else:
+        higher = case.integer("higher") if type == "integer" else case.number("higher")
+        is_raised, after = higher > row[column], row.setting(column, higher)
+    given = owner_of(row)
+    case.given(
+        "raised", is_raised & Model(given).within(after) if given.bounds.ranges else is_raised
+    )
+    return after
 
 
 def _changed(given: Given, row: Row, column: str, case: Case) -> Row:
@@ -151,10 +181,10 @@ def _changed(given: Given, row: Row, column: str, case: Case) -> Row:
     other = case.row("other", of=Model(given))
     if given.field(column).type != "boolean":
         case.given("changed", Cell(other, column) != Cell(row, column))
-        return row.setting(column, other[column])
-    mark = given.encoding.marks[column]
-    case.given("changed", (other[column] != row[column]) | (Bit(other, mark) != Bit(row, mark)))
-    return Setting(Setting(row, column, Bit(other, column)), mark, Bit(other, mark))
+    else:
+        is_emptied = other.is_empty(column) != row.is_empty(column)
+        case.given("changed", (other[column] != row[column]) | is_emptied)
+    return row.setting(column, other[column])
 
 
 def _agrees(first: Given, second: Given, case: Case) -> Truth:

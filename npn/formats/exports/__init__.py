@@ -9,6 +9,7 @@ from npn.files import FilePath, write_bytes, write_text
 from npn.formats.exports.onnx_model import onnx_bytes
 from npn.formats.exports.python_rule import python_rule_text
 from npn.formats.exports.sql import sql_text
+from npn.formats.exports.stand_ins import with_origin
 from npn.formats.exports.texts import (
     dot_rule_text,
     dot_text,
@@ -59,10 +60,10 @@ def export(network: Network | Rule, path: FilePath) -> list[str]:
         return warnings
     if suffix == ".sql":
         text, warnings = sql_text(network)
-        write_text(path, text)
+        write_text(path, with_origin(text, network, suffix))
         return warnings
     if suffix not in _TEXTS:
         raise InvalidInput(f"{path}: the name must end in .py, .sql, .onnx, .smt2 or .dot")
     text = _RULE_TEXTS[suffix](network) if isinstance(network, Rule) else _TEXTS[suffix](network)
-    write_text(path, text)
+    write_text(path, with_origin(text, network, suffix))
     return []

@@ -15,6 +15,7 @@ from npn.data.numbers import WHOLE_FLOAT_LIMIT, exact
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.formats.exports.rounding import rounding_warnings
+from npn.formats.exports.stand_ins import origin_lines
 from npn.network.model import Network, used_units
 from npn.network.parts import Unit, bit_names, in_whole_numbers
 from npn.network.text import condition_text
@@ -52,7 +53,8 @@ class _Nodes:
 
 def onnx_bytes(model: Network | Rule) -> tuple[bytes, list[str]]:
     """The file, and a warning if some sum may be rounded."""
-    content, inexact = _graph(model if isinstance(model, Network) else _network_of(model))
+    network = model if isinstance(model, Network) else _network_of(model)
+    content, inexact = _graph(network, " ".join(origin_lines(model, ".onnx")))
     sums = [each.name if isinstance(model, Network) else condition_text(each) for each in inexact]
     return content, rounding_warnings("ONNX", sums)
 
@@ -72,7 +74,7 @@ def _network_of(rule: Rule) -> Network:
     return Network(inputs, network.units, network.output)
 
 
-def _graph(network: Network) -> tuple[bytes, list[Unit]]:
+def _graph(network: Network, comment: str) -> tuple[bytes, list[Unit]]:
     """The file, and the units whose sums may be rounded."""
     if not network.inputs:
         raise InvalidInput("an ONNX model needs at least one input")
@@ -108,6 +110,8 @@ def _graph(network: Network) -> tuple[bytes, list[Unit]]:
     opsets = [helper.make_opsetid("", _OPSET)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
     helper.set_model_props(model, {"npn.inputs": json.dumps(network.names)})
+    if comment:
+        model.doc_string = comment
     return model.SerializeToString(), inexact
 
 

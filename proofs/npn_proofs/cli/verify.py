@@ -15,6 +15,7 @@ from npn_proofs.cli.reports import Reports, report_options, witness_option
 from npn_proofs.cli.running import Running, solver_options, timeout_option
 from npn_spec import catalog
 from npn_spec.language.models import NO_SIGNAL, read_model
+from npn_spec.language.stand_ins import refuse_an_approximation
 from npn_spec.questions import Effect
 
 if TYPE_CHECKING:
@@ -33,6 +34,10 @@ def _column_option(name: str, help: str) -> Callable[[F], F]:
 @click.option("--equals", multiple=True, metavar="MODEL", help="It gives every row the same label.")
 @click.option("--within", metavar="SAMPLE.csv", help="Keep each input to its range in this table.")
 @click.option("--signal", metavar="NAME", help="The output of a circuit, or one class of a rule.")
+@click.option(
+    "--order", metavar="A,B,C", help="The classes, from the lowest up. Numbers need none."
+)
+@click.option("--as-is", is_flag=True, help="Check an approximated rule as a model of its own.")
 @truth_digits_option
 @witness_option
 @timeout_option
@@ -60,6 +65,8 @@ def _questions(
     equals: Sequence[str],
     within: str | None,
     signal: str | None,
+    order: str | None,
+    as_is: bool,
     truth_digits: Digits | None,
     **options: Any,
 ) -> list[Question]:
@@ -67,6 +74,9 @@ def _questions(
 
     reading = Reading(signal, truth_digits, warn)
     model, *others = (read_model(each, reading) for each in [path, *dict.fromkeys(equals)])
+    if not as_is:
+        for each in (model, *others):
+            refuse_an_approximation(each, "--as-is")
     if signal is not None and all(each.signal is None for each in (model, *others)):
         raise click.UsageError(f"--{NO_SIGNAL}")
     if within is not None:
@@ -74,4 +84,4 @@ def _questions(
         file = table.read(within, names_are_known=True, raw=not is_plain(encoding))
         model = model.within(sample_bounds(encoding, table_of(file, encoding), within))
     asked = [(effect, column) for effect in get_args(Effect) for column in options[effect]]
-    return questions(model, asked, others, reading)
+    return questions(model, asked, others, reading, order)

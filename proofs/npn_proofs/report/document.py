@@ -12,7 +12,9 @@ from npn_proofs.run.jobs import Engine
 from npn_proofs.run.scope import Scope
 from npn_proofs.run.verdicts import Finding, Judgement
 from npn_proofs.witnesses.witness import Witness
-from npn_spec.claims import Claim
+from npn_spec.claims import Claim, SymbolicClaim
+from npn_spec.language.stand_ins import stand_in_texts
+from npn_spec.questions import Question
 
 
 def claims_document(claims: Sequence[Claim]) -> dict[str, Any]:
@@ -49,10 +51,19 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "statement": claim.summary,
         "formula": formula_of(claim),
         "caveat": claim.caveat,
+        **_about(claim),
         "expected": claim.expect,
         "uses": list(claim.uses),
         "premises": list(claim.premises),
     }
+
+
+def _about(claim: Claim) -> dict[str, str]:
+    """What must stand beside the verdict, if anything: the order of classes, and any stand-in."""
+    parts = stand_in_texts(claim.statement) if isinstance(claim, SymbolicClaim) else []
+    if isinstance(claim, Question) and claim.order:
+        parts.insert(0, f"Order: {claim.order}")
+    return {"about": "; ".join(parts)} if parts else {}
 
 
 def _judgement(judgement: Judgement) -> dict[str, Any]:

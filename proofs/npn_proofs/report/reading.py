@@ -53,6 +53,8 @@ class Entry:
     statement: str
     formula: str
     caveat: str
+    about: str
+    """The order of the classes, and the models that only stand in for a black box."""
     location: str
     source: str
     expected: str
@@ -69,7 +71,10 @@ class Entry:
         """What to say of a claim whose verdict is not as expected."""
         where = f"{self.location}: " if self.location else ""
         why = f": {self.reason}" if self.reason else ""
-        return f"{where}{self.id} should be {self.expected}, but is {self.verdict}{why}."
+        about = f" {self.about}." if self.about else ""
+        if self.verdict == self.expected:
+            return f"{where}{self.id} is {self.verdict}, but not in the way that it expects{why}."
+        return f"{where}{self.id} should be {self.expected}, but is {self.verdict}{why}.{about}"
 
     @property
     def evidence_lines(self) -> list[str]:
@@ -100,7 +105,8 @@ class Entry:
         """The evidence, and each premise that was not shown to be needed, if that was asked."""
         premises = self.premises.items() if self.verdict in PASSES else ()
         idle = [(name, each) for name, each in premises if not each.witness and each != _ASSUMED]
-        return self.evidence_lines + [f"Premise {name}: {each.text}" for name, each in idle]
+        notes = [f"Premise {name}: {each.text}" for name, each in idle]
+        return [*filter(None, [self.about]), *self.evidence_lines, *notes]
 
 
 @dataclass(frozen=True)
@@ -138,6 +144,7 @@ def _entry(claim: object) -> Entry:
         **{key: _field(claim, key, str) for key in texts},
         formula=_field(claim, "formula", str | None) or "",
         caveat=_field(claim, "caveat", str | None) or "",
+        about=_field(claim, "about", str | None) or "",
         as_expected=_field(claim, "as_expected", bool),
         reason=_field(claim, "reason", str | None),
         uses=[printable(str(id)) for id in _field(claim, "uses", list)],

@@ -17,11 +17,15 @@ from npn.rules.bounds import bounds_json, given_bounds
 from npn_proofs.cases.rows import StoredModel, stored_models
 from npn_spec.language.given import Given
 from npn_spec.language.models import read_model
-from npn_spec.questions import Effect, Question, effect_question, equality_question
+from npn_spec.questions import Effect, Question, effect_question, equality_question, order_of
 
 
 def questions(
-    model: Given, asked: Iterable[tuple[Effect, str]], others: Iterable[Given], reading: Reading
+    model: Given,
+    asked: Iterable[tuple[Effect, str]],
+    others: Iterable[Given],
+    reading: Reading,
+    order: str | None = None,
 ) -> list[Question]:
     """One for each effect of a column, and one for each model that this one should equal."""
     kept = {
@@ -30,6 +34,9 @@ def questions(
         "within": model.bounds.source,
         "ranges": bounds_json(model.bounds, model.encoding),
     }
+    if order is not None:
+        order_of(model, order)  # a wrong one is refused even if no question needs it
+        kept["order"] = order
     made: dict[str, Question] = {}
     for effect, column in dict.fromkeys((e, model.column(name)) for e, name in asked):
         question = effect_question(model, effect, column, kept, taken=made)
@@ -54,8 +61,10 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
     They are at `paths`, or else where the witness says: from here, or from its own `folder`.
     """
     with located("question"):
-        signal, digits, within, ranges, asks, of = fields(
-            witness["question"],
+        question = witness["question"]
+        order, signal, digits, within, ranges, asks, of = fields(
+            {"order": None, **question} if isinstance(question, dict) else question,
+            order=object,
             signal=object,
             truth_digits=object,
             within=str,
@@ -65,6 +74,8 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
         )
         if not isinstance(signal, str | None) or digits not in (None, *get_args(Digits)):
             raise InvalidInput("its signal or its truth_digits are of the wrong kind")
+        if not isinstance(order, str | None):
+            raise InvalidInput("'order' must be a string")
     stored, reading = stored_models(witness.get("case")), Reading(signal, digits, lambda _: None)
     if asks not in ("equals", *get_args(Effect)) or len(stored) != 1 + (asks == "equals"):
         raise InvalidInput(f"{asks!r} is no question about {len(stored)} models")
@@ -75,7 +86,7 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
     first, *others = (each.model for each in found)
     with located(f"{first.name} no longer fits this witness"):
         first = first.within(given_bounds(first.encoding, ranges, within))
-        (claim,) = questions(first, [] if others else [(asks, of)], others, reading)
+        (claim,) = questions(first, [] if others else [(asks, of)], others, reading, order)
     notes = [
         f"There is no {each.model.name} here, so this is the copy that the witness holds; "
         "for today's model, add --model."

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import NoReturn
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NoReturn
 
 from npn.errors import InvalidInput
 from npn_spec.language.base import Term, node
-from npn_spec.language.logic import FALSE, Number, Truth, any_of
+from npn_spec.language.logic import FALSE, Number, Pick, Truth, any_of, as_number
 
 
 @node
@@ -24,6 +24,8 @@ class Category(Term):
 
     def __eq__(self, other: object) -> Truth:  # type: ignore[override]
         """Two are compared by their names. An empty cell equals only another."""
+        if isinstance(other, NumericClass):
+            other = other.category
         if not isinstance(other, Category):
             return self._is(other)
         shared = [name for name in self.options if name in other.options]
@@ -58,3 +60,41 @@ class Category(Term):
         )
 
     __lt__ = __le__ = __gt__ = __ge__ = __invert__ = __and__ = __or__ = implies = _refuse
+
+
+@node
+class NumericClass(Number):
+    """The class of a rule whose classes are numbers. It is a number, and also has `is_in`."""
+
+    value: Number
+    called: str
+    options: Mapping  # type: ignore[type-arg]
+    """As in a `Category`. Exactly one holds."""
+
+    @property
+    def category(self) -> Category:
+        return Category(self.called, self.options, FALSE, None)
+
+    def __eq__(self, other: object) -> Truth:  # type: ignore[override]
+        if isinstance(other, Number) and not isinstance(other, NumericClass):
+            return super().__eq__(other)
+        return self.category == other
+
+    def is_in(self, names: Iterable[object]) -> Truth:
+        """Whether it is one of the classes with these `names`."""
+        return self.category.is_in(names)
+
+
+def numeric_class(category: Category) -> NumericClass:
+    options = list(category.options.items())
+    if len(options) == 1:  # or the value would not speak of the model
+        options *= 2
+    return NumericClass(_value(options), category.called, category.options)
+
+
+def _value(options: Sequence[tuple[Any, Truth]]) -> Number:
+    """That of the option which holds. They are halved, so that many make no deep term."""
+    if len(options) == 1:
+        return as_number(options[0][0])
+    first, second = options[: len(options) // 2], options[len(options) // 2 :]
+    return Pick(any_of(holds for _, holds in first), _value(first), _value(second))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,29 +15,40 @@ from npn.files import located
 from npn.formats.circuits import Reading, is_circuit
 from npn.network.model import Network
 from npn.network.ranges import Bounds, bounds_of_sample
-from npn.oracles.rows import row_oracle
+from npn.oracles.rows import Context, row_oracle
 from npn.rules.bounds import given_bounds, is_plain, sample_bounds, table_of
 from npn.rules.classifier import has_classes, with_signal
 from npn.rules.encoding import Encoding
 from npn.rules.model import Rule
 from npn_spec.language.given import Given
+from npn_spec.language.stand_ins import refuse_an_approximation
 
 NO_SIGNAL = "signal chooses an output of a circuit, or a class of a rule"
 _ROWS = "the given rows"
 
 
-def given_model(source: object, within: object, signal: str | None, folder: Path) -> Given:
+def given_model(
+    source: object,
+    within: object,
+    signal: str | None,
+    folder: Path,
+    *,
+    as_is: bool = False,
+    context: Context = nullcontext,
+) -> Given:
     """Paths start from `folder`, and a reader sees them as they were written."""
     if isinstance(source, str | os.PathLike):
         model = replace(read_model(str(folder / source), Reading(signal)), name=str(source))
     elif isinstance(source, Network | Rule):
         model = _with_one_class("rule" if isinstance(source, Rule) else "network", source, signal)
     elif signal is None:
-        return _black_box(source, within, folder)
+        return _black_box(source, within, folder, context)
     else:
         raise InvalidInput(NO_SIGNAL)
     if signal != model.signal:
         raise InvalidInput(NO_SIGNAL)
+    if not as_is:
+        refuse_an_approximation(model, "as_is=True")
     return model.within(_bounds(model.encoding, within, folder))
 
 
@@ -66,7 +78,7 @@ def _bounds(encoding: Encoding, within: object, folder: Path) -> Bounds:
     return sample_bounds(encoding, table_of(within, encoding), _ROWS)
 
 
-def _black_box(source: object, within: object, folder: Path) -> Given:
+def _black_box(source: object, within: object, folder: Path, context: Context) -> Given:
     if not isinstance(source, Callable) and not hasattr(source, "predict"):  # type: ignore[arg-type]
         raise InvalidInput(
             "a model is a path, an npn.Network, an npn.Rule, a function or a fitted model, "
@@ -78,9 +90,9 @@ def _black_box(source: object, within: object, folder: Path) -> Given:
             f"{name} is a black box, so within must give its rows: a file, a frame or an array"
         )
     if isinstance(within, str | os.PathLike):
-        oracle, rows_name = row_oracle(source, name, _file(folder / within)), str(within)
+        oracle, rows_name = row_oracle(source, name, _file(folder / within), context), str(within)
     else:
-        oracle, rows_name = row_oracle(source, name, within), _ROWS
+        oracle, rows_name = row_oracle(source, name, within, context), _ROWS
     return Given(name, oracle, bounds_of_sample(oracle.inputs, oracle.sample, rows_name))
 
 
