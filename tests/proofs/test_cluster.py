@@ -4,6 +4,9 @@ import subprocess
 import sys
 import time
 
+import pytest
+
+from npn_proofs.run import executors
 from tests.cluster import loopback_cluster
 from tests.support import BIN, EXAMPLES, run_audit
 
@@ -33,6 +36,17 @@ def test_losing_the_scheduler_leaves_claims_undecided():
         report, code = check_while_killing(cluster.scheduler, cluster, "--leaves", "8")
     verdicts = {claim["id"]: claim["verdict"] for claim in report["claims"]}
     assert (code, verdicts["hgm.lemma-7"], verdicts["my.raising"]) == (3, "undecided", "undecided")
+
+
+@pytest.mark.parametrize("how", ["kill", "terminate", "suspend"])
+def test_no_job_is_left_waiting_however_the_scheduler_is_lost(how, monkeypatch):
+    with loopback_cluster(0) as cluster, executors.cluster(cluster.address, print) as workers:
+        monkeypatch.setattr(executors, "_SILENT_TICKS", 8)
+        before = workers.submit(int)
+        getattr(cluster.scheduler, how)()
+        assert isinstance(before.exception(), executors.SchedulerLost)
+        workers.count_workers()  # so that the loss is known, and not only this job's
+        assert isinstance(workers.submit(int).exception(), executors.SchedulerLost)
 
 
 def test_an_address_without_a_scheduler_is_bad_input(monkeypatch):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import ClassVar, Self, TypeAlias
 
@@ -100,6 +100,10 @@ class Counterexample:
     """Not yet trusted: it becomes a witness only by an exact replay."""
     observed: tuple[str, ...] = ()
     """For a user's code, the clauses that failed in that replay, which the engine has done."""
+    seed: int = field(default=0, compare=False)
+    """Of the random numbers that a user's code met."""
+    is_accident: bool = field(default=False, compare=False)
+    """Whether that code hung, died or raised what its claim does not name."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +118,8 @@ class GaveUp:
     query: str | None = None
     """The query that a solver did not settle, if that is the cause."""
     coverage: Coverage | None = None
+    was_hurried: bool = False
+    """Whether a query had only a share of the time, so that another try may settle it."""
 
 
 Outcome: TypeAlias = Held | Counterexample | Vacuous | GaveUp

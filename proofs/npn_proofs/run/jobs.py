@@ -50,6 +50,8 @@ class Job:
     """Whether it holds a user's black box, which need not survive the way to a worker."""
     imports_users_code: bool = False
     """If so, it must not meet the modules that an earlier audit has left in a worker."""
+    asks_a_solver: bool = False
+    """If so, one of its queries could take all the time that the audit has."""
 
     def run(self, settings: SolverSettings) -> Sequence[Outcome]:
         try:

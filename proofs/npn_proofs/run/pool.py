@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from concurrent.futures import BrokenExecutor, Executor, Future
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from queue import Empty, SimpleQueue
@@ -16,7 +16,7 @@ from npn_proofs.engines.outcomes import Counterexample, GaveUp, Outcome
 from npn_proofs.guard.processes import in_a_new_process
 from npn_proofs.guard.trial import FaultyClaim
 from npn_proofs.run import plan  # noqa: F401  (so that every worker has every engine loaded)
-from npn_proofs.run.executors import Cluster, InProcess
+from npn_proofs.run.executors import Cluster, InProcess, SchedulerLost
 from npn_proofs.run.jobs import Inquiry, Job, Rounds
 from npn_proofs.smt.solver import SolverSettings
 
@@ -27,6 +27,7 @@ _TICK_SECONDS = 1.0
 _GRACE_SECONDS = 0.5  # for a solver that has hit the deadline to hand back its query
 _AN_INSTANT = 1e-9
 _LATE = "the time ran out"
+_FIRST_SHARE, _SHORTEST_TRY_SECONDS = 0.1, 1.0
 
 
 def run_rounds(
@@ -34,7 +35,8 @@ def run_rounds(
 ) -> dict[Inquiry, list[Outcome]]:
     """The outcomes of each inquiry, in the order of the plan, whichever job ended first.
 
-    The work stops at the enclosing `time_limit`.
+    The work stops at the enclosing `time_limit`. So that a hard query starves no other work, each
+    gets only a share of the time at first. Those that need more get the rest, after all else.
     """
     finished: SimpleQueue[_Series] = SimpleQueue()
     every = [_Series(rounds, executor, settings, finished) for rounds in planned]
@@ -50,6 +52,9 @@ def run_rounds(
             done += 1
         except Empty:
             continue
+        if seconds_left() > 0 and not any(series.running for series in every):
+            for series in every:
+                series.retry_hurried_jobs()
     outcomes: dict[Inquiry, list[Outcome]] = {}
     for series in every:
         for inquiry, outcome in series.results():
@@ -68,8 +73,18 @@ class _Started(NamedTuple):
             return list(zip(self.job.inquiries, self.future.result(), strict=True))
         except FaultyClaim:
             raise
+        except SchedulerLost as error:
+            return self._given_up(str(error))
         except (Exception, SystemExit) as error:  # a job's exit code must not become the audit's
             return self._given_up(f"a worker failed with {type(error).__name__}: {error}")
+
+    @property
+    def was_hurried(self) -> bool:
+        return any(isinstance(each, GaveUp) and each.was_hurried for _, each in self.results())
+
+    @property
+    def has_lost_its_workers(self) -> bool:
+        return not self.future.cancelled() and isinstance(self.future.exception(), BrokenExecutor)
 
     def _given_up(self, reason: str) -> list[tuple[Inquiry, Outcome]]:
         return [(inquiry, GaveUp(reason)) for inquiry in self.job.inquiries]
@@ -93,13 +108,24 @@ class _Series:
 
     def start_next_round(self) -> None:
         for job in self._next_round():
-            self.started.append(_Started(job, self._submit(job)))
-            self.running += 1
-            self.started[-1].future.add_done_callback(lambda _: self._finished.put(self))
+            self.started.append(self._start(job, is_hurried=job.asks_a_solver))
+
+    def retry_hurried_jobs(self) -> None:
+        hurried = [position for position, each in enumerate(self.started) if each.was_hurried]
+        if hurried and not self._is_over():
+            for position in hurried:
+                self.started[position] = self._start(self.started[position].job, is_hurried=False)
+
+    def _start(self, job: Job, *, is_hurried: bool) -> _Started:
+        call = _Call(job, self._settings, time.time() + seconds_left(), _release(), is_hurried)
+        future = self._submit(job, call)
+        self.running += 1
+        future.add_done_callback(lambda _: self._finished.put(self))
+        return _Started(job, future)
 
     def note_a_finished_job(self) -> None:
         self.running -= 1
-        if not self.running and not self._has_counterexample():
+        if not self.running and not self._is_over():
             self.start_next_round()
 
     def results(self) -> list[tuple[Inquiry, Outcome]]:
@@ -113,6 +139,9 @@ class _Series:
     def _next_round(self) -> Sequence[Job]:
         return next((jobs for jobs in self._rounds if jobs), [])
 
+    def _is_over(self) -> bool:
+        return self._has_counterexample() or any(each.has_lost_its_workers for each in self.started)
+
     def _has_counterexample(self) -> bool:
         """To what the series is about. That a premise is needed does not end it."""
         results = self.results()
@@ -122,8 +151,7 @@ class _Series:
             for inquiry, outcome in results
         )
 
-    def _submit(self, job: Job) -> Future[Sequence[Outcome]]:
-        call = _Call(job, self._settings, time.time() + seconds_left(), _release())
+    def _submit(self, job: Job, call: _Call) -> Future[Sequence[Outcome]]:
         try:
             if job.imports_users_code and isinstance(self._executor, Cluster):
                 return self._executor.submit(in_a_new_process(call))
@@ -151,11 +179,25 @@ class _Call:
     deadline: float
     """By the wall clock, which is the only one that two machines share."""
     release: str
+    is_hurried: bool
 
     def __call__(self) -> Sequence[Outcome]:
         if self.release != _release():
             return self.job.given_up(f"a worker has npn-audit {_release()}, not {self.release}")
         if (seconds := self.deadline - time.time()) <= 0:
             return self.job.given_up(_LATE)
+        share = max(_FIRST_SHARE * seconds, _SHORTEST_TRY_SECONDS)
         with time_limit(seconds):
+            if self.is_hurried and share < min(seconds, self.settings.seconds):
+                return self._run_in_a_hurry(share)
             return self.job.run(self.settings)
+
+    def _run_in_a_hurry(self, seconds_to_a_query: float) -> list[Outcome]:
+        start = time.monotonic()
+        outcomes = self.job.run(replace(self.settings, seconds=seconds_to_a_query))
+        # A job that gives up much sooner has another reason, and would only do so again.
+        was_hurried = time.monotonic() - start > seconds_to_a_query / 2
+        return [
+            replace(each, was_hurried=was_hurried) if isinstance(each, GaveUp) else each
+            for each in outcomes
+        ]

@@ -1,7 +1,7 @@
 """Every job gets an outcome, even one that fails, is late or is lost. Time here is simulated."""
 
 import math
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor, Future
 from contextvars import Context
 from queue import Empty, SimpleQueue
 from unittest.mock import MagicMock, Mock
@@ -12,8 +12,9 @@ from npn.deadline import seconds_left, time_limit
 from npn.errors import OracleError
 from npn_proofs.engines.outcomes import GaveUp
 from npn_proofs.run import pool
-from npn_proofs.run.executors import Cluster, InProcess
+from npn_proofs.run.executors import Cluster, InProcess, SchedulerLost
 from npn_proofs.run.jobs import Job
+from npn_proofs.smt.solver import SolverSettings
 from tests.trusted.running.made_up import BOUNDED, PROVED, TESTED, asking, at
 
 A, B, C = asking("sampled"), asking("bounded"), asking("induction")
@@ -30,13 +31,14 @@ class Simulation:
 
     def __init__(self):
         self.now, self.durations, self.told = 0, [], []
+        self.settings = "settings"
         self._ends, self._queue = [], SimpleQueue()
 
     def run(self, *planned, taking=(), limit=None, executor=None):
         """The jobs take these seconds, in the order in which they start; any others take none."""
         self.durations = list(taking)
         with time_limit(limit):
-            return pool.run_rounds(planned, executor or self, "settings", self._progress)
+            return pool.run_rounds(planned, executor or self, self.settings, self._progress)
 
     def _progress(self, done, planned):
         self.told.append((self.now, done, planned))
@@ -238,3 +240,60 @@ def test_a_users_code_gets_a_new_process_only_on_a_cluster(
     users = Job([A], lambda _: [BOUNDED], imports_users_code=is_users)
     expected = ("anew", BOUNDED) if is_users and is_cluster else BOUNDED
     assert simulation.run([[users]], executor=workers) == {A: [expected]}
+
+
+@pytest.mark.parametrize("error", [SchedulerLost("lost"), BrokenExecutor("lost")])
+def test_no_round_is_planned_once_the_workers_are_lost(simulation, error):
+    executor = Submitting(Mock(side_effect=error))
+    ((inquiry, [outcome]),) = simulation.run([[job(A)], [job(B)]], executor=executor).items()
+    assert (inquiry, outcome.reason == "lost") == (A, isinstance(error, SchedulerLost))
+
+
+class Queries:
+    """Jobs of one query each, on a single worker. It notes the seconds that each try was given."""
+
+    def __init__(self, simulation):
+        self.simulation, self.given = simulation, []
+        simulation.settings = SolverSettings(seconds=600)
+
+    def needing(self, seconds, inquiry, outcome=BOUNDED):
+        def work(settings):
+            self.given.append(allowed := min(settings.seconds, seconds_left()))
+            self.simulation.now += min(seconds, allowed)
+            return [outcome if seconds <= allowed else GaveUp("timeout")]
+
+        return Job([inquiry], work, asks_a_solver=True)
+
+    def run(self, *planned, limit):
+        return self.simulation.run(*planned, limit=limit, executor=InProcess())
+
+
+def test_a_hard_query_starves_no_other_work_and_then_gets_the_rest(simulation):
+    queries = Queries(simulation)
+    hard, easy = queries.needing(math.inf, A), queries.needing(5, B)
+    outcomes = queries.run([[hard], [easy]], [[job(C)]], limit=100)
+    assert outcomes == {A: [GaveUp("timeout")], B: [BOUNDED], C: [BOUNDED]}
+    assert queries.given == [10, 9, 85]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "limit", "given"),
+    [(80, 100, [10, 90]), (2, 5, [1, 4]), (0.5, 1, [1]), (80, None, [600])],
+)
+def test_a_query_that_needs_more_than_its_share_is_settled(simulation, seconds, limit, given):
+    queries = Queries(simulation)
+    outcomes = queries.run([[queries.needing(seconds, A)]], limit=limit)
+    assert (outcomes, queries.given) == ({A: [BOUNDED]}, given)
+
+
+@pytest.mark.parametrize(("seconds", "limit", "tries"), [(5, 100, 1), (6, 100, 2), (600, 6000, 1)])
+def test_a_job_is_tried_again_only_if_it_was_short_of_time(simulation, seconds, limit, tries):
+    queries = Queries(simulation)
+    queries.run([[queries.needing(seconds, A, GaveUp("unknown"))]], limit=limit)
+    assert len(queries.given) == tries
+
+
+def test_a_hard_query_is_not_tried_again_once_its_claim_is_refuted(simulation):
+    queries = Queries(simulation)
+    queries.run([[queries.needing(math.inf, A)], [job(B, at(7))]], limit=100)
+    assert queries.given == [10]

@@ -1,0 +1,69 @@
+"""No job waits for ever, though Dask never answers it. The client here is only pretended."""
+
+import asyncio
+import threading
+from concurrent.futures import Future
+from types import SimpleNamespace
+from unittest.mock import AsyncMock, Mock
+
+import pytest
+
+from npn_proofs.run import executors
+from npn_proofs.run.executors import Cluster, SchedulerLost
+
+
+@pytest.fixture
+def client(monkeypatch):
+    monkeypatch.setattr(executors, "_TICK_SECONDS", 0.01)
+    loop = asyncio.new_event_loop()
+    (thread := threading.Thread(target=loop.run_forever)).start()
+    client = Mock(status="running", loop=SimpleNamespace(asyncio_loop=loop), job=Future())
+    client.scheduler.ncores = AsyncMock(return_value={"a worker": 1})
+    client.get_executor().submit.return_value = client.job
+    yield client
+    loop.call_soon_threadsafe(loop.stop)
+    thread.join()
+    for task in asyncio.all_tasks(loop):
+        task.cancel()
+    loop.run_until_complete(asyncio.sleep(0))
+    loop.close()
+
+
+async def silence():
+    await asyncio.Event().wait()
+
+
+@pytest.mark.parametrize("loss", ["disconnected", "refuses", "silent"])
+def test_jobs_from_before_and_after_the_loss_fail(client, loss):
+    workers = Cluster(client)
+    before = workers.submit(int)
+    if loss == "disconnected":
+        client.status = "connecting"
+    else:
+        client.scheduler.ncores = silence if loss == "silent" else AsyncMock(side_effect=OSError)
+    workers.watch()
+    for job in (before, workers.submit(int)):
+        assert isinstance(job.exception(0), SchedulerLost)
+    client.get_executor().submit.assert_called_once_with(int)
+
+
+def test_a_live_scheduler_keeps_its_jobs_and_a_later_loss_takes_no_result(client, monkeypatch):
+    monkeypatch.setattr(executors, "_SILENT_TICKS", 10_000)
+    workers = Cluster(client)
+    job = workers.submit(int)
+    assert (workers.count_workers(), job.done()) == (1, False)
+    client.job.set_result(7)
+    client.close.side_effect = TimeoutError
+    workers.shutdown()
+    assert job.result(0) == 7
+    client.close.assert_called_once_with(timeout=2)
+
+
+@pytest.mark.parametrize("error", [KeyError, SchedulerLost])
+def test_a_job_that_fails_or_that_dask_cancels_has_its_error(client, error):
+    job = Cluster(client).submit(int)
+    if error is SchedulerLost:
+        client.job.cancel()
+    else:
+        client.job.set_exception(error())
+    assert type(job.exception(0)) is error
