@@ -89,6 +89,8 @@ def record_all(claims: Iterable[Claim]) -> None:
     for claim in claims:
         try:
             claim.premises  # noqa: B018
+            with located(f"{claim.location}: {claim.id}"), claim.as_it_was_made():
+                pass
         except InvalidInput as error:
             faults.append(str(error))
     if faults:

@@ -8,8 +8,9 @@ import re
 import textwrap
 import traceback
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
@@ -17,10 +18,10 @@ from typing import Any, Literal, TypeAlias, get_args
 from npn.deadline import OutOfTime
 from npn.errors import InvalidInput, NpnError
 from npn_spec.language.case import Body, record
-from npn_spec.language.helpers import refuse_a_changed_variable
 from npn_spec.language.meaning import Instance
 from npn_spec.language.notation import statement_text
 from npn_spec.language.statement import Statement
+from npn_spec.language.surroundings import Surroundings
 from npn_spec.language.watching import lines_of, own_lines
 
 Expectation: TypeAlias = Literal["proved", "bounded", "tested", "refuted", "cited"]
@@ -45,6 +46,7 @@ class Claim:
     """Checked only if it is named, or with `--slow`."""
     caveat: str = ""
     """Printed with the verdict, where the id alone would suggest more than the claim says."""
+    surroundings: Surroundings | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.id, str) or not re.fullmatch(ID_PATTERN, self.id):
@@ -52,6 +54,12 @@ class Claim:
         if self.expect not in get_args(Expectation):
             raise InvalidInput(f"{self.id}: expect one of {', '.join(get_args(Expectation))}")
         DEFINED.get([]).append(self)
+
+    def as_it_was_made(self) -> AbstractContextManager[Any]:
+        """The context in which to run any of the user's code for this claim. It gives the body."""
+        if self.surroundings is None:
+            return nullcontext(vars(self).get("body"))
+        return self.surroundings.restored()
 
     @property
     def source(self) -> str:
@@ -101,7 +109,8 @@ class SymbolicClaim(Claim):
     @cached_property
     def statement(self) -> Statement:
         try:
-            return record(self.body)
+            with self.as_it_was_made() as body:
+                return record(body, self.as_it_was_made)
         except OutOfTime:
             raise
         except (Exception, SystemExit) as error:
@@ -177,7 +186,6 @@ def claim(
         raise InvalidInput(f"{id}: domains is a list of 'boolean', 'real' or both")
 
     def decorate(body: Body) -> SymbolicClaim:
-        refuse_a_changed_variable(body)
         return SymbolicClaim(
             id=id,
             place=str(place),
@@ -187,6 +195,7 @@ def claim(
             slow=slow,
             caveat=caveat,
             body=body,
+            surroundings=Surroundings(body),
             domains=domains,
         )
 

@@ -7,6 +7,8 @@ engines later read the finished one.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from itertools import count
@@ -32,6 +34,7 @@ NUMBERS = "<numbers>"
 
 _KINDS = ("Input", "Inputs", "Unit", "Assignment", "Truth", "Number", "Row")
 _FRESH_NUMBERS = count()
+_IS_INSIDE_A_QUANTIFIER = ContextVar("is inside a quantifier", default=False)
 _PROCESS = uuid4().hex  # a worker adds names of its own to the terms that it is sent
 
 
@@ -109,6 +112,25 @@ class Symbol(Term):
 def fresh_name() -> str:
     """A name that no other symbol has, in this process or any other."""
     return f"<{next(_FRESH_NUMBERS):09}.{_PROCESS}>"
+
+
+@contextmanager
+def inside_a_quantifier() -> Iterator[None]:
+    """Wrap the call of a function that a body gave to a quantifier, or to a loop."""
+    token = _IS_INSIDE_A_QUANTIFIER.set(True)
+    try:
+        yield
+    finally:
+        _IS_INSIDE_A_QUANTIFIER.reset(token)
+
+
+def refuse_inside_a_quantifier(what: str) -> None:
+    """It would hold for the whole claim, and so leave the quantifier in which it was written."""
+    if _IS_INSIDE_A_QUANTIFIER.get():
+        raise InvalidInput(
+            f"{what} inside a quantifier would stand outside it, which says something else; make "
+            "it above the quantifier, or write a second one there: .all(), .any() or .implies()"
+        )
 
 
 @cache

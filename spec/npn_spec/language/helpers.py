@@ -1,55 +1,208 @@
-"""What a claim's body reaches outside itself: the user's other functions and variables."""
+"""What a claim's body reaches outside itself: the user's other functions, and their variables."""
 
 from __future__ import annotations
 
+import builtins
 import dis
-import inspect
+import gc
+import sys
 import sysconfig
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from types import CodeType, FunctionType, MethodType, ModuleType
-from weakref import WeakKeyDictionary
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 
-import npn
-from npn.errors import InvalidInput
-from npn_spec.language.base import Term
+import npn.errors
+from npn_spec.language.snapshots import Snapshot
 
 _LIBRARIES = [
     Path(__file__).parents[1],
     Path(npn.__file__).parent,
     *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
 ]
+_READ_ANY_GLOBAL = {"globals", "eval", "exec"}
+_DEFAULTS = ("__defaults__", "__kwdefaults__")
 
-_variables_at_first: WeakKeyDictionary[FunctionType, dict[str, object]] = WeakKeyDictionary()
-"""For each body, what its outer variables held when it was made a claim."""
-
-
-def refuse_a_changed_variable(body: object) -> None:
-    """Bodies made in a loop run after it has ended, and would all see its variable's last value."""
-    if not isinstance(body, FunctionType):
-        return
-    for earlier, at_first in list(_variables_at_first.items()):
-        if earlier.__code__ is body.__code__:
-            for name, value in _outer_variables(earlier).items():
-                if at_first.get(name, value) is not value:
-                    raise InvalidInput(
-                        f"each claim made of {body.__name__} would see the last value of {name}; "
-                        f"give it its own, as in def {body.__name__}(case, {name}={name})"
-                    )
-    _variables_at_first[body] = _outer_variables(body)
+UNSET = object()
+"""What a variable holds before it is first given a value."""
 
 
-def _outer_variables(function: FunctionType) -> dict[str, object]:
-    """The globals that it names, and the variables of the functions round it."""
-    steps = (step for code in with_nested(function.__code__) for step in dis.get_instructions(code))
-    names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
-    found = {name: function.__globals__[name] for name in names if name in function.__globals__}
-    for position, cell in enumerate(function.__closure__ or ()):
-        with suppress(ValueError):  # the variable is not yet set
-            found[function.__code__.co_freevars[position]] = cell.cell_contents
-    return found
+@dataclass(frozen=True, eq=False)
+class Global:
+    """A variable of the module in which a function was written."""
+
+    function: FunctionType
+    name: str
+
+    def get(self) -> object:
+        return self.function.__globals__.get(self.name, UNSET)
+
+    def set(self, value: object) -> None:
+        if value is UNSET:
+            del self.function.__globals__[self.name]
+        else:
+            self.function.__globals__[self.name] = value
+
+
+@dataclass(frozen=True, eq=False)
+class Enclosed:
+    """A variable of a function round another."""
+
+    function: FunctionType
+    name: str
+
+    def get(self) -> object:
+        try:
+            return self._cell.cell_contents
+        except ValueError:
+            return UNSET
+
+    def set(self, value: object) -> None:
+        if value is UNSET:
+            del self._cell.cell_contents
+        else:
+            self._cell.cell_contents = value
+
+    @property
+    def _cell(self) -> CellType:
+        return (self.function.__closure__ or ())[
+            self.function.__code__.co_freevars.index(self.name)
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    """An attribute of one of the user's modules, classes or functions."""
+
+    holder: object
+    name: str
+
+    def get(self) -> object:
+        if self.name in _DEFAULTS:
+            return getattr(self.holder, self.name)
+        return vars(self.holder).get(self.name, UNSET)
+
+    def set(self, value: object) -> None:
+        if value is UNSET:
+            delattr(self.holder, self.name)
+        else:
+            setattr(self.holder, self.name, value)
+
+
+Variable = Global | Enclosed | Attribute
+
+
+class Reach:
+    """All that some `roots` lead to, by the names in their code and through the objects they hold.
+
+    It stops at the code of libraries, which `is_own` tells from that of the user.
+    """
+
+    def __init__(self, body: object, *other_roots: object) -> None:
+        self.functions: list[FunctionType] = []
+        self.variables: dict[tuple[int, str], tuple[Variable, Snapshot]] = {}
+        """Each by its namespace and name, with what it holds now."""
+        self.body = Snapshot(body)
+        waiting = [*self.body.kept, *(x for root in other_roots for x in Snapshot(root).kept)]
+        seen: dict[int, object] = {}
+        while waiting:
+            value = waiting.pop()
+            if id(value) in seen:
+                continue
+            seen[id(value)] = value
+            if not _is_own_code(value, body):
+                waiting += _wrapped_by(value)
+                continue
+            if isinstance(value, FunctionType):
+                self.functions.append(value)
+                waiting += _imported_by(value)
+            waiting += value.__bases__ if isinstance(value, type) else ()
+            for key, variable in _variables_of(value):
+                if key not in self.variables:
+                    snapshot = Snapshot(variable.get())
+                    self.variables[key] = variable, snapshot
+                    waiting += snapshot.kept
+
+
+def is_own(file: str, body: object) -> bool:
+    """The files of Python, of packages and of this project are not, unless the body is in one."""
+    if isinstance(body, FunctionType | MethodType) and file == body.__code__.co_filename:
+        return True
+    return not _is_of_a_library(file)
+
+
+@lru_cache(maxsize=4096)
+def _is_of_a_library(file: str) -> bool:
+    is_generated = file.startswith(("<frozen", "<string>"))
+    return is_generated or any(map(Path(file).is_relative_to, _LIBRARIES))
+
+
+def _is_own_code(value: object, body: object) -> bool:
+    if isinstance(value, FunctionType):
+        return is_own(value.__code__.co_filename, body)
+    if isinstance(value, ModuleType):
+        file = vars(value).get("__file__")
+        folders = [file] if file else vars(value).get("__path__", ())  # a package may have no file
+        return any(is_own(each, body) for each in folders)
+    if isinstance(value, type):
+        module = sys.modules.get(value.__module__)
+        return module is None or value.__module__ == "__main__" or _is_own_code(module, body)
+    return False
+
+
+def _wrapped_by(value: object) -> list[object]:
+    """The functions inside a wrapper, such as a property, or what a library's decorator made."""
+    if isinstance(value, type | ModuleType):
+        return []
+    inside = [*gc.get_referents(value), getattr(value, "__dict__", {}).get("__wrapped__")]
+    return [each for each in inside if isinstance(each, FunctionType)]
+
+
+def _variables_of(holder: object) -> Iterator[tuple[tuple[int, str], Variable]]:
+    """Those that a function reads, and the attributes of a function, a class or a module."""
+    owner = vars(holder) if isinstance(holder, ModuleType) else holder
+    names = _named_in(dict(vars(holder)))
+    if isinstance(holder, FunctionType):
+        names += _DEFAULTS
+        for name in _globals_read_by(holder):
+            yield (id(holder.__globals__), name), Global(holder, name)
+        for name in holder.__code__.co_freevars:
+            yield (id(holder.__closure__), name), Enclosed(holder, name)
+    for name in names:
+        yield (id(owner), name), Attribute(holder, name)
+
+
+def _globals_read_by(function: FunctionType) -> set[str]:
+    """A helper that is defined further down may read any global, and so may `globals()`."""
+    named = _operands(function.__code__, "LOAD_GLOBAL", "LOAD_NAME")
+    defined = function.__globals__.keys()
+    if named & _READ_ANY_GLOBAL or named - defined - vars(builtins).keys():
+        return named.union(_named_in(function.__globals__))
+    return set(named)
+
+
+def _named_in(namespace: dict[str, object]) -> list[str]:
+    """Without Python's own bookkeeping, such as `__builtins__`, but with such as `__call__`."""
+    return [
+        name
+        for name, value in namespace.items()
+        if not name.startswith("__") or isinstance(value, FunctionType)
+    ]
+
+
+def _imported_by(function: FunctionType) -> list[object]:
+    """The modules that it imports inside itself, as far as they have been loaded."""
+    names = _operands(function.__code__, "IMPORT_NAME")
+    package = function.__globals__.get("__package__")
+    spellings = [*names, *(f"{package}.{name}".rstrip(".") for name in names)]
+    return [sys.modules[name] for name in spellings if name in sys.modules]
+
+
+@lru_cache(maxsize=16384)
+def _operands(code: CodeType, *operations: str) -> frozenset[str]:
+    steps = (step for each in with_nested(code) for step in dis.get_instructions(each))
+    return frozenset(step.argval for step in steps if step.opname in operations)
 
 
 def with_nested(code: CodeType) -> Iterator[CodeType]:
@@ -57,58 +210,3 @@ def with_nested(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from with_nested(constant)
-
-
-def is_own(file: str, body: object) -> bool:
-    """The files of Python, of packages and of this project are not, unless the body is in one."""
-    if isinstance(body, FunctionType | MethodType) and file == body.__code__.co_filename:
-        return True
-    is_generated = file.startswith(("<frozen", "<string>"))
-    return not is_generated and not any(map(Path(file).is_relative_to, _LIBRARIES))
-
-
-def functions_reached_from(body: object) -> list[FunctionType]:
-    """The user's own functions that `body` names, and those that they name in turn."""
-    found: dict[int, object] = {}
-    waiting = [body]
-    while waiting:
-        value = waiting.pop()
-        if id(value) not in found and _may_be_a_helper(value, body):
-            found[id(value)] = value
-            waiting += _named_by(value)
-    return [value for value in found.values() if isinstance(value, FunctionType)]
-
-
-def _may_be_a_helper(value: object, body: object) -> bool:
-    if not isinstance(value, FunctionType | ModuleType | type):
-        return not isinstance(value, Term)
-    try:
-        file = inspect.getfile(value)
-    except (TypeError, OSError):
-        return isinstance(value, type)
-    return is_own(file, body)
-
-
-def _named_by(value: object) -> list[object]:
-    """What a helper leads on to: the names that a function uses, or the members of a holder."""
-    match value:
-        case FunctionType():
-            used = _outer_variables(value).values()
-            return [*used, *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
-        case ModuleType() | type():
-            return [*vars(value).values(), *getattr(value, "__bases__", ())]
-        case partial():
-            return [value.func, *value.args, *value.keywords.values()]
-        case property():
-            return [value.fget]
-        case cached_property():
-            return [value.func]
-        case MethodType():
-            return [value.__func__, value.__self__]
-        case staticmethod() | classmethod():
-            return [value.__func__]
-        case dict():
-            return list(filter(callable, value.values()))
-        case list() | tuple():
-            return list(filter(callable, value))
-    return [type(value), inspect.getattr_static(value, "__wrapped__", None)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from npn_spec.language.base import fresh_name, node
+from npn_spec.language.base import fresh_name, inside_a_quantifier, node
 from npn_spec.language.logic import Truth
 from npn_spec.language.networks import (
     Assignment,
@@ -53,4 +53,5 @@ def loop_completes(
 ) -> Truth:
     p, k = AssignmentSymbol(fresh_name()), InputSymbol(fresh_name())
     done = InputsSymbol(fresh_name())
-    return Completes(over, start, p, k, done, stop(p, k), step(p, k), invariant(p, done))
+    with inside_a_quantifier():
+        return Completes(over, start, p, k, done, stop(p, k), step(p, k), invariant(p, done))

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NoReturn, TypeAlias
 
 from npn.errors import InvalidInput
-from npn_spec.language.base import Symbol, Term, fresh_name, node
+from npn_spec.language.base import Symbol, Term, fresh_name, inside_a_quantifier, node
 from npn_spec.language.logic import (
     FALSE,
     TRUE,
@@ -108,7 +108,8 @@ class Unit(Place):
     def all_units(self, condition: Callable[[Unit], Truth]) -> Truth:
         """Whether `condition`, a function of one unit, is true of this one and of all below it."""
         g = UnitSymbol(fresh_name())
-        return EveryUnit(self, g, as_truth(condition(g)))
+        with inside_a_quantifier():
+            return EveryUnit(self, g, as_truth(condition(g)))
 
     def any_unit(self, condition: Callable[[Unit], Truth]) -> Truth:
         """Whether `condition`, a function of one unit, is true of this one or of any below it."""
@@ -219,7 +220,8 @@ SomeInputs: TypeAlias = Inputs | Sequence[Input]
 
 def inputs_where(condition: Callable[[Input], Truth]) -> Inputs:
     x = InputSymbol(fresh_name())
-    return Where(x, as_truth(condition(x)))
+    with inside_a_quantifier():
+        return Where(x, as_truth(condition(x)))
 
 
 def as_inputs(inputs: SomeInputs) -> Inputs:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from npn.errors import InvalidInput
-from npn_spec.language.base import Term, fresh_name, node, subterms
+from npn_spec.language.base import Term, fresh_name, inside_a_quantifier, node, subterms
 from npn_spec.language.logic import Product, Truth, as_truth
 from npn_spec.language.loops import Completes
 from npn_spec.language.networks import (
@@ -46,7 +46,8 @@ def some_assignment(condition: Callable[[Assignment], Truth]) -> Truth:
           then  f(ones) implies (for some v: f(v))
     """
     p = AssignmentSymbol(fresh_name())
-    truth = as_truth(condition(p))
+    with inside_a_quantifier():
+        truth = as_truth(condition(p))
     for term in subterms(truth):
         if p.name in term.free and (why := _beyond_reach(term, p.name)):
             raise InvalidInput(f"inside some_assignment, its assignment cannot be used {why}")

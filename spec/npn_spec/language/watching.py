@@ -9,18 +9,19 @@ A term can take over `==` and `&`, but it never hears of these:
 
 So while a body is recorded, it and its helpers run as a copy that shows us the operands of each
 comparison, and builds dicts that remember what they lose. pytest treats `assert` in the same way.
-A function whose source cannot be found runs as it is.
+A function whose source cannot be found runs as it is, unless it has an `is`.
 """
 
 from __future__ import annotations
 
 import ast
+import dis
 import inspect
 import linecache
 import sys
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 from numbers import Number
 from pathlib import Path
@@ -29,7 +30,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from npn.errors import InvalidInput
 from npn_spec.language.base import Term, subterms
-from npn_spec.language.helpers import functions_reached_from, is_own, with_nested
+from npn_spec.language.helpers import Reach, is_own, with_nested
 from npn_spec.language.rows import reads_an_empty_cell
 
 T = TypeVar("T")
@@ -45,7 +46,7 @@ class Line(NamedTuple):
 @contextmanager
 def watched(body: object) -> Iterator[None]:
     """Inside this context, `body` and the functions that it can reach run their watched copies."""
-    originals = {function: function.__code__ for function in functions_reached_from(body)}
+    originals = {function: function.__code__ for function in Reach(body).functions}
     try:
         for function, code in originals.items():
             function.__code__ = _watched_copy(code)
@@ -161,7 +162,8 @@ def dict_maker(maker: T) -> T | type[WatchedDict]:
 
 def _check_comparison(left: object, operator: str, right: object) -> None:
     if operator in ("Is", "IsNot"):
-        if right is None and isinstance(left, Term) and reads_an_empty_cell(left):
+        other = left if right is None else right if left is None else None
+        if isinstance(other, Term) and reads_an_empty_cell(other):
             raise InvalidInput('Python itself decides `is None`; write row.is_empty("name")')
         is_decided = all(
             _is_symbolic(side) or isinstance(side, Number | str) for side in (left, right)
@@ -271,12 +273,23 @@ def _expression(source: str) -> ast.expr:
 def _watched_copy(code: CodeType) -> CodeType:
     linecache.checkcache(code.co_filename)
     source = "".join(linecache.getlines(code.co_filename))
-    copies = [
-        copy
-        for copy in _watched_functions(source, code.co_filename)
-        if _identity(copy) == _identity(code)
-    ]
-    return copies[0] if len(copies) == 1 else code
+    plain, rewritten = (
+        [each for each in codes if _identity(each) == _identity(code)]
+        for codes in _compiled(source, code.co_filename)
+    )
+    if len(rewritten) == 1:
+        return rewritten[0]
+    # Lambdas on one line have one name, but they stand in the same order in both versions.
+    for original, copy in zip(plain, rewritten, strict=False):
+        if original.replace(co_flags=code.co_flags) == code:
+            return copy
+    steps = (step for each in with_nested(code) for step in dis.get_instructions(each))
+    if any(step.opname == "IS_OP" or step.opname.endswith("_NONE") for step in steps):
+        raise InvalidInput(
+            f"Python itself may decide the `is` in {code.co_name}, whose source cannot be read; "
+            "put it into a file, or write == or row.is_empty()"
+        )
+    return code
 
 
 def _identity(code: CodeType) -> tuple[object, ...]:
@@ -285,9 +298,10 @@ def _identity(code: CodeType) -> tuple[object, ...]:
 
 
 @lru_cache(maxsize=64)
-def _watched_functions(source: str, file: str) -> list[CodeType]:
-    """The code of everything that the rewritten file defines. None of it is run."""
-    with suppress(SyntaxError):  # a notebook's cell need not be Python
-        tree = ast.fix_missing_locations(_Rewriter().visit(ast.parse(source)))
-        return list(with_nested(compile(tree, file, "exec", dont_inherit=True)))
-    return []
+def _compiled(source: str, file: str) -> list[list[CodeType]]:
+    """The code of everything that the file defines: as it is, and rewritten. None of it is run."""
+    try:
+        trees = ast.parse(source), ast.fix_missing_locations(_Rewriter().visit(ast.parse(source)))
+        return [list(with_nested(compile(each, file, "exec", dont_inherit=True))) for each in trees]
+    except SyntaxError:  # a notebook's cell need not be Python
+        return [[], []]

@@ -37,7 +37,7 @@ def recorded(source):
         ("case.given('x', other['a']) or case.bit('b')", FOREIGN),
         ("case.mostly(other['a']) or case.bit('b')", FOREIGN),
         ("(case.number('a') >= 0) | other['a']", FOREIGN),
-        ("case.network().inputs.all(lambda x: case.given('x', x.is_boolean()) or True)", FOREIGN),
+        ("case.network().inputs.all(lambda x: case.mostly(x.is_boolean()) or True)", FOREIGN),
     ],
 )
 def test_a_faulty_body_is_refused(source, message):

@@ -47,7 +47,7 @@ def without_source(expression):
 
 
 def values(made):
-    return {field.name: getattr(made, field.name) for field in fields(made)}
+    return {field.name: getattr(made, field.name) for field in fields(made) if field.compare}
 
 
 def test_a_claim_keeps_its_arguments():

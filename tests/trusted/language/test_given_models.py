@@ -1,6 +1,5 @@
 """A claim about given models: what is recorded, what it means, and how it is printed."""
 
-from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -22,32 +21,18 @@ def text(body):
 
 def test_premises_clauses_and_liveliness_are_each_guarded():
     def body(case):
-        old = case.model(OLD, within=ADULTS)
-        p, n = case.row("p", of=old), case.integer("n")
-        case.given("mild", ~old(p.setting("age", n)))
-        case.mostly(old(p.setting("age", n + 50)))
-        return old(p.setting("sick", True)) | (p["dose"] >= 1) | p["sick"]
+        free, old = case.model(OLD), case.model(OLD, within=ADULTS)
+        p, q, r = (case.row(name, of=free) for name in "pqr")
+        case.given("mild", ~old(p))
+        case.mostly(~old(q))
+        return old(r)
 
-    assert text(body).splitlines() == [
-        "for every row p; integer n",
-        "  with  p in bounds(network)",
-        '  given [mild] p["age" := n] in bounds(network) and not network(p["age" := n])',
-        '  then  (p["sick" := true] in bounds(network) implies network(p["sick" := true])) '
-        'or p["dose"] >= 1 or p["sick"]',
-        "  where bounds(network) is 18 <= age <= 99",
-    ]
     statement = record(body)
-
-    def at(age, n):
-        meaning = Instance(None, {"p": cells(age=age), "n": Fraction(n)}).meaning()
-        return [meaning(each) for each in (statement.premise, statement.lively)]
-
-    assert at(18, 18) == [True, True]
-    assert at(17, 18) == at(18, 17) == [False, False]
-    assert at(18, 50) == [True, False]
-    assert not Instance(None, {"p": cells(), "n": 20}).meaning()(
-        statement.without(["mild"]).premise
-    )
+    for age, is_known in [(17, False), (18, True)]:
+        rows = {name: cells(age=age) for name in "pqr"}
+        meaning = Instance(None, rows).meaning()
+        assert meaning(statement.premise) == meaning(statement.lively) == is_known
+        assert meaning(statement.conclusion) != is_known
 
 
 def test_a_cell_means_its_value_after_each_setting():

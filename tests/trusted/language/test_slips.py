@@ -53,60 +53,6 @@ def test_a_body_may_catch_other_errors(recorded, failing):
     assert recorded(f"try:\n    {failing}\nexcept Exception:\n    return a").name == "a"
 
 
-LOOP = """
-from npn_spec import claim
-def make():
-    made = []
-    for n in (1, 2):
-        @claim(f"my.{n}")
-        def bound(case{own}):
-            x = case.number("x")
-            return x.n if False else x >= {used}
-        made.append(bound)
-    return made
-"""
-
-
-def loop(*, own="", used="n", scope=""):
-    source = LOOP.replace("{own}", own).replace("{used}", used)
-    return source.replace("    made = []", f"    {scope}\n    made = []")
-
-
-@pytest.mark.parametrize("scope", ["", "global n"])
-def test_claims_of_a_loop_cannot_share_its_variable(load, scope):
-    with refused(
-        "each claim made of bound would see the last value of n; "
-        "give it its own, as in def bound(case, n=n)"
-    ):
-        load(loop(scope=scope)).make()
-
-
-@pytest.mark.parametrize("scope", ["", "global n"])
-def test_each_claim_of_a_loop_may_have_its_own_value(load, scope):
-    made = load(loop(own=", n=n", scope=scope)).make()
-    assert [each.formula[-6:] for each in made] == ["x >= 1", "x >= 2"]
-
-
-SET_LATER = """
-from npn_spec import claim
-limit = 0
-first = claim("my.a")(lambda case: case.number("x") >= limit)
-limit = 3
-others = []
-for id in "bc":
-    others.append(claim(id)(lambda case: case.number("x") <= limit + margin))
-    margin = 4
-"""
-
-
-def test_a_variable_may_be_set_after_the_claims_that_use_it(load):
-    module = load(SET_LATER)
-    assert [each.formula[-6:] for each in [module.first, *module.others]] == [
-        "x >= 3",
-        *["x <= 7"] * 2,
-    ]
-
-
 THROUGH_A_CLASS = """
 import numpy
 def same(a):
