@@ -23,7 +23,6 @@ from npn_spec.language.meaning import Instance
 from npn_spec.language.statement import Statement
 
 _FEW_CASES = 4096
-_REAL_ROWS = 1000
 _REPAIRS = 24
 
 # How often a drawn case does each of these.
@@ -39,13 +38,16 @@ def row_instances(statement: Statement) -> st.SearchStrategy[Instance]:
 
 
 def real_row_instances(statement: Statement, seed: int) -> Iterator[Instance]:
-    """A case for each row of the sample, or for a thousand. It is the first row that has one."""
+    """Each row of each model's sample, in the place of each chosen row that has its columns."""
     drawer, random = _RandomRows(statement), Random(seed)
-    for name, model in drawer.slots.rows.items():
-        if (sample := model.bounds.sample) is not None:
-            for position in random.sample(range(sample.height), min(sample.height, _REAL_ROWS)):
+    for name, owner in drawer.slots.rows.items():
+        alike = [
+            model for model in statement.models if model.encoding.fields == owner.encoding.fields
+        ]
+        samples = {id(each.bounds.sample): each.bounds.sample for each in alike}
+        for sample in (each for each in samples.values() if each is not None):
+            for position in range(sample.height):
                 yield drawer.instance(random, fixed=as_slots(name, sample.row(position)))
-            return
 
 
 def every_row_instance(statement: Statement) -> Iterator[Instance] | None:

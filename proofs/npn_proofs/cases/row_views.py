@@ -22,7 +22,7 @@ from npn_spec.language.base import subterms
 from npn_spec.language.given import Given
 from npn_spec.language.meaning import Instance
 from npn_spec.language.notation import Notation
-from npn_spec.language.rows import Label, Row, RowSymbol, owner_of
+from npn_spec.language.rows import Label, Row, RowSymbol
 from npn_spec.language.statement import Statement
 
 Line: TypeAlias = list[str]
@@ -48,16 +48,18 @@ class Labelled(NamedTuple):
 
 
 def labelled_rows(statement: Statement, case: Instance) -> list[Labelled]:
-    """Each label that the statement reads, unless its row is outside the bounds.
+    """Each label that the statement reads, unless the model has none for its row.
 
     A row that `setting` made goes by its notation; or, if it is the only such, by "changed".
     """
     meaning, names = case.meaning(), Notation(statement)
+    if meaning(statement.within):  # a black box is asked only what the claim itself asks
+        _ = case.failed_premises(statement) or case.failed_clauses(statement)
     found = {}
     for term in subterms(*statement.terms):
         if isinstance(term, Label):
             name, cells = names.of(term.row), meaning(term.row)
-            if term.model.admits(cells) and owner_of(term.row).admits(cells):
+            if term.model.has_a_label_for(cells):
                 found[name, term.model] = Labelled(
                     name, cells, term.model, term.model.outcome(cells)
                 )

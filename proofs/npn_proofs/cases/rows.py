@@ -20,10 +20,10 @@ from npn.rules.parts import Field
 from npn_proofs.cases.instances import choice_values, plain, plain_choice
 from npn_proofs.cases.kind import Drawing, Kind
 from npn_proofs.cases.row_views import case_text, labelled_rows, network_drawings
-from npn_spec.language.base import Symbol
+from npn_spec.language.base import Symbol, subterms
 from npn_spec.language.given import Given
 from npn_spec.language.meaning import Instance
-from npn_spec.language.rows import RowSymbol
+from npn_spec.language.rows import Label, RowSymbol
 from npn_spec.language.statement import Statement
 
 
@@ -52,24 +52,20 @@ class Rows(Kind[Instance]):
 
     def from_json(self, document: object) -> Instance:
         choices, _ = fields(document, choices=dict, models=list)
+        stored_models(document)  # a damaged copy of a model is refused too
         try:
             case = Instance(None, choice_values(self.statement.choices, choices, _choice))
-            self._refuse_rows_that_left_the_bounds(case, stored_models(document))
+            self._refuse_rows_that_left_the_bounds(case)
         except InvalidInput as error:
             raise InvalidInput(" ".join([*self.changes(document), str(error)])) from None
         return case
 
-    def _refuse_rows_that_left_the_bounds(self, case: Instance, stored: list[StoredModel]) -> None:
+    def _refuse_rows_that_left_the_bounds(self, case: Instance) -> None:
         """Narrower bounds would excuse such a row, and the fault would seem to be mended."""
-        models, labelled = self.statement.models, labelled_rows(self.statement, case)
-        for model, then in zip(models, stored, strict=False):
-            still_labelled = [each.own_cells for each in labelled if each.model is model]
-            for name, cells, _ in then.rows:
-                if cells not in still_labelled:
-                    with located(f"row {name!r}"):
-                        for each in models:
-                            if each.encoding.fields.keys() == cells.keys():
-                                _check_within(_point(cells, each), each)
+        for term in subterms(*self.statement.terms):
+            if isinstance(term, Label) and isinstance(term.row, RowSymbol):
+                with located(f"row {term.row.name!r}"):
+                    _check_within(case.choices[term.row.name], term.model)
 
     def changes(self, document: Any) -> list[str]:
         stored = stored_models(document)

@@ -14,10 +14,11 @@ from npn_proofs.smt.goals import Goal
 from npn_proofs.smt.models import ModelEncoder
 from npn_proofs.smt.solver import Model, NoAnswer, Solver
 from npn_proofs.smt.text import and_, or_, text
-from npn_spec.language.base import Symbol
+from npn_spec.language.base import Symbol, subterms
+from npn_spec.language.bounds import refused_cells
 from npn_spec.language.logic import Number
 from npn_spec.language.meaning import Instance
-from npn_spec.language.rows import RowSymbol
+from npn_spec.language.rows import Label, RowSymbol
 from npn_spec.language.statement import Statement
 
 _SMALL_SIZES = (1, 2, 4, 8)
@@ -53,17 +54,11 @@ def refute(statement: Statement, solver: Solver) -> Outcome:
 def _things(statement: Statement) -> str:
     if not statement.models:
         return "values"
-    models, bounds = statement.models, [each.bounds for each in statement.models]
+    bounds = [each.bounds for each in statement.models]
     sources = dict.fromkeys(each.source for each in bounds if each.ranges and each.source)
     positive = dict.fromkeys(text for each in bounds for text in positive_texts(each))
-    owners = [each.of for each in statement.choices if isinstance(each, RowSymbol)]
-    choosy = dict.fromkeys(
-        model.name
-        for model in models
-        for owner in owners
-        if model.foreign_fields is not None and model.encoding.fields == owner.encoding.fields
-        if model.refuses(owner.encoding, owner.bounds)
-    )
+    labels = (each for each in subterms(*statement.terms) if isinstance(each, Label))
+    choosy = dict.fromkeys(each.model.name for each in labels if refused_cells(each))
     limits = {"within {}": sources, "with {}": positive, "known to {}": choosy}
     said = [form.format(" and ".join(names)) for form, names in limits.items() if names]
     return f"rows {', '.join(said)}".rstrip()
@@ -73,8 +68,8 @@ def _why_vacuous(statement: Statement, solver: Solver) -> str:
     things = _things(statement) if statement.models else "numbers"
     if _Question(Goal(statement.choices, statement.premise)).proposed(solver) is None:
         return f"no {things} meet the premises"
-    if any(model.bounds.ranges for model in statement.models):
-        return f"of the {things}, all that meet the premises lead out of bounds, or are degenerate"
+    if len(statement.models) > 1:
+        return f"of the {things}, all that meet the premises are degenerate, or unknown to a model"
     return f"all {things} that meet the premises are degenerate"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from npn.deadline import check_time
+from npn.oracles.rows import RowOracle
 from npn_proofs.cases.believable_rows import believable
 from npn_proofs.cases.construction import instances
 from npn_proofs.cases.random_rows import every_row_instance, real_row_instances, row_instances
@@ -51,6 +52,9 @@ def sample_rows(statement: Statement, seed: int) -> Outcome:
     if every is not None:
         found = tally.first_failure_among(every)
     elif black_boxes:
+        for model in statement.models:
+            if isinstance(model.inside, RowOracle):
+                model.inside.ask_about_its_sample()
         found = tally.first_failure_among(real_row_instances(statement, seed))
         found = found or _drawn_failure(statement, tally, _CASES_OF_A_BLACK_BOX, seed)
     else:

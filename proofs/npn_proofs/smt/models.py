@@ -13,7 +13,7 @@ from npn.network.parts import Input
 from npn.network.ranges import Range
 from npn.rules.parts import Outcome
 from npn_proofs.smt.encoder import Encoder
-from npn_proofs.smt.text import Formula, and_, ite, or_, text
+from npn_proofs.smt.text import Formula, and_, ite, not_, or_, text
 from npn_spec.language import rows
 from npn_spec.language.given import Given
 
@@ -48,6 +48,12 @@ class ModelEncoder(Encoder):
         return cells[term.column]
 
     Cell = Bit
+
+    def NumericClass(self, term: rows.NumericClass) -> str:
+        return self(term.value)
+
+    def BitOrEmpty(self, term: rows.BitOrEmpty) -> Formula:
+        return and_([self(term.bit), not_(self(term.is_empty))])
 
     def Within(self, term: rows.Within) -> Formula:
         bounds = term.model.bounds

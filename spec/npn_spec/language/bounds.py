@@ -1,17 +1,19 @@
-"""What `within` means: a claim says nothing of the label of a row outside a model's bounds.
+"""What `within` means: it bounds the rows that a claim chooses, and not those that it derives.
 
-Chosen rows simply lie within them. A row made by `setting` may not, and its label is then unknown.
-A counterexample must need no such label: its premises are *surely* true, and a clause is not even
-*possibly* true. So each part that reads one gets a guard, and the other parts lose no case.
+Two kinds of label are unknown, and the verdict's line names both. A model says nothing of another
+model's chosen row outside its own bounds, nor of any row with a category or an empty cell that it
+refuses. A counterexample must need no such label: its premises are *surely* true, and a clause is
+not even *possibly* true. So each part that reads one gets a guard, and the others lose no case.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
+from npn.network.ranges import Bounds
 from npn_spec.language.base import Symbol, Term, subterms
 from npn_spec.language.given import Given
-from npn_spec.language.logic import And, Not, Or, Truth, all_of
+from npn_spec.language.logic import And, Not, Or, Truth, all_of, any_of
 from npn_spec.language.rows import Label, RowSymbol, Within, owner_of
 
 
@@ -24,13 +26,13 @@ class Guards:
     """Puts the guards into the truths of one statement. A truth that needs none stays as it is."""
 
     def __init__(self) -> None:
-        self._guards: dict[tuple[Given, int], Within] = {}
+        self._guards: dict[tuple[Given, int], Truth | None] = {}
         self._done: dict[tuple[int, bool], Truth] = {}
 
     @property
     def all(self) -> list[Truth]:
         """Those made so far. A claim is vacuous unless they can all hold."""
-        return list(self._guards.values())
+        return [each for each in self._guards.values() if each is not None]
 
     def surely(self, truth: Truth) -> Truth:
         return self._guarded(truth, if_unknown=False)
@@ -56,12 +58,26 @@ class Guards:
         return is_known.implies(truth) if if_unknown else is_known & truth
 
     def _needed_by(self, term: Term) -> list[Truth]:
-        """A labelled row must be within its own model's bounds, and those of the labelling one."""
-        needed = {}
-        for label in (each for each in subterms(term) if isinstance(each, Label)):
-            for model in (owner_of(label.row), label.model):
-                is_chosen_so = isinstance(label.row, RowSymbol) and label.row.of is model
-                if model.bounds.ranges and not is_chosen_so:
-                    key = (model, id(label.row))
-                    needed[key] = self._guards.setdefault(key, Within(model, label.row))
-        return list(needed.values())
+        labels = (each for each in subterms(term) if isinstance(each, Label))
+        needed = {(label.model, id(label.row)): label for label in labels}
+        for key, label in needed.items():
+            if key not in self._guards:
+                self._guards[key] = _is_known(label)
+        return [guard for key in needed if (guard := self._guards[key]) is not None]
+
+
+def _is_known(label: Label) -> Truth | None:
+    """`None` if it always is."""
+    model, row = label.model, label.row
+    if isinstance(row, RowSymbol):
+        return Within(model, row) if row.of is not model and model.bounds.ranges else None
+    cells = refused_cells(label)
+    has_one = [row.is_empty(name) if cell is None else row[name] == cell for name, cell in cells]
+    return ~any_of(has_one) if cells else None
+
+
+def refused_cells(label: Label) -> list[tuple[str, str | None]]:
+    """The categories and empty cells that the row may have, and that its model does not take."""
+    owner = owner_of(label.row)
+    bounds = owner.bounds if isinstance(label.row, RowSymbol) else Bounds()
+    return label.model.refuses(owner.encoding, bounds)

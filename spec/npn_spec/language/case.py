@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from npn.errors import InvalidInput
-from npn_spec.language.base import NUMBERS, Symbol, Term, subterms
+from npn.oracles.rows import Context
+from npn_spec.language.base import NUMBERS, Symbol, Term, refuse_inside_a_quantifier, subterms
 from npn_spec.language.bounds import Guards
 from npn_spec.language.logic import Number, NumberSymbol, Truth, TruthSymbol, all_of, as_truth
 from npn_spec.language.models import given_model
@@ -43,6 +45,7 @@ class Case:
 
     def __init__(self) -> None:
         self._folder = Path()
+        self._context: Context = nullcontext
         self._network: Unit | None = None
         self._choices: dict[str, Symbol] = {}
         self._premises: dict[str, Truth] = {}
@@ -67,7 +70,14 @@ class Case:
         self._network = Root()
         return self._network
 
-    def model(self, model: object, *, within: object = None, signal: str | None = None) -> Model:
+    def model(
+        self,
+        model: object,
+        *,
+        within: object = None,
+        signal: str | None = None,
+        as_is: bool = False,
+    ) -> Model:
         """One given model. The claim is then about its rows, and not about every network.
 
         Args:
@@ -76,8 +86,10 @@ class Case:
                 model, or a function of one keyword to each column, or of one array of rows.
             within: Keeps each input between its least and its greatest value in a sample, which is
                 a path, a frame or an array. Or ranges, as in `{"age": (18, None), "sex": ["F"]}`.
-                The claim says nothing of a row outside them. A black box needs a sample.
+                They bound the chosen rows, and not those that `setting` makes. A black box needs
+                a sample.
             signal: The output of a circuit that has several, or one class of a rule.
+            as_is: Whether to take an approximated rule as a model of its own. Else it is refused.
 
         Example:
             >>> import npn
@@ -89,13 +101,15 @@ class Case:
             ...     is_old = case.model(network, within={"age": (0, 120)})
             ...     p = case.row("p", of=is_old)
             ...     return ~is_old(p) | is_old(p.setting("age", 99))
-            >>> print(the_old_stay_old.formula)  # doctest: +ELLIPSIS
+            >>> print(the_old_stay_old.formula)
             for every row p
               with  p in bounds(network)
-              then  network(p) implies (p["age" := 99] in bounds(network) implies ...
+              then  network(p) implies network(p["age" := 99])
               where bounds(network) is 0 <= age <= 120
         """
-        return Model(given_model(model, within, signal, self._folder))
+        return Model(
+            given_model(model, within, signal, self._folder, as_is=as_is, context=self._context)
+        )
 
     def row(self, name: str, *, of: Model) -> Row:
         """Any row for the inputs `of` a given model, each of its own type, to be called `name`."""
@@ -154,6 +168,7 @@ class Case:
         """
         if not isinstance(name, str) or not name:
             raise InvalidInput('a premise needs a name, as in case.given("fires", f(p))')
+        refuse_inside_a_quantifier(f"the premise {name!r}")
         if name in self._premises:
             raise InvalidInput(f"two premises are named {name!r}")
         self._premises[name] = as_truth(premise)
@@ -185,6 +200,7 @@ class Case:
         self._considered += terms
 
     def _choose(self, symbol: S) -> S:
+        refuse_inside_a_quantifier(f"the choice {symbol.name!r}")
         if not symbol.name.isidentifier():
             raise InvalidInput(f"the name of a choice must be one word, not {symbol.name!r}")
         if symbol.name in self._choices:
@@ -199,9 +215,10 @@ class Case:
 Body: TypeAlias = Callable[[Case], Truth | Mapping[str, Truth]]
 
 
-def record(body: Body) -> Statement:
-    """Run `body` on symbols, and keep what it said."""
+def record(body: Body, context: Context = nullcontext) -> Statement:
+    """Run `body` on symbols, and keep what it said. Its black boxes will run in the `context`."""
     case = Case()
+    case._context = context
     if code := getattr(body, "__code__", None):
         file = Path(code.co_filename)
         case._folder = file.parent if file.is_file() else Path()  # a notebook's cell has no file

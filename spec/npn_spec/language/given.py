@@ -8,11 +8,11 @@ from fractions import Fraction
 from functools import cached_property
 
 from npn.data.table import column_positions
-from npn.decide.answer import check_same_types
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.network.model import Network
 from npn.network.ranges import Bounds
+from npn.network.same_inputs import check_same_types
 from npn.oracles.rows import RowOracle
 from npn.rules.bounds import refused_cells, restated, taken_by
 from npn.rules.classifier import (
@@ -112,19 +112,21 @@ class Given:
         return list(refused_cells(bounds, encoding, self._fields_read))
 
     def admits(self, row: Mapping[str, Fraction]) -> bool:
-        """Whether the row is one that a claim about this model speaks of."""
+        """Whether the row lies within its bounds."""
         if not self.bounds.admit(row):
             return False
         return not isinstance(self.inside, RowOracle) or self.inside.can_take(row)
 
-    def label(self, row: Mapping[str, Fraction], outcome: Outcome = True) -> bool:
-        """Whether it gives the row this class.
+    def has_a_label_for(self, row: Mapping[str, Fraction]) -> bool:
+        """Whether it takes the row's cells. A black box must also have been asked about it."""
+        if not taken_by(Bounds(), self.encoding, self._fields_read, []).admit(row):
+            return False
+        return not isinstance(self.inside, RowOracle) or self.inside.has_answered(row)
 
-        A black box is not asked about a row that it does not admit. Its label is then False. No
-        statement depends on that: `bounds.py` guards each such label.
-        """
+    def label(self, row: Mapping[str, Fraction], outcome: Outcome = True) -> bool:
+        """Whether it gives the row this class."""
         if isinstance(self.inside, RowOracle):
-            return (self.admits(row) and self.inside.label(row)) == outcome
+            return self.inside.label(row) == outcome
         assert self.classifier is not None
         # Whole numbers multiply ten times faster than fractions do.
         point = {name: v.numerator if v.denominator == 1 else v for name, v in row.items()}

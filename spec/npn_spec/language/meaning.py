@@ -89,6 +89,12 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
     def Bit(self, term: rows.Bit) -> bool:
         return bool(self(term.row)[term.column] == 1)
 
+    def NumericClass(self, term: rows.NumericClass) -> Fraction:
+        return self(term.value)
+
+    def BitOrEmpty(self, term: rows.BitOrEmpty) -> bool:
+        return self(term.bit) and not self(term.is_empty)
+
     def Cell(self, term: rows.Cell) -> Fraction:
         return Fraction(self(term.row)[term.column])
 

@@ -300,6 +300,13 @@ class Notation:
 
     Cell = Bit
 
+    def BitOrEmpty(self, term: rows.BitOrEmpty) -> Text:
+        return self.Bit(term.bit)
+
+    def NumericClass(self, term: rows.NumericClass) -> Text:
+        label = next(iter(term.options.values()))
+        return Text(f"{self.models[label.model]}({self.of(label.row)})")
+
     def Label(self, term: rows.Label) -> Text:
         label = f"{self.models[term.model]}({self.of(term.row)})"
         if not has_classes(term.model.inside):

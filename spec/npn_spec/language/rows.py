@@ -12,10 +12,12 @@ from npn.network.parts import Input
 from npn.rules.bounds import known_category
 from npn.rules.classifier import has_classes
 from npn.rules.model import Rule
+from npn.rules.order import are_numbers
 from npn.rules.parts import Field, Outcome
 from npn_spec.language import logic
 from npn_spec.language.base import Symbol, Term, node, subterms
-from npn_spec.language.categories import Category
+from npn_spec.language.categories import Category, numeric_class
+from npn_spec.language.categories import NumericClass as NumericClass
 from npn_spec.language.given import Given
 from npn_spec.language.logic import FALSE, Number, Operand, Truth, as_number, as_truth
 
@@ -37,10 +39,24 @@ class Model:
 
     def __call__(self, row: Row) -> Any:
         """Whether the model gives `row` the label 1; or, for a rule with classes, the class."""
+        given = self._reading(row)
+        if not has_classes(given.inside):
+            return Label(given, row)
+        category = class_of(given, row)
+        return numeric_class(category) if are_numbers(given.outcomes) else category
+
+    def within(self, row: Row) -> Truth:
+        """Whether `row` lies in this model's bounds.
+
+        A chosen row does. One that `setting` made is judged wherever it lies, so give this as a
+        premise to leave out those that fall outside.
+        """
+        return Within(self._reading(row), row)
+
+    def _reading(self, row: Row) -> Given:
         if not isinstance(row, Row):
             raise InvalidInput('a model takes a row, as from case.row("patient", of=model)')
-        given = self._given.for_rows_of(owner_of(row))
-        return class_of(given, row) if has_classes(given.inside) else Label(given, row)
+        return self._given.for_rows_of(owner_of(row))
 
     def __eq__(self, other: object) -> NoReturn:
         """Python would answer by itself, and its answer would pass for a part of the claim."""
@@ -65,9 +81,8 @@ class Row(Term):
         if field.type not in ("boolean", "category"):
             return Cell(self, field.name)
         if field.type == "boolean":
-            return (
-                Bit(self, field.name) & ~is_empty if field.may_be_empty else Bit(self, field.name)
-            )
+            bit = Bit(self, field.name)
+            return BitOrEmpty(bit, is_empty) if field.may_be_empty else bit
         position = Cell(self, field.name)
         options = {name: position == k for k, name in enumerate(field.categories)}
         return Category(f"the cell {field.name!r}", options, is_empty, position)
@@ -81,20 +96,26 @@ class Row(Term):
     def setting(self, column: str, value: Truth | Operand | Category | str | None) -> Row:
         """This row, but with `value` in the `column`. The value must be of the input's type.
 
-        A category goes by its name, or is another row's cell. `None` empties the cell.
+        A category goes by its name, or is another row's cell. `None` empties the cell, and so
+        does another cell that is empty. The new row is judged even if it leaves `within`.
         """
         owner = owner_of(self)
         field = owner.field(column)
         mark = owner.encoding.marks.get(field.name)
         with located(f"the input {field.name!r} is {field.type}"):
             term = None if value is None else _as_value_of(field, value)
-            if mark is None and (term is None or (isinstance(term, Number) and term._needs)):
+            is_empty = _emptiness(term)
+            if mark is None and is_empty is not FALSE:
                 raise InvalidInput("it cannot be empty")
         row = self if term is None else Setting(self, field.name, term)
-        if mark is None:
-            return row
-        is_empty = logic.is_empty(term) if isinstance(term, Number) else as_truth(term is None)
-        return Setting(row, mark, is_empty)
+        return row if mark is None else Setting(row, mark, is_empty)
+
+
+def _emptiness(value: Truth | Number | None) -> Truth:
+    """Whether the value that goes into a cell leaves it empty."""
+    if isinstance(value, BitOrEmpty):
+        return value.is_empty
+    return logic.is_empty(value) if isinstance(value, Number) else as_truth(value is None)
 
 
 def _as_value_of(field: Field, value: Any) -> Truth | Number:
@@ -148,6 +169,14 @@ class Bit(Truth):
 
 
 @node
+class BitOrEmpty(Truth):
+    """A boolean cell that may be empty. It is then false, but `setting` copies it as empty."""
+
+    bit: Bit
+    is_empty: Truth
+
+
+@node
 class Cell(Number):
     """For a category, its position."""
 
@@ -177,7 +206,7 @@ class Within(Truth):
     row: Row
 
 
-TERMS = (RowSymbol, IntegerSymbol, Setting, Bit, Cell, Label, Within)
+TERMS = (RowSymbol, IntegerSymbol, Setting, Bit, BitOrEmpty, Cell, Label, NumericClass, Within)
 """A claim about every network has none of these."""
 
 
@@ -206,6 +235,8 @@ def is_whole(number: Number) -> bool:
     match number:
         case logic.Literal(value):
             return value.denominator == 1
+        case NumericClass(inner):
+            return is_whole(inner)
         case Cell(row, column):
             return owner_of(row).types[column] == "integer"
         case logic.Sum(left, right) | logic.Product(left, right) | logic.Pick(_, left, right):
@@ -214,10 +245,10 @@ def is_whole(number: Number) -> bool:
 
 
 def models_in(*terms: Term) -> list[Given]:
-    """Those whose rows are chosen, or that label a row, from left to right."""
+    """Those whose rows are chosen, or that label or bound a row, from left to right."""
     found = (
         term.of if isinstance(term, RowSymbol) else term.model
         for term in subterms(*terms)
-        if isinstance(term, RowSymbol | Label)
+        if isinstance(term, RowSymbol | Label | Within)
     )
     return list(dict.fromkeys(found))

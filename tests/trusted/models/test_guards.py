@@ -7,7 +7,7 @@ import pytest
 from npn_spec.language.bounds import Guards, chosen_rows_within
 from npn_spec.language.logic import NumberSymbol
 from npn_spec.language.meaning import Instance
-from npn_spec.language.rows import IntegerSymbol, given_of
+from npn_spec.language.rows import given_of
 from tests.trusted.models.examples import cells, model_and_row
 
 AGES = (10, 20, 70, 90)
@@ -27,44 +27,30 @@ AGES = (10, 20, 70, 90)
     ],
 )
 def test_a_truth_is_sure_if_it_holds_for_either_label_and_possible_if_for_one(say):
-    old, p = model_and_row(age=(18, 80))
-    truth, guards = say(old(p.setting("age", IntegerSymbol("n"))), p["sick"]), Guards()
+    (old, _), (_, p) = model_and_row(age=(18, 80)), model_and_row()
+    truth, guards = say(old(p), p["sick"]), Guards()
     surely, possibly = guards.surely(truth), guards.possibly(truth)
     for sick, n in product((0, 1), AGES):
 
         def at(age, sick=sick):
-            return Instance(None, {"p": cells(sick, 30), "n": age}).meaning()
+            return Instance(None, {"p": cells(sick, age)}).meaning()
 
         outcomes = [at(age)(truth) for age in ([n] if 18 <= n <= 80 else [20, 70])]
         assert (at(n)(surely), at(n)(possibly)) == (all(outcomes), any(outcomes))
     assert len(guards.all) == 1
 
 
-def test_a_chosen_row_of_the_model_and_any_row_without_bounds_need_no_guard():
+def test_a_models_own_rows_and_all_derived_rows_need_no_guard():
     (bounded, p), (free, q) = model_and_row(age=(18, 80)), model_and_row(row="q")
-    truth, guards = bounded(p) & free(q.setting("age", 3)), Guards()
+    truth = bounded(p) & free(p) & bounded(p.setting("age", 3)) & bounded(q.setting("age", 3))
+    guards = Guards()
     assert guards.surely(truth) is truth
     assert guards.all == []
 
 
-def test_a_row_must_be_within_its_own_bounds_and_those_of_the_model_that_labels_it():
-    (low, p), (high, _) = model_and_row(age=(0, 80)), model_and_row(age=(18, 99))
-    changed, guards = p.setting("age", IntegerSymbol("n")), Guards()
-    label = high(changed)
-    sure = guards.surely(label == label)
-    meanings = [Instance(None, {"p": cells(), "n": n}).meaning() for n in AGES]
-    assert [meaning(sure) for meaning in meanings] == [False, True, True, False]
-    guards.surely(high(p) & low(changed))
-    assert [(each.model, each.row is p) for each in guards.all] == [
-        (given_of(low), False),
-        (given_of(high), False),
-        (given_of(high), True),
-    ]
-
-
 def test_a_shared_part_is_guarded_once_and_one_guard_stands_alone():
-    old, p = model_and_row(age=(18, 80))
-    label, guards = old(p.setting("age", 3)), Guards()
+    (old, _), (_, p) = model_and_row(age=(18, 80)), model_and_row()
+    label, guards = old(p), Guards()
     first, second = guards.surely(label | label).operands
     assert first is second
     assert first.operands[0] is guards.all[0]

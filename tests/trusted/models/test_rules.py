@@ -19,7 +19,7 @@ from npn.rules.parts import OneOf, at_least, cut
 from npn_proofs.cases.rows import stored_models
 from npn_proofs.cli import main
 from npn_proofs.engines import arithmetic, sampled
-from npn_proofs.engines.outcomes import Counterexample, Held, Vacuous
+from npn_proofs.engines.outcomes import Counterexample, Held
 from npn_proofs.witnesses.questions import questions
 from npn_spec import claim
 from npn_spec.language import rows
@@ -227,10 +227,8 @@ def test_bounds_keep_to_some_categories_and_spare_an_empty_cell():
     within = {"home": ["own", "other"], "pao2": (70, 99)}
     assert settled(statement_of(lambda c, m, p: p["home"] != "rent", within=within)) is Held
     assert settled(statement_of(lambda c, m, p: p["pao2"] > 0, within=within)) is Counterexample
-    assert (
-        settled(statement_of(lambda c, m, p: m(p.setting("home", "rent")), within=within))
-        is Vacuous
-    )
+    rented = statement_of(lambda c, m, p: ~m.within(p.setting("home", "rent")), within=within)
+    assert settled(rented) is Held
     emptied = statement_of(
         lambda c, m, p: m(p.setting("pao2", 1).setting("pao2", None)), within=within
     )
@@ -253,8 +251,7 @@ def test_a_statement_shows_no_code():
     changed = 'p["sex" := "F"]["pao2" := empty]'
     assert body.formula.splitlines()[2:] == [
         '  given [known] p["sex"] = "M" and p["pao2"] < 60 and not (p["pao2"] is empty)',
-        '  then  #1 in bounds(rule) implies not (rule(#1) = "low")',
-        f"  where #1 is {changed}",
+        f'  then  not (rule({changed}) = "low")',
         "  where bounds(rule) is 40 <= pao2 <= 99 or empty, sex in {F, M}, "
         "home in {own, rent, other}",
     ]

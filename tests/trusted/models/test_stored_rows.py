@@ -119,24 +119,28 @@ def test_an_integer_must_be_whole():
 
 def test_narrower_bounds_do_not_mend_a_fault():
     document = kind(given(), given("new.json")).to_json(CASE)
-    for models in [(given(age=(21, 99)), given()), (given(), given(age=(21, 99)))]:
-        with refused(f"row 'changed': {NOT_WITHIN}"):
-            kind(*models).from_json(document)
-    changed = "The model old.json has changed since this witness was made."
-    with refused(f"{changed} row 'changed': {NOT_WITHIN}"):
-        kind(given(inside=from_age(1), age=(21, 99)), given()).from_json(document)
+    with refused(f"choice 'p': {NOT_WITHIN}"):
+        kind(given(age=(0, 69)), given()).from_json(document)
+    with pytest.raises(npn.InvalidInput, match=r"old.json has changed .* not within"):
+        kind(given(inside=from_age(1), age=(0, 69)), given()).from_json(document)
 
 
-def test_a_row_may_be_outside_the_bounds_of_a_model_that_never_labelled_it():
-    rows = kind(given(), given(age=(0, 20)))
-    assert rows.from_json(rows.to_json(CASE)) == CASE
+def test_a_chosen_row_must_stay_within_the_bounds_of_each_model_that_labels_it():
+    def labelled_by(other):
+        def body(case):
+            p, n = case.row("p", of=Model(given())), case.integer("n")
+            return Model(other)(p) | (n > 0)
+
+        return Rows(record(body))
+
+    document = labelled_by(given()).to_json(CASE)
+    with refused(f"row 'p': {NOT_WITHIN}"):
+        labelled_by(given(age=(0, 69))).from_json(document)
 
 
-def test_a_row_that_two_models_labelled_must_stay_within_the_bounds_of_both():
-    case = Instance(None, {"p": cells(age=70), "n": Fraction(70)})
-    document = kind(given(), given()).to_json(case)
-    with refused(f"row 'changed': {NOT_WITHIN}"):
-        kind(given(), given(age=(0, 20))).from_json(document)
+def test_a_derived_row_may_have_left_the_bounds():
+    document = kind(given(), given()).to_json(CASE)
+    assert kind(given(age=(21, 99)), given()).from_json(document) == CASE
 
 
 def test_each_network_is_drawn_under_each_row_that_it_labelled():

@@ -23,14 +23,14 @@ def test_a_network_labels_any_row_exactly_and_admits_those_in_bounds():
     assert [third.label(cells(dose=d)) for d in ("2/3", "1/2", "4/7")] == [True, False, False]
 
 
-def test_a_black_box_is_asked_only_about_rows_that_it_admits():
+def test_a_black_box_labels_rows_past_its_bounds_and_at_the_nearest_float():
     asked = []
     oracle = row_oracle(lambda x0: asked.append(x0) or x0 > 1, "box", np.array([[0.5], [2]]))
     box = given("box", oracle, x0=(0.5, 2))
     rows = [{"x0": Fraction(x)} for x in (1, 2, 3, "4/3")]
     assert [box.admits(row) for row in rows] == [True, True, False, False]
-    assert [box.label(row) for row in rows] == [False, True, False, False]
-    assert (box.network, asked) == (None, [0.5, 1, 2])
+    assert [box.label(row) for row in rows] == [False, True, True, True]
+    assert (box.network, asked) == (None, [0.5, 1, 2, 3, 4 / 3])
 
 
 def test_a_cell_has_the_type_of_its_column_however_that_is_spelled():

@@ -129,12 +129,6 @@ def degenerate(case, old, p):
         (impossible, given(), "no rows meet the premises"),
         (impossible, given(age=(0, 9)), "no rows within ends.csv meet the premises"),
         (degenerate, given(), "all rows that meet the premises are degenerate"),
-        (
-            lambda case, old, p: ~old(p.setting("age", 70)),
-            given(age=(0, 9)),
-            "of the rows within ends.csv, all that meet the premises lead out of bounds, "
-            "or are degenerate",
-        ),
     ],
 )
 def test_a_claim_that_speaks_of_no_row_is_vacuous(say, model, why):
