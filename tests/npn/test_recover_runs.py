@@ -119,7 +119,7 @@ def test_a_wrong_rule_is_never_called_recovered_whatever_the_search_claims(monke
 def test_rows_that_fault_a_rule_are_learned_from_and_then_measure_nothing(monkeypatch):
     samples = searching(monkeypatch, rule_with(50_000), rule_with(41_234))
     result = npn.recover(people(), eligible)
-    assert len(np.unique(samples[1], axis=0)) == 400
+    assert len(np.unique(samples[1], axis=0)) > 400  # the sample, and the mixed rows that it failed
     assert (result.verdict, result.measured_on) == ("recovered", "fresh")
     assert (result.on_real_rows.rows, result.on_mixed_rows.rows) == (400, 1000)
 
