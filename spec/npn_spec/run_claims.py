@@ -6,20 +6,20 @@ import importlib
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from contextlib import redirect_stdout, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableSequence, Sequence, Set
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from numbers import Real
 from types import ModuleType
-from typing import Any, NamedTuple, SupportsIndex
+from typing import Any, NamedTuple, Self, SupportsIndex
 
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.oracles.python_code import load_module
 from npn_spec.claims import Claim, Expectation, summary_of
-from npn_spec.language.helpers import refuse_a_changed_variable
+from npn_spec.language.surroundings import Surroundings
 
 CASE_SECONDS = 30
 """After this long on one case, a user's code has hung. Our own learner can take a third of it."""
@@ -28,7 +28,16 @@ _MADE = "__run_claims__"
 """Under this name a module lists the claims that its import has made."""
 
 
-class Check(NamedTuple):
+class _CheckFields(NamedTuple):
+    holds: bool
+    clause: str
+
+
+_noting: list[list[Check]] = []
+"""The lists that receive each new check. Not a context variable, which a thread would not see."""
+
+
+class Check(_CheckFields):
     """One thing that must hold in a run of a claim's code.
 
     Args:
@@ -36,8 +45,23 @@ class Check(NamedTuple):
         clause: What should hold, said so that it identifies the step or the row.
     """
 
-    holds: bool
-    clause: str
+    __slots__ = ()
+
+    def __new__(cls, holds: bool, clause: str) -> Self:
+        check = super().__new__(cls, holds, clause)
+        for made in _noting:
+            made.append(check)
+        return check
+
+
+@contextmanager
+def checks_made() -> Iterator[list[Check]]:
+    """Every check that is made inside, whether or not it is yielded."""
+    _noting.append(made := [])
+    try:
+        yield made
+    finally:
+        _noting.pop()
 
 
 class _Origin(NamedTuple):
@@ -62,6 +86,8 @@ class RunClaim(Claim):
     """Loads the code that is audited, so that no case is blamed for that."""
     limits: tuple[tuple[str, float], ...] = ()
     """What a user's learner is held to. Its witness keeps them."""
+    raises: tuple[type[BaseException], ...] = ()
+    """The exceptions that meet `expect="refuted"`, as a false check does."""
     origin: _Origin | None = None
 
     @property
@@ -129,6 +155,7 @@ def run_claim(
     slow: bool = False,
     case_timeout: float = CASE_SECONDS,
     caveat: str = "",
+    raises: type[BaseException] | tuple[type[BaseException], ...] = (),
 ) -> Callable[[Callable[[Any], Iterable[Check]]], RunClaim]:
     """Make a claim of a function that takes one case, runs some code on it, and yields checks.
 
@@ -145,6 +172,8 @@ def run_claim(
         slow: Check it only when it is named, or with `--slow`.
         case_timeout: After so many seconds on one case, the code has hung.
         caveat: Printed with the verdict.
+        raises: The exception, or a tuple of them, that meets `expect="refuted"`. Without it, only a
+            false `Check` does.
 
     Example:
         >>> from hypothesis import strategies as st
@@ -157,11 +186,15 @@ def run_claim(
         raise InvalidInput('a claim needs an id, as in @run_claim("my.claim", over=...)')
     if not (isinstance(case_timeout, Real) and case_timeout > 0):
         raise InvalidInput(f"{id}: case_timeout is a positive number of seconds")
+    errors = raises if isinstance(raises, tuple) else (raises,)
+    if not all(isinstance(each, type) and issubclass(each, BaseException) for each in errors):
+        raise InvalidInput(f"{id}: raises takes a class of exceptions, as in raises=ValueError")
+    if errors and expect != "refuted":
+        raise InvalidInput(f'{id}: raises goes with expect="refuted"; to allow an error, catch it')
     with located(id):
         over = _cases(over)
 
     def decorate(body: Callable[[Any], Iterable[Check]]) -> RunClaim:
-        refuse_a_changed_variable(body)
         is_ours = _is_ours(str(getattr(body, "__module__", None)))
         if isinstance(over, type) and not is_ours:
             raise InvalidInput(f"{id}: over takes a strategy, such as tasks(), or a list")
@@ -175,7 +208,9 @@ def run_claim(
             slow=slow,
             caveat=caveat,
             body=body,
+            surroundings=None if is_ours else Surroundings(body, over),
             over=over,
+            raises=errors,
             case_timeout=None if is_ours else case_timeout,
         )
         return _with_origin(claim)
@@ -189,7 +224,8 @@ def _cases(over: Any) -> Any:
         return over
     if isinstance(over, str | Set | Mapping) or not isinstance(over, Iterable):
         raise InvalidInput("over takes a Hypothesis strategy, such as tasks(), or a list of cases")
-    cases = over if isinstance(over, Sequence) else list(islice(over, MAX_LISTED_CASES + 1))
+    is_fixed = isinstance(over, Sequence) and not isinstance(over, MutableSequence)
+    cases = over if is_fixed else list(islice(over, MAX_LISTED_CASES + 1))
     if isinstance(cases, list | tuple | range) and not 0 < len(cases) <= MAX_LISTED_CASES:
         raise InvalidInput(f"a list has from 1 to {MAX_LISTED_CASES:,} cases")
     return cases

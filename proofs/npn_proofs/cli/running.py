@@ -35,7 +35,7 @@ timeout_option = click.option(
     "--timeout", type=Seconds(), help="Stop the whole run after this long."
 )
 seed_option = click.option(
-    "--seed", type=int, default=0, show_default=True, help="Seed for Hypothesis."
+    "--seed", type=int, default=0, show_default=True, help="Seed for the cases, and for your code."
 )
 solver_options = together(
     click.option("--cvc5", is_flag=True, help="Have cvc5 confirm every unsat of z3."),

@@ -13,6 +13,7 @@ from hypothesis.strategies import SearchStrategy
 
 from npn.deadline import OutOfTime
 from npn_proofs.engines.outcomes import MIN_CASES, Coverage, Held, Vacuous, Verdict
+from npn_proofs.guard.trial import FaultyClaim
 from npn_spec.catalog import built_in_claims
 
 T = TypeVar("T")
@@ -54,8 +55,11 @@ class _Enough(BaseException):
     """Ends a run early. Hypothesis would take an `Exception` for a failure."""
 
 
-class _Late(BaseException):
-    """The same, once the time is up."""
+class _Stopped(BaseException):
+    """The same, for an error that is no failure of the case, and so is not to be shrunk."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
 
 
 def first_failure(
@@ -90,8 +94,8 @@ def first_failure(
         nonlocal has_failed
         try:
             has_held = holds(case)
-        except OutOfTime:
-            raise _Late from None
+        except (OutOfTime, FaultyClaim) as error:
+            raise _Stopped(error) from None
         if not has_held:
             has_failed = True
             raise _Failed(case)
@@ -103,8 +107,8 @@ def first_failure(
     except _Failed as failure:
         smallest: T = failure.case
         return smallest
-    except _Late:
-        raise OutOfTime from None
+    except _Stopped as stopped:
+        raise stopped.error from None
     except (_Enough, Unsatisfiable):
         pass
     return None

@@ -6,7 +6,8 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
-from itertools import islice
+from dataclasses import replace
+from itertools import count, islice
 from typing import Any, NamedTuple, TypeVar
 
 from hypothesis.errors import Flaky
@@ -18,6 +19,7 @@ from npn_proofs.cases.values import Unstorable
 from npn_proofs.engines.drawing import Cases, draw_until, first_failure
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, GaveUp, Held, Outcome, Vacuous
 from npn_proofs.engines.spread import EachCase, EachSize, Measure, TaskCases
+from npn_proofs.guard.chance import seed_of_case
 from npn_proofs.guard.runner import Runner
 from npn_proofs.guard.trial import HUNG, FaultyClaim, Trial, faulty
 from npn_spec.every_task import EveryTask
@@ -33,12 +35,14 @@ _SHARE_FOR_A_HANG = 0.1
 """Waiting out every hang would leave no time to shrink, so only the last gets all its time."""
 
 
-def exhaust(claim: RunClaim, cases: Sequence[Any], part: range | None = None) -> Outcome:
+def exhaust(
+    claim: RunClaim, cases: Sequence[Any], part: range | None = None, *, seed: int = 0
+) -> Outcome:
     """Run the claim on a list, or on one part of it. The other parts are then other jobs."""
     part = range(len(cases)) if part is None else part
     by_inputs = Counter[int]()
     with Runner(claim) as runner:
-        tally = _Tally(runner, kind_of(claim))
+        tally = _Tally(runner, kind_of(claim), seed, part.start)
         for case in map(cases.__getitem__, part):
             tally.run(case)
             if tally.has_stopped:
@@ -57,7 +61,7 @@ def exhaust(claim: RunClaim, cases: Sequence[Any], part: range | None = None) ->
 
 def exhaust_sizes(claim: RunClaim, sizes: Sequence[int]) -> Outcome:
     """For one of our own claims, to which every size has to give something to check."""
-    tally = _Tally(Runner(claim), kind_of(claim))
+    tally = _Tally(Runner(claim), kind_of(claim), seed=0)
     for size in sizes:
         tally.run(size)
         if tally.has_stopped:
@@ -73,7 +77,8 @@ def sample(
     """Run the claims on the `first` cases and then on drawn ones, until each has had enough."""
     kind = drawn_kind_of(claims[0])
     with ExitStack() as stack:
-        tallies = [_Tally(stack.enter_context(Runner(claim)), kind) for claim in claims]
+        tallies = [_Tally(stack.enter_context(Runner(claim)), kind, seed) for claim in claims]
+        stack.enter_context(claims[0].as_it_was_made())  # a strategy may run the user's code too
         try:
             _draw(tallies, kind, first, seed, cases)
         except (FaultyClaim, OutOfTime):
@@ -145,13 +150,19 @@ def shrink(case: T, smaller: Callable[[T], Iterable[T]], fails: Callable[[T], bo
 class _Failure(NamedTuple):
     case: Any
     trial: Trial
+    seed: int
+
+    def proposed(self) -> Counterexample:
+        return Counterexample(self.case, self.trial.failed, self.seed, self.trial.is_accident)
 
 
 class _Tally:
     """What one claim has made of the cases so far."""
 
-    def __init__(self, runner: Runner, kind: Kind[Any]) -> None:
+    def __init__(self, runner: Runner, kind: Kind[Any], seed: int, start: int = 0) -> None:
+        """`start` is the position of its first case, where other jobs have those before it."""
         self._runner, self._kind = runner, kind
+        self._seeds = (seed_of_case(seed, number) for number in count(start))
         self.cases = self.skipped = self.silent = 0
         self._measures: list[Measure] = []
         self.gave_up: str | None = None
@@ -164,8 +175,9 @@ class _Tally:
         return self.failure is not None or self.gave_up is not None
 
     def run(self, case: object) -> None:
+        seed = next(self._seeds)
         try:
-            trial = self._runner(case)
+            trial = self._runner(case, seed)
         except OutOfTime:
             self.gave_up = "the time ran out"
         except FaultyClaim:
@@ -173,11 +185,11 @@ class _Tally:
         except Exception as error:  # only our own claims raise, and that refutes nothing
             self.gave_up = f"the claim's body raised {type(error).__name__}: {error}"
         else:
-            self._count(case, trial)
+            self._count(case, trial, seed)
 
-    def _count(self, case: object, trial: Trial) -> None:
+    def _count(self, case: object, trial: Trial, seed: int) -> None:
         if trial.failed:
-            self.failure = self._smallest = _Failure(self._kind.kept(case), trial)
+            self.failure = self._smallest = _Failure(self._kind.kept(case), trial, seed)
             self._shrinks_until = time.monotonic() + _SHRINK_SECONDS
         elif trial.is_skipped:
             self.skipped += 1
@@ -193,15 +205,16 @@ class _Tally:
         assert self.failure is not None
         if time.monotonic() > self._shrinks_until:
             raise OutOfTime
-        cause = self.failure.trial.cause
+        cause, seed = self.failure.trial.cause, self.failure.seed  # so chance stays as it was
+        share = _SHARE_FOR_A_HANG if cause == HUNG else 1
         try:
-            trial = self._runner(case, share_of_time=_SHARE_FOR_A_HANG if cause == HUNG else 1)
+            trial = self._runner(case, seed, share_of_time=share)
         except OutOfTime:
             raise
         except Exception:
             return False
         if trial.failed and trial.cause == cause:
-            self._smallest = _Failure(self._kind.kept(case), trial)
+            self._smallest = _Failure(self._kind.kept(case), trial, seed)
             return True
         return False
 
@@ -231,16 +244,16 @@ class _Tally:
         if self._runner.claim.is_ours:
             return Counterexample(self._smallest.case)
         if isinstance(self._smallest.case, Unstorable):
-            return Counterexample(self._smallest.case, self._smallest.trial.failed)
-        case, trial = self.failure
+            return self._smallest.proposed()
         was_shrunk = self._smallest is not self.failure
         try:
             for each in [self._smallest, self.failure] if was_shrunk else [self.failure]:
                 self._runner.start_afresh()
                 stored = self._kind.from_json(self._kind.to_json(each.case))
-                if failed := self._runner(stored).failed:
-                    return Counterexample(each.case, failed)
+                if (trial := self._runner(stored, each.seed)).failed:
+                    return each._replace(trial=trial).proposed()
         except OutOfTime:
-            return Counterexample(case, trial.failed)
+            return self.failure.proposed()
         doubt = " (not so in a new process: the code may keep state, or depend on chance or time)"
-        return Counterexample(case, (trial.failed[0] + doubt, *trial.failed[1:]))
+        first, *others = self.failure.trial.failed
+        return replace(self.failure.proposed(), observed=(first + doubt, *others))

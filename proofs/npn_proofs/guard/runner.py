@@ -17,8 +17,17 @@ from hypothesis import strategies as st
 
 from npn.deadline import OutOfTime, check_time, hard_time_limit, seconds_to_wait
 from npn.errors import InvalidInput
+from npn_proofs.guard.idle_calls import idle_call
 from npn_proofs.guard.processes import local_pool
-from npn_proofs.guard.trial import DIED, HUNG, FaultyClaim, Trial, checks_on, users_checks_on
+from npn_proofs.guard.trial import (
+    DIED,
+    HUNG,
+    FaultyClaim,
+    Trial,
+    checks_on,
+    faulty,
+    users_checks_on,
+)
 from npn_spec.run_claims import RunClaim
 
 T = TypeVar("T")
@@ -31,6 +40,8 @@ class Runner:
     """A context that keeps one process for as long as the user's code lets it live."""
 
     def __init__(self, claim: RunClaim) -> None:
+        if not claim.is_ours and (call := idle_call(claim.body)):
+            raise faulty(claim, f"{call} is a generator that never runs; write yield from {call}")
         self.claim = claim
         self._stack = ExitStack()
         self._pool: Executor | None = None
@@ -46,7 +57,8 @@ class Runner:
         self._stack.close()
         self._pool = None
 
-    def __call__(self, case: object, *, share_of_time: float = 1) -> Trial:
+    def __call__(self, case: object, seed: int = 0, *, share_of_time: float = 1) -> Trial:
+        """The `seed` is for a user's code. Ours takes no random numbers."""
         check_time()
         if self.claim.case_timeout is None:
             return checks_on(self.claim, case)
@@ -54,11 +66,11 @@ class Runner:
         pool = None if sent is None else self._process()
         seconds = self.claim.case_timeout * share_of_time
         if sent is None or pool is None:
-            return self._run_here(case, seconds)
+            return self._run_here(case, seed, seconds)
         # Before the case is handed over: one that nobody waited for would delay the next.
         wait = seconds_to_wait(min(seconds, _LONGEST_WAIT))
         try:
-            trial = pool.submit(_run, sent).result(wait)
+            trial = pool.submit(_run, sent, seed).result(wait)
         except TimeoutError:
             self.start_afresh()
             if wait < seconds:
@@ -67,13 +79,13 @@ class Runner:
         except BrokenExecutor:
             self.start_afresh()
             return Trial(1, ("the code returns, but its process died",), DIED)
-        return self._run_here(case, seconds) if trial is None else trial
+        return self._run_here(case, seed, seconds) if trial is None else trial
 
-    def _run_here(self, case: object, seconds: float) -> Trial:
+    def _run_here(self, case: object, seed: int, seconds: float) -> Trial:
         """For what cannot be sent to another process. Only an alarm can then end a hang."""
         try:
             with hard_time_limit(seconds), redirect_stdout(sys.stderr):
-                return users_checks_on(self.claim, case)
+                return users_checks_on(self.claim, case, seed)
         except OutOfTime:
             check_time()
             return _hung(seconds)
@@ -127,20 +139,20 @@ def _load(claim: bytes) -> None:
     _as_a_test(lambda: None)  # the first is slow, and would count against a case
 
 
-def _run(sent: bytes) -> Trial | None:
+def _run(sent: bytes, seed: int) -> Trial | None:
     """`None` if the case has not survived the way here."""
     try:
         case = pickle.loads(sent)
     except Exception:
         return None
     try:
-        return _as_a_test(lambda: users_checks_on(_loaded[0], case))
+        return _as_a_test(lambda: users_checks_on(_loaded[0], case, seed))
     finally:
         sys.stdout.flush()
 
 
 def _as_a_test(work: Callable[[], T]) -> T:
-    """Do the work once inside a test of Hypothesis, where `assume` works and `random` is seeded."""
+    """Do the work once inside a test of Hypothesis, where `assume` works."""
     results: list[T | FaultyClaim] = []
 
     @hypothesis.seed(0)

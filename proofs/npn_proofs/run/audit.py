@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
 from npn.deadline import time_limit
-from npn_proofs.engines.outcomes import MIN_CASES, Outcome
+from npn_proofs.engines.outcomes import MIN_CASES, Outcome, Verdict
 from npn_proofs.run.executors import InProcess
 from npn_proofs.run.jobs import Inquiry, Rounds
 from npn_proofs.run.plan import plan_check, plan_hunt, plan_settling
@@ -17,7 +17,6 @@ from npn_proofs.run.verdicts import Finding, Judgement, gather, judge
 from npn_proofs.smt.solver import SolverSettings
 from npn_proofs.witnesses.witness import stored_witnesses
 from npn_spec.claims import Claim, SymbolicClaim
-from npn_spec.run_claims import RunClaim
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,11 +40,14 @@ class Audit:
         return [judge(claim, outcomes) for claim in claims]
 
     def hunt(self, claim: Claim, dropped: tuple[str, ...] = ()) -> Finding:
-        hard_cases = stored_witnesses([]) if isinstance(claim, RunClaim) else []
-        ((inquiry, outcomes),) = self._run(
-            [plan_hunt(claim, dropped, hard_cases, self.scope)]
-        ).items()
-        return gather(claim, inquiry, outcomes)
+        """A counterexample; or else an engine that did not finish; or else the main search."""
+        outcomes = self._run([plan_hunt(claim, dropped, stored_witnesses([claim]), self.scope)])
+        findings = [gather(claim, inquiry, each) for inquiry, each in outcomes.items()]
+        for verdict in (Verdict.REFUTED, Verdict.UNDECIDED):
+            for finding in findings:
+                if finding.verdict is verdict:
+                    return finding
+        return findings[0]
 
     def _run(self, planned: Sequence[Rounds]) -> dict[Inquiry, list[Outcome]]:
         with time_limit(self.seconds):

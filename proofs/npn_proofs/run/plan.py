@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 
 from npn.deadline import time_limit
 from npn.errors import InvalidInput, Undecided
@@ -52,8 +52,8 @@ def plan_check(
         if isinstance(claim, SymbolicClaim):
             planned.append(_symbolic_rounds(claim, {witness.dropped for witness in own}, scope))
         elif isinstance(claim, RunClaim) and listed_cases(claim) is not None:
-            planned.append(_exhaustive_rounds(claim))
-        elif isinstance(claim, RunClaim) and not (claim.expect == "refuted" and own):
+            planned.append(_exhaustive_rounds(claim, scope.seed))
+        elif isinstance(claim, RunClaim) and not own:
             sharing_cases.setdefault(claim.over if claim.is_ours else claim.id, []).append(claim)
         planned.append([[_replay_job(witness) for witness in own]])
     longest = [_runs_job(group, stored, scope.seed, cases) for group in sharing_cases.values()]
@@ -70,16 +70,22 @@ def plan_settling(claims: Sequence[SymbolicClaim]) -> list[Rounds]:
 def plan_hunt(
     claim: Claim, dropped: tuple[str, ...], stored: Sequence[Witness], scope: Scope
 ) -> Rounds:
-    """The search for one counterexample. All its jobs answer a single inquiry."""
+    """The search for one counterexample. It asks each engine that can find one in a check."""
     if isinstance(claim, RunClaim):
         if listed_cases(claim) is None:
             return [[_runs_job([claim], stored, scope.seed, _HUNT_CASES)]]
-        return _exhaustive_rounds(claim)
+        return _exhaustive_rounds(claim, scope.seed)
     if isinstance(claim, KernelClaim):
         raise InvalidInput(f"{claim.id} has a written proof and no cases to search; use check")
     if not isinstance(claim, SymbolicClaim):
         raise InvalidInput(f"{claim.id} is cited; there is nothing to search")
-    return _symbolic_hunt(claim, dropped, scope)
+    own = [each for each in stored if each.claim.id == claim.id and {*each.dropped} <= {*dropped}]
+    replays = [_replay_job(replace(witness, dropped=dropped)) for witness in own]
+    # The search by size comes first, since its counterexample is a smallest.
+    return chain(
+        _symbolic_hunt(claim, dropped, scope),
+        [replays, _second_opinion(claim, dropped, scope.seed)],
+    )
 
 
 # Claims in the language
@@ -87,16 +93,22 @@ def plan_hunt(
 
 def _symbolic_rounds(claim: SymbolicClaim, witnessed: set[tuple[str, ...]], scope: Scope) -> Rounds:
     """`witnessed` holds the premises that a stored witness already shows to be needed."""
-    if claim.expect == "refuted":
+    if () in witnessed:  # it is known to be false, and only a smaller witness is left to find
         return _symbolic_hunt(claim, (), scope)
     necessity = [
         _necessity_job(claim, name, scope) for name in claim.premises if (name,) not in witnessed
     ]
     if claim.statement.has_network:
         return _network_rounds(claim, necessity, scope)
+    return [*_symbolic_hunt(claim, (), scope), _second_opinion(claim, (), scope.seed) + necessity]
+
+
+def _second_opinion(claim: SymbolicClaim, dropped: tuple[str, ...], seed: int) -> list[Job]:
+    """Drawn cases, for a claim that z3 searches too. They may be larger than z3's."""
+    if claim.statement.has_network:
+        return [_sampled_job(claim, dropped, domain, seed) for domain in claim.domains]
     has_networks_only = claim.statement.models and not _has_a_black_box(claim)
-    second_opinion = [_rows_job(claim, (), scope.seed)] if has_networks_only else []
-    return [*_symbolic_hunt(claim, (), scope), second_opinion + necessity]
+    return [_rows_job(claim, dropped, seed)] if has_networks_only else []
 
 
 def _network_rounds(
@@ -117,7 +129,7 @@ def _network_rounds(
         ]
 
     yield from map(shape_jobs, _by_leaves([s for s in sizes if s.leaves <= _FIRST_LOOK_LEAVES]))
-    bulk = [_sampled_job(claim, domain, scope.seed) for domain in claim.domains]
+    bulk = _second_opinion(claim, (), scope.seed)
     if claim.expect == "proved":
         proof = partial(induction.prove, over_its_domains(claim), uses=lemmas_of(claim))
         bulk.append(_solver_job(Inquiry(claim.id, Engine.INDUCTION), proof))
@@ -176,7 +188,7 @@ def _necessity_job(claim: SymbolicClaim, premise: str, scope: Scope) -> Job:
     work = partial(
         _necessity, statement, small.sizes(claim.domains), f"{claim.id}.necessity", to_prove
     )
-    return Job([_hunt_inquiry(claim, (premise,), small)], work)
+    return Job([_hunt_inquiry(claim, (premise,), small)], work, asks_a_solver=True)
 
 
 def _necessity(
@@ -209,8 +221,9 @@ def lemmas_of(claim: Claim) -> list[Lemma]:
     ]
 
 
-def _sampled_job(claim: SymbolicClaim, domain: Domain, seed: int) -> Job:
-    inquiry, statement = Inquiry(claim.id, Engine.SAMPLED, (("domain", domain),)), claim.statement
+def _sampled_job(claim: SymbolicClaim, dropped: tuple[str, ...], domain: Domain, seed: int) -> Job:
+    inquiry = Inquiry(claim.id, Engine.SAMPLED, (("domain", domain),), dropped)
+    statement = claim.statement.without(dropped)
     return Job([inquiry], lambda _: [sampled.sample(statement, domain, seed)])
 
 
@@ -237,7 +250,9 @@ def _settling_job(
 
 def _solver_job(inquiry: Inquiry, work: Callable[[Solver], Outcome]) -> Job:
     label, tactic = f"{inquiry.claim}.{inquiry.engine}", _TACTICS.get(inquiry.engine, Tactic.PLAIN)
-    return Job([inquiry], lambda settings: [work(Solver(settings, label, tactic))])
+    return Job(
+        [inquiry], lambda settings: [work(Solver(settings, label, tactic))], asks_a_solver=True
+    )
 
 
 # Claims in the kernel
@@ -249,13 +264,13 @@ def _kernel_job(ids: Sequence[str]) -> Job:
     def work(settings: SolverSettings) -> list[Outcome]:
         return kernel_claims.prove(ids, Solver(settings, "kernel", Tactic.TRIGGERS_ONLY))
 
-    return Job([Inquiry(id, Engine.INDUCTION) for id in ids], work)
+    return Job([Inquiry(id, Engine.INDUCTION) for id in ids], work, asks_a_solver=True)
 
 
 # Claims that run code, and stored witnesses
 
 
-def _exhaustive_rounds(claim: RunClaim) -> Iterator[list[Job]]:
+def _exhaustive_rounds(claim: RunClaim, seed: int) -> Iterator[list[Job]]:
     """A class is cut into parts. A few go to a round, so that a failure soon ends the work."""
     inquiries, cases = [Inquiry(claim.id, Engine.EXHAUSTIVE)], listed_cases(claim)
     if is_over_sizes(claim):
@@ -263,11 +278,11 @@ def _exhaustive_rounds(claim: RunClaim) -> Iterator[list[Job]]:
         return
     if not isinstance(cases, EveryTask):
         # Each worker makes a user's list anew, perhaps in another order. Parts could miss a case.
-        yield [_run_job(claim, inquiries, lambda _: [runs.exhaust(claim, claim.over)])]
+        yield [_run_job(claim, inquiries, lambda _: [runs.exhaust(claim, claim.over, seed=seed)])]
         return
 
     def job(part: range) -> Job:
-        return _run_job(claim, inquiries, lambda _: [runs.exhaust(claim, cases, part)])
+        return _run_job(claim, inquiries, lambda _: [runs.exhaust(claim, cases, part, seed=seed)])
 
     count = len(cases)
     size = max(_CASES_TO_A_JOB, count // _MOST_PARTS)

@@ -25,6 +25,7 @@ from npn_spec.claims import CitedClaim, Claim
 
 Failure: TypeAlias = Witness | GaveUp | Vacuous
 """What keeps an inquiry from being a pass."""
+ACCIDENT = "no Check failed, but the code broke; if an exception is meant, name it with raises="
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,7 @@ class Judgement:
             return Verdict.CITED
         verdicts = {finding.verdict for finding in self.evidence}
         if Verdict.REFUTED in verdicts:
-            is_let_down = self.claim.expect == "refuted" and self._has_a_stale_witness
-            return Verdict.UNDECIDED if is_let_down else Verdict.REFUTED
+            return Verdict.REFUTED
         for red in (Verdict.VACUOUS, Verdict.UNDECIDED):
             if any(each.verdict == red for each in self.findings):
                 return red
@@ -86,7 +86,7 @@ class Judgement:
 
     @property
     def as_expected(self) -> bool:
-        return is_as_expected(self.verdict, self.claim.expect)
+        return is_as_expected(self.verdict, self.claim.expect) and self._flaw is None
 
     @property
     def witness(self) -> Witness | None:
@@ -98,17 +98,23 @@ class Judgement:
     def reason(self) -> str | None:
         if isinstance(self.claim, CitedClaim):
             return self.claim.reason
-        return next((each.reason for each in self.findings if each.verdict == self.verdict), None)
+        reasons = (each.reason for each in self.findings if each.verdict == self.verdict)
+        return self._flaw or next(reasons, None)
 
     @property
     def findings(self) -> list[Finding]:
         return [*self.evidence, *self.necessity.values()]
 
     @property
-    def _has_a_stale_witness(self) -> bool:
-        """A stored witness that no longer refutes is red, even if a hunt has found another."""
+    def _flaw(self) -> str | None:
+        """Why a refutation is not the one that the claim expects."""
+        if self.claim.expect != "refuted" or self.witness is None:
+            return None
+        if self.witness.is_accident:
+            return ACCIDENT
+        # A stored witness that no longer refutes is red, even if a hunt has found another.
         replays = (each for each in self.findings if each.inquiry.engine is Engine.REPLAY)
-        return any(each.witness is None for each in replays)
+        return next((each.reason for each in replays if each.witness is None), None)
 
 
 def judge(claim: Claim, outcomes: Mapping[Inquiry, Sequence[Outcome]]) -> Judgement:
@@ -136,7 +142,7 @@ def gather(claim: Claim, inquiry: Inquiry, outcomes: Sequence[Outcome]) -> Findi
 
 def _worst_failure(claim: Claim, inquiry: Inquiry, outcomes: Sequence[Outcome]) -> Failure | None:
     replays = [
-        _replayed(Witness(claim, inquiry.dropped, each.case, observed=each.observed), inquiry)
+        _replayed(_witness(claim, inquiry, each), inquiry)
         for each in outcomes
         if isinstance(each, Counterexample)
     ]
@@ -148,6 +154,17 @@ def _worst_failure(claim: Claim, inquiry: Inquiry, outcomes: Sequence[Outcome]) 
     vacuous = [outcome for outcome in outcomes if isinstance(outcome, Vacuous)]
     failures: list[Failure] = [*replays, *gave_up, *vacuous]
     return failures[0] if failures else None
+
+
+def _witness(claim: Claim, inquiry: Inquiry, found: Counterexample) -> Witness:
+    return Witness(
+        claim,
+        inquiry.dropped,
+        found.case,
+        observed=found.observed,
+        observed_an_accident=found.is_accident,
+        seed=found.seed,
+    )
 
 
 def _replayed(witness: Witness, inquiry: Inquiry) -> Witness | GaveUp:

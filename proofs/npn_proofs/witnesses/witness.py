@@ -13,7 +13,9 @@ from npn.errors import InvalidInput
 from npn.files import FilePath, check_format, fields, read_json
 from npn_proofs.cases.kinds import kind_of
 from npn_proofs.cases.values import Unstorable
+from npn_proofs.guard.chance import SEED_BITS
 from npn_proofs.guard.runner import Runner
+from npn_proofs.guard.trial import Trial
 from npn_spec import catalog
 from npn_spec.claims import Claim
 from npn_spec.run_claims import RunClaim
@@ -36,6 +38,9 @@ class Witness:
     """What has changed since its file was written, such as a model."""
     observed: tuple[str, ...] = ()
     """The clauses on which a user's code has just been seen to fail. It need not run again."""
+    observed_an_accident: bool = False
+    seed: int = 0
+    """Of the random numbers that a user's code meets."""
 
     @cached_property
     def _read_back(self) -> Any:
@@ -57,8 +62,20 @@ class Witness:
             return list(self.observed)
         if not isinstance(self.claim, RunClaim):
             return self.claim.failed_clauses(self._read_back)
+        return list(self._trial.failed)
+
+    @property
+    def is_accident(self) -> bool:
+        """Whether a user's code hangs, dies or raises what its claim does not name."""
+        if self.observed or not isinstance(self.claim, RunClaim):
+            return self.observed_an_accident
+        return self._trial.is_accident
+
+    @cached_property
+    def _trial(self) -> Trial:
+        assert isinstance(self.claim, RunClaim)
         with Runner(self.claim) as run:
-            return list(run(self._read_back).failed)
+            return run(self._read_back, self.seed)
 
     def refutes(self) -> bool:
         """The replay: exact arithmetic on the claim's own statement, with no SMT solver."""
@@ -80,6 +97,7 @@ class Witness:
             "claim": self.claim.id,
             "dropped": list(self.dropped),
             **self.claim.kept,
+            **({"seed": self.seed} if self.seed else {}),
             "fails": self.failed_clauses[:_SHOWN_CLAUSES],
             "case": kind_of(self.claim).to_json(self.case),
         }
@@ -108,7 +126,8 @@ def stored_limits(document: Any) -> dict[str, Any]:
 
 def from_json(document: Any, claims: Sequence[Claim]) -> Witness:
     stored_limits(document)
-    rest = {key: value for key, value in document.items() if key not in ("limits", "question")}
+    optional = ("limits", "question", "seed")
+    rest = {key: value for key, value in document.items() if key not in optional}
     _, _, id, dropped, _, case = fields(
         rest, format=str, version=object, claim=str, dropped=list, fails=list, case=dict
     )
@@ -117,7 +136,14 @@ def from_json(document: Any, claims: Sequence[Claim]) -> Witness:
         raise InvalidInput(f"its claim {id!r} is not among those loaded; add {option}")
     claim = catalog.find(claims, id)
     kind, premises = kind_of(claim), checked_premises(claim, map(str, dropped))
-    return Witness(claim, premises, kind.from_json(case), tuple(kind.changes(case)))
+    seed = _stored_seed(document.get("seed", 0))
+    return Witness(claim, premises, kind.from_json(case), tuple(kind.changes(case)), seed=seed)
+
+
+def _stored_seed(value: object) -> int:
+    if not (str(value).isdecimal() and (seed := exact(value)) < 2**SEED_BITS):
+        raise InvalidInput(f"'seed' is a whole number from 0 to {2**SEED_BITS - 1}")
+    return int(seed)
 
 
 def checked_premises(claim: Claim, names: Iterable[str]) -> tuple[str, ...]:

@@ -67,7 +67,7 @@ class Workers:
 
     def __init__(self):
         self.now, self.started, self.alive = 0, 0, 0
-        self.cases, self.waits = [], []
+        self.cases, self.seeds, self.waits = [], [], []
         self.trial, self.seconds = lambda case: Trial(1), lambda case: 0
         self.load, self.seconds_to_load = lambda: None, 0
 
@@ -80,12 +80,13 @@ class Workers:
         self.alive -= 1
         self.now += 1  # to end a process takes time too
 
-    def submit(self, function, sent):
+    def submit(self, function, sent, seed=None):
         assert self.alive > 0
         if function is runner._load:
             self.claim = pickle.loads(sent)
             return self._future(self.seconds_to_load, self.load)
         assert function is runner._run
+        self.seeds.append(seed)
         self.cases.append(case := pickle.loads(sent))
         return self._future(self.seconds(case), lambda: self.trial(case))
 

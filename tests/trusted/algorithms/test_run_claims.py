@@ -42,6 +42,7 @@ def test_a_claim_keeps_its_arguments():
         "case_timeout": 30,
         "prepare": (),
         "limits": (),
+        "raises": (),
         "origin": None,
     }
     given = {"place": 1, "expect": "refuted", "uses": ["x"], "caveat": "only so", "slow": True}

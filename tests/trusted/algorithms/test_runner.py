@@ -126,7 +126,7 @@ def test_a_claim_that_cannot_be_sent_runs_here_and_fails_if_it_raises(workers):
 
 def test_a_case_that_does_not_survive_the_way_runs_here(workers, monkeypatch):
     monkeypatch.setattr(runner, "hard_time_limit", limit := Mock(wraps=time_limit))
-    assert runner._run(b"no pickle") is None
+    assert runner._run(b"no pickle", 0) is None
     workers.trial = lambda _: None
     assert Runner(users())(1) == Trial(2)
     limit.assert_called_once_with(10)
@@ -176,7 +176,7 @@ def load(capfd, monkeypatch):
 
 
 def run_there(case):
-    return runner._run(pickle.dumps(case))
+    return runner._run(pickle.dumps(case), 0)
 
 
 def test_the_worker_runs_the_loaded_claim_on_each_case(load):

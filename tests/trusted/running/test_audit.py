@@ -5,11 +5,21 @@ from types import SimpleNamespace
 import pytest
 
 from npn.deadline import seconds_left
+from npn_proofs.engines.outcomes import GaveUp, Vacuous
 from npn_proofs.run import audit
 from npn_proofs.run.audit import Audit
 from npn_proofs.run.jobs import Job
 from npn_proofs.run.scope import Scope
-from tests.trusted.running.made_up import CITED, asking, at, false_at_two, small, true_at_each_size
+from tests.trusted.running.made_up import (
+    BOUNDED,
+    CITED,
+    TESTED,
+    asking,
+    at,
+    false_at_two,
+    small,
+    true_at_each_size,
+)
 
 SCOPE = Scope(seed=7)
 
@@ -45,12 +55,30 @@ def test_a_hunt_gives_one_finding_with_its_witness_replayed(planned):
         asking("hunt", "high"),
         "my.small without high",
     )
-    assert planned == [(small, ("high",), [], SCOPE)]
+    assert planned == [(small, ("high",), f"stored for {[small]}", SCOPE)]
 
 
 def test_a_hunt_that_runs_code_starts_from_the_stored_cases(planned):
     Audit(scope=SCOPE).hunt(false_at_two)
-    assert planned == [(false_at_two, (), "stored for []", SCOPE)]
+    assert planned == [(false_at_two, (), f"stored for {[false_at_two]}", SCOPE)]
+
+
+@pytest.mark.parametrize(
+    ("searched", "drawn", "answer"),
+    [
+        (BOUNDED, at(7), ("sampled", "refuted")),
+        (GaveUp("hard"), at(7), ("sampled", "refuted")),
+        (BOUNDED, GaveUp("late"), ("sampled", "undecided")),
+        (BOUNDED, Vacuous("few cases"), ("hunt", "bounded")),
+        (Vacuous("no case"), TESTED, ("hunt", "vacuous")),
+    ],
+)
+def test_a_hunt_hears_every_engine(monkeypatch, searched, drawn, answer):
+    jobs = [Job([asking("hunt"), asking("sampled")], lambda _: [searched, drawn])]
+    monkeypatch.setattr(audit, "plan_hunt", lambda *_: [jobs])
+    monkeypatch.setattr(audit, "stored_witnesses", list)
+    finding = Audit().hunt(small)
+    assert (finding.inquiry.engine, finding.verdict) == answer
 
 
 def test_the_pool_gets_the_executor_the_settings_and_the_time_limit(planned, monkeypatch):

@@ -47,14 +47,21 @@ def test_the_verdict_on_a_claim_that_should_be_bounded(outcomes, verdict, reason
         ({HUNT: at(7)}, "refuted"),
         ({HUNT: LATE, STORED: at(7)}, "refuted"),
         ({HUNT: BOUNDED}, "bounded"),
-        ({HUNT: at(7), STORED: at(5)}, "undecided"),
-        ({STORED: at(7), STORED_WITHOUT_HIGH: at(5)}, "undecided"),
         ({WITHOUT_HIGH: at(10)}, "undecided"),
     ],
 )
 def test_the_verdict_on_a_claim_that_should_be_refuted(outcomes, verdict):
     judgement = judged(outcomes, expect="refuted")
     assert (judgement.verdict, judgement.as_expected) == (verdict, verdict == "refuted")
+
+
+@pytest.mark.parametrize(
+    "outcomes", [{HUNT: at(7), STORED: at(5)}, {STORED: at(7), STORED_WITHOUT_HIGH: at(5)}]
+)
+def test_a_stored_witness_that_no_longer_refutes_is_red(outcomes):
+    judgement = judged(outcomes, expect="refuted")
+    assert (judgement.verdict, judgement.as_expected) == ("refuted", False)
+    assert "stored witness" in judgement.reason
 
 
 def test_a_cited_claim_needs_no_evidence_and_gives_its_source():

@@ -266,7 +266,7 @@ def test_a_claim_with_any_black_box_is_only_tested_and_in_this_process():
         [(ask("rows", "sampled"), ("sampled.sample_rows", ("low",), 7))],
         without,
     ]
-    hunt = plan_hunt(mixed, ("low",), [], SCOPE)
+    hunt = list(plan_hunt(mixed, ("low",), [], SCOPE))
     assert (calls(hunt), stays_here(hunt)) == ([without], [True])
 
 
@@ -277,7 +277,7 @@ def test_a_claims_own_stored_witness_is_replayed_in_place_of_the_search_without_
     assert replays == [(ask("num", "replay", "high"), Counterexample("ten"))]
 
 
-def test_a_hunt_takes_one_size_at_a_time_and_at_last_asks_if_the_premises_can_hold():
+def test_a_hunt_takes_one_size_at_a_time_asks_if_the_premises_can_hold_and_at_last_draws():
     inquiry = ask("net", "hunt", "fires", leaves=2, real_leaves=1, units=5)
     z3, kept = solver("net.hunt"), ("monotone",)
     assert calls(plan_hunt(rises, ("fires",), [], SCOPE)) == [
@@ -285,6 +285,10 @@ def test_a_hunt_takes_one_size_at_a_time_and_at_last_asks_if_the_premises_can_ho
         [(inquiry, ("bounded.refute", kept, R1, z3))],
         [(inquiry, ("bounded.refute", kept, B2, z3))],
         [(inquiry, ("bounded.show_satisfiable", kept, [B1, R1, B2], z3))],
+        [
+            (ask("net", "sampled", "fires", domain=domain), ("sampled.sample", kept, domain, 7))
+            for domain in ("boolean", "real")
+        ],
     ]
 
 
@@ -295,8 +299,33 @@ def test_a_hunt_among_numbers_is_one_job():
 
 
 @pytest.mark.parametrize("claim", [rises, NUMBERS], ids=["networks", "numbers"])
-def test_a_statement_that_should_be_refuted_is_hunted(claim):
-    assert checked(replace(claim, expect="refuted")) == calls(plan_hunt(claim, (), [], SCOPE))
+@pytest.mark.parametrize("has_a_witness", [False, True])
+def test_the_search_for_a_counterexample_is_the_same_whatever_is_expected(claim, has_a_witness):
+    stored = [Witness(claim, (), "a case")] * has_a_witness
+    plans = [checked(replace(claim, expect=each), stored) for each in ("refuted", "bounded")]
+    assert plans[0] == plans[1] != []
+
+
+def test_a_statement_that_a_stored_witness_refutes_is_only_searched_for_a_smaller_one():
+    rounds = checked(rises, [Witness(rises, (), "a case")])
+    assert [each.engine for jobs in rounds for each, _ in jobs] == ["hunt"] * 4 + ["replay"]
+
+
+def test_a_hunt_replays_the_stored_witnesses_that_need_no_other_premise_dropped():
+    stored = [Witness(NUMBERS, dropped, dropped) for dropped in [(), ("low",), ("high",)]]
+    _, replays = calls(plan_hunt(NUMBERS, ("low",), [*stored, Witness(rises, (), 0)], SCOPE))
+    inquiry = ask("num", "replay", "low")
+    assert replays == [(inquiry, Counterexample(())), (inquiry, Counterexample(("low",)))]
+
+
+def test_a_hunt_about_given_networks_draws_rows_too():
+    _, drawing = calls(plan_hunt(about(OLD), ("low",), [], SCOPE))
+    assert drawing == [(ask("rows", "sampled", "low"), ("sampled.sample_rows", (), 7))]
+
+
+def test_each_job_says_whether_it_asks_a_solver():
+    jobs = [job for jobs in plan_check([rises], [], SCOPE)[0] for job in jobs]
+    assert all(job.asks_a_solver is (job.inquiries[0].engine != "sampled") for job in jobs)
 
 
 def test_a_claim_over_sizes_is_run_at_each_in_a_check_and_in_a_hunt():
@@ -321,19 +350,19 @@ def shared_calls(*planned):
 
 def test_claims_over_one_kind_of_case_share_a_job_which_stands_first_and_gets_the_hard_cases():
     a, b, c = drawn("a", int), drawn("b", str), drawn("c", int, expect="refuted")
-    stored = [Witness(a, (), 1), Witness(rises, (), "two"), Witness(rises, (), 3)]
+    stored = [Witness(rises, (), 1), Witness(rises, (), "two"), Witness(rises, (), 3)]
     assert shared_calls(*plan_check([a, b, c], stored, SCOPE)) == [
         (
             [ask("a", "sampled"), ask("c", "sampled")],
             ("runs.sample", [a, c], [1, 3], 7, ("cases", 200)),
         ),
         ([ask("b", "sampled")], ("runs.sample", [b], ["two"], 7, ("cases", 200))),
-        ([ask("a", "replay")], [Counterexample(1)]),
     ]
 
 
-def test_no_cases_are_drawn_for_a_claim_that_a_stored_witness_should_refute():
-    false = drawn("false", int, expect="refuted")
+@pytest.mark.parametrize("expect", ["refuted", "tested"])
+def test_no_cases_are_drawn_for_a_claim_that_a_stored_witness_should_refute(expect):
+    false = drawn("false", int, expect)
     assert checked(false, [Witness(false, (), 1)]) == [
         [(ask("false", "replay"), Counterexample(1))]
     ]

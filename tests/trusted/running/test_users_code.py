@@ -41,9 +41,12 @@ def users(over, id="mine"):
 @pytest.fixture
 def calls(monkeypatch):
     """For each job of each round, its inquiries and what it asks of the engine."""
-    engine = SimpleNamespace(
-        exhaust=lambda *given: given, sample=lambda *given, cases: [(*given, cases)]
-    )
+
+    def exhaust(*given, seed):
+        assert seed == SCOPE.seed
+        return given
+
+    engine = SimpleNamespace(exhaust=exhaust, sample=lambda *given, cases: [(*given, cases)])
     monkeypatch.setattr(plan, "runs", engine)
     return lambda *planned: [
         [(*job.inquiries, *job.run(None)) for job in jobs]
@@ -90,7 +93,7 @@ def test_the_hard_cases_of_the_class_come_first(calls, monkeypatch):
 
 
 def test_a_faulty_claim_ends_the_audit_and_is_no_verdict(monkeypatch):
-    def exhaust(*_):
+    def exhaust(*_, seed):
         raise FaultyClaim("it yields a list")
 
     monkeypatch.setattr(plan.runs, "exhaust", exhaust)
