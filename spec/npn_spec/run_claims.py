@@ -57,7 +57,8 @@ class Check(_CheckFields):
 @contextmanager
 def checks_made() -> Iterator[list[Check]]:
     """Every check that is made inside, whether or not it is yielded."""
-    _noting.append(made := [])
+    made: list[Check] = []
+    _noting.append(made)
     try:
         yield made
     finally:
