@@ -104,7 +104,9 @@ def warnings(result: Result) -> list[str]:
             "the challenge of the network on new rows was cut short, and nothing was learned from "
             f"it: {result.challenge.cut_short}"
         )
-    if result.disagreements:
+    mixed = result.network.origin.on_mixed_rows if result.network.origin else None
+    # Errors on the mixed rows cast no doubt on the oracle: the learner never saw those rows.
+    if result.disagreements > (mixed.rows - mixed.right if mixed else 0):
         found.append(
             f"the network is wrong on {result.disagreements:,} of the oracle's answers outside the "
             "sample; the oracle may be no nonoverlapping network"

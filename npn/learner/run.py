@@ -256,7 +256,6 @@ def learn_table(
             since = max(after_sample, oracle.answer_count - _LATEST_ANSWERS)
             asked = [oracle.known_rows(since=since), *([rows] if labels is None else [])]
             handover.check_unread(oracle, _unread(network), np.concatenate(asked), table)
-        wrong = oracle.disagreements(partial(evaluate, network), since=after_sample)
         held_out = measured(evaluate(network, unseen), truth, confidence) if holdout else None
         still_open = () if method.asks_between_values else open_cut_offs(network, oracle)
         if identity is not None:
@@ -269,6 +268,7 @@ def learn_table(
                 ranges=ranges_of(codebook, rows),
             )
             network = replace(network, origin=origin)
+        wrong = oracle.disagreements(partial(evaluate, network), since=after_sample)
     return Result(
         network=network,
         queries=oracle.queries,

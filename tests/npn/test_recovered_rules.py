@@ -128,6 +128,7 @@ def test_a_small_tree_and_boosted_stumps_come_out_exactly(model, count):
     model.set_params(random_state=0).fit(rows, labels % count)
     result = npn.recover(rows, model)
     fresh = np.random.default_rng(0).uniform(rows.min(axis=0), rows.max(axis=0), (5000, 5))
+    fresh[:, 4] = fresh[:, 4].round()  # the sample has only whole numbers there
     assert result.verdict == "recovered"
     assert (result.rule.predict(fresh) != model.predict(fresh)).sum() <= 1
 
