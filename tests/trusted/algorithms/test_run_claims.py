@@ -10,8 +10,8 @@ from itertools import count
 import pytest
 from hypothesis import strategies as st
 
-from npn import InvalidInput
 from npn.oracles.python_code import load_module
+from npn_proofs.guard.trial import users_checks_on
 from npn_spec import Check, Task, run_claim, run_claims
 from tests.trusted.support import refused
 
@@ -24,6 +24,7 @@ def parity(n):
 
 def values(made):
     kept = {field.name: getattr(made, field.name) for field in fields(made)}
+    del kept["surroundings"]
     return kept | {"prepare": made.prepare(), "origin": None}
 
 
@@ -93,16 +94,14 @@ def test_bad_arguments_are_refused(monkeypatch, arguments, message):
         run_claim(**{"id": "r", "over": [1]} | arguments)
 
 
-def test_bodies_that_would_share_a_loops_variable_are_refused():
+def test_each_body_reads_a_variable_as_it_was_when_its_claim_was_made():
     def make():
         return run_claim("r", over=[1])(lambda n: [Check(n < bound, "small")])
 
     bound = 1
     first = make()
     bound = 2
-    with pytest.raises(InvalidInput, match="would see the last value of bound"):
-        make()
-    assert first.id == "r"
+    assert [users_checks_on(each, 1).failed for each in (first, make())] == [("small",), ()]
 
 
 SOURCE = """

@@ -98,7 +98,8 @@ def test_what_a_users_file_prints_is_no_result(monkeypatch):
 
 
 def test_check_records_the_claims_before_it_runs_any(audit, monkeypatch):
-    monkeypatch.setattr(catalog, "claims_from", lambda _: [replace(small, body=lambda case: 1)])
+    faulty = replace(small, body=lambda case: 1, surroundings=None)
+    monkeypatch.setattr(catalog, "claims_from", lambda _: [faulty])
     assert run(f"check {MINE}")[0] == 2
     audit.check.assert_not_called()
 
