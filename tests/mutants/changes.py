@@ -60,11 +60,8 @@ def mutants_of(module, piece):
 
 def _parts(node):
     """Those that may change. A statement within it has its own turn."""
-    is_zip = isinstance(node, ast.Call) and ast.unparse(node.func) == "zip"
     for field, value in ast.iter_fields(node):
-        if field not in ("annotation", "returns", "pattern") and not (
-            is_zip and field == "keywords"  # `strict` only guards against a fault elsewhere
-        ):
+        if field not in ("annotation", "returns", "pattern"):
             for part in value if isinstance(value, list) else [value]:
                 if isinstance(part, ast.AST) and not isinstance(part, ast.stmt):
                     yield part
@@ -97,6 +94,8 @@ def _changes_within(node, is_constant):
     match node:
         case _ if is_wording(node):
             return
+        case ast.keyword("strict" | "frozen", ast.Constant(True)):
+            return  # of `zip` and `dataclass`, where they only guard against a fault elsewhere
         case ast.Call(ast.Name("TypeVar" | "ParamSpec")):
             return
         case ast.Call(ast.Name("cast"), [_, value]):

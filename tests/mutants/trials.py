@@ -130,7 +130,11 @@ class Trials:
                 return send(_PASSED)
 
             self._survey(trace, sorted(set(map(_file_of, items))))
-            positions = [k for k, each in enumerate(self._mutants) if self._meeting(each) - {""}]
+            positions = [
+                k
+                for k, each in enumerate(self._mutants)
+                if isinstance(each.piece.node, ast.FunctionDef) and self._meeting(each) - {""}
+            ]
             self._try("warm", positions, warm)
             send(vars(self))
 

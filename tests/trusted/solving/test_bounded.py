@@ -218,7 +218,7 @@ FALSE_BY_A_VALUE = {
     "value": statement(p[i] <= 0, given=[i.weight <= 0]),
     "level": statement(
         f(ZEROS.setting(i, i.weight)),
-        given=[~i.is_boolean(), i.weight >= QUARTER, f.threshold <= QUARTER],
+        given=[~i.is_boolean(), i.weight >= QUARTER, f.threshold < QUARTER],
     ),
     "weight": statement(f.with_weight(i, 0)(ONES) == f(ONES)),
 }

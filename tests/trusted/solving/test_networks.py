@@ -42,7 +42,7 @@ def assert_agrees(session, weights, threshold, types):
         assert str(z3.simplify(z3.substitute(formula, *pairs))) == str(total >= threshold)
 
 
-@pytest.mark.parametrize("weights", [(2,), (-1, 0), (1, 1, 1), (1, -2, 3), (2, 3, 3, 5)])
+@pytest.mark.parametrize("weights", [(0,), (2,), (-1, 0), (1, 1, 1), (1, -2, 3), (2, 3, 3, 5)])
 @pytest.mark.parametrize("way", ["diagram", "pseudo-boolean", "sum"])
 def test_a_unit_over_bits_at_every_threshold(weights, way, monkeypatch):
     session = smt.Session(is_portable=way == "sum")
