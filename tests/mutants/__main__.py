@@ -5,6 +5,7 @@ import ast
 import hashlib
 import json
 import os
+import signal
 import sys
 from collections import Counter
 from pathlib import Path
@@ -73,6 +74,7 @@ def noticed_before():
 
 def prepare_for_forks():
     KEPT.mkdir(exist_ok=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the forks are ended too
     sys.dont_write_bytecode, sys.pycache_prefix = False, str(KEPT / "bytecode")
     os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
 

@@ -35,6 +35,7 @@ def in_forks(job, inputs, workers):
 def _work(job, input, scratch):
     try:
         os.setpgid(0, 0)  # so that whatever it starts can be ended with it
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         os.chdir(scratch)
         os.environ["PYTEST_DEBUG_TEMPROOT"] = str(scratch)
         with (scratch / "sent").open("wb", buffering=0) as file:

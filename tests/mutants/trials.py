@@ -49,6 +49,12 @@ class _Session:
     def start(self, paths):
         pytest.main([*_OPTIONS, *(str(ROOT / path) for path in paths)], plugins=[self])
 
+    def pytest_ignore_collect(self, collection_path):
+        """A file that cannot have the marker is not imported: each library slows every fork."""
+        if collection_path.match("test_*.py") and "trusted" not in collection_path.parts:
+            return b"trusted" not in collection_path.read_bytes() or None
+        return None
+
     def pytest_runtestloop(self, session):
         if not session.testsfailed:  # to be collected
             self._use(self, {item.nodeid: item for item in session.items})
