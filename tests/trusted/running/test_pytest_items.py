@@ -108,7 +108,6 @@ def test_a_file_is_looked_for_in_the_working_folder_and_then_beside_the_caller(
         file.touch()
     module = ModuleType("mine")
     module.__file__ = "mine.py"
-    # A made-up stack, since mutmut puts frames of its own into the real one.
     caller = SimpleNamespace(f_code=SimpleNamespace(co_filename=str(tests / "test_mine.py")))
     monkeypatch.setattr(testing, "sys", SimpleNamespace(_getframe={1: caller}.get))
     loaded = []
