@@ -32,6 +32,6 @@ def ranges_of(codebook: Codebook, rows: WideRows) -> dict[str, tuple[Fraction, F
         filled = codes[codes < len(values)]
         if len(filled) and not isinstance(values[0], str):
             ends = exact(values[filled.min()]), exact(values[filled.max()])
-            if ends != (0, 1) or observed_type(values) != "boolean":
+            if ends != (Fraction(0), Fraction(1)) or observed_type(values) != "boolean":
                 ranges[name] = ends
     return ranges

@@ -27,6 +27,7 @@ def check_while_killing(victim, cluster, *options):
 def test_losing_a_worker_changes_nothing_in_the_report():
     with loopback_cluster(2) as cluster:
         report, code = check_while_killing(cluster.workers[0], cluster)
+        assert not any("libz3" in each.path for each in cluster.scheduler.memory_maps())
     assert code == 0
     assert report == json.loads(run_audit(*CHECK, "--json", "-").stdout)
 

@@ -190,10 +190,12 @@ def test_a_row_that_leaves_the_bounds_excuses_only_the_part_that_reads_it():
     assert judged(body).witness.case.choices["p"]["age"] >= 65
 
 
-def test_a_row_that_is_never_in_bounds_is_vacuous():
+def test_a_premise_that_a_row_is_in_bounds_where_it_never_is_is_vacuous():
     def body(case):
         old = case.model(at_either_end(0, 65), within={"age": (18, 70)})
-        return ~old(case.row("p", of=old).setting("age", 200))
+        ancient = case.row("p", of=old).setting("age", 200)
+        case.given("within", old.within(ancient))
+        return ~old(ancient)
 
     assert judged(body).verdict == "vacuous"
 

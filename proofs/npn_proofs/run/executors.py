@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import asyncio
+import pickle
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, InvalidStateError, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
+
+import cloudpickle
 
 from npn.errors import InvalidInput
 from npn.extras import optional
@@ -18,7 +21,7 @@ T = TypeVar("T")
 _CONNECT_SECONDS = 10
 _CLOSE_SECONDS = 2
 _TICK_SECONDS = 0.25
-_SILENT_TICKS = 60
+_SILENT_TICKS = 120
 """A scheduler that is silent for so long is lost. A clock would also count our own pauses."""
 
 
@@ -68,7 +71,10 @@ class Cluster(Executor):
         ours: Future[T] = Future()
         self._ended.add_done_callback(lambda _: _fail(ours))  # at once, if it has ended
         if not ours.done():
-            self._executor.submit(fn, *args, **kwargs).add_done_callback(partial(_hand_on, ours))
+            # As bytes, or the scheduler would import this package, and be silent all that while.
+            call = cloudpickle.dumps(partial(fn, *args, **kwargs))
+            theirs = self._executor.submit(lambda: pickle.loads(call)())
+            theirs.add_done_callback(partial(_hand_on, ours))
         return ours
 
     def watch(self) -> None:

@@ -173,13 +173,13 @@ def _variables_of(holder: object) -> Iterator[tuple[tuple[int, str], Variable]]:
         yield (id(owner), name), Attribute(holder, name)
 
 
-def _globals_read_by(function: FunctionType) -> set[str]:
+def _globals_read_by(function: FunctionType) -> frozenset[str]:
     """A helper that is defined further down may read any global, and so may `globals()`."""
     named = _operands(function.__code__, "LOAD_GLOBAL", "LOAD_NAME")
     defined = function.__globals__.keys()
     if named & _READ_ANY_GLOBAL or named - defined - vars(builtins).keys():
         return named.union(_named_in(function.__globals__))
-    return set(named)
+    return named
 
 
 def _named_in(namespace: dict[str, object]) -> list[str]:

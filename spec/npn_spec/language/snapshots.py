@@ -13,6 +13,9 @@ _PROTOCOL = 5
 _OUR_PACKAGES = ("npn", "npn_spec", "npn_proofs")
 _PLAIN_DATA = (str, bytes, int, float, bool, type(None))
 
+_WRITTEN_BY_CLAIMS: dict[int, tuple[object, Snapshot]] = {}
+"""For each value that claims have changed, by its id: its state before them, and after."""
+
 
 class Snapshot:
     """Data is copied, by `pickle`. Code is not, and nor is what has no copy, such as a lock.
@@ -28,14 +31,25 @@ class Snapshot:
 
     def as_it_was(self) -> object:
         """The value itself, unless it has changed: then a copy of what it was."""
-        now = Snapshot(self.value)
-        if self._copy is None or (now._copy, now._places) == (self._copy, self._places):
+        if self._copy is None:
+            return self.value
+        before, after = _WRITTEN_BY_CLAIMS.get(id(self.value), (None, None))
+        now = Snapshot(self.value)._state
+        if now == self._state or (
+            before == self._state and after is not None and now == after._state
+        ):
             return self.value
         return _Reader(self._copy, self.kept).load()
 
+    def excuse_changes(self) -> None:
+        """Call it once a claim has run on the value. Claims may share a log, or a cache."""
+        now = Snapshot(self.value)
+        if now._state != self._state:
+            _WRITTEN_BY_CLAIMS[id(self.value)] = self._state, now
+
     @property
-    def _places(self) -> list[int]:
-        return list(map(id, self.kept))
+    def _state(self) -> object:
+        return self._copy, list(map(id, self.kept))
 
     def _pickled(self) -> bytes | None:
         stream = io.BytesIO()

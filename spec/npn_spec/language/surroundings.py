@@ -17,6 +17,7 @@ from typing import Any
 
 from npn.errors import InvalidInput
 from npn_spec.language.helpers import UNSET, Attribute, Reach, Variable, is_own
+from npn_spec.language.snapshots import Snapshot
 
 _STORES = ("STORE_NAME", "STORE_GLOBAL", "STORE_DEREF")
 
@@ -30,6 +31,7 @@ class Surroundings:
         self._makers = [f.f_code for f in frames if is_own(f.f_code.co_filename, body)]
         """The user's code that was running when the claim was made, and that goes on after it."""
         self._is_restored = False
+        self._used_as_they_are: list[Snapshot] = []
 
     @contextmanager
     def restored(self) -> Iterator[Any]:
@@ -43,11 +45,17 @@ class Surroundings:
                 yield self._body
             finally:
                 self._is_restored = False
+                while self._used_as_they_are:
+                    self._used_as_they_are.pop().excuse_changes()
 
     @cached_property
     def _values(self) -> dict[Variable, object]:
         noted = self._then.variables.values()
-        return {variable: was.as_it_was() for variable, was in noted if was.value is not UNSET}
+        values = {variable: was.as_it_was() for variable, was in noted if was.value is not UNSET}
+        self._used_as_they_are = [
+            was for each, was in noted if values.get(each, UNSET) is was.value
+        ]
+        return values
 
     @cached_property
     def _body(self) -> object:
@@ -68,7 +76,7 @@ class Surroundings:
         with self.restored() as body:
             pass
         changed = {each: value for each, value in self._values.items() if each.get() is not value}
-        return {"_body": body, "_values": changed, "_is_restored": False}
+        return {"_body": body, "_values": changed, "_is_restored": False, "_used_as_they_are": []}
 
 
 @contextmanager

@@ -155,6 +155,15 @@ for n in (1, 2):
     assert [box.label({"x0": 1}) for box in boxes] == [True, False]
 
 
+def test_claims_may_share_a_log_but_see_no_later_change_of_the_file(load):
+    source = "log = [1]\ndef get(): return log.append(0) or log[0]\n" + f"{making('get()')}\n" * 4
+    module = load(IMPORTS + source)
+    assert [each.formula[-1] for each in module.made[:3]] == ["1"] * 3
+    assert module.log == [1, 0, 0, 0]
+    module.log[0] = 2
+    assert bounds(module) == ["1"] * 4
+
+
 def test_a_value_that_has_not_changed_is_not_copied():
     value = [np.arange(3), threading.Lock(), object(), len]
     snapshot = Snapshot(value)

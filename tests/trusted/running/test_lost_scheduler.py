@@ -36,7 +36,7 @@ async def silence():
 @pytest.mark.parametrize("loss", ["disconnected", "refuses", "silent"])
 def test_jobs_from_before_and_after_the_loss_fail(client, loss):
     workers = Cluster(client)
-    before = workers.submit(int)
+    before = workers.submit(int, "11", base=2)
     if loss == "disconnected":
         client.status = "connecting"
     else:
@@ -44,7 +44,7 @@ def test_jobs_from_before_and_after_the_loss_fail(client, loss):
     workers.watch()
     for job in (before, workers.submit(int)):
         assert isinstance(job.exception(0), SchedulerLost)
-    client.get_executor().submit.assert_called_once_with(int)
+    assert [call.args[0]() for call in client.get_executor().submit.call_args_list] == [3]
 
 
 def test_a_live_scheduler_keeps_its_jobs_and_a_later_loss_takes_no_result(client, monkeypatch):
