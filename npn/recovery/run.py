@@ -32,6 +32,7 @@ from npn.rules.model import Rule
 
 MeasuredOn: TypeAlias = Literal["held-out", "fresh", "learned"]
 
+_ON_NO_ROWS = Agreement(0, 0)
 _FEWEST_HELD_OUT = 50
 _MOST_LEARNED_FROM = 5_000
 _MIXED_ROWS = 1000
@@ -65,13 +66,13 @@ class Recovery:
 
     rule: Rule
     doubt: str | None
-    on_real_rows: Agreement
-    on_mixed_rows: Agreement | None
+    on_real_rows: Agreement = _ON_NO_ROWS
+    on_mixed_rows: Agreement | None = None
     fidelity: float
     measured_rows: int
     measured_on: MeasuredOn
     queries: int
-    reused: int
+    reused: int = 0
     answers: int
     errors: int
     failures: tuple[Disagreement, ...]
