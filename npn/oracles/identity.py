@@ -14,20 +14,26 @@ import io
 import linecache
 import pickle
 import shlex
+import sys
 import sysconfig
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import resolve_name
+from itertools import chain
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, TypeAlias
 
 from npn.network.model import Network
 from npn.rules.model import Rule
 
 _SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".php", ".r", ".jl", ".jar", ".ps1")
 _LIBRARIES = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))
+
+Namespace: TypeAlias = dict[str, Any]
+Seen: TypeAlias = dict[int, object]
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,18 @@ def of_object(oracle: Any, name: str | None = None) -> Identity:
     own_name = getattr(named, "__name__", type(named).__name__)
     if isinstance(named, MethodType):
         own_name = f"{type(named.__self__).__name__}.{own_name}"
-    return Identity(name or own_name, lambda: _traits(oracle, {}))
+    return Identity(name or own_name, lambda: chain(_traits(oracle, {}), _making_of(named)))
+
+
+def _making_of(oracle: Any) -> Iterator[str]:
+    """The statements that made it in the module of its code, as in `risk = Model(limit=50)`."""
+    oracle = getattr(oracle, "__self__", oracle)
+    methods = [oracle, *vars(type(oracle)).values()]
+    function = next((each for each in methods if isinstance(each, FunctionType)), None)
+    if function is not None and not _is_from_a_library(function):
+        module = function.__globals__
+        names = [name for name, value in module.items() if value is oracle]
+        yield from _definitions(function.__code__.co_filename, module, names, {})
 
 
 def of_file(path: str) -> Identity:
@@ -76,7 +93,7 @@ def _is_file(word: str) -> bool:
     return False
 
 
-def _traits(found: Any, seen: dict[int, object]) -> Iterator[object]:
+def _traits(found: Any, seen: Seen) -> Iterator[object]:
     if id(found) in seen:
         return
     seen[id(found)] = found  # kept, so that no other object gets its id
@@ -102,8 +119,8 @@ def _traits(found: Any, seen: dict[int, object]) -> Iterator[object]:
                 yield from _traits(each, seen)
 
 
-def _function_traits(function: FunctionType, seen: dict[int, object]) -> Iterator[object]:
-    """Its code, the assignments to the names that it reads, and the helpers and models there."""
+def _function_traits(function: FunctionType, seen: Seen) -> Iterator[object]:
+    """Its code, the definitions of the names that it reads, and the helpers and models there."""
     if _is_from_a_library(function):
         yield function.__qualname__
         return
@@ -111,7 +128,7 @@ def _function_traits(function: FunctionType, seen: dict[int, object]) -> Iterato
     names = [str(value) for step, value in steps if step == "LOAD_GLOBAL"]
     defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     yield steps, [each for each in defaults if isinstance(each, int | float | str)]
-    yield from _assignments(function.__code__.co_filename, names)
+    yield from _definitions(function.__code__.co_filename, function.__globals__, names, seen)
     reached = [function.__globals__.get(name) for name in names]
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # the variable has no value yet
@@ -141,16 +158,59 @@ def _steps(code: CodeType) -> Iterator[tuple[str, object]]:
             yield instruction.opname, sorted(map(repr, value)) if is_set else value
 
 
-def _assignments(file: str, names: Collection[str]) -> Iterator[str]:
-    """The statements at the top level of a file that assign to any of the names."""
+def _definitions(
+    file: str, module: Namespace, names: Collection[str] | None, seen: Seen
+) -> Iterator[str]:
+    """The top-level statements on which the names depend, or with `None` all of them.
+
+    The user's modules that such a statement imports count as a whole.
+    """
     linecache.checkcache(file)
-    with suppress(SyntaxError):  # as in a notebook's cell
-        for statement in ast.parse("".join(linecache.getlines(file))).body:
-            if isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign) and any(
-                isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id in names
-                for node in ast.walk(statement)
-            ):
-                yield ast.dump(statement)
+    try:
+        left = ast.parse("".join(linecache.getlines(file))).body
+    except SyntaxError:  # as in a notebook's cell
+        return
+    wanted = set(names or ())
+    while found := [each for each in left if names is None or wanted & _names_set_by(each)]:
+        left = [each for each in left if each not in found]
+        for statement in found:
+            yield ast.dump(statement)
+            wanted |= {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+            for imported in _own_imports(statement, module):
+                if id(imported) not in seen:
+                    seen[id(imported)] = imported
+                    yield from _definitions(str(imported.__file__), vars(imported), None, seen)
+
+
+def _names_set_by(node: ast.AST) -> set[str]:
+    """Those that a statement defines, imports or assigns to, as in `x = 1` or `x["k"] = 1`."""
+    match node:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            return {name}
+        case ast.alias(name=name, asname=alias):
+            return {alias or name.partition(".")[0]}
+        case ast.If(test=test) if "__main__" in ast.unparse(test):
+            return set()
+    if isinstance(getattr(node, "ctx", None), ast.Store):
+        return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+    return set().union(*map(_names_set_by, ast.iter_child_nodes(node)))
+
+
+def _own_imports(statement: ast.stmt, module: Namespace) -> Iterator[ModuleType]:
+    """Only those of an import at the top level, which are loaded in every run."""
+    names = []
+    if isinstance(statement, ast.Import):
+        names = [each.name for each in statement.names]
+    elif isinstance(statement, ast.ImportFrom):
+        source = "." * statement.level + (statement.module or "")
+        with suppress(ImportError):
+            source = resolve_name(source, module.get("__package__"))
+        names = [source, *(f"{source}.{each.name}" for each in statement.names)]
+    for name in names:
+        file = getattr(sys.modules.get(name), "__file__", None) or ""
+        is_ours = name.partition(".")[0] == "npn"
+        if file.endswith(".py") and not file.startswith(_LIBRARIES) and not is_ours:
+            yield sys.modules[name]
 
 
 def _state(model: object) -> str:
