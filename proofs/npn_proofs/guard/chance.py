@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 from unittest.mock import patch
 
 from hypothesis.internal.entropy import deterministic_PRNG
-from numpy.random import bit_generator
+from numpy.random import Generator, RandomState, bit_generator
 
 SEED_BITS = 32
 """numpy's global generator takes no longer seed."""
@@ -36,3 +36,13 @@ def seeded(seed: int) -> Iterator[None]:
         patch.object(bit_generator, "randbits", entropy),  # numpy's one source of fresh seeds
     ):
         yield
+
+
+def seed_generators_among(values: Iterable[object]) -> None:
+    """Inside `seeded`, for those made on import. They would go on from where the last case left."""
+    for value in values:
+        if isinstance(value, random.Random | RandomState):
+            value.seed(random.getrandbits(SEED_BITS))
+        elif isinstance(value, Generator):
+            bits = value.bit_generator
+            bits.state = type(bits)(random.getrandbits(SEED_BITS)).state

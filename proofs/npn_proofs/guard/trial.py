@@ -14,7 +14,7 @@ from hypothesis.errors import StopTest, UnsatisfiedAssumption
 
 from npn.deadline import check_time
 from npn.errors import InvalidInput
-from npn_proofs.guard.chance import seeded
+from npn_proofs.guard.chance import seed_generators_among, seeded
 from npn_spec.language.watching import lines_of, own_lines
 from npn_spec.run_claims import Check, RunClaim, checks_made
 
@@ -97,6 +97,7 @@ def users_checks_on(claim: RunClaim, case: object, seed: int = 0) -> Trial:
     """The same for a user's claim, where raising is a way to fail, and `assume` skips the case."""
     try:
         with seeded(seed):
+            seed_generators_among(claim.surroundings.values if claim.surroundings else ())
             return _all_checks_on(claim, case)
     except UnsatisfiedAssumption:
         return Trial(is_skipped=True)

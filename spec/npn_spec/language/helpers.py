@@ -9,16 +9,16 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import _lru_cache_wrapper, lru_cache
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 
 import npn.errors
 from npn_spec.language.snapshots import Snapshot
 
+_OURS = [Path(__file__).parents[1], Path(npn.__file__).parent]
 _LIBRARIES = [
-    Path(__file__).parents[1],
-    Path(npn.__file__).parent,
+    *_OURS,
     *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
 ]
 _READ_ANY_GLOBAL = {"globals", "eval", "exec"}
@@ -103,6 +103,8 @@ class Reach:
         self.functions: list[FunctionType] = []
         self.variables: dict[tuple[int, str], tuple[Variable, Snapshot]] = {}
         """Each by its namespace and name, with what it holds now."""
+        self.cached: list[FunctionType] = []
+        """The functions whose results `functools` remembers."""
         self.body = Snapshot(body)
         waiting = [*self.body.kept, *(x for root in other_roots for x in Snapshot(root).kept)]
         seen: dict[int, object] = {}
@@ -113,6 +115,7 @@ class Reach:
             seen[id(value)] = value
             if not _is_own_code(value, body):
                 waiting += _wrapped_by(value)
+                self.cached += _wrapped_by(value) if _is_a_cache(value) else ()
                 continue
             if isinstance(value, FunctionType):
                 self.functions.append(value)
@@ -130,6 +133,12 @@ def is_own(file: str, body: object) -> bool:
     if isinstance(body, FunctionType | MethodType) and file == body.__code__.co_filename:
         return True
     return not _is_of_a_library(file)
+
+
+@lru_cache(maxsize=4096)
+def is_installed(file: str) -> bool:
+    """Whether it is a file of Python or of a package, which knows nothing of terms."""
+    return _is_of_a_library(file) and not any(map(Path(file).is_relative_to, _OURS))
 
 
 @lru_cache(maxsize=4096)
@@ -151,7 +160,11 @@ def _is_own_code(value: object, body: object) -> bool:
     return False
 
 
-def _wrapped_by(value: object) -> list[object]:
+def _is_a_cache(value: object) -> bool:
+    return isinstance(value, _lru_cache_wrapper) and value.cache_info().maxsize != 0
+
+
+def _wrapped_by(value: object) -> list[FunctionType]:
     """The functions inside a wrapper, such as a property, or what a library's decorator made."""
     if isinstance(value, type | ModuleType):
         return []

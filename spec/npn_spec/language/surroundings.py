@@ -48,6 +48,11 @@ class Surroundings:
                 while self._used_as_they_are:
                     self._used_as_they_are.pop().excuse_changes()
 
+    @property
+    def values(self) -> list[object]:
+        """What the variables hold for the claim, in the order of their names."""
+        return [self._values[each] for each in sorted(self._values, key=lambda each: each.name)]
+
     @cached_property
     def _values(self) -> dict[Variable, object]:
         noted = self._then.variables.values()
@@ -55,7 +60,19 @@ class Surroundings:
         self._used_as_they_are = [
             was for each, was in noted if values.get(each, UNSET) is was.value
         ]
+        self._refuse_a_stale_cache(values)
         return values
+
+    def _refuse_a_stale_cache(self, values: dict[Variable, object]) -> None:
+        """A cache cannot be put back, and would hand one claim's result to the next."""
+        for function in set(self._then.cached) & set(self._then.functions):
+            for key in Reach(function).variables.keys() & self._then.variables.keys():
+                variable, _ = self._then.variables[key]
+                if variable in values and values[variable] is not variable.get():
+                    raise InvalidInput(
+                        f"{function.__name__} is cached, but it reads {variable.name}, which "
+                        "changes below the claim; pass that as an argument, or drop the cache"
+                    )
 
     @cached_property
     def _body(self) -> object:

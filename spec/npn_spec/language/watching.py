@@ -5,6 +5,7 @@ A term can take over `==` and `&`, but it never hears of these:
 - `i is j` is false for two symbols, though both may stand for one input.
 - `[i] == [i, j]` is false by length, though the two are one set where i is j.
 - `if i.is_boolean:` is always taken, since without its `()` that is a method.
+- `pd.isna(row["age"])` is false, since a library is shown the symbol and not the cell.
 - `{"a": first, "a": second}` has lost its first clause before the body returns.
 
 So while a body is recorded, it and its helpers run as a copy that shows us the operands of each
@@ -20,20 +21,27 @@ import inspect
 import linecache
 import sys
 import traceback
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from numbers import Number
 from pathlib import Path
-from types import CodeType, FrameType, MethodType
+from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, MethodType
 from typing import Any, NamedTuple, Self, TypeVar
 
+import numpy as np
+
 from npn.errors import InvalidInput
+from npn_spec.language import logic
 from npn_spec.language.base import Term, subterms
-from npn_spec.language.helpers import Reach, is_own, with_nested
+from npn_spec.language.categories import Category
+from npn_spec.language.helpers import Reach, is_installed, is_own, with_nested
 from npn_spec.language.rows import reads_an_empty_cell
 
 T = TypeVar("T")
+
+_PLAIN_VALUES = (True, 0, 0.0, "", None)
+_ARE_NOT_ABOUT_A_VALUE = (callable, hasattr, eval, exec)
 
 _left_operands: dict[tuple[int, int, int], object] = {}
 
@@ -86,9 +94,38 @@ def operand(value: T, frame: FrameType, comparison: tuple[int, int], before: str
     return value
 
 
-def matched(subject: T) -> T:
-    """Pass on the subject of a `match` with a `case True` or `case False`, which use `is`."""
-    if _is_symbolic(subject):
+def called(function: Any) -> Any:
+    """Pass on what is about to be called. A library's function is watched from outside."""
+    if isinstance(function, FunctionType):
+        is_foreign = is_installed(function.__code__.co_filename)
+    else:
+        is_foreign = isinstance(function, BuiltinFunctionType) or function is type
+    if is_foreign and function not in _ARE_NOT_ABOUT_A_VALUE:
+        return partial(_call_a_library, function)
+    return WatchedDict if function is dict else function
+
+
+def _call_a_library(function: Callable[..., T], /, *arguments: Any, **named: Any) -> T:
+    """A plain yes or no about a symbolic value would be the same for all that it stands for."""
+    answer = function(*arguments, **named)
+    first = next(iter([*arguments, *named.values()]), None)
+    if isinstance(first, logic.Truth | logic.Number | Category):
+        if function.__name__ == "isinstance":
+            is_decided = not answer and any(isinstance(x, arguments[1]) for x in _PLAIN_VALUES)
+        else:
+            is_decided = isinstance(answer, bool | np.bool_ | type)
+        if is_decided:
+            raise InvalidInput(
+                f"Python itself decides {function.__name__}(), whatever the symbol stands for; "
+                'write a comparison, or row.is_empty("name")'
+            )
+    return answer
+
+
+def matched(subject: T, *, only_asks_for_none: bool) -> T:
+    """Pass on the subject of a `match` whose cases use `is`, or ask for a plain type."""
+    may_be_none = isinstance(subject, Term) and reads_an_empty_cell(subject)
+    if may_be_none if only_asks_for_none else _is_symbolic(subject):
         raise InvalidInput("Python itself decides `match`; write .implies() or .pick()")
     return subject
 
@@ -155,14 +192,9 @@ class WatchedDict(dict[Any, Any]):
         return self
 
 
-def dict_maker(maker: T) -> T | type[WatchedDict]:
-    """For a call of the name `dict`, which the user may have given another meaning."""
-    return WatchedDict if maker is dict else maker
-
-
 def _check_comparison(left: object, operator: str, right: object) -> None:
     if operator in ("Is", "IsNot"):
-        other = left if right is None else right if left is None else None
+        other = left if _means_empty(right) else right if _means_empty(left) else None
         if isinstance(other, Term) and reads_an_empty_cell(other):
             raise InvalidInput('Python itself decides `is None`; write row.is_empty("name")')
         is_decided = all(
@@ -178,6 +210,10 @@ def _check_comparison(left: object, operator: str, right: object) -> None:
             "Python itself compares two lists, by length and position; "
             "to compare them as sets, make one a set, as in (f.inputs & [i]) == [i, j]"
         )
+
+
+def _means_empty(value: object) -> bool:
+    return value is None or type(value).__name__ in ("NAType", "NaTType")  # those of pandas
 
 
 def _is_symbolic(value: object) -> bool:
@@ -212,9 +248,12 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Match(self, node: ast.Match) -> ast.AST:
         self.generic_visit(node)
-        patterns = (part for case in node.cases for part in ast.walk(case.pattern))
-        if any(isinstance(p, ast.MatchSingleton) and p.value is not None for p in patterns):
-            node.subject = _call("matched", node.subject)
+        patterns = [part for case in node.cases for part in ast.walk(case.pattern)]
+        asked = {str(p.value) for p in patterns if isinstance(p, ast.MatchSingleton)}
+        asked |= {ast.unparse(p.cls) for p in patterns if isinstance(p, ast.MatchClass)}
+        if asked := asked & {"None", "True", "False", "bool", "int", "float", "str"}:
+            node.subject = call = _call("matched", node.subject)
+            call.keywords = [ast.keyword("only_asks_for_none", ast.Constant(asked == {"None"}))]
         return node
 
     def visit_Dict(self, node: ast.Dict) -> ast.AST:
@@ -235,8 +274,9 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self._called.add(node.func)
         self.generic_visit(node)
-        if isinstance(node.func, ast.Name) and node.func.id == "dict":
-            node.func = _call("dict_maker", node.func)
+        # Without arguments, such as `locals()` and `globals()` look at their caller.
+        if node.args or node.keywords or ast.unparse(node.func) == "dict":
+            node.func = _call("called", node.func)
         return node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
