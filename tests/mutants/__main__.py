@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tests.mutants.changes import mutants_of
 from tests.mutants.exemptions import allowed_survivors, outdated, unexplained
+from tests.mutants.forks import in_forks
 from tests.mutants.pieces import code_at, code_of, pieces_of
 from tests.mutants.trials import Trials
 from tests.mutants.trust import ROOT, path_of, trusted_modules
@@ -33,7 +34,8 @@ def options():
 
 def chosen_mutants(files, since):
     """The mutants, and the names of the pieces that were left out."""
-    modules = trusted_modules()
+    # grimp starts threads, and a later fork that used it again would wait for them for ever.
+    ((_, [modules]),) = in_forks(lambda _, send: send(trusted_modules()), [None], 1)
     within = [file.resolve() for file in files] or [ROOT]
     for place in within:
         if not any(path_of(module).is_relative_to(place) for module in modules):
