@@ -122,7 +122,8 @@ class Network:
             The network over the other inputs. A unit whose sources are all fixed is left out.
 
         Raises:
-            InvalidInput: A name is not that of an input, or a value is no number.
+            InvalidInput: A name is not that of an input, or a value is no number; or the network
+                was learned on whole numbers, and the value is a fraction.
 
         Example:
             >>> import npn
@@ -137,6 +138,8 @@ class Network:
                 if name not in self.names:
                     raise InvalidInput("it is not an input")
                 constants[name] = exact(value)
+                if self.origin and constants[name] % 1 and Input(name, "integer") in self.inputs:
+                    raise InvalidInput("the oracle was asked only about whole numbers there")
         units = []
         for unit in self.units:
             free = {name: w for name, w in unit.weights.items() if name not in constants}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from npn.data.numbers import Number, common_denominator, exact
@@ -96,7 +96,8 @@ def monotone_normal_form(network: Network, domain: Mapping[str, Collection[Numbe
             threshold -= weight * zero
         top_down.append(Unit(unit.name, weights, threshold))
     inputs = [Input(name, "real" if len(values[name]) > 2 else "boolean") for name in values]
-    return NormalForm(Network(inputs, reversed(top_down), original[-1].name), ends)
+    origin = network.origin and replace(network.origin, ranges={})  # the inputs are rescaled
+    return NormalForm(Network(inputs, reversed(top_down), original[-1].name, origin=origin), ends)
 
 
 def _grid_step(unit: Unit, values: Mapping[str, Collection[Fraction]]) -> Fraction:

@@ -94,6 +94,11 @@ class Term:
             "for and, or, not and if, and W.has(x) for x in W"
         )
 
+    def __str__(self) -> NoReturn:
+        raise InvalidInput(
+            "a symbolic value has no text; compare the value itself, or to debug, print its repr()"
+        )
+
     def __iter__(self) -> NoReturn:
         raise InvalidInput("a claim cannot loop over a symbolic value; use .all() or .where()")
 

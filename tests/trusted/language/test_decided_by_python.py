@@ -48,6 +48,8 @@ def matches_a_type(cell):
     "test",
     [
         lambda cell: pd.notna(cell),
+        lambda cell: str(cell) != "None",
+        lambda cell: f"{cell}" != "None",
         lambda cell: not pd.isna(obj=cell),
         lambda cell: not isinstance(cell, bool),
         lambda cell: type(cell) not in (bool, int),
@@ -58,7 +60,7 @@ def matches_a_type(cell):
     ],
 )
 def test_a_plain_answer_about_a_symbolic_cell_is_refused(statement_with, test):
-    with pytest.raises(npn.InvalidInput, match="Python itself decides"):
+    with pytest.raises(npn.InvalidInput, match="Python itself decides|no text"):
         statement_with(test)
 
 

@@ -150,3 +150,12 @@ def test_commands_say_what_a_stand_in_is(command):
 def test_a_shrunk_stand_in_is_one_too(tmp_path):
     run_npn("decide", "shrinkable", NETWORK, "--units", 1, "-o", tmp_path / "small.json")
     assert npn.load(tmp_path / "small.json").origin == npn.load(NETWORK).origin
+
+
+def test_a_network_that_is_made_from_a_stand_in_is_one_and_guesses_nothing():
+    network = npn.load(NETWORK)
+    form = npn.monotone_normal_form(network, {name: [70, 200] for name in network.names})
+    assert form.network.origin == replace(network.origin, ranges={})
+    with pytest.raises(npn.InvalidInput, match="glucose"):
+        network.project({"glucose": 125.5})
+    assert replace(network, origin=None).project({"glucose": 125.5}).origin is None
