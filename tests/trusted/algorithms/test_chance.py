@@ -11,7 +11,7 @@ from npn.files import read_json
 from npn_proofs.engines import runs
 from npn_proofs.guard.chance import seed_of_case, seeded
 from npn_proofs.guard.runner import Runner
-from npn_proofs.guard.trial import Trial
+from npn_proofs.guard.trial import Trial, users_checks_on
 from npn_proofs.run.audit import Audit
 from npn_proofs.run.scope import Scope
 from npn_proofs.witnesses.witness import from_json
@@ -100,3 +100,27 @@ def test_a_frozen_witness_meets_its_numbers_and_one_without_a_seed_those_of_zero
 def test_a_seed_that_is_none_is_bad_input(seed):
     with pytest.raises(InvalidInput, match="seed"):
         from_json(FROZEN | {"seed": seed}, [coin([0])])
+
+
+def test_every_seed_of_a_case_suits_numpy_and_a_release_keeps_them():
+    assert max(seed_of_case(0, n) for n in range(64)) < 2**32
+    assert seed_of_case(3, 4) == random.Random("3 4").getrandbits(32)
+
+
+def test_a_generator_that_is_seeded_with_text_keeps_its_numbers():
+    def reseeded():
+        generator = random.Random()
+        generator.seed("text")
+        return generator.random()
+
+    assert drawn(reseeded, 1)[0] == reseeded()
+
+
+@pytest.mark.usefixtures("_here")
+def test_the_seed_is_zero_unless_one_is_given():
+    met = []
+    claim = claim_that(lambda _: not met.append(random.random()), [0], case_timeout=60)
+    Runner(claim)(0)
+    users_checks_on(claim, 0)
+    runs.exhaust(claim, [0])
+    assert met == [random.Random(seed).random() for seed in (0, 0, seed_of_case(0, 0))]

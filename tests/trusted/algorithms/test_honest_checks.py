@@ -15,7 +15,7 @@ from npn_proofs.guard.trial import DIED, HUNG, FaultyClaim, Trial
 from npn_proofs.report.document import report_document
 from npn_proofs.report.reading import read_report
 from npn_proofs.run.audit import Audit
-from npn_proofs.witnesses.witness import from_json
+from npn_proofs.witnesses.witness import Witness, from_json
 from npn_spec import Check, run_claim
 from tests.trusted.cases.examples import claim_that
 
@@ -79,6 +79,14 @@ def forgets_it_for_its_own(_):
     inner()
 
 
+def forgets_it_for_a_plain_yield(_):
+    def inner():
+        yield FAILS
+
+    yield HOLDS
+    inner()
+
+
 @pytest.mark.parametrize(
     "body",
     [
@@ -92,6 +100,7 @@ def forgets_it_for_its_own(_):
         forgets_it_in_a_helper,
         forgets_it_for_a_module,
         forgets_it_for_its_own,
+        forgets_it_for_a_plain_yield,
     ],
 )
 def test_a_body_that_drops_a_check_is_refused(body):
@@ -173,3 +182,19 @@ def test_a_claim_names_one_exception_or_several(raises):
 def test_raises_takes_exceptions_for_a_claim_that_should_be_refuted(raises, expect):
     with pytest.raises(InvalidInput, match="raises"):
         run_claim("r", over=[0], expect=expect, raises=raises)
+
+
+def test_a_witness_as_a_test_gives_the_false_check_that_its_claim_expects(monkeypatch):
+    claim = claim_of(helper, expect="refuted")
+    monkeypatch.setattr(testing.catalog, "claims_from", lambda _: [claim])
+    assert testing.failed_clauses(Audit().hunt(claim).witness.to_json()) == [FAILS.clause]
+
+
+def test_an_accident_that_was_observed_stays_one_though_it_does_not_recur():
+    claim = claim_of(lambda _: [HOLDS])
+    assert Witness(claim, (), 0, observed=("it ends",), observed_an_accident=True).is_accident
+
+
+def test_a_claim_that_should_be_refuted_and_holds_is_not_as_expected():
+    (judgement,) = Audit().check([claim_of(lambda _: [HOLDS], expect="refuted")])
+    assert (judgement.as_expected, judgement.reason) == (False, None)

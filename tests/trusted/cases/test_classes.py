@@ -153,7 +153,7 @@ def test_a_users_code_is_replayed_in_a_runner_on_the_case_as_its_file_gives_it(m
             events.append(claim)
 
         def __enter__(self):
-            return lambda case: events.append(case) or Trial(1, ("it ends",))
+            return lambda case, seed: events.append(case) or Trial(1, ("it ends",))
 
         def __exit__(self, *_):
             events.append("ended")

@@ -110,3 +110,9 @@ def test_models_that_do_not_fit_are_refused():
         asked_again(witness("m"), ["few.json", "few.json"], FOLDER)
     with pytest.raises(npn.InvalidInput, match=r"^few\.json no longer fits this witness: "):
         asked_again(witness("m"), ["few.json"], FOLDER)
+
+
+@pytest.mark.parametrize("stored", [witness("m", order=3), witness("m") | {"question": [1]}])
+def test_a_question_or_an_order_of_the_wrong_kind_is_refused(stored):
+    with pytest.raises(npn.InvalidInput, match=r"^question: "):
+        asked_again(stored, [], FOLDER)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from npn.data.codes import encode
 from npn.data.forms import Form
 from npn.data.table import Table
 from npn.oracles.black_box import Unreliable
+from npn.oracles.classes import Classes
 from npn.oracles.membership import SPOT_CHECKS, MembershipOracle
 from npn.oracles.store import open_store
 
@@ -175,3 +177,36 @@ def test_some_queries_are_kept_for_asking_again(box, budget, kept):
     if budget < math.inf:
         oracle.reserved = budget
         assert oracle.queries_left == 0
+
+
+def test_labels_are_truths_unless_the_black_box_has_classes():
+    def by_tens(table):
+        return table.columns["age"] // 10
+
+    assert MembershipOracle(Box(), CODEBOOK)(ROWS).dtype == np.bool_
+    assert MembershipOracle(by_tens, CODEBOOK, classes=Classes())(ROWS[[35]]).tolist() == [3]
+
+
+@pytest.mark.parametrize(
+    ("seconds_a_row", "sizes"), [(0, [1, 4, 16, 19]), (0.125, [1, 4, 9, 9, 9, 8]), (2, [1] * 40)]
+)
+def test_answers_are_saved_about_once_a_second(store, monkeypatch, seconds_a_row, sizes):
+    batches = []
+    clock = SimpleNamespace(monotonic=lambda: 100 + seconds_a_row * sum(batches))
+    monkeypatch.setattr("npn.oracles.membership.time", clock)
+
+    def box(table):
+        batches.append(table.height)
+        return np.ones(table.height, bool)
+
+    MembershipOracle(box, CODEBOOK, store=store)(ROWS[60:])
+    assert batches == sizes
+
+
+def test_all_that_the_budget_allows_is_saved(box, store):
+    with pytest.raises(npn.Undecided):
+        MembershipOracle(box, CODEBOOK, store=store, max_queries=1)(ROWS[60:])
+    with pytest.raises(npn.Undecided):
+        MembershipOracle(box, CODEBOOK, store=store, max_queries=2)(ROWS[70:])
+    saved = [store.get(key) for key in store.keys(ages([60, 61, 70, 71, 72]), {})]
+    assert saved == [1, None, 1, 1, None]

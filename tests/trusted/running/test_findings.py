@@ -71,7 +71,8 @@ def test_a_replay_that_crashes_or_exits_is_undecided(error):
     def body(_):
         raise error
 
-    finding = gather(replace(false_at_two, body=body), asking("exhaustive"), [Counterexample(2)])
+    claim = replace(false_at_two, body=body, surroundings=None)
+    finding = gather(claim, asking("exhaustive"), [Counterexample(2)])
     assert finding.failure == GaveUp(
         "a proposed counterexample for my.odd could not be replayed: 0"
     )

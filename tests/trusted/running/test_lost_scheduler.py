@@ -1,6 +1,7 @@
 """No job waits for ever, though Dask never answers it. The client here is only pretended."""
 
 import asyncio
+import sys
 import threading
 from concurrent.futures import Future
 from types import SimpleNamespace
@@ -8,6 +9,7 @@ from unittest.mock import AsyncMock, Mock
 
 import pytest
 
+from npn.errors import InvalidInput
 from npn_proofs.run import executors
 from npn_proofs.run.executors import Cluster, SchedulerLost
 
@@ -67,3 +69,39 @@ def test_a_job_that_fails_or_that_dask_cancels_has_its_error(client, error):
     else:
         client.job.set_exception(error())
     assert type(job.exception(0)) is error
+
+
+@pytest.fixture
+def connect(client, monkeypatch):
+    monkeypatch.setattr(executors, "_SILENT_TICKS", 10_000)
+    connect = Mock(return_value=client)
+    monkeypatch.setitem(sys.modules, "distributed", SimpleNamespace(Client=connect))
+    return connect
+
+
+@pytest.mark.parametrize("count", [0, 1])
+def test_a_cluster_says_if_it_has_no_worker_and_its_end_ends_its_jobs(client, connect, count):
+    client.scheduler.ncores.return_value, said = dict.fromkeys(range(count)), []
+    with executors.cluster("somewhere", said.append) as workers:
+        job = workers.submit(int)
+        assert not job.done()
+    assert isinstance(job.exception(0), SchedulerLost)
+    assert len(said) == 1 - count
+    client.close.assert_called_once()
+    assert connect.call_args.kwargs["set_as_default"] is False  # the user may have a client too
+    client.get_executor.assert_called_with(pure=False)  # or Dask could give an old answer
+
+
+def test_a_cluster_is_watched_by_a_thread_that_holds_up_no_exit(client, connect):
+    before = set(threading.enumerate())
+    with executors.cluster("somewhere", print) as workers:
+        assert all(each.daemon for each in set(threading.enumerate()) - before)
+        job = workers.submit(int)
+        client.status = "closed"
+        assert isinstance(job.exception(10), SchedulerLost)
+
+
+def test_an_address_without_a_scheduler_is_bad_input(connect):
+    connect.side_effect = OSError
+    with pytest.raises(InvalidInput, match="somewhere"), executors.cluster("somewhere", print):
+        pass

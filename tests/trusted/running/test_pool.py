@@ -297,3 +297,36 @@ def test_a_hard_query_is_not_tried_again_once_its_claim_is_refuted(simulation):
     queries = Queries(simulation)
     queries.run([[queries.needing(math.inf, A)], [job(B, at(7))]], limit=100)
     assert queries.given == [10]
+
+
+def test_a_second_try_waits_until_no_other_work_is_running(simulation):
+    queries, tries_so_far = Queries(simulation), []
+    last = Job([C], lambda _: tries_so_far.append(len(queries.given)) or [BOUNDED])
+    queries.run([[queries.needing(20, A)]], [[job(B)], [job(B)], [last]], limit=100)
+    assert (tries_so_far, len(queries.given)) == ([1], 2)
+
+
+@pytest.mark.parametrize(("left", "tries"), [(0, 1), (0.5, 2)])
+def test_a_second_try_needs_time_and_one_inquiry_that_was_short_of_it(simulation, left, tries):
+    queries, given = Queries(simulation), []
+
+    def work(settings):
+        given.append(settings.seconds)
+        simulation.now = 100 - left
+        return [BOUNDED, GaveUp("timeout")]
+
+    outcomes = queries.run([[Job([A, B], work, asks_a_solver=True)]], limit=100)
+    assert (outcomes[A], len(given)) == ([BOUNDED], tries)
+
+
+def test_a_job_that_gives_up_at_once_is_not_tried_again_whatever_the_clock_shows(simulation):
+    simulation.now, queries = 500, Queries(simulation)
+    queries.run([[queries.needing(0, A, GaveUp("unknown"))]], limit=100)
+    assert len(queries.given) == 1
+
+
+def test_one_lost_job_is_enough_to_plan_no_further_round(simulation):
+    done = Future()
+    done.set_result([BOUNDED])
+    executor = Mock(submit=Mock(side_effect=[done, SchedulerLost("lost")]))
+    assert set(simulation.run([[job(A), job(B)], [job(C)]], executor=executor)) == {A, B}

@@ -22,6 +22,7 @@ def test_every_field_is_read():
     claim = stored_claim(
         formula="p implies q",
         caveat="Only so",
+        about="Order: 1 < 2",
         location="my.py, line 1",
         verdict="refuted",
         as_expected=False,
@@ -40,6 +41,7 @@ def test_every_field_is_read():
             statement="It holds.",
             formula="p implies q",
             caveat="Only so",
+            about="Order: 1 < 2",
             location="my.py, line 1",
             source="def body(): ...",
             expected="bounded",
