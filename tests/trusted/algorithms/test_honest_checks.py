@@ -198,3 +198,14 @@ def test_an_accident_that_was_observed_stays_one_though_it_does_not_recur():
 def test_a_claim_that_should_be_refuted_and_holds_is_not_as_expected():
     (judgement,) = Audit().check([claim_of(lambda _: [HOLDS], expect="refuted")])
     assert (judgement.as_expected, judgement.reason) == (False, None)
+
+
+def test_a_strategy_reads_its_names_as_they_were():
+    sign = 1
+
+    @run_claim("r", over=st.integers(min_value=1).map(lambda n: sign * n))
+    def is_negative(n):
+        yield Check(n < 0, "it is negative")
+
+    sign = -1
+    assert Audit().check([replace(is_negative, origin=None)])[0].verdict == "refuted"

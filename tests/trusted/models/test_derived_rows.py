@@ -178,3 +178,11 @@ def test_a_small_range_is_listed_from_its_first_integer_to_its_last():
     statement = about(lambda age: True, lambda case, model, p: model(p), within=AGES)
     ages = [case.choices["p"]["age"] for case in every_row_instance(statement)]
     assert ages == list(range(18, 66))
+
+
+def test_a_sample_is_not_tried_as_a_row_with_other_columns():
+    def say(case, model, p):
+        other = case.model(lambda dose: dose > 1, within=pd.DataFrame({"dose": [0.5, 2.5]}))
+        return model(p) | other(case.row("q", of=other))
+
+    assert len(list(real_row_instances(about(lambda age: True, say, within=AGES), 0))) == 3 + 2

@@ -12,6 +12,8 @@ from npn_proofs.engines.induction import kernel
 from npn_proofs.engines.induction.expressions import ZERO, Constant, Sort, Variable
 from npn_proofs.report.document import claims_document, obligations_document
 from npn_proofs.run.audit import Audit
+from npn_proofs.run.plan import plan_check
+from npn_proofs.run.scope import Scope
 from npn_proofs.smt.solver import Solver, SolverSettings
 from npn_spec.claims import KernelClaim
 from tests.trusted.running.made_up import saying
@@ -118,3 +120,8 @@ def test_the_statement_is_shown_with_where_its_words_are_defined(written):
         "  then  x <= (x + 1)",
         "  with the words of npn_proofs/engines/induction/theorem_1/statements.py",
     ]
+
+
+def test_a_hard_obligation_gets_only_its_share_of_the_time_at_first():
+    jobs = [job for rounds in plan_check([A], [], Scope()) for jobs in rounds for job in jobs]
+    assert [job.asks_a_solver for job in jobs] == [True]
