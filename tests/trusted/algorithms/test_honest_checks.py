@@ -167,8 +167,9 @@ def test_a_witness_as_a_test_does_not_pass_on_an_accident(monkeypatch, expect):
     if expect == "tested":
         assert "KeyError" in testing.failed_clauses(witness)[0]
     else:
-        with pytest.raises(pytest.fail.Exception, match="KeyError"):
+        with pytest.raises(pytest.fail.Exception, match="KeyError") as caught:
             testing.failed_clauses(witness)
+        assert not caught.value.pytrace  # our own frames would only distract
 
 
 @pytest.mark.parametrize("raises", [KeyError, (KeyError,)])

@@ -142,6 +142,7 @@ def in_itself():
         lambda: datetime.min.replace(fold=1),
         lambda: np.array(["a"]),
         lambda: np.array([1], np.longdouble),
+        lambda: np.array([], np.longdouble),
         lambda: np.int64(1),
         lambda: NamedTuple("Point", [("x", int)])(1),
         Derived,

@@ -106,3 +106,16 @@ def test_the_profile_of_hypothesis_changes_no_setting(more):
     finally:
         settings.load_profile(before)
     assert found == expected
+
+
+def test_without_shrinking_the_first_failure_is_given_after_the_claims_are_loaded(monkeypatch):
+    seen = []
+    monkeypatch.setattr("npn_proofs.engines.drawing.built_in_claims", lambda: seen.append("loaded"))
+
+    def holds(n):
+        seen.append(n)
+        return n < 1000
+
+    found = first_failure(st.integers(0, 10**9), holds, bool, 0, shrinks=False)
+    assert seen[0] == "loaded"
+    assert {n for n in seen[1:] if n >= 1000} == {found}

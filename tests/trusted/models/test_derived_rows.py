@@ -186,3 +186,11 @@ def test_a_sample_is_not_tried_as_a_row_with_other_columns():
         return model(p) | other(case.row("q", of=other))
 
     assert len(list(real_row_instances(about(lambda age: True, say, within=AGES), 0))) == 3 + 2
+
+
+def test_a_vacuous_claim_about_two_models_says_that_one_may_not_know_the_rows():
+    def say(case, model, p):
+        case.given("old", p["age"] > 90)
+        return case.model(UNKNOWN, within={"age": (18, 65)})(p)
+
+    assert "unknown to a model" in arithmetic.prove(about(YOUNG, say), solver()).reason

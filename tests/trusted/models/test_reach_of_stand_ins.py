@@ -68,3 +68,10 @@ def test_each_stand_in_gets_one_note():
     (note,) = stand_in_notes([("one", origin), ("real", None), ("one", origin)])
     assert note.startswith("one ")
     assert origin_text(origin) in note
+
+
+def test_a_fidelity_is_added_in_brackets_with_its_kind_of_rows():
+    plain = origin_text(Origin("learned", "box"))
+    measured = origin_text(Origin("learned", "box", None, Agreement(1, 2)))
+    assert measured.startswith(f"{plain} (")
+    assert {"1/2", "mixed"} <= set(measured.split())

@@ -12,7 +12,9 @@ from npn.deadline import OutOfTime
 from npn.formats.documents import model_document, model_from
 from npn.oracles.rows import row_oracle
 from npn.origin import Origin
+from npn.rules.checks import MAX_DEPTH
 from npn.rules.model import rule_from
+from npn.rules.parts import Field
 from tests.trusted.models.examples import OLD
 from tests.trusted.models.test_stand_ins import steps
 
@@ -100,3 +102,15 @@ def test_a_value_is_rounded_no_further_than_a_float32_would():
     assert box.label({"x": Fraction(2**30 + 128)})
     with pytest.raises(npn.OracleError):
         box.label({"x": Fraction(2**30 + 129)})
+
+
+def test_a_column_that_a_recovered_rule_does_not_read_may_be_missing():
+    rule = replace(RULE, fields=(*RULE.fields, Field("unread", "integer")))
+    assert rule.predict(pd.DataFrame({"age": [3.5]})).tolist() == ["a"]
+
+
+def test_a_condition_may_be_as_deep_as_the_limit():
+    when = {"sum": {"age": 1}, "is": "<", "bound": 20}
+    for _ in range(MAX_DEPTH - 1):
+        when = {"not": when}
+    assert model_from(model_document(RULE) | {"cases": [{"class": "a", "when": when}]}).cases
