@@ -27,12 +27,12 @@ from npn.learner.exact import learn_exactly
 from npn.learner.guarantee import HeldOut
 from npn.learner.pac import learn_pac, sample_size
 from npn.learner.run import Result, learn
-from npn.network.architecture import Architecture, OpenUnit, load_architecture
-from npn.network.model import Network, load
-from npn.network.normal_form import NormalForm, monotone_normal_form
-from npn.network.parts import Input, Unit
+from npn.model.network.architecture import Architecture, OpenUnit, load_architecture
+from npn.model.network.network import Network, load
+from npn.model.network.normal_form import NormalForm, monotone_normal_form
+from npn.model.rule.rule import Rule, load_rule
+from npn.model.units import Input, Unit
 from npn.recovery.run import Recovery, recover
-from npn.rules.model import Rule, load_rule
 from npn.training.fit import fit
 from npn.training.searches import Fit
 from npn.training.unions import occam_sample_size

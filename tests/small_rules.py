@@ -5,8 +5,7 @@ import random
 from fractions import Fraction
 from itertools import product
 
-from npn.rules.model import Rule
-from npn.rules.parts import (
+from npn.model.conditions import (
     Compare,
     Count,
     Field,
@@ -19,6 +18,7 @@ from npn.rules.parts import (
     at_least,
     cut,
 )
+from npn.model.rule.rule import Rule
 
 RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 

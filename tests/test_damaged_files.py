@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import npn
 from npn.data.table_file import read_table
 from npn.files import read_json
-from npn.rules.model import load_rule
+from npn.model.rule.rule import load_rule
 from npn_proofs.cases.kinds import kind_of
 from npn_proofs.report.html import html_text
 from npn_proofs.report.junit import junit_text

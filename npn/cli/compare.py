@@ -17,7 +17,7 @@ from npn.cli.run import Run
 from npn.errors import Undecided
 from npn.formats.circuits import Reading, is_circuit
 from npn.learner.run import Limits
-from npn.network.model import Network
+from npn.model.network.network import Network
 from npn.oracles.classes import Classes
 from npn.recovery.comparison import Comparison, compare_source
 from npn.recovery.sources import file_source

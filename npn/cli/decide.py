@@ -21,11 +21,11 @@ from npn.errors import Undecided
 from npn.files import located, read_json
 from npn.formats.circuits import Reading, is_circuit
 from npn.formats.circuits.truth import Digits
-from npn.network.architecture import Architecture, architecture_from, open_units
-from npn.network.document import evidence_document
-from npn.network.model import Network, network_document, network_from
-from npn.network.text import name_text, rows_text
-from npn.origin import origin_in, stand_in_notes
+from npn.model.network.architecture import Architecture, architecture_from, open_units
+from npn.model.network.document import evidence_document
+from npn.model.network.network import Network, network_document, network_from
+from npn.model.origin import origin_in, stand_in_notes
+from npn.model.text import name_text, rows_text
 
 _common_options = together(
     click.option("--signal", metavar="NAME", help="The output of a circuit."),

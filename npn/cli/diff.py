@@ -13,19 +13,19 @@ from npn.cli.exits import Exit
 from npn.cli.options import TableOptions, table_options, taken, timeout_option
 from npn.cli.run import Run
 from npn.cli.use import columns_for, model_options, read_model
-from npn.explain.conditions import Among, Condition
 from npn.files import located, printable
-from npn.network.ranges import Bounds
-from npn.network.same_inputs import check_same_types
-from npn.network.text import condition_text, name_text
-from npn.origin import stand_in_notes
-from npn.rules.bounds import positive_texts, sample_bounds
-from npn.rules.cells import cells_text, class_text, having_text
-from npn.rules.classifier import fields_of, types_of
-from npn.rules.words import elementary_words
+from npn.inspection.conditions import Among, Condition
+from npn.model.bounds import positive_texts, sample_bounds
+from npn.model.cells import cells_text, class_text, having_text
+from npn.model.classifier import fields_of, types_of
+from npn.model.origin import stand_in_notes
+from npn.model.ranges import Bounds
+from npn.model.rule.words import elementary_words
+from npn.model.same_inputs import check_same_types
+from npn.model.text import condition_text, name_text
 
 if TYPE_CHECKING:
-    from npn.explain.differences import Difference, Differences
+    from npn.inspection.differences import Difference, Differences
 
 _LISTED_EDITS = 20
 _LONGEST_LINE = 160
@@ -62,7 +62,7 @@ def diff(
 
     A MODEL is a network file, a rule file or a circuit.
     """
-    from npn.explain.differences import encoding_for, find_differences
+    from npn.inspection.differences import encoding_for, find_differences
 
     run = Run(output=None, as_json=False)
     with run.supervisor.limit(timeout):

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from npn.data.numbers import exact, number_json, number_text
 from npn.data.table import unused_name
-from npn.network.text import name_text
+from npn.model.text import name_text
 from npn.recovery.disagreements import Disagreement
 
 

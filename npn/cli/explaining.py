@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 from npn.cli.options import warn
 from npn.data.table import Table, observed_type
-from npn.network.model import Network, signals
-from npn.network.ranges import Bounds
-from npn.network.text import explanation_text, name_text
-from npn.rules.bounds import taken_by
-from npn.rules.cells import cell_text, cells_text, class_text
-from npn.rules.classifier import Classifier, Point, denominators, elementary_conditions, tiers_of
-from npn.rules.parts import Count, Field, Outcome, is_and, is_or
-from npn.rules.words import elementary_words
+from npn.model.bounds import taken_by
+from npn.model.cells import cell_text, cells_text, class_text
+from npn.model.classifier import Classifier, Point, denominators, elementary_conditions, tiers_of
+from npn.model.conditions import Count, Field, Outcome, is_and, is_or
+from npn.model.network.network import Network, signals
+from npn.model.ranges import Bounds
+from npn.model.rule.words import elementary_words
+from npn.model.text import explanation_text, name_text
 
 if TYPE_CHECKING:
-    from npn.explain.reasons import Reasons
+    from npn.inspection.reasons import Reasons
 
 
 def workings_text(model: Classifier, row: Point) -> str:
@@ -62,7 +62,7 @@ class Why:
 
     def _reasons_for(self, row: Point) -> Reasons:
         """A denominator stays above 0, unless it is not so in the row itself."""
-        from npn.explain.reasons import Reasons
+        from npn.inspection.reasons import Reasons
 
         model, cells = self._model, self._model.encoding.cells(row)
         outcome = True if model.is_truth else model.outcome(row)

@@ -16,9 +16,9 @@ from npn.data.numbers import number_json, number_text
 from npn.data.table import Bits, Table
 from npn.errors import NoFit, Undecided
 from npn.files import located
-from npn.network.architecture import load_architecture
-from npn.network.document import to_document
-from npn.network.text import rows_text
+from npn.model.network.architecture import load_architecture
+from npn.model.network.document import to_document
+from npn.model.text import rows_text
 from npn.training import fit as training
 from npn.training.searches import Fit
 

@@ -37,8 +37,8 @@ from npn.learner.paper.known_tree import on_known_tree
 from npn.learner.paper.printed import printed
 from npn.learner.problem import Event, Observer
 from npn.learner.run import Limits, Result, learn_table
-from npn.network.architecture import load_architecture
-from npn.network.parts import observed_inputs
+from npn.model.network.architecture import load_architecture
+from npn.model.units import observed_inputs
 from npn.oracles.choice import NamedOracle
 from npn.oracles.handover import Handover
 

@@ -10,9 +10,9 @@ from npn.data.numbers import number_json, number_text
 from npn.errors import NotRepresentable, Undecided
 from npn.learner.events import Challenge
 from npn.learner.run import Result
-from npn.network.document import evidence_document, to_document
-from npn.network.text import name_text, rows_text
-from npn.origin import Agreement
+from npn.model.network.document import evidence_document, to_document
+from npn.model.origin import Agreement
+from npn.model.text import name_text, rows_text
 
 _BEYOND_NETWORKS = "`npn recover` also finds ranges, bands and inputs that are read twice."
 _FEWEST_FOR_A_PERCENTAGE = 30  # rows

@@ -25,11 +25,11 @@ from npn.cli.outcomes import cost_text, count_text, fidelity_document, fidelity_
 from npn.cli.run import Run
 from npn.errors import Undecided
 from npn.learner.run import Limits
-from npn.network.text import name_text
+from npn.model.rule.document import to_document
+from npn.model.text import name_text
 from npn.oracles.classes import Classes
 from npn.recovery.run import Recovery, recover_source
 from npn.recovery.sources import file_source, read_columns
-from npn.rules.document import to_document
 
 
 @click.command()

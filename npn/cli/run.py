@@ -15,9 +15,9 @@ import click
 from npn.cli.options import anchored
 from npn.cli.supervisor import Supervisor
 from npn.files import json_text
-from npn.formats.documents import model_document
-from npn.network.model import Network
-from npn.rules.model import Rule
+from npn.model.network.network import Network
+from npn.model.rule.rule import Rule
+from npn.model.written import model_document
 
 
 class Run:

@@ -10,12 +10,12 @@ from npn.cli.options import file_option, warn
 from npn.cli.use import model_options, read_model
 from npn.formats import exports
 from npn.formats.pictures import save_picture
-from npn.network.model import Network
-from npn.network.picture import Layout, lay_out, svg_text
-from npn.origin import stand_in_notes
-from npn.rules.model import Rule, phrase_of
-from npn.rules.picture import phrase_layout
-from npn.rules.plain import network_phrase, plain_text
+from npn.model.network.network import Network
+from npn.model.origin import stand_in_notes
+from npn.model.picture import Layout, lay_out, svg_text
+from npn.model.rule.picture import phrase_layout
+from npn.model.rule.plain import network_phrase, plain_text
+from npn.model.rule.rule import Rule, phrase_of
 
 
 @click.command()

@@ -24,12 +24,12 @@ from npn.deadline import check_time
 from npn.errors import InvalidInput, Undecided
 from npn.files import located
 from npn.formats.circuits import Reading
-from npn.network.model import Network
-from npn.rules.bounds import is_plain, table_of
-from npn.rules.cells import class_text
-from npn.rules.classifier import Classifier, fields_read, with_signal
-from npn.rules.encoding import Encoding
-from npn.rules.model import Rule, labels_of, ratio_doubts
+from npn.model.bounds import is_plain, table_of
+from npn.model.cells import class_text
+from npn.model.classifier import Classifier, fields_read, with_signal
+from npn.model.network.network import Network
+from npn.model.rule.rule import Rule, labels_of, ratio_doubts
+from npn.model.schema import Encoding
 
 model_options = together(
     click.option(

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from npn.errors import Evidence, InvalidInput
-from npn.network.architecture import Architecture
-from npn.network.model import Network
-from npn.network.same_inputs import check_same_types
+from npn.model.network.architecture import Architecture
+from npn.model.network.network import Network
+from npn.model.same_inputs import check_same_types
 
 
 @dataclass(frozen=True)

@@ -15,15 +15,15 @@ from npn.deadline import check_time, time_limit
 from npn.decide.answer import Answer, check_is_net, check_same_inputs
 from npn.decide.nets import equivalent, member
 from npn.errors import InternalError, InvalidInput
-from npn.network.architecture import (
+from npn.model.network.architecture import (
     Architecture,
     OpenUnit,
     as_architecture,
     open_units,
     sources_of,
 )
-from npn.network.model import Network, evaluate, used_inputs, used_units
-from npn.network.parts import Unit
+from npn.model.network.network import Network, evaluate, used_inputs, used_units
+from npn.model.units import Unit
 from npn.training import wirings
 
 MAX_INPUTS = 12

@@ -11,10 +11,10 @@ from npn.data.table import Table, cube_table
 from npn.deadline import time_limit
 from npn.decide.answer import Answer, check_is_net, check_same_inputs
 from npn.errors import Evidence, InvalidInput, Undecided
-from npn.network.architecture import Architecture, as_architecture, open_units
-from npn.network.model import Network, evaluate
-from npn.network.parts import constant_unit, unit_names
-from npn.network.tidy import renamed
+from npn.model.network.architecture import Architecture, as_architecture, open_units
+from npn.model.network.network import Network, evaluate
+from npn.model.network.tidy import renamed
+from npn.model.units import constant_unit, unit_names
 
 MAX_OPEN_WEIGHTS = 100_000
 _ROUNDS_OVER_NUMBERS = 100
@@ -70,7 +70,7 @@ def equivalent(first: Network, second: Network, *, timeout: float | None = None)
         >>> answer.holds, answer.row
         (False, {'age': Fraction(64, 1)})
     """
-    from npn.smt import Comparison
+    from npn.model.smt import Comparison
 
     _check_has_numbers(first)
     _check_has_numbers(second)
@@ -127,7 +127,7 @@ def member(
 
 def _member(net: Network, architecture: Architecture) -> Answer:
     """Train on some rows of the net, and add a row on which the result differs, until none does."""
-    from npn.smt import Comparison
+    from npn.model.smt import Comparison
     from npn.training.trainer import Trainer, polished
 
     numbers = [each for each in net.inputs if each.type != "boolean"]

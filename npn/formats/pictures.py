@@ -9,7 +9,7 @@ from pathlib import Path
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.files import FilePath, write_bytes, write_text
-from npn.network.picture import BLUE, FONT_SIZE, GREY, Layout, svg_text
+from npn.model.picture import BLUE, FONT_SIZE, GREY, Layout, svg_text
 
 MAX_PIXELS = 100_000_000
 _ZOOM = 2

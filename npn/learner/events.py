@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from npn.learner.decomposition import Decomposition
 from npn.learner.problem import Event, NarrowRows, Problem
-from npn.network.parts import Unit
+from npn.model.units import Unit
 
 
 class Started(Event):

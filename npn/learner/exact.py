@@ -16,9 +16,9 @@ from npn.learner.events import ignore
 from npn.learner.frugal.loop import Frugal
 from npn.learner.problem import Observer
 from npn.learner.run import NO_LIMITS, Limits, Result, check_size, learn_table
-from npn.network.model import Network, evaluate, used_inputs, used_units
-from npn.network.parts import Input
-from npn.network.tidy import numbered
+from npn.model.network.network import Network, evaluate, used_inputs, used_units
+from npn.model.network.tidy import numbered
+from npn.model.units import Input
 from npn.oracles.black_box import BlackBox
 from npn.oracles.handover import AS_THEY_ARE, Handover
 from npn.oracles.identity import Identity, of_object
@@ -69,7 +69,7 @@ def learn_network(
     identity: Identity | None = None,
 ) -> Result:
     """`learn_exactly`, with a cache and an observer if they are wanted."""
-    from npn.smt import Comparison
+    from npn.model.smt import Comparison
 
     check_boolean(target.inputs)
     identity = identity or of_object(target)

@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from npn.learner.problem import Problem
-from npn.network.model import Network
-from npn.network.parts import Input
+from npn.model.network.network import Network
+from npn.model.units import Input
 
 
 class Method(ABC):

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from npn.data.numbers import exact
-from npn.network.model import Network, used_units
+from npn.model.network.network import Network, used_units
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.pins import network_boundaries
 

@@ -2,7 +2,7 @@
 
 from npn.errors import InternalError
 from npn.learner.problem import Problem
-from npn.network.model import Network, evaluate
+from npn.model.network.network import Network, evaluate
 
 
 def recheck(network: Network, problem: Problem) -> None:

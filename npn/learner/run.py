@@ -27,8 +27,9 @@ from npn.learner.method import Method
 from npn.learner.open_cut_offs import OpenCutOff, open_cut_offs
 from npn.learner.problem import Event, Observer, Problem, input_variables
 from npn.learner.recheck import recheck
-from npn.network.model import Network, evaluate, used_inputs
-from npn.network.parts import observed_inputs
+from npn.model.network.network import Network, evaluate, used_inputs
+from npn.model.origin import Agreement, Origin
+from npn.model.units import observed_inputs
 from npn.oracles.black_box import BlackBox, Unreliable, by_batch
 from npn.oracles.fidelity import agreement, independent_rows, ranges_of
 from npn.oracles.handover import AS_THEY_ARE, Handover, check_spellings
@@ -37,7 +38,6 @@ from npn.oracles.membership import MembershipOracle
 from npn.oracles.models import model_classes, predictor
 from npn.oracles.pins import confirm_pins, network_boundaries
 from npn.oracles.store import open_store
-from npn.origin import Agreement, Origin
 
 MAX_COLUMNS = 10_000
 MAX_CELLS = 500_000_000

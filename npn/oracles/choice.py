@@ -19,7 +19,8 @@ from npn.deadline import OutOfTime
 from npn.errors import InvalidInput, OracleError
 from npn.extras import optional
 from npn.formats.circuits import Reading
-from npn.network.model import Network
+from npn.model.network.network import Network
+from npn.model.rule.rule import Rule, encoded, labels_of
 from npn.oracles.black_box import BlackBox, by_batch, by_row, checked
 from npn.oracles.classes import Classes
 from npn.oracles.identity import UNNAMED, Identity, of_command, of_file, of_object
@@ -27,7 +28,6 @@ from npn.oracles.keywords import BATCH_ADVICE, keywords_for
 from npn.oracles.models import OnnxModel, predictor
 from npn.oracles.program import running
 from npn.oracles.python_code import load_object
-from npn.rules.model import Rule, encoded, labels_of
 
 _PICKLES = (".pkl", ".pickle", ".joblib")
 

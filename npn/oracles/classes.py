@@ -14,7 +14,7 @@ import numpy as np
 
 from npn.data.table import Indices
 from npn.errors import InvalidInput
-from npn.rules.parts import Outcome
+from npn.model.conditions import Outcome
 
 MAX_CLASSES = 32
 _PLAIN = {bool, int, float, str}

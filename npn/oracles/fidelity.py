@@ -9,7 +9,7 @@ import numpy as np
 from npn.data.codes import Codebook, WideRows
 from npn.data.numbers import exact
 from npn.data.table import Bits, observed_type
-from npn.origin import Agreement
+from npn.model.origin import Agreement
 
 
 def independent_rows(sample: WideRows, count: int, seed: int) -> WideRows:

@@ -26,8 +26,8 @@ from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeAlias
 
-from npn.network.model import Network
-from npn.rules.model import Rule
+from npn.model.network.network import Network
+from npn.model.rule.rule import Rule
 
 _SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".php", ".r", ".jl", ".jar", ".ps1")
 _LIBRARIES = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))

@@ -15,10 +15,10 @@ from npn.data.forms import Forms, written
 from npn.data.table import Bits, Indices, Labels, Table, first_true
 from npn.deadline import check_time, check_uninterrupted
 from npn.errors import InvalidInput, OracleError, Undecided
+from npn.model.conditions import Outcome
 from npn.oracles.black_box import BlackBox, Unreliable
 from npn.oracles.classes import Classes
 from npn.oracles.store import AnswerStore
-from npn.rules.parts import Outcome
 
 SPOT_CHECKS = 32
 """The most rows that are asked about though their label is known. Those that supplied labels and

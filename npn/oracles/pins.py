@@ -13,9 +13,9 @@ import numpy as np
 
 from npn.data.codes import WideRows
 from npn.data.table import Bits, Floats, Indices, Table
-from npn.network.evaluation import as_floats
-from npn.network.model import Network, used_units
-from npn.network.parts import in_whole_numbers
+from npn.model.fast_units import as_floats
+from npn.model.network.network import Network, used_units
+from npn.model.units import in_whole_numbers
 from npn.oracles.membership import MembershipOracle
 
 MOST_ASKED_AGAIN = 1000

@@ -15,10 +15,10 @@ from npn.data.labels import CLASSES_ADVICE
 from npn.data.table import Labels, Table
 from npn.deadline import check_time, seconds_left, seconds_to_wait
 from npn.errors import InvalidInput, OracleError
+from npn.model.conditions import Outcome
 from npn.oracles.black_box import BlackBox, Unreliable, checked
 from npn.oracles.classes import Classes
 from npn.processes import descendants, kill_all
-from npn.rules.parts import Outcome
 
 MAX_LINE = 1000
 """The most characters of a line that are held at once. A longer one counts as several."""

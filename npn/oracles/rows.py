@@ -19,7 +19,7 @@ from npn.data.numbers import exact, number_text
 from npn.data.table import Table
 from npn.data.table_file import TableFile
 from npn.errors import InvalidInput, OracleError
-from npn.network.parts import observed_inputs
+from npn.model.units import observed_inputs
 from npn.oracles.black_box import BlackBox, by_batch
 from npn.oracles.choice import given_oracle, takes_own_container
 from npn.oracles.file_forms import file_handover

@@ -15,8 +15,8 @@ from npn.data.raw import gaps_in
 from npn.data.table import Table
 from npn.errors import InvalidInput
 from npn.files import FilePath, check_format, located
+from npn.model.conditions import Outcome
 from npn.oracles.identity import UNNAMED, Identity
-from npn.rules.parts import Outcome
 
 FORMAT = "npn-query-cache"
 VERSION = 1

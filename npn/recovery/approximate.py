@@ -13,11 +13,7 @@ from npn.data.labels import is_one_class
 from npn.data.numbers import exact
 from npn.data.table import Bits, Floats, Indices
 from npn.deadline import check_time
-from npn.network.evaluation import as_floats
-from npn.recovery.classes import Listing
-from npn.recovery.rounding import bound_between, to_digits
-from npn.recovery.truths import Truths
-from npn.rules.parts import (
+from npn.model.conditions import (
     ALWAYS,
     NEVER,
     Compare,
@@ -32,7 +28,11 @@ from npn.rules.parts import (
     size_of,
     with_children,
 )
-from npn.rules.tidy import OPPOSITE
+from npn.model.fast_units import as_floats
+from npn.model.rule.tidy import OPPOSITE
+from npn.recovery.classes import Listing
+from npn.recovery.rounding import bound_between, to_digits
+from npn.recovery.truths import Truths
 from npn.separability.newton import logistic_direction
 
 _LENGTHS_OF_SUMS = (2, 3, 5, 8, 12, 20, 32)

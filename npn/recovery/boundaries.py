@@ -13,13 +13,7 @@ from npn.data.codes import WideRows
 from npn.data.forms import Form
 from npn.data.numbers import exact, roundest_between
 from npn.data.table import Bits, Column, Indices, Table
-from npn.network.evaluation import as_floats
-from npn.oracles.pins import Boundary
-from npn.recovery.questioning import Questioned
-from npn.recovery.rounding import bound_between
-from npn.recovery.truths import Truths
-from npn.rules.model import Rule, outcomes_of
-from npn.rules.parts import (
+from npn.model.conditions import (
     ALWAYS,
     NEVER,
     Compare,
@@ -32,7 +26,13 @@ from npn.rules.parts import (
     parts_of,
     with_children,
 )
-from npn.rules.tidy import OPPOSITE
+from npn.model.fast_units import as_floats
+from npn.model.rule.rule import Rule, outcomes_of
+from npn.model.rule.tidy import OPPOSITE
+from npn.oracles.pins import Boundary
+from npn.recovery.questioning import Questioned
+from npn.recovery.rounding import bound_between
+from npn.recovery.truths import Truths
 
 _PRECISION = Fraction(1, 10**6)  # of the cut-off itself; coarser than the rounding of a float32
 _NEAR_ZERO = Fraction(1, 10**9)

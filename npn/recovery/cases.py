@@ -13,12 +13,12 @@ from npn.data.labels import is_one_class
 from npn.data.table import Bits, Indices
 from npn.deadline import check_time
 from npn.learner.frugal.bisection import to_one_column
+from npn.model.conditions import ALWAYS, NEVER, Condition, Elementary, Switch
 from npn.recovery.answers import Answers, NotExact
 from npn.recovery.ladders import Bands, ReadTwice, levels_of
 from npn.recovery.step_tree import StepTree
 from npn.recovery.truths import Truths
 from npn.recovery.vocabulary import Vocabulary
-from npn.rules.parts import ALWAYS, NEVER, Condition, Elementary, Switch
 
 MOST_CASES = 40
 _MOST_CUTS_IN_CASES = 48

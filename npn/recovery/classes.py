@@ -9,13 +9,7 @@ import numpy as np
 
 from npn.data.codes import WideRows
 from npn.data.table import Indices
-from npn.network.evaluation import as_floats
-from npn.recovery import phrasing
-from npn.recovery.points import smallest_table
-from npn.recovery.simplify import Simplifier
-from npn.recovery.subject import Scale
-from npn.recovery.truths import Truths
-from npn.rules.parts import (
+from npn.model.conditions import (
     ALWAYS,
     NEVER,
     Condition,
@@ -28,6 +22,12 @@ from npn.rules.parts import (
     parts_of,
     size_of,
 )
+from npn.model.fast_units import as_floats
+from npn.recovery import phrasing
+from npn.recovery.points import smallest_table
+from npn.recovery.simplify import Simplifier
+from npn.recovery.subject import Scale
+from npn.recovery.truths import Truths
 
 _MOST_TERMS = 120  # that are offered to a score
 _FEW_CLASSES = 8  # whose order in the rule is worth a search

@@ -12,8 +12,8 @@ from npn.data.numerals import fits_floats, is_number
 from npn.data.raw import RawColumn
 from npn.data.table import Column, observed_type
 from npn.errors import InvalidInput
+from npn.model.conditions import Field
 from npn.recovery.subject import Scale
-from npn.rules.parts import Field
 
 MAX_CATEGORIES = 64
 _FEWEST_IDENTIFIERS = 20

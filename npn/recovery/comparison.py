@@ -14,15 +14,15 @@ from npn.data.table import simple_name
 from npn.deadline import check_time
 from npn.errors import Undecided
 from npn.learner.run import Limits
-from npn.network.model import Network
+from npn.model.conditions import Compare, parts_of
+from npn.model.network.network import Network
+from npn.model.rule.rule import Rule, used_fields
 from npn.recovery import budget
 from npn.recovery.challenge import challenging_rows
 from npn.recovery.disagreements import Disagreement, Judge
 from npn.recovery.questioning import Questioned
 from npn.recovery.sources import Source
 from npn.recovery.subject import Scale
-from npn.rules.model import Rule, used_fields
-from npn.rules.parts import Compare, parts_of
 
 _ROUNDS = (2_000, 6_000, 20_000)
 """The rows of each. A round that finds a disagreement is the last."""

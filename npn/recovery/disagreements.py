@@ -10,13 +10,13 @@ import numpy as np
 
 from npn.data.codes import WideRows
 from npn.data.table import Bits, Indices, Table, simple_name
-from npn.network.model import Network
+from npn.model.conditions import Outcome
+from npn.model.network.network import Network
+from npn.model.rule.rule import Rule, label_of
 from npn.oracles.choice import model_oracle
 from npn.oracles.classes import Classes
 from npn.recovery.questioning import Questioned
 from npn.recovery.sources import read_columns
-from npn.rules.model import Rule, label_of
-from npn.rules.parts import Outcome
 
 
 @dataclass(frozen=True, kw_only=True)

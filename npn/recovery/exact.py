@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from npn.data.codes import WideRows
+from npn.model.conditions import Condition, Elementary, parts_of
 from npn.recovery.answers import Answers, NotExact
 from npn.recovery.cases import Cases
 from npn.recovery.challenge import challenging_rows, mixed_rows
@@ -14,7 +15,6 @@ from npn.recovery.classes import Listing, from_the_top, order_of_classes, smalle
 from npn.recovery.sums import with_sums
 from npn.recovery.truths import Truths
 from npn.recovery.vocabulary import Vocabulary
-from npn.rules.parts import Condition, Elementary, parts_of
 
 LAST_CHALLENGE = 5000
 """A rule is taken for exact once it has passed a challenge of so many rows."""

@@ -15,10 +15,10 @@ import numpy as np
 
 from npn.data.codes import WideRows
 from npn.data.table import Bits, Indices
+from npn.model.conditions import Compare, Condition, IsEmpty, Not, OneOf
+from npn.model.rule.tidy import OPPOSITE, conjunction, disjunction
 from npn.recovery.truths import Truths
 from npn.recovery.vocabulary import Factor
-from npn.rules.parts import Compare, Condition, IsEmpty, Not, OneOf
-from npn.rules.tidy import OPPOSITE, conjunction, disjunction
 
 
 class ReadTwice(Exception):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import permutations
 
-from npn.rules.parts import (
+from npn.model.conditions import (
     Compare,
     Condition,
     Count,
@@ -22,7 +22,7 @@ from npn.rules.parts import (
     parts_of,
     with_children,
 )
-from npn.rules.tidy import conjunction, conjuncts, disjunction, disjuncts, negation, tidied
+from npn.model.rule.tidy import conjunction, conjuncts, disjunction, disjuncts, negation, tidied
 
 
 def as_written(condition: Condition, fields: Sequence[Field]) -> Condition:

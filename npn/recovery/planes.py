@@ -13,11 +13,11 @@ import numpy as np
 from npn.data.codes import WideRows
 from npn.data.numbers import exact, number_text
 from npn.data.table import Floats, Table
-from npn.network.evaluation import as_floats
-from npn.network.parts import Unit
+from npn.model.conditions import Compare, Relation
+from npn.model.fast_units import as_floats
+from npn.model.units import Unit
 from npn.recovery.rounding import bound_between, digits, to_digits
 from npn.recovery.subject import Scale
-from npn.rules.parts import Compare, Relation
 from npn.separability.perceptron import fit_perceptron, quick_unit
 
 _DIGITS = range(1, 8)

@@ -10,9 +10,9 @@ import numpy as np
 
 from npn.data.codes import first_occurrences
 from npn.data.table import Bits, Indices
+from npn.model.conditions import Condition, children, columns_of, is_and
+from npn.model.rule.tidy import Ladder, disjunction
 from npn.recovery.truths import Truths
-from npn.rules.parts import Condition, children, columns_of, is_and
-from npn.rules.tidy import Ladder, disjunction
 from npn.separability.cbc import WholeProposal, smallest_whole_weights
 
 _MOST_POINTS = 32  # a table with more is not searched for groups

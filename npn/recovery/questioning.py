@@ -12,11 +12,11 @@ from npn.data.codes import WideRows, row_keys
 from npn.data.table import Indices, Labels, Table
 from npn.deadline import seconds_left
 from npn.errors import OracleError
+from npn.model.conditions import Outcome
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.store import AnswerStore
 from npn.recovery.columns import scales_of
 from npn.recovery.sources import Source
-from npn.rules.parts import Outcome
 
 _MADE_UP = (
     "\nThat need not be a row of the sample: queries mix the values of different rows, and take "

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from npn.data.numbers import exact, number_text, roundest_between
-from npn.rules.parts import Relation
+from npn.model.conditions import Relation
 
 
 def digits(number: Fraction) -> int:

@@ -17,18 +17,18 @@ from npn.deadline import time_limit
 from npn.errors import InvalidInput, Undecided
 from npn.files import FilePath
 from npn.learner.run import Limits
+from npn.model.origin import Agreement, Origin
+from npn.model.rule.rule import Rule
 from npn.oracles.fidelity import agreement, independent_rows, ranges_of
 from npn.oracles.handover import Handover
 from npn.oracles.pins import confirm_pins
 from npn.oracles.store import open_store
-from npn.origin import Agreement, Origin
 from npn.recovery import budget, supplied
 from npn.recovery.boundaries import rule_boundaries, sharpened
 from npn.recovery.disagreements import Disagreement, Judge
 from npn.recovery.questioning import Questioned
 from npn.recovery.search import Found, search
 from npn.recovery.sources import Source, python_source, read_columns
-from npn.rules.model import Rule
 
 MeasuredOn: TypeAlias = Literal["held-out", "fresh", "learned"]
 

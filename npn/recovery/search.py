@@ -19,14 +19,14 @@ import numpy as np
 from npn.data.codes import WideRows
 from npn.deadline import no_time_limit, seconds_left, time_limit
 from npn.errors import Undecided
+from npn.model.conditions import ALWAYS, NEVER
+from npn.model.rule.rule import Rule
 from npn.recovery.answers import Answers, NotExact
 from npn.recovery.classes import Listing
 from npn.recovery.contest import Contest
 from npn.recovery.exact import ExactSearch
 from npn.recovery.likeness import rows_like
 from npn.recovery.subject import Subject
-from npn.rules.model import Rule
-from npn.rules.parts import ALWAYS, NEVER
 
 APPROXIMATE_SIZE = 40
 """The most that an approximation has, unless a size is given."""

@@ -13,10 +13,7 @@ import numpy as np
 from npn.data.labels import is_one_class
 from npn.data.table import Bits
 from npn.deadline import check_time
-from npn.recovery.phrasing import as_written
-from npn.recovery.points import ladders_of, smallest_table
-from npn.recovery.truths import Truths
-from npn.rules.parts import (
+from npn.model.conditions import (
     ALWAYS,
     NEVER,
     Condition,
@@ -31,7 +28,7 @@ from npn.rules.parts import (
     parts_of,
     size_of,
 )
-from npn.rules.tidy import (
+from npn.model.rule.tidy import (
     conjunction,
     conjuncts,
     disjunction,
@@ -40,6 +37,9 @@ from npn.rules.tidy import (
     tidied,
     unfolded,
 )
+from npn.recovery.phrasing import as_written
+from npn.recovery.points import ladders_of, smallest_table
+from npn.recovery.truths import Truths
 
 
 class Simplifier:

@@ -24,7 +24,8 @@ from npn.data.table_file import TableFile
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.learner.run import check_size
-from npn.network.model import Network, used_inputs
+from npn.model.network.network import Network, used_inputs
+from npn.model.rule.rule import Rule, category_names, used_fields
 from npn.oracles.black_box import BlackBox, by_batch
 from npn.oracles.choice import NamedOracle, given_oracle, model_oracle, takes_own_container
 from npn.oracles.classes import Classes
@@ -33,7 +34,6 @@ from npn.oracles.handover import Handover
 from npn.oracles.identity import UNNAMED, Identity, of_object
 from npn.oracles.models import predictor
 from npn.recovery.columns import check_categories
-from npn.rules.model import Rule, category_names, used_fields
 
 
 @dataclass(frozen=True)

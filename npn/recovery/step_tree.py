@@ -19,10 +19,10 @@ from npn.learner.events import ignore
 from npn.learner.frugal.draft import Draft
 from npn.learner.paper.candidates import find_decomposition, repaired_candidates
 from npn.learner.problem import NarrowRows, Problem
-from npn.network.parts import in_whole_numbers
+from npn.model.conditions import Condition, Count
+from npn.model.units import in_whole_numbers
 from npn.oracles.membership import MembershipOracle
 from npn.recovery.ladders import Bands, ReadTwice
-from npn.rules.parts import Condition, Count
 
 _BATCH = 96
 _CHEAP_TO_SEARCH = 8  # variables

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from npn.data.codes import WideRows
 from npn.data.table import Column, Indices
-from npn.rules.parts import Field, Outcome
+from npn.model.conditions import Field, Outcome
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,14 +9,14 @@ import numpy as np
 from npn.data.codes import first_occurrences
 from npn.data.labels import is_one_class
 from npn.data.table import Bits, Table
-from npn.recovery.truths import Truths
-from npn.rules.parts import (
+from npn.model.conditions import (
     Compare,
     Condition,
     columns_of,
     parts_of,
     size_of,
 )
+from npn.recovery.truths import Truths
 from npn.separability.perceptron import quick_unit
 
 _STAIRCASE = 3  # cut-offs of one column

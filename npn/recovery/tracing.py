@@ -15,7 +15,7 @@ from npn.data.codes import WideRow, WideRows
 from npn.data.numbers import exact, roundest_between
 from npn.data.table import Bits, Floats, Indices
 from npn.learner.frugal.bisection import to_close_codes
-from npn.network.evaluation import as_floats
+from npn.model.fast_units import as_floats
 from npn.recovery.answers import Answers, NotExact
 from npn.recovery.subject import Scale
 

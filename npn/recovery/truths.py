@@ -10,10 +10,7 @@ import numpy as np
 
 from npn.data.codes import WideRows
 from npn.data.table import Bits, Column, Indices
-from npn.network.evaluation import FastUnit
-from npn.network.parts import Unit
-from npn.recovery.subject import Scale
-from npn.rules.parts import (
+from npn.model.conditions import (
     ALWAYS,
     NEVER,
     Compare,
@@ -27,6 +24,9 @@ from npn.rules.parts import (
     children,
     with_children,
 )
+from npn.model.fast_units import FastUnit
+from npn.model.units import Unit
+from npn.recovery.subject import Scale
 
 
 class Truths:

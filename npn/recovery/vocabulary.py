@@ -10,13 +10,13 @@ import numpy as np
 from npn.data.codes import WideRow, WideRows
 from npn.data.numbers import exact
 from npn.learner.frugal.bisection import to_close_codes, to_one_column
+from npn.model.conditions import Elementary, Flag, IsEmpty, OneOf, columns_of, cut
 from npn.recovery.answers import Answers, NotExact
 from npn.recovery.planes import Plane, plane_through
 from npn.recovery.rounding import bound_between
 from npn.recovery.subject import Scale
 from npn.recovery.tracing import Steps, slant
 from npn.recovery.truths import Truths
-from npn.rules.parts import Elementary, Flag, IsEmpty, OneOf, columns_of, cut
 
 MOST_CUTS = 150
 _MOST_PLANES = 16

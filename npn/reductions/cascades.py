@@ -17,8 +17,8 @@ import numpy as np
 from npn.data.numbers import common_denominator
 from npn.data.table import require_columns
 from npn.errors import InvalidInput
-from npn.network.model import Network
-from npn.network.parts import Unit, boolean_inputs, negated
+from npn.model.network.network import Network
+from npn.model.units import Unit, boolean_inputs, negated
 from npn.reductions import numbers
 
 MAX_UNITS = 8

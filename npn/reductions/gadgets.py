@@ -11,10 +11,10 @@ from collections.abc import Collection, Iterable, Mapping
 
 from npn.data.table import require_columns
 from npn.errors import InvalidInput
-from npn.network.architecture import Architecture, OpenUnit
-from npn.network.model import Network
-from npn.network.parts import Input, Unit, boolean_inputs, constant_unit
-from npn.network.tidy import renamed
+from npn.model.network.architecture import Architecture, OpenUnit
+from npn.model.network.network import Network
+from npn.model.network.tidy import renamed
+from npn.model.units import Input, Unit, boolean_inputs, constant_unit
 
 _CHOSEN = "chosen "  # between the mark and a variable's name, in the name of its open constant
 

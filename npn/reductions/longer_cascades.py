@@ -7,8 +7,8 @@ from fractions import Fraction
 from npn.data.numbers import common_denominator
 from npn.data.table import require_columns
 from npn.errors import InvalidInput
-from npn.network.model import Network
-from npn.network.parts import Unit, without_zeros
+from npn.model.network.network import Network
+from npn.model.units import Unit, without_zeros
 from npn.reductions import five_bits
 from npn.reductions.cascades import (
     Examples,

@@ -8,9 +8,9 @@ from numbers import Integral
 from typing import TypeAlias
 
 from npn.errors import InvalidInput
-from npn.network.architecture import Architecture, OpenUnit
-from npn.network.model import Network
-from npn.network.parts import Input, Unit
+from npn.model.network.architecture import Architecture, OpenUnit
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit
 
 MAX_RECTANGLES = 10_000
 _AXIS_OF_EACH_SIDE = ("x0", "x0", "x1", "x1")

@@ -16,7 +16,7 @@ import numpy as np
 from npn.data.labels import is_one_class
 from npn.data.table import Bits, Floats, Indices, Table
 from npn.errors import InternalError
-from npn.network.parts import Unit, constant_unit
+from npn.model.units import Unit, constant_unit
 from npn.separability.cbc import widest_margin
 from npn.separability.certificate import Conflict
 from npn.separability.means import ClosestMeans, balancing_multipliers

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from npn.data.numbers import common_denominator, exact, roundest_between
 from npn.data.table import Bits, Column, Floats, Indices, Table
-from npn.network.evaluation import FastUnit, as_floats
-from npn.network.parts import Unit
+from npn.model.fast_units import FastUnit, as_floats
+from npn.model.units import Unit
 
 Exact: TypeAlias = NDArray[np.object_]
 """Python's integers or fractions, which neither round nor overflow."""

@@ -21,8 +21,8 @@ from npn.data.numbers import exact, roundest_between
 from npn.data.table import Bits, Table
 from npn.deadline import check_time
 from npn.errors import Undecided
-from npn.network.model import Network
-from npn.network.parts import Input, Unit, bit_names, unit_names
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit, bit_names, unit_names
 
 MAX_WAITING_CELLS = 100_000_000
 _CELLS_OF_OVERHEAD = 30  # what Python adds to each box that is kept

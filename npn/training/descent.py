@@ -19,10 +19,10 @@ from numpy.typing import NDArray
 
 from npn.data.table import Bits, Floats, Table
 from npn.deadline import check_time
-from npn.network.architecture import Architecture, OpenUnit, sources_of
-from npn.network.evaluation import FastUnit, as_floats, nearest_float
-from npn.network.model import Network
-from npn.network.parts import Unit, in_whole_numbers
+from npn.model.fast_units import FastUnit, as_floats, nearest_float
+from npn.model.network.architecture import Architecture, OpenUnit, sources_of
+from npn.model.network.network import Network
+from npn.model.units import Unit, in_whole_numbers
 from npn.separability.rows import LabelledRows
 
 MAX_NUMBERS = 400

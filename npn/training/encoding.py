@@ -9,10 +9,10 @@ from typing import Any
 import z3
 
 from npn.deadline import check_time
-from npn.network.architecture import Architecture, OpenUnit, open_units, sources_of
-from npn.network.model import Network
-from npn.network.parts import Unit, in_whole_numbers
-from npn.smt import Session, value_in
+from npn.model.network.architecture import Architecture, OpenUnit, open_units, sources_of
+from npn.model.network.network import Network
+from npn.model.smt import Session, value_in
+from npn.model.units import Unit, in_whole_numbers
 
 
 class OpenNet:

@@ -13,9 +13,9 @@ from npn.data.labels import as_labels
 from npn.data.table import Bits, Indices, Table
 from npn.deadline import time_limit
 from npn.errors import InternalError, InvalidInput, Undecided
-from npn.network.architecture import Architecture, as_architecture
-from npn.network.model import Network, evaluate
-from npn.network.parts import observed_inputs, without_zeros
+from npn.model.network.architecture import Architecture, as_architecture
+from npn.model.network.network import Network, evaluate
+from npn.model.units import observed_inputs, without_zeros
 from npn.training import wirings
 from npn.training.searches import SEARCHES, Fit, Request
 

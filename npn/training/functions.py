@@ -8,9 +8,9 @@ import z3
 
 from npn.data.table import Bits, Table
 from npn.errors import InternalError
-from npn.network.architecture import Architecture
-from npn.network.model import Network, evaluate
-from npn.smt import Session
+from npn.model.network.architecture import Architecture
+from npn.model.network.network import Network, evaluate
+from npn.model.smt import Session
 from npn.training.encoding import OpenNet
 from npn.training.trainer import polished
 

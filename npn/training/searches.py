@@ -9,9 +9,9 @@ from fractions import Fraction
 
 from npn.data.table import Bits, Table
 from npn.errors import NoFit, Undecided
-from npn.network.architecture import Architecture
-from npn.network.model import Network
-from npn.network.parts import Input, Unit, unit_names
+from npn.model.network.architecture import Architecture
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit, unit_names
 from npn.separability.perceptron import fit_perceptron
 from npn.separability.rows import LabelledRows
 from npn.training import wirings

@@ -8,8 +8,8 @@ from itertools import count
 
 from npn.data.table import Bits, Table
 from npn.deadline import OutOfTime
-from npn.network.model import Network
-from npn.network.parts import Input, Unit, unit_names
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit, unit_names
 from npn.separability.perceptron import fit_perceptron
 from npn.training.boxes import BoxCover, boxes_network
 from npn.training.trainer import Trainer, polished

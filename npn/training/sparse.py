@@ -15,7 +15,7 @@ import numpy as np
 
 from npn.data.table import Bits
 from npn.errors import InternalError
-from npn.network.parts import Unit
+from npn.model.units import Unit
 from npn.separability.certificate import Conflict, as_whole
 from npn.separability.means import ClosestMeans, balancing_multipliers
 from npn.separability.newton import logistic_direction

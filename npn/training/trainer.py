@@ -9,13 +9,13 @@ import numpy as np
 from npn.data.table import Bits, Column, Indices, Table
 from npn.deadline import check_time
 from npn.errors import InternalError
-from npn.network.architecture import Architecture, open_units
-from npn.network.evaluation import FastUnit, signal_columns
-from npn.network.model import Network, evaluate
-from npn.network.parts import Unit, constant_unit
+from npn.model.fast_units import FastUnit, signal_columns
+from npn.model.network.architecture import Architecture, open_units
+from npn.model.network.network import Network, evaluate
+from npn.model.smt import Session, Unfinished
+from npn.model.units import Unit, constant_unit
 from npn.separability.certificate import Conflict
 from npn.separability.perceptron import fit_perceptron
-from npn.smt import Session, Unfinished
 from npn.training.descent import Descent
 from npn.training.encoding import OpenNet
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from npn.data.table import Bits, Table
 from npn.errors import InternalError, InvalidInput, NoFit
-from npn.network.architecture import Architecture
-from npn.network.model import Network, evaluate
-from npn.network.parts import Input, Unit, unit_names
-from npn.network.tidy import renamed
+from npn.model.network.architecture import Architecture
+from npn.model.network.network import Network, evaluate
+from npn.model.network.tidy import renamed
+from npn.model.units import Input, Unit, unit_names
 
 _ROUNDING_ALLOWANCE = 1 + 1e-12  # floats must not make a sample size too small
 
@@ -22,7 +22,7 @@ def best_members(base: Architecture, table: Table, labels: Bits) -> Iterator[Net
     """Nets of `base` without a negative row, each with the most positive rows not yet covered."""
     import z3
 
-    from npn.smt import Session
+    from npn.model.smt import Session
     from npn.training.encoding import OpenNet
     from npn.training.trainer import polished
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice, pairwise
 
-from npn.network.architecture import Architecture, OpenUnit
-from npn.network.parts import Input, Unit, unit_names
+from npn.model.network.architecture import Architecture, OpenUnit
+from npn.model.units import Input, Unit, unit_names
 
 MAX_UNITS = 64
 

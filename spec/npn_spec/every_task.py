@@ -13,8 +13,8 @@ from itertools import combinations, combinations_with_replacement, permutations,
 from typing import Any, NamedTuple, TypeAlias
 
 from npn.errors import InvalidInput
-from npn.network.model import Network
-from npn.network.parts import Unit, boolean_inputs, constant_unit
+from npn.model.network.network import Network
+from npn.model.units import Unit, boolean_inputs, constant_unit
 from npn_spec.structure import Gate
 from npn_spec.targets import Targets
 from npn_spec.tasks import Task

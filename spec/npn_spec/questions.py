@@ -11,14 +11,14 @@ from typing import Any, Literal, TypeAlias
 
 from npn.errors import InvalidInput
 from npn.files import located
-from npn.network.ranges import Bounds
-from npn.network.same_inputs import check_same_types
-from npn.network.text import name_text
-from npn.rules.cells import class_text, having_text
-from npn.rules.classifier import has_classes, types_of
-from npn.rules.model import Rule
-from npn.rules.order import are_numbers, class_order
-from npn.rules.parts import Outcome
+from npn.model.cells import class_text, having_text
+from npn.model.classifier import has_classes, types_of
+from npn.model.conditions import Outcome
+from npn.model.order import are_numbers, class_order
+from npn.model.ranges import Bounds
+from npn.model.rule.rule import Rule
+from npn.model.same_inputs import check_same_types
+from npn.model.text import name_text
 from npn_spec.claims import SymbolicClaim
 from npn_spec.language.case import Case
 from npn_spec.language.given import Given

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
-from npn.network.model import Network, used_units
-from npn.network.parts import Unit, bit_names
+from npn.model.network.network import Network, used_units
+from npn.model.units import Unit, bit_names
 
 Gate: TypeAlias = Literal["and", "or", "threshold"]
 Value: TypeAlias = Fraction | int

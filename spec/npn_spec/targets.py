@@ -9,8 +9,8 @@ from typing import Literal, TypeAlias, get_args
 
 from npn.data.table import InputType
 from npn.errors import InvalidInput
-from npn.network.model import Network, used_units
-from npn.network.parts import bit_names
+from npn.model.network.network import Network, used_units
+from npn.model.units import bit_names
 from npn_spec.structure import Gate, kind_of_gate
 from npn_spec.tasks import Task
 

@@ -15,7 +15,7 @@ from npn.data.containers import as_table
 from npn.data.numbers import exact
 from npn.data.table import Table
 from npn.errors import InvalidInput
-from npn.network.model import Network, evaluate, signals
+from npn.model.network.network import Network, evaluate, signals
 from npn_spec import structure
 from npn_spec.structure import Value
 

@@ -15,7 +15,7 @@ from npn.learner.paper.candidates import Candidates
 from npn.learner.paper.recursion import Recursion, repaired
 from npn.learner.problem import Event, NarrowRows, Problem
 from npn.learner.run import Result, learn_table
-from npn.network.model import evaluate
+from npn.model.network.network import evaluate
 from npn_spec.run_claims import Check
 from npn_spec.tasks import Task, table_of
 

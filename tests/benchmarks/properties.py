@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import npn
-from npn.network.model import used_inputs
+from npn.model.network.network import used_inputs
 from tests import targets
 from tests.benchmarks.measure import header, row, timed
 from tests.support import BIN, EXAMPLES

@@ -12,7 +12,7 @@ import numpy as np
 
 import npn
 from npn import decide, reductions
-from npn.network.tidy import renamed
+from npn.model.network.tidy import renamed
 from npn.training import wirings
 from tests import targets
 from tests.benchmarks import plain_models as plain

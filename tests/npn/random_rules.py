@@ -3,8 +3,8 @@
 import operator
 from fractions import Fraction
 
-from npn.rules.model import Rule
-from npn.rules.parts import Compare, Count, Field, Flag, IsEmpty, Not, OneOf, Switch
+from npn.model.conditions import Compare, Count, Field, Flag, IsEmpty, Not, OneOf, Switch
+from npn.model.rule.rule import Rule
 
 RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 NAMES = ["age", "Temp", "x", "score", "condition_1", "u1", "x is empty", "and", "label", "npn 1"]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import npn
 from npn import decide
-from npn.network.model import signals
+from npn.model.network.network import signals
 from npn.training import wirings
 from npn_spec.lv.brute_force import computable, function_of
 from tests.support import network, run_npn, write

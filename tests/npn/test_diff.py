@@ -11,15 +11,15 @@ import npn
 from npn.data.containers import as_table
 from npn.deadline import OutOfTime
 from npn.errors import InternalError
-from npn.explain.conditions import at_least
-from npn.explain.differences import encoding_for, find_differences
-from npn.explain.regions import Pair, Region
-from npn.explain.wording import condition_texts
-from npn.network.ranges import Bounds, Range, bounds_of_sample
-from npn.network.tidy import renamed
-from npn.rules.classifier import classifier
-from npn.rules.encoding import Encoding
-from npn.rules.parts import Field
+from npn.inspection.conditions import at_least
+from npn.inspection.differences import encoding_for, find_differences
+from npn.inspection.regions import Pair, Region
+from npn.inspection.wording import condition_texts
+from npn.model.classifier import classifier
+from npn.model.conditions import Field
+from npn.model.network.tidy import renamed
+from npn.model.ranges import Bounds, Range, bounds_of_sample
+from npn.model.schema import Encoding
 from tests.npn.explained import every_row, labels_of, random_inputs, random_network
 from tests.support import EXAMPLES, network, run_npn, write
 from tests.targets import balanced

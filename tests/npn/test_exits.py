@@ -98,7 +98,7 @@ def test_no_failure_of_either_command_passes_for_an_answer(error, code, message,
 
 
 def test_a_failed_recheck_is_a_bug_and_neither_a_no_nor_a_timeout(monkeypatch):
-    monkeypatch.setattr("npn.smt.signals", lambda net, row: {net.output: 0})
+    monkeypatch.setattr("npn.model.smt.signals", lambda net, row: {net.output: 0})
     with pytest.raises(npn.InternalError, match="check; this is a bug in npn") as raised:
         npn.decide.nonzero(npn.load("net.json"))
     assert not isinstance(raised.value, npn.Undecided)

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import npn
-from npn.network.model import signals
-from npn.network.parts import boolean_inputs
+from npn.model.network.network import signals
+from npn.model.units import boolean_inputs
 from npn.reductions import (
     Examples,
     cascade_examples,

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import npn
 from npn.data.numbers import exact, roundest_between
-from npn.network.model import signals
+from npn.model.network.network import signals
 from npn_proofs.strategies import networks, samples
 from tests.support import network
 

@@ -9,9 +9,9 @@ import pytest
 
 import npn
 from npn import deadline
+from npn.model.conditions import Field, OneOf, all_of, cut
 from npn.recovery import run
 from npn.recovery.search import Found
-from npn.rules.parts import Field, OneOf, all_of, cut
 from tests.support import cube, run_npn, write
 
 FIELDS = (

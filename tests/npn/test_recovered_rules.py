@@ -10,8 +10,8 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 import npn
-from npn.rules.model import Rule
-from npn.rules.tidy import tidied
+from npn.model.rule.rule import Rule
+from npn.model.rule.tidy import tidied
 from tests.npn.random_rules import classes, holds, random_rows, random_rule
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import npn
 from npn import decide, reductions
-from npn.network.parts import in_whole_numbers
+from npn.model.units import in_whole_numbers
 from npn.reductions import Examples
 from npn_proofs.cases.random_samples import bit_samples, grid_samples
 from npn_spec.lv import brute_force, section_4, theorem_4

@@ -16,8 +16,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import npn
-from npn.rules.model import Rule, encoding_of, is_truth, load_rule, outcomes_of
-from npn.rules.parts import Compare, Field, Flag, Not, OneOf, all_of, any_of, at_least, cut
+from npn.model.conditions import Compare, Field, Flag, Not, OneOf, all_of, any_of, at_least, cut
+from npn.model.rule.rule import Rule, encoding_of, is_truth, load_rule, outcomes_of
 from npn_proofs.strategies import networks, samples
 from tests.npn.random_rules import classes, random_rows, random_rule
 from tests.support import DATA, cube, network, run_npn

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from matplotlib.image import imread
 
 import npn
-from npn.rules.model import Rule
-from npn.rules.parts import (
+from npn.model.conditions import (
     Compare,
     Count,
     Field,
@@ -25,7 +24,8 @@ from npn.rules.parts import (
     at_least,
     cut,
 )
-from npn.rules.plain import plain_text
+from npn.model.rule.plain import plain_text
+from npn.model.rule.rule import Rule
 from npn_proofs.strategies import networks, samples
 from tests.npn.random_rules import classes, random_rows, random_rule
 from tests.npn.rule_reader import read

@@ -10,8 +10,8 @@ import polars as pl
 import pytest
 
 import npn
-from npn.rules.model import Rule, class_network, encoding_of, load_rule, outcomes_of
-from npn.rules.parts import Field, Flag, IsEmpty, OneOf, all_of, cut
+from npn.model.conditions import Field, Flag, IsEmpty, OneOf, all_of, cut
+from npn.model.rule.rule import Rule, class_network, encoding_of, load_rule, outcomes_of
 from tests.npn.random_rules import classes, random_rows, random_rule
 from tests.support import DATA, write
 

@@ -215,7 +215,7 @@ def test_a_programs_flood_is_not_kept(script, message):
 
 
 def test_a_large_net_is_not_encoded_past_the_limit(monkeypatch):
-    monkeypatch.setattr("npn.smt.Session.require", lambda *_: pytest.fail("it was encoded"))
+    monkeypatch.setattr("npn.model.smt.Session.require", lambda *_: pytest.fail("it was encoded"))
     with pytest.raises(npn.Undecided, match="time limit"):
         npn.decide.nonzero(network(("u", {"a": 1}, 1), a="boolean"), timeout=1e-9)
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import npn
-from npn.rules.model import Rule
-from npn.rules.parts import Field, OneOf, cut
+from npn.model.conditions import Field, OneOf, cut
+from npn.model.rule.rule import Rule
 from tests.small_rules import (
     AGE,
     HOME,

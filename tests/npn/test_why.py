@@ -9,8 +9,8 @@ import pytest
 import npn
 from npn.deadline import OutOfTime
 from npn.errors import InternalError
-from npn.explain.reasons import Reasons
-from npn.smt import Session
+from npn.inspection.reasons import Reasons
+from npn.model.smt import Session
 from tests.npn.explained import GRIDS, every_row, labels_of, random_inputs, random_network
 from tests.support import EXAMPLES, network, run_npn, write
 

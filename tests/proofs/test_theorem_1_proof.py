@@ -14,11 +14,11 @@ from unittest.mock import patch
 
 import pytest
 
-from npn_proofs.engines.induction import theorem_1
+from npn_proofs import theorem_1
 from npn_proofs.engines.induction.engine import Discharger
-from npn_proofs.engines.induction.theorem_1.proof import THEOREMS
-from npn_proofs.engines.induction.theorem_1.statements import STATEMENTS
 from npn_proofs.smt.solver import NoAnswer, Tactic
+from npn_proofs.theorem_1.proof import THEOREMS
+from npn_proofs.theorem_1.statements import STATEMENTS
 from npn_spec import catalog
 from tests.support import solver
 

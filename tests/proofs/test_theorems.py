@@ -4,12 +4,12 @@ import pytest
 
 from npn_proofs.engines.bounded import engine as bounded
 from npn_proofs.engines.induction import engine as induction
-from npn_proofs.engines.induction.theorem_1.statements import STATEMENTS
 from npn_proofs.engines.outcomes import Held
 from npn_proofs.run.plan import lemmas_of
 from npn_proofs.run.scope import Scope
 from npn_proofs.smt.facts import over_its_domains
 from npn_proofs.smt.solver import Tactic
+from npn_proofs.theorem_1.statements import STATEMENTS
 from npn_proofs.witnesses.witness import Witness
 from npn_spec import catalog
 from npn_spec.claims import KernelClaim

@@ -13,7 +13,7 @@ from npn.learner.paper.printed import printed_decomp_1
 from npn.learner.paper.sibling_growth import new_sibling
 from npn.learner.paper.sibling_tests import find_decomp_1
 from npn.learner.run import first_problem
-from npn.network.model import evaluate
+from npn.model.network.network import evaluate
 from npn.oracles.membership import MembershipOracle
 from npn_proofs.cases.random_networks import VALUES, build_network
 from npn_spec import claim

@@ -28,11 +28,11 @@ def test_what_reads_a_model_or_lists_its_rows_is_trusted(trusted):
     assert trusted >= {
         "npn.data.table_file",
         "npn.formats.circuits.blif",
-        "npn.network.document",
-        "npn.rules.document",
-        "npn.rules.model",
-        "npn.rules.parts",
-        "npn.smt",
+        "npn.model.network.document",
+        "npn.model.rule.document",
+        "npn.model.rule.rule",
+        "npn.model.conditions",
+        "npn.model.smt",
         "npn_proofs.cases.random_rows",
     }
     assert all(path_of(module).is_file() for module in trusted)

@@ -17,9 +17,9 @@ from npn.formats.circuits.blif import read_blif
 from npn.formats.circuits.netlist import Netlist
 from npn.formats.circuits.pla import read_pla
 from npn.formats.circuits.truth import Digits, read_truth
-from npn.formats.documents import model_from
-from npn.network.model import Network, load
-from npn.rules.model import Rule
+from npn.model.network.network import Network, load
+from npn.model.rule.rule import Rule
+from npn.model.written import model_from
 
 M = TypeVar("M")
 

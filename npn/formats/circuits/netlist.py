@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
 from npn.errors import InvalidInput
-from npn.network.model import Network
-from npn.network.parts import Unit, boolean_inputs, negated
+from npn.model.network.network import Network
+from npn.model.units import Unit, boolean_inputs, negated
 
 MAX_TABLE_INPUTS = 20
 _LISTED_OUTPUTS = 40

@@ -17,8 +17,8 @@ from npn.formats.exports.texts import (
     smtlib_rule_text,
     smtlib_text,
 )
-from npn.network.model import Network
-from npn.rules.model import Rule
+from npn.model.network.network import Network
+from npn.model.rule.rule import Rule
 
 _TEXTS = {".py": python_text, ".smt2": smtlib_text, ".dot": dot_text}
 _RULE_TEXTS = {".py": python_rule_text, ".smt2": smtlib_rule_text, ".dot": dot_rule_text}

@@ -16,10 +16,10 @@ from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.formats.exports.rounding import rounding_warnings
 from npn.formats.exports.stand_ins import origin_lines
-from npn.network.model import Network, used_units
-from npn.network.parts import Unit, bit_names, in_whole_numbers
-from npn.network.text import condition_text
-from npn.rules.model import Rule, class_network, is_truth, used_fields
+from npn.model.network.network import Network, used_units
+from npn.model.rule.rule import Rule, class_network, is_truth, used_fields
+from npn.model.text import condition_text
+from npn.model.units import Unit, bit_names, in_whole_numbers
 
 # Fixed, so that the file does not need as new a runtime as the library that wrote it.
 _OPSET = 17

@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from npn.data.numbers import number_text
-from npn.rules.model import Rule, label_of, used_fields
-from npn.rules.parts import (
+from npn.model.conditions import (
     Compare,
     Condition,
     Count,
@@ -22,6 +21,7 @@ from npn.rules.parts import (
     is_and,
     is_or,
 )
+from npn.model.rule.rule import Rule, label_of, used_fields
 
 _MODULE = '''"""A decision rule, exported by npn. It needs nothing but Python, and is exact."""
 

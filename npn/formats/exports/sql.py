@@ -11,10 +11,7 @@ from npn.data.numbers import WHOLE_FLOAT_LIMIT, common_denominator, exact, numbe
 from npn.data.table import unused_name
 from npn.errors import InvalidInput
 from npn.formats.exports.rounding import rounding_warnings
-from npn.network.evaluation import nearest_float
-from npn.network.model import Network
-from npn.rules.model import Rule, label_of
-from npn.rules.parts import (
+from npn.model.conditions import (
     Compare,
     Condition,
     Count,
@@ -30,8 +27,11 @@ from npn.rules.parts import (
     is_and,
     is_or,
 )
-from npn.rules.plain import unfolded
-from npn.rules.words import as_cut, elementary_words
+from npn.model.fast_units import nearest_float
+from npn.model.network.network import Network
+from npn.model.rule.plain import unfolded
+from npn.model.rule.rule import Rule, label_of
+from npn.model.rule.words import as_cut, elementary_words
 
 _HEADER = """\
 -- A model, exported by npn. It labels each row of a table or view called input_rows.

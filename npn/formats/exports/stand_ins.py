@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from npn.network.model import Network
-from npn.origin import origin_text
-from npn.rules.classifier import fields_read
-from npn.rules.model import Rule
+from npn.model.classifier import fields_read
+from npn.model.network.network import Network
+from npn.model.origin import origin_text
+from npn.model.rule.rule import Rule
 
 _COMMENT_MARKS = {".py": "#", ".sql": "--", ".smt2": ";", ".dot": "//"}
 

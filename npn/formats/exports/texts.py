@@ -8,11 +8,11 @@ from fractions import Fraction
 
 from npn.data.numbers import number_text, real_text
 from npn.formats.exports.smtlib_names import is_free_symbol
-from npn.network.model import Network, used_inputs, used_units
-from npn.network.parts import Input, Unit, in_whole_numbers
-from npn.network.text import caption_text
-from npn.rules.model import Rule, encoding_of, is_truth, outcomes_of, phrase_of
-from npn.rules.picture import phrase_nodes
+from npn.model.network.network import Network, used_inputs, used_units
+from npn.model.rule.picture import phrase_nodes
+from npn.model.rule.rule import Rule, encoding_of, is_truth, outcomes_of, phrase_of
+from npn.model.text import caption_text
+from npn.model.units import Input, Unit, in_whole_numbers
 
 _PYTHON = '''"""A threshold network, exported by npn. It needs nothing but Python, and is exact."""
 

@@ -17,8 +17,8 @@ from npn.data.numbers import exact, roundest_between
 from npn.data.table import Column, Table, observed_type
 from npn.learner.frugal.draft import Draft
 from npn.learner.frugal.node import Node
-from npn.network.evaluation import FastUnit
-from npn.network.parts import Unit
+from npn.model.fast_units import FastUnit
+from npn.model.units import Unit
 
 _STEPS = 10_000  # across the middle half of a real column, which no outlier can widen
 

@@ -18,8 +18,8 @@ from npn.learner.frugal.node import Node
 from npn.learner.frugal.relevance import new_inputs
 from npn.learner.problem import NarrowRows, Observer, Problem, at_ends, at_wide_ends, in_one_call
 from npn.learner.refusal import refuse
-from npn.network.evaluation import FastUnit, signal_columns
-from npn.network.parts import Unit, unit_names
+from npn.model.fast_units import FastUnit, signal_columns
+from npn.model.units import Unit, unit_names
 from npn.oracles.membership import MembershipOracle
 from npn.separability.certificate import Conflict
 from npn.separability.perceptron import MANY_COLUMNS, fit_perceptron, quick_unit

@@ -21,9 +21,9 @@ from npn.learner.frugal.simplify import simplified
 from npn.learner.frugal.stuck import split_or_refuse
 from npn.learner.method import Method
 from npn.learner.problem import Problem
-from npn.network.model import Network
-from npn.network.parts import Input
-from npn.network.tidy import tidy
+from npn.model.network.network import Network
+from npn.model.network.tidy import tidy
+from npn.model.units import Input
 from npn.oracles.black_box import Unreliable
 
 ROUNDS_BEYOND_THE_SAMPLE = 24

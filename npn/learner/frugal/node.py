@@ -26,7 +26,7 @@ from npn.learner.problem import (
     at_wide_ends,
     in_one_call,
 )
-from npn.network.evaluation import FastUnit, signal_columns
+from npn.model.fast_units import FastUnit, signal_columns
 from npn.oracles.membership import MembershipOracle
 
 _LATEST_EXAMPLES = 16

@@ -12,9 +12,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from npn.data.table import Bits, cube, cube_table, place_values
-from npn.network.model import Network, evaluate
-from npn.network.parts import Unit, bit_names, boolean_inputs, in_whole_numbers, unit_names
-from npn.network.tidy import tidy
+from npn.model.network.network import Network, evaluate
+from npn.model.network.tidy import tidy
+from npn.model.units import Unit, bit_names, boolean_inputs, in_whole_numbers, unit_names
 from npn.separability.cbc import WholeProposal, smallest_whole_weights
 from npn.separability.certificate import Conflict
 from npn.separability.perceptron import fit_perceptron

@@ -15,9 +15,9 @@ from npn.learner.events import UnitFitted
 from npn.learner.method import Method
 from npn.learner.paper.preparation import prepare
 from npn.learner.problem import Problem
-from npn.network.architecture import Architecture, OpenUnit, open_units, sources_of
-from npn.network.model import Network
-from npn.network.parts import Input, Unit
+from npn.model.network.architecture import Architecture, OpenUnit, open_units, sources_of
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit
 from npn.separability.certificate import Conflict
 from npn.separability.perceptron import fit_perceptron
 

@@ -11,8 +11,8 @@ from npn.learner.paper.recursion import find_consistent_npn
 from npn.learner.paper.sibling_growth import find_decomp_2
 from npn.learner.paper.sibling_tests import tested_siblings
 from npn.learner.problem import NarrowRows, Problem
-from npn.network.model import Network
-from npn.network.parts import Input
+from npn.model.network.network import Network
+from npn.model.units import Input
 
 
 def printed_decomp_1(problem: Problem, justifying: NarrowRows, i: int) -> Decomposition:

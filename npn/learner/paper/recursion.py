@@ -11,9 +11,9 @@ from npn.learner.method import Method
 from npn.learner.paper.candidates import Candidates, find_decomposition, repaired_candidates
 from npn.learner.paper.preparation import prepare
 from npn.learner.problem import Problem
-from npn.network.model import Network
-from npn.network.parts import Input, Unit, unit_names
-from npn.network.tidy import tidy
+from npn.model.network.network import Network
+from npn.model.network.tidy import tidy
+from npn.model.units import Input, Unit, unit_names
 from npn.separability.certificate import Conflict
 from npn.separability.perceptron import fit_perceptron
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from npn.deadline import OutOfTime, check_time
-from npn.network.believable import USUAL_DENOMINATOR, Aim, near_target, nearest_rows, on_target
+from npn.inspection.plausible import USUAL_DENOMINATOR, Aim, near_target, nearest_rows, on_target
 from npn_proofs.cases.row_slots import Cells, Column, Slot, Slots, Values, as_slots
 from npn_spec.language.given import Given
 from npn_spec.language.meaning import Instance

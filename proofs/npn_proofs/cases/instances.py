@@ -11,11 +11,11 @@ from typing import Any
 from npn.data.numbers import exact, number_json, number_text
 from npn.errors import InvalidInput
 from npn.files import fields, located
-from npn.network.document import from_document, to_document
-from npn.network.model import Network
-from npn.network.picture import lay_out, svg_text
-from npn.network.text import condition_text, name_text, rows_text
-from npn.network.tidy import renamed
+from npn.model.network.document import from_document, to_document
+from npn.model.network.network import Network
+from npn.model.network.tidy import renamed
+from npn.model.picture import lay_out, svg_text
+from npn.model.text import condition_text, name_text, rows_text
 from npn_proofs.cases.kind import Drawing, Kind
 from npn_spec.claims import Domain
 from npn_spec.language import networks

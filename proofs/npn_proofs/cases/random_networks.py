@@ -11,8 +11,8 @@ from typing import Protocol, TypeVar
 from hypothesis import strategies as st
 
 from npn.data.table import InputType
-from npn.network.model import Network
-from npn.network.parts import Input, Unit
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit
 
 T = TypeVar("T")
 

@@ -16,8 +16,8 @@ from random import Random
 from hypothesis import strategies as st
 
 from npn.data.table import InputType
-from npn.network.model import Network
-from npn.network.parts import Input, Unit
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit
 from npn_proofs.cases.random_networks import VALUES
 from npn_spec.structure import Gate, Value
 from npn_spec.targets import MAX_TABLE_ROWS, VALUES_IN_A_TABLE, Targets

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from npn.data.table import InputType
-from npn.network.model import Network
-from npn.network.parts import Unit
-from npn.network.tidy import renamed
+from npn.model.network.network import Network
+from npn.model.network.tidy import renamed
+from npn.model.units import Unit
 from npn_proofs.cases.random_networks import Pick, build_network, rarely
 from npn_spec.claims import Domain
 from npn_spec.language.tree import Tree

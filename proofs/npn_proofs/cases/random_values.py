@@ -8,8 +8,8 @@ from functools import cache
 from random import Random
 
 from npn.data.numbers import exact
-from npn.network.believable import USUAL_DENOMINATOR, round_step
-from npn.network.ranges import Range
+from npn.inspection.plausible import USUAL_DENOMINATOR, round_step
+from npn.model.ranges import Range
 from npn_proofs.cases.row_slots import Slot, Slots, Values
 from npn_spec.language.base import subterms
 from npn_spec.language.logic import Literal

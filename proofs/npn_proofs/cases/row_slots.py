@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from npn.network.believable import cut_off
-from npn.network.ranges import Range
-from npn.rules.classifier import denominators
+from npn.inspection.plausible import cut_off
+from npn.model.classifier import denominators
+from npn.model.ranges import Range
 from npn_spec.language.base import Symbol, subterms
 from npn_spec.language.given import Given
 from npn_spec.language.logic import TruthSymbol

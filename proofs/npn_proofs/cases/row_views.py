@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill, shorten
 from typing import NamedTuple, TypeAlias
 
-from npn.network.believable import nearest_rows
-from npn.network.model import Network, signals, used_units
-from npn.network.text import caption_text, condition_text, name_text
-from npn.rules.cells import cell_text, class_text
-from npn.rules.classifier import elementary_conditions
-from npn.rules.encoding import Cell
-from npn.rules.model import Rule
-from npn.rules.parts import Flag, Outcome
-from npn.rules.words import elementary_words
+from npn.inspection.plausible import nearest_rows
+from npn.model.cells import cell_text, class_text
+from npn.model.classifier import elementary_conditions
+from npn.model.conditions import Flag, Outcome
+from npn.model.network.network import Network, signals, used_units
+from npn.model.rule.rule import Rule
+from npn.model.rule.words import elementary_words
+from npn.model.schema import Cell
+from npn.model.text import caption_text, condition_text, name_text
 from npn_proofs.cases.instances import network_svg, value_text
 from npn_proofs.cases.kind import Drawing
 from npn_proofs.cases.row_slots import Cells

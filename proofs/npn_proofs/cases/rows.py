@@ -10,13 +10,13 @@ from typing import Any
 from npn.data.numbers import exact, number_json
 from npn.errors import InvalidInput
 from npn.files import fields, located
-from npn.formats.documents import model_document, model_from
-from npn.network.model import Network
-from npn.rules.bounds import known_category
-from npn.rules.classifier import fields_of, has_classes
-from npn.rules.encoding import Cell
-from npn.rules.model import Rule, label_of
-from npn.rules.parts import Field
+from npn.model.bounds import known_category
+from npn.model.classifier import fields_of, has_classes
+from npn.model.conditions import Field
+from npn.model.network.network import Network
+from npn.model.rule.rule import Rule, label_of
+from npn.model.schema import Cell
+from npn.model.written import model_document, model_from
 from npn_proofs.cases.instances import choice_values, plain, plain_choice
 from npn_proofs.cases.kind import Drawing, Kind
 from npn_proofs.cases.row_views import case_text, labelled_rows, network_drawings

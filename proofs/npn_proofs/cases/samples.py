@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from npn.data.numbers import exact
 from npn.errors import InvalidInput
 from npn.files import fields
-from npn.network.text import rows_text
+from npn.model.text import rows_text
 from npn_proofs.cases.kind import DrawnKind
 from npn_proofs.cases.shrinking import smaller_samples
 from npn_spec.samples import Sample

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TypeAlias
 
-from npn.network.model import Network, used_inputs, used_units
-from npn.network.parts import Input, Unit
-from npn.network.tidy import renamed
+from npn.model.network.network import Network, used_inputs, used_units
+from npn.model.network.tidy import renamed
+from npn.model.units import Input, Unit
 from npn_spec.samples import Sample
 from npn_spec.structure import Value
 from npn_spec.tasks import Task

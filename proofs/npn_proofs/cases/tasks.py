@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from npn.data.numbers import exact, number_json
 from npn.errors import InvalidInput
 from npn.files import fields, located
-from npn.network.document import from_document, to_document
-from npn.network.model import Network, used_inputs
-from npn.network.picture import lay_out, svg_text
-from npn.network.text import rows_text
+from npn.model.network.document import from_document, to_document
+from npn.model.network.network import Network, used_inputs
+from npn.model.picture import lay_out, svg_text
+from npn.model.text import rows_text
 from npn_proofs.cases.kind import Drawing, DrawnKind
 from npn_proofs.cases.random_targets import tasks_of
 from npn_proofs.cases.random_tasks import tasks

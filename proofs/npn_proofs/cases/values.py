@@ -23,7 +23,7 @@ from hypothesis import strategies as st
 from npn.data.numbers import WHOLE_FLOAT_LIMIT
 from npn.errors import InvalidInput
 from npn.files import fields
-from npn.network.model import Network, network_document, network_from
+from npn.model.network.network import Network, network_document, network_from
 from npn_proofs.cases.kind import DrawnKind
 from npn_proofs.cases.tasks import Tasks
 from npn_spec.run_claims import RunClaim

@@ -10,7 +10,7 @@ import click
 from npn.cli.options import F, TableOptions, table_options, taken, truth_digits_option, warn
 from npn.formats.circuits import Reading
 from npn.formats.circuits.truth import Digits
-from npn.rules.bounds import is_plain, sample_bounds, table_of
+from npn.model.bounds import is_plain, sample_bounds, table_of
 from npn_proofs.cli.reports import Reports, report_options, witness_option
 from npn_proofs.cli.running import Running, solver_options, timeout_option
 from npn_spec import catalog

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from npn.data.numbers import real_text
-from npn.rules.bounds import positive_texts
+from npn.model.bounds import positive_texts
 from npn_proofs.cases.believable_rows import believable, candidate_rows
 from npn_proofs.engines.outcomes import Counterexample, Everything, GaveUp, Held, Outcome, Vacuous
 from npn_proofs.smt import goals

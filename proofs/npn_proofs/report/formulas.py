@@ -47,7 +47,7 @@ _LONG = 40
 def formula_of(claim: Claim) -> str:
     if not isinstance(claim, KernelClaim):
         return claim.formula
-    from npn_proofs.engines.induction.theorem_1.statements import STATEMENTS
+    from npn_proofs.theorem_1.statements import STATEMENTS
 
     return f"{formula_text(STATEMENTS[claim.id])}\n  with the words of {_DEFINED_IN}"
 

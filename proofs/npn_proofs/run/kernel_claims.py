@@ -16,8 +16,8 @@ _COVERED = Everything("networks and samples, for the model of the algorithm")
 def prove(ids: Sequence[str], solver: Solver) -> list[Outcome]:
     """An outcome for each claim. An obligation that several rest on is solved once."""
     # Not at the top, since they take a while to build. Nor can a theorem be sent to a worker.
-    from npn_proofs.engines.induction.theorem_1.proof import THEOREMS
-    from npn_proofs.engines.induction.theorem_1.statements import STATEMENTS
+    from npn_proofs.theorem_1.proof import THEOREMS
+    from npn_proofs.theorem_1.statements import STATEMENTS
 
     discharger = Discharger(solver)
     return [_outcome(STATEMENTS[id], THEOREMS.get(id), discharger) for id in ids]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from npn.data.containers import as_table
 from npn.data.numbers import exact, number_text
 from npn.errors import InvalidInput
-from npn.network.model import Network
+from npn.model.network.network import Network
 from npn.oracles.python_code import error_text, load_object
 from npn_proofs.witnesses.witness import NO_LIMIT
 from npn_spec import Check, Task

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 
 from npn.data.numbers import real_text
 from npn.errors import Undecided
-from npn.network.model import Network, used_inputs
-from npn.network.parts import Input
-from npn.network.ranges import Range
-from npn.rules.parts import Outcome
+from npn.model.conditions import Outcome
+from npn.model.network.network import Network, used_inputs
+from npn.model.ranges import Range
+from npn.model.units import Input
 from npn_proofs.smt.encoder import Encoder
 from npn_proofs.smt.text import Formula, and_, ite, not_, or_, text
 from npn_spec.language import rows
@@ -103,8 +103,8 @@ def _argument(input: Input, cells: Cells) -> str:
 
 @lru_cache(maxsize=8)
 def _definition(network: Network) -> str:
-    """Its parameters, sort and body. `npn.smt` has the one encoding of a network, and prints it."""
-    from npn.smt import Session  # not at the top, since a witness must replay without z3
+    """Its parameters, sort and body. `npn.model.smt` has the one encoding of a network, and prints it."""
+    from npn.model.smt import Session  # not at the top, since a witness must replay without z3
 
     session, inputs = Session(is_portable=True), used_inputs(network)
     unknowns = {each.name: session.named(f"x{k}", each.type) for k, each in enumerate(inputs)}

@@ -63,7 +63,7 @@ class Solver:
     def __init__(self, settings: SolverSettings, label: str, tactic: Tactic = Tactic.PLAIN) -> None:
         import z3  # not at the top, since a witness must replay without it
 
-        from npn.smt import answer_of, new_context
+        from npn.model.smt import answer_of, new_context
 
         self._z3, self._context, self._answer_of = z3, new_context(), answer_of
         self._settings, self._label, self._tactic = settings, label, tactic

@@ -7,8 +7,8 @@ from pathlib import Path
 from random import Random
 
 from npn.data.table_file import read_table
-from npn.network.model import Network, load
-from npn.network.parts import Input, Unit
+from npn.model.network.network import Network, load
+from npn.model.units import Input, Unit
 from npn_proofs.witnesses.witness import stored_witnesses
 from npn_spec.tasks import Task
 

@@ -12,8 +12,8 @@ from npn.errors import InvalidInput
 from npn.files import fields, located
 from npn.formats.circuits import Reading
 from npn.formats.circuits.truth import Digits
-from npn.network.ranges import Bounds
-from npn.rules.bounds import bounds_json, given_bounds
+from npn.model.bounds import bounds_json, given_bounds
+from npn.model.ranges import Bounds
 from npn_proofs.cases.rows import StoredModel, stored_models
 from npn_spec.language.given import Given
 from npn_spec.language.models import read_model

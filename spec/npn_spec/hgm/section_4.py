@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from npn.network.model import signals
-from npn.network.normal_form import monotone_normal_form
+from npn.model.network.network import signals
+from npn.model.network.normal_form import monotone_normal_form
 from npn_spec import Case, Check, Truth, claim, run_claim
 from npn_spec.tasks import Task, table_of
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from npn.learner.paper.known_tree import on_known_tree
-from npn.network.architecture import opened
+from npn.model.network.architecture import opened
 from npn_spec import Check, Task, run_claim
 from npn_spec.traces import is_learned_in, run
 

@@ -10,9 +10,9 @@ import numpy as np
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import DecompositionEvent, SiblingsGrown, SiblingsJudged
 from npn.learner.problem import Problem
-from npn.network.model import Network
-from npn.network.normal_form import monotone_normal_form
-from npn.network.tidy import tidy
+from npn.model.network.network import Network
+from npn.model.network.normal_form import monotone_normal_form
+from npn.model.network.tidy import tidy
 from npn_spec import Check, Task, run_claim
 from npn_spec.claims import SymbolicClaim
 from npn_spec.hgm.lemma_9 import repaired_figure_7_is_right

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from npn.network.ranges import Bounds
+from npn.model.ranges import Bounds
 from npn_spec.language.base import Symbol, Term, subterms
 from npn_spec.language.given import Given
 from npn_spec.language.logic import And, Not, Or, Truth, all_of, any_of

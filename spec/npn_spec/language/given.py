@@ -10,12 +10,8 @@ from functools import cached_property
 from npn.data.table import column_positions
 from npn.errors import InvalidInput
 from npn.files import located
-from npn.network.model import Network
-from npn.network.ranges import Bounds
-from npn.network.same_inputs import check_same_types
-from npn.oracles.rows import RowOracle
-from npn.rules.bounds import refused_cells, restated, taken_by
-from npn.rules.classifier import (
+from npn.model.bounds import refused_cells, restated, taken_by
+from npn.model.classifier import (
     Classifier,
     denominators,
     fields_of,
@@ -23,9 +19,13 @@ from npn.rules.classifier import (
     plain_fields,
     types_of,
 )
-from npn.rules.encoding import Encoding
-from npn.rules.model import Rule
-from npn.rules.parts import Field, Outcome
+from npn.model.conditions import Field, Outcome
+from npn.model.network.network import Network
+from npn.model.ranges import Bounds
+from npn.model.rule.rule import Rule
+from npn.model.same_inputs import check_same_types
+from npn.model.schema import Encoding
+from npn.oracles.rows import RowOracle
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from npn.network.parts import Unit
+from npn.model.units import Unit
 from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
 from npn_spec.language.interpreter import Interpreter
 from npn_spec.language.projections import Projection

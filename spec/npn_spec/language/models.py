@@ -13,13 +13,13 @@ from npn.data.table_file import TableFile, read_table
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.formats.circuits import Reading, is_circuit
-from npn.network.model import Network
-from npn.network.ranges import Bounds, bounds_of_sample
+from npn.model.bounds import given_bounds, is_plain, sample_bounds, table_of
+from npn.model.classifier import has_classes, with_signal
+from npn.model.network.network import Network
+from npn.model.ranges import Bounds, bounds_of_sample
+from npn.model.rule.rule import Rule
+from npn.model.schema import Encoding
 from npn.oracles.rows import Context, row_oracle
-from npn.rules.bounds import given_bounds, is_plain, sample_bounds, table_of
-from npn.rules.classifier import has_classes, with_signal
-from npn.rules.encoding import Encoding
-from npn.rules.model import Rule
 from npn_spec.language.given import Given
 from npn_spec.language.stand_ins import refuse_an_approximation
 

@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from npn.data.numbers import number_text
-from npn.network.text import caption_text
-from npn.rules.bounds import bounds_texts
-from npn.rules.classifier import has_classes
+from npn.model.bounds import bounds_texts
+from npn.model.classifier import has_classes
+from npn.model.text import caption_text
 from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
 from npn_spec.language.base import Symbol, Term, fresh_name
 from npn_spec.language.given import Given

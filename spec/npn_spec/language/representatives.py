@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from npn.network.parts import Unit, in_whole_numbers
+from npn.model.units import Unit, in_whole_numbers
 from npn_spec.language.tree import Point, Tree
 
 Value: TypeAlias = Fraction | int

@@ -8,12 +8,12 @@ from typing import Any, NoReturn
 
 from npn.errors import InvalidInput
 from npn.files import located
-from npn.network.parts import Input
-from npn.rules.bounds import known_category
-from npn.rules.classifier import has_classes
-from npn.rules.model import Rule
-from npn.rules.order import are_numbers
-from npn.rules.parts import Field, Outcome
+from npn.model.bounds import known_category
+from npn.model.classifier import has_classes
+from npn.model.conditions import Field, Outcome
+from npn.model.order import are_numbers
+from npn.model.rule.rule import Rule
+from npn.model.units import Input
 from npn_spec.language import logic
 from npn_spec.language.base import Symbol, Term, node, subterms
 from npn_spec.language.categories import Category, numeric_class

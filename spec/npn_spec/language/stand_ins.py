@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from npn.errors import InvalidInput
-from npn.network.ranges import Range
-from npn.network.text import name_text
+from npn.model.origin import Origin, origin_text
+from npn.model.ranges import Range
+from npn.model.text import name_text
 from npn.oracles.rows import RowOracle
-from npn.origin import Origin, origin_text
 from npn_spec.language.base import subterms
 from npn_spec.language.given import Given
 from npn_spec.language.logic import Literal, conjuncts

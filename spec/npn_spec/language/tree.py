@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import TypeAlias
 
 from npn.errors import InvalidInput
-from npn.network.model import Network, used_inputs, used_units
-from npn.network.parts import Unit
+from npn.model.network.network import Network, used_inputs, used_units
+from npn.model.units import Unit
 
 Point: TypeAlias = Mapping[str, Fraction | int]
 

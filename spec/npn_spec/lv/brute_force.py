@@ -8,9 +8,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.network.architecture import Architecture, as_architecture, open_units
-from npn.network.model import Network, signals
-from npn.network.parts import Unit
+from npn.model.network.architecture import Architecture, as_architecture, open_units
+from npn.model.network.network import Network, signals
+from npn.model.units import Unit
 
 Function: TypeAlias = tuple[int, ...]
 """A label for each of `rows`."""

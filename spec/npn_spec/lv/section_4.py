@@ -8,8 +8,8 @@ from mpmath import iv
 
 from npn.data.containers import as_table
 from npn.data.table import cube_table
-from npn.network.architecture import sources_of
-from npn.network.parts import Input
+from npn.model.network.architecture import sources_of
+from npn.model.units import Input
 from npn.training import wirings
 from npn.training.boxes import BoxCover, boxes_network
 from npn.training.unions import best_members, occam_sample_size, union_network

@@ -7,9 +7,9 @@ import numpy as np
 
 from npn import decide, reductions
 from npn.data.table import cube_table
-from npn.network.architecture import Architecture, OpenUnit
-from npn.network.model import Network, evaluate
-from npn.network.parts import Input, Unit
+from npn.model.network.architecture import Architecture, OpenUnit
+from npn.model.network.network import Network, evaluate
+from npn.model.units import Input, Unit
 from npn.separability.perceptron import fit_perceptron
 from npn_spec.claims import Expectation
 from npn_spec.lv.brute_force import Function, computable, function_of, functions, nets_of, rows

@@ -2,7 +2,7 @@
 
 import pytest
 
-from npn.network.picture import lay_out, svg_text
+from npn.model.picture import lay_out, svg_text
 from npn_proofs.cases import random_samples, tasks
 from npn_proofs.cases.kinds import drawings, kind_of
 from npn_proofs.cases.samples import Samples

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from npn import Input, Network, Unit
-from npn.network.picture import lay_out, svg_text
+from npn.model.picture import lay_out, svg_text
 from npn_proofs.cases.kinds import drawings, kind_of
 from npn_spec import ONES, claim
 from npn_spec.language.meaning import Instance

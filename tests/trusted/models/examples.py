@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import npn
-from npn.network.ranges import Bounds, Range
+from npn.model.ranges import Bounds, Range
 from npn_proofs.engines import arithmetic
 from npn_proofs.engines.outcomes import Counterexample
 from npn_spec.language.given import Given

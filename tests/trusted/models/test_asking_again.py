@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import npn
-from npn.network.document import to_document
-from npn.network.ranges import Bounds, Range
+from npn.model.network.document import to_document
+from npn.model.ranges import Bounds, Range
 from npn_proofs.witnesses.questions import asked_again
 from tests.trusted.models.examples import CIRCUIT, INPUTS, OLD, from_age
 from tests.trusted.support import refused

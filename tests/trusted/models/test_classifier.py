@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 import npn
-from npn.rules import classifier as models
-from npn.rules.parts import Field, at_least
+from npn.model import classifier as models
+from npn.model.conditions import Field, at_least
 from tests.small_rules import AGE, HOME, PAO2, RISK, SEX, SIGNS, TIERS, affordable
 from tests.trusted.support import refused
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import npn
+from npn.model.conditions import Compare, Field, IsEmpty, OneOf
 from npn.oracles.rows import row_oracle
-from npn.rules.parts import Compare, Field, IsEmpty, OneOf
 from npn_proofs.cases.random_rows import every_row_instance, real_row_instances
 from npn_proofs.cases.row_views import labelled_rows
 from npn_proofs.engines import arithmetic, sampled

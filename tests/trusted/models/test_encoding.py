@@ -61,7 +61,7 @@ def test_a_model_that_reads_nothing_is_a_constant(encode):
 
 
 def test_a_wide_unit_keeps_to_standard_smt_lib(encode, monkeypatch):
-    monkeypatch.setattr("npn.smt._MAX_DIAGRAM_NODES", 0)
+    monkeypatch.setattr("npn.model.smt._MAX_DIAGRAM_NODES", 0)
     inputs = [npn.Input(name, "boolean") for name in "abc"]
     model, p = model_and_row(
         "m", npn.Network(inputs, [npn.Unit("u", dict.fromkeys("abc", 1), 2)], "u")

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import npn
-from npn.network.ranges import Bounds, Range
+from npn.model.ranges import Bounds, Range
 from npn_spec.language.models import given_model
 from tests.trusted.models.examples import CIRCUIT, OLD
 from tests.trusted.support import refused

@@ -11,10 +11,10 @@ from math import ceil, floor
 import pytest
 
 import npn
-from npn.formats.documents import model_document, model_from
-from npn.origin import Agreement, Origin, origin_text
-from npn.rules.classifier import with_signal
-from npn.rules.parts import Compare, Count, Field, Not, any_of, cut
+from npn.model.classifier import with_signal
+from npn.model.conditions import Compare, Count, Field, Not, any_of, cut
+from npn.model.origin import Agreement, Origin, origin_text
+from npn.model.written import model_document, model_from
 from tests.small_rules import TIERS
 from tests.support import DATA, run_npn, write
 

@@ -6,7 +6,7 @@ from math import inf
 import pytest
 
 from npn.data.containers import as_table
-from npn.network.ranges import Bounds, Range, bounds_of_pairs, bounds_of_sample
+from npn.model.ranges import Bounds, Range, bounds_of_pairs, bounds_of_sample
 from tests.trusted.models.examples import INPUTS, cells
 from tests.trusted.support import refused
 

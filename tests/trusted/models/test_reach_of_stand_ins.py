@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 import npn
-from npn.origin import Agreement, Origin, origin_text, stand_in_notes
-from npn.rules.parts import Field
+from npn.model.conditions import Field
+from npn.model.origin import Agreement, Origin, origin_text, stand_in_notes
 from npn_spec.language.case import record
 from npn_spec.language.stand_ins import stand_in_texts
 

@@ -8,10 +8,10 @@ import pytest
 
 import npn
 from npn.data.table_file import read_table
-from npn.network.ranges import Bounds, Range
-from npn.rules import bounds
-from npn.rules.encoding import Encoding
-from npn.rules.parts import Field
+from npn.model import bounds
+from npn.model.conditions import Field
+from npn.model.ranges import Bounds, Range
+from npn.model.schema import Encoding
 from tests.small_rules import AGE, HOME, PAO2
 from tests.support import write
 from tests.trusted.models.examples import listed

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import npn
-from npn.rules.encoding import Encoding
-from npn.rules.parts import Compare, Count, Field, Flag, IsEmpty, Not, OneOf, Switch, cut
+from npn.model.conditions import Compare, Count, Field, Flag, IsEmpty, Not, OneOf, Switch, cut
+from npn.model.schema import Encoding
 from tests.small_rules import AGE, HOME, ILL, PAO2, RELATIONS, holds
 from tests.trusted.models.examples import listed
 from tests.trusted.support import refused

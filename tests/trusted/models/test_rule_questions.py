@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from npn.rules.model import Rule
-from npn.rules.parts import Flag, IsEmpty, Not, OneOf, all_of, at_least
+from npn.model.conditions import Flag, IsEmpty, Not, OneOf, all_of, at_least
+from npn.model.rule.rule import Rule
 from npn_proofs.engines.outcomes import Counterexample, Held
 from npn_spec.language.case import record
 from npn_spec.language.meaning import Meaning

@@ -13,9 +13,9 @@ from click.testing import CliRunner
 
 import npn
 from npn.formats.circuits import Reading
-from npn.rules.classifier import tiers_of
-from npn.rules.model import Rule
-from npn.rules.parts import OneOf, at_least, cut
+from npn.model.classifier import tiers_of
+from npn.model.conditions import OneOf, at_least, cut
+from npn.model.rule.rule import Rule
 from npn_proofs.cases.rows import stored_models
 from npn_proofs.cli import main
 from npn_proofs.engines import arithmetic, sampled

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import npn
-from npn.origin import Origin
-from npn.rules.order import class_order
-from npn.rules.parts import cut
+from npn.model.conditions import cut
+from npn.model.order import class_order
+from npn.model.origin import Origin
 from npn_proofs.engines.outcomes import Counterexample, Held
 from npn_proofs.testing import claim_tests
 from npn_spec import claim

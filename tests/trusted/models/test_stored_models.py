@@ -9,12 +9,12 @@ import pytest
 
 import npn
 from npn.deadline import OutOfTime
-from npn.formats.documents import model_document, model_from
+from npn.model.conditions import Field
+from npn.model.origin import Origin
+from npn.model.rule.checks import MAX_DEPTH
+from npn.model.rule.rule import rule_from
+from npn.model.written import model_document, model_from
 from npn.oracles.rows import row_oracle
-from npn.origin import Origin
-from npn.rules.checks import MAX_DEPTH
-from npn.rules.model import rule_from
-from npn.rules.parts import Field
 from tests.trusted.models.examples import OLD
 from tests.trusted.models.test_stand_ins import steps
 
@@ -83,7 +83,7 @@ def test_the_search_for_that_cell_looks_at_the_time(monkeypatch):
     def late():
         raise OutOfTime
 
-    monkeypatch.setattr("npn.network.gaps.check_time", late)
+    monkeypatch.setattr("npn.model.gaps.check_time", late)
     with pytest.raises(OutOfTime):
         two_columns().predict([[0.5, 1, 0]])
 

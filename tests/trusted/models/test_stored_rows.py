@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import npn
-from npn.network.document import to_document
+from npn.model.network.document import to_document
 from npn.oracles.rows import row_oracle
 from npn_proofs.cases.rows import Rows, drawings, stored_models
 from npn_spec.language.case import record

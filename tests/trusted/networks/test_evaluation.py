@@ -10,7 +10,7 @@ import pytest
 from npn import Unit
 from npn.data.numbers import exact
 from npn.data.table import Table
-from npn.network.evaluation import FastUnit, nearest_float, signal_columns
+from npn.model.fast_units import FastUnit, nearest_float, signal_columns
 
 TINY = Fraction(1, 10**700)
 

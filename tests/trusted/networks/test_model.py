@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import npn
-from npn.network.model import signals, used_inputs, used_units
+from npn.model.network.network import signals, used_inputs, used_units
 from tests.support import network
 from tests.trusted.support import refused
 

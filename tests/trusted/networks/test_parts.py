@@ -7,7 +7,7 @@ import pytest
 
 from npn import Input, Network, Unit
 from npn.data.table import Table
-from npn.network import parts
+from npn.model import units as parts
 from tests.trusted.support import refused
 
 UNIT = Unit("u", {"a": "1/2", "b": "-1/3", "c": 0}, "1/4")

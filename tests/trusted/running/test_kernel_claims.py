@@ -30,7 +30,7 @@ def written(monkeypatch):
     """Installs a statement and a theorem under each id."""
 
     def install(**pairs):
-        package = "npn_proofs.engines.induction.theorem_1"
+        package = "npn_proofs.theorem_1"
         statements = {id: statement for id, (statement, _) in pairs.items()}
         theorems = {id: theorem for id, (_, theorem) in pairs.items() if theorem is not None}
         monkeypatch.setitem(

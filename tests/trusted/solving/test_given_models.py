@@ -6,9 +6,9 @@ import pytest
 
 import npn
 from npn.data.containers import as_table
-from npn.network.ranges import bounds_of_sample
-from npn.rules.model import Rule
-from npn.rules.parts import cut
+from npn.model.conditions import cut
+from npn.model.ranges import bounds_of_sample
+from npn.model.rule.rule import Rule
 from npn_proofs.engines import arithmetic
 from npn_proofs.engines.outcomes import Everything, Vacuous
 from npn_proofs.smt.text import Script

@@ -7,11 +7,11 @@ from types import SimpleNamespace
 import pytest
 import z3
 
-from npn import smt
 from npn.deadline import OutOfTime
 from npn.errors import InternalError, Undecided
-from npn.network.model import Network
-from npn.network.parts import Input, Unit
+from npn.model import smt
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit
 
 VALUES = {"boolean": (0, 1), "integer": (-1, 0, 2), "real": (Fraction(-1, 2), 0, Fraction(3, 2))}
 

@@ -8,8 +8,8 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
-from npn.network.model import Network
-from npn.network.parts import Input, Unit
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit
 from npn_spec.claims import Domain
 from npn_spec.language.base import Symbol
 from npn_spec.language.networks import InputSymbol, UnitSymbol

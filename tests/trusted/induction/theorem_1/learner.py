@@ -15,8 +15,8 @@ from npn.learner.decomposition import Decomposition
 from npn.learner.paper import recursion, sibling_growth
 from npn.learner.problem import setting
 from npn.learner.run import first_problem
-from npn.network.model import evaluate
-from npn.network.parts import observed_inputs
+from npn.model.network.network import evaluate
+from npn.model.units import observed_inputs
 from npn.oracles.membership import MembershipOracle
 from tests.trusted.induction.theorem_1.evaluator import name_of, plain
 from tests.trusted.induction.theorem_1.model import grid_of, unit_over

@@ -11,7 +11,7 @@ from npn_proofs.engines.induction.expressions import LEAF, PLUS, UNIT
 from npn_proofs.engines.induction.kernel import Definition
 from tests.trusted.induction.theorem_1.evaluator import Evaluator, plain
 
-PACKAGE = "npn_proofs.engines.induction.theorem_1"
+PACKAGE = "npn_proofs.theorem_1"
 FILES = ["words", "rows", "figures", "recursion", "statements"]
 
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 from functools import cache
 from random import Random
 
-from npn.network.model import Network
-from npn.network.parts import Input, Unit
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit
 from npn_proofs.witnesses.hard_cases import CASES, stored_task
 from npn_spec.tasks import Task
 

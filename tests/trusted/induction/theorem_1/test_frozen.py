@@ -1,6 +1,6 @@
 """A weaker theorem would stay proved. So what it says is held word for word."""
 
-from npn_proofs.engines.induction.theorem_1 import figures, recursion, rows, statements, words
+from npn_proofs.theorem_1 import figures, recursion, rows, statements, words
 from tests.trusted.induction.theorem_1.unfolded import FROZEN, definitions, unfolded
 
 

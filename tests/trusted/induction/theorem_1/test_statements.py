@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from npn.data.containers import as_table
-from npn.network.model import Network
-from npn.network.parts import Input, Unit
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit
 from npn.separability.certificate import Conflict
 from npn.separability.perceptron import fit_perceptron
 from npn_proofs.engines.induction.expressions import (

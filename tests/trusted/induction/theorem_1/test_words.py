@@ -14,7 +14,7 @@ from npn_proofs.engines.induction.expressions import (
     equal,
     member,
 )
-from npn_proofs.engines.induction.theorem_1.words import Input, Number
+from npn_proofs.theorem_1.words import Input, Number
 from tests.trusted.induction.support import shown
 from tests.trusted.induction.theorem_1.model import fresh_model
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from npn_proofs.engines.induction import expressions as e
 from npn_proofs.engines.induction import kernel
 from npn_proofs.engines.induction.expressions import Call, Constant, ForAll, Variable
-from npn_proofs.engines.induction.theorem_1.statements import STATEMENTS
+from npn_proofs.theorem_1.statements import STATEMENTS
 
 FROZEN = Path(__file__).with_name("frozen.txt")
 WIDTH = 100

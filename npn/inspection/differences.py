@@ -1,0 +1,233 @@
+"""The search for all the regions in which two models disagree, each with an example."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
+
+from npn.data.numbers import exact
+from npn.data.table import Bits, Table, first_true
+from npn.deadline import check_time
+from npn.errors import Undecided
+from npn.inspection.changes import Changes, changes_between
+from npn.inspection.conditions import Among, Condition, Row, rows_meeting
+from npn.inspection.plausible import USUAL_DENOMINATOR, Aim, cut_off, near_target, nearest_rows
+from npn.inspection.regions import Pair, Region
+from npn.inspection.wording import condition_texts
+from npn.model.bounds import refused_cells, taken_by
+from npn.model.classifier import Classifier, denominators, fields_of, fields_read, merged
+from npn.model.network.network import Network, evaluate
+from npn.model.ranges import Bounds
+from npn.model.rule.rule import Rule
+from npn.model.schema import Encoding
+
+_REAL_ROWS_TO_TRY = 5
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A checked region, and a checked row in it."""
+
+    region: Region
+    example: Row
+    real_row: int | None = None
+    """The position in the sample of the example; or, if the region holds none, of one near it."""
+    sample_count: int = 0
+
+
+@dataclass
+class Differences:
+    """All that is known so far. It stays true wherever the search stops."""
+
+    encoding: Encoding
+    """Of the fields that either model reads."""
+    bounds: Bounds
+    """Those that were given, narrowed to the rows that both models take."""
+    refused: Sequence[Sequence[tuple[str, str | None]]]
+    """For each model, the categories and empty cells that it refuses, and the other takes."""
+    denominators: Sequence[str]
+    """Those of ratios that the bounds keep above 0."""
+    listed: list[Difference] = field(default_factory=list)
+    is_complete: bool = False
+    """Whether z3 has shown that the models agree outside the listed regions."""
+    witness: Difference | None = None
+    """The first checked row on which they differ, before any region is known."""
+    sample_count: int = 0
+    changes: Changes = field(default_factory=Changes)
+    shared: Sequence[Condition | Among] = ()
+    """For a list that is cut short: what z3 has shown of every difference, listed or not."""
+    stopped_by: Undecided | None = None
+
+    def texts(self, conditions: Collection[Condition | Among]) -> list[str]:
+        return condition_texts(conditions, self.encoding, self.denominators)
+
+
+def encoding_for(first: Network | Rule, second: Network | Rule) -> Encoding:
+    """Of the fields that either reads, in the first's order, with each cell that either knows."""
+    read = {each.name for each in (*fields_read(first), *fields_read(second))}
+    return Encoding(x for x in merged(fields_of(first), fields_of(second)) if x.name in read)
+
+
+def find_differences(
+    first: Network | Rule, second: Network | Rule, bounds: Bounds, max_regions: int
+) -> Differences:
+    """Compare two models whose columns have the same types. `bounds` are for `encoding_for`."""
+    encoding, models = encoding_for(first, second), (first, second)
+    refused = [list(refused_cells(bounds, encoding, fields_read(each))) for each in models]
+    for model in models:
+        bounds = taken_by(bounds, encoding, fields_read(model), denominators(model))
+    positive = [x for each in models for x in denominators(each) if bounds.of(x).is_positive]
+    found = Differences(encoding, bounds, refused, positive)
+    one, other = (Classifier(each, tuple(encoding.fields.values())) for each in models)
+    try:
+        _Search(Pair(one, other, bounds), found).run(max_regions)
+    except Undecided as error:
+        found.stopped_by = error
+    found.listed.sort(key=lambda each: found.texts(each.region.conditions))
+    found.listed.sort(key=lambda x: (-x.sample_count, one.outcomes.index(x.region.labels[0])))
+    return found
+
+
+class _Search:
+    """Take a difference that no region holds yet, grow a region around it, and go on."""
+
+    def __init__(self, pair: Pair, found: Differences) -> None:
+        self.pair, self.found = pair, found
+        self.sample = pair.bounds.sample or Table({}, 0)
+        self.is_taken: Bits = np.zeros(0, bool)
+        """Which rows of the sample neither model refuses."""
+        self.unlisted: Bits = np.zeros(0, bool)
+        """Which rows of the sample are differences that no region holds."""
+        if self.sample.height:
+            self.is_taken = _rows_within(pair.bounds, self.sample)
+            self.unlisted = self.is_taken & ~_rows_that_agree(pair, self.sample)
+        found.sample_count = int(self.unlisted.sum())
+        self.open_labels = list(pair.ways_to_differ)
+        """The labels for which z3 has not yet said that nothing is left."""
+
+    def run(self, max_regions: int) -> None:
+        pair, found = self.pair, self.found
+        while (row := self._unlisted_row()) is not None:
+            anywhere = Region((), pair.labels_of(row))
+            pair.check_row(row, anywhere)
+            if found.witness is None:
+                found.witness = Difference(anywhere, row)
+                found.changes = changes_between(pair.first, pair.second)
+            if len(found.listed) >= max_regions:
+                found.shared = self._shared_conditions()
+                return
+            self._add(pair.region_around(row), row)
+        found.is_complete = True
+
+    def _unlisted_row(self) -> Row | None:
+        """Real rows come first. Then the labels take turns, so that a short list shows both."""
+        real_row = first_true(self.unlisted)
+        if real_row is not None:
+            return self.sample.row(real_row)
+        regions = [each.region for each in self.found.listed]
+        labels = [region.labels for region in regions]
+        for label in sorted(self.open_labels, key=labels.count):
+            row = self.pair.row_outside(regions, label)
+            if row is not None:
+                return row
+            self.open_labels.remove(label)
+        return None
+
+    def _add(self, region: Region, row: Row) -> None:
+        self.pair.check_row(row, region)
+        difference = self._with_example(region, row)
+        self.pair.check_row(difference.example, region)
+        listed = self.found.listed
+        listed.append(difference)
+        for earlier in listed[:-1]:
+            others = [each.region for each in listed if each is not earlier]
+            may_be_covered = any(earlier.example in other for other in others)
+            if may_be_covered and self.pair.is_covered(earlier.region, others):
+                listed.remove(earlier)
+
+    def _with_example(self, region: Region, row: Row) -> Difference:
+        sample = self.sample
+        if not sample.height:
+            return Difference(region, self._moved(row, self._cut_offs(region), region))
+        inside = rows_meeting(region.conditions, sample) & self.is_taken
+        if inside.any():
+            # A row that no earlier region holds says more about this one.
+            position = int(np.argmax(inside.astype(int) + (inside & self.unlisted)))
+            self.unlisted &= ~inside
+            return Difference(region, sample.row(position), position, int(inside.sum()))
+        examples = {k: self._moved(row, sample.row(k), region) for k in self._near(region, row)}
+        best = min(examples, key=lambda k: self._distance(examples[k], sample.row(k)))
+        return Difference(region, examples[best], best)
+
+    def _near(self, region: Region, row: Row) -> list[int]:
+        """Real rows that fail the fewest conditions; of those, the nearest to a row inside."""
+        met = np.sum([each.holds_in(self.sample) for each in region.conditions], axis=0)
+        closest = np.flatnonzero(met == met.max())
+        return closest[nearest_rows(self.sample.take(closest), row, _REAL_ROWS_TO_TRY)].tolist()  # type: ignore[no-any-return]
+
+    def _distance(self, row: Row, other: Row) -> Fraction:
+        """Each cell that differs counts by the width of its range."""
+        distance = Fraction(0)
+        for name, allowed in self.pair.bounds.ranges.items():
+            if row[name] != other[name] and allowed.low is not None and allowed.high is not None:
+                distance += abs(row[name] - other[name]) / (allowed.high - allowed.low or 1)
+        return distance
+
+    def _cut_offs(self, region: Region) -> Row:
+        """Without a sample, the cut-offs are the only hint of what values are usual."""
+        models = (self.pair.first, self.pair.second)
+        units = [unit for model in models for x in model.networks.values() for unit in x.units]
+        sums = [each for each in reversed(region.conditions) if isinstance(each, Condition)]
+        # The last to name an input wins. A ratio's own cut-off should be one that the region has.
+        units += [x.unit for x in sums if not (x.is_strict and len(x.terms) > 1)]
+        targets = dict.fromkeys(self.pair.types, Fraction(0))
+        targets |= dict.fromkeys(self.found.denominators, USUAL_DENOMINATOR)
+        for unit in units:
+            for name in unit.weights:
+                type, value = (
+                    self.pair.types.get(name),
+                    cut_off(unit, name, self.found.denominators),
+                )
+                if value is not None and type in ("integer", "real"):
+                    targets[name] = value if type == "real" else Fraction(round(value))
+        return targets
+
+    def _moved(self, row: Row, target: Row, region: Region) -> Row:
+        """A row of the region, in round numbers, that is as near to the target as is found."""
+        bounds = self.pair.bounds
+        aims = {
+            name: Aim(target[name], type != "real", bounds.of(name))
+            for name, type in self.pair.types.items()
+        }
+
+        def holds(trial: Row) -> bool:
+            check_time()
+            return bounds.admit(trial) and trial in region
+
+        return near_target(row, aims, holds)
+
+    def _shared_conditions(self) -> list[Condition | Among]:
+        first, *rest = (each.region.conditions for each in self.found.listed)
+        in_all = [condition for condition in first if all(condition in each for each in rest)]
+        return [each for each in in_all if self.pair.is_met_by_every_difference(each)]
+
+
+def _rows_that_agree(pair: Pair, sample: Table) -> Bits:
+    agree = np.zeros(sample.height, bool)
+    for outcome, network in pair.first.networks.items():
+        if outcome in pair.second.networks:
+            agree |= evaluate(network, sample) & evaluate(pair.second.networks[outcome], sample)
+    return agree
+
+
+def _rows_within(bounds: Bounds, sample: Table) -> Bits:
+    within = np.ones(sample.height, bool)
+    for name, allowed in bounds.ranges.items():
+        column = sample.columns[name]
+        if allowed.gaps or not all(exact(end) in allowed for end in (column.min(), column.max())):
+            is_empty = sample.columns[bounds.marks[name]] if name in bounds.marks else False
+            within &= np.array([exact(cell) in allowed for cell in column]) | is_empty
+    return within

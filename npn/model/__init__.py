@@ -1,0 +1,1 @@
+"""The one model, and the networks and rules in which people write it."""

@@ -1,0 +1,192 @@
+"""Bounds on rows that have categories and empty cells, as ranges of the inputs that encode them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from npn.data.containers import as_table, raw_cells
+from npn.data.numbers import exact, number_json
+from npn.data.table import Table, column_positions
+from npn.data.table_file import TableFile
+from npn.errors import InvalidInput
+from npn.files import located
+from npn.model.cells import among_text
+from npn.model.conditions import Field
+from npn.model.ranges import Bounds, Range, bounds_of_pairs, bounds_of_sample
+from npn.model.schema import Encoding
+from npn.model.text import name_text
+
+_NEVER_EMPTY = Range(Fraction(0), Fraction(0))
+_NO_VALUE = Range(Fraction(1), Fraction(0))
+
+
+def is_plain(encoding: Encoding) -> bool:
+    """Whether each cell is a number."""
+    return not encoding.marks and not _categories(encoding)
+
+
+def _categories(encoding: Encoding) -> dict[str, Field]:
+    return {name: field for name, field in encoding.fields.items() if field.categories}
+
+
+def table_of(rows: object, encoding: Encoding, among: Collection[str] = ()) -> Table:
+    """The inputs of all the fields, from a `TableFile`, a frame or an array.
+
+    A file must have been read with `raw`, unless the encoding `is_plain`. Its columns are matched
+    with the names that the fields are `among`, if those are given.
+    """
+    wanted, categories = list(encoding.fields), _categories(encoding)
+    if not isinstance(rows, TableFile):
+        with located("within"):
+            if is_plain(encoding):
+                return as_table(rows, wanted, only=wanted)
+            cells = raw_cells(rows, wanted, wanted, categories)
+            return encoding.table(cells, len(cells[wanted[0]]))
+    if is_plain(encoding):
+        return rows.table(among or wanted).select(wanted)
+    unread = [name for name in among if name not in wanted]
+    cells = rows.raw_cells(among or wanted, [*categories, *unread])
+    with located(rows.path):
+        return encoding.table({name: cells[name] for name in wanted}, len(rows.lines))
+
+
+def sample_bounds(encoding: Encoding, sample: Table, source: str) -> Bounds:
+    """The categories that the sample has, its ranges, and empty cells where it has some."""
+    ranges = dict(bounds_of_sample(encoding.inputs, sample, source).ranges)
+    for name, field in encoding.fields.items():
+        column = sample.columns[name]
+        if name in encoding.marks:
+            column = column[~sample.columns[encoding.marks[name]]]
+        if not len(column):
+            del ranges[name]
+        elif field.categories:
+            ranges[name] = _positions(field, [field.categories[k] for k in set(column.tolist())])
+        else:
+            ranges[name] = Range(exact(column.min()), exact(column.max()))
+    in_order = {each.name: ranges[each.name] for each in encoding.inputs if each.name in ranges}
+    return Bounds(in_order, source, sample, encoding.marks)
+
+
+def given_bounds(encoding: Encoding, given: Mapping[str, Any], source: str) -> Bounds:
+    """From the ends of some inputs' ranges; or, for a field of categories, a list of those."""
+    if not all(isinstance(name, str) for name in given):
+        raise InvalidInput("ranges go by the names of inputs")
+    names = [each.name for each in encoding.inputs]
+    spelled = (names[position] for position in column_positions(names, given))
+    pairs, sets = dict(zip(spelled, given.values(), strict=True)), {}
+    for name, field in _categories(encoding).items():
+        if name in pairs:
+            listed = pairs.pop(name)
+            with located(f"the range of {name!r}"):
+                if not isinstance(listed, list | tuple | set) or not listed:
+                    raise InvalidInput(f"expected categories, as in [{field.categories[0]!r}]")
+                sets[name] = _positions(field, [known_category(field, each) for each in listed])
+    ranges = {**bounds_of_pairs(encoding.inputs, pairs, source).ranges, **sets}
+    return Bounds(ranges, source, marks=encoding.marks)
+
+
+def bounds_json(bounds: Bounds, encoding: Encoding) -> dict[str, list[Any]]:
+    """What `given_bounds` reads. Those that have no source follow from the model alone."""
+    categories = _categories(encoding)
+    return {
+        name: categories_in(allowed, categories[name])
+        if name in categories
+        else [None if end is None else number_json(end) for end in (allowed.low, allowed.high)]
+        for name, allowed in bounds.ranges.items()
+        if bounds.source and not allowed.excludes_low
+    }
+
+
+def known_category(field: Field, category: object) -> str:
+    if not isinstance(category, str) or category not in field.categories:
+        listed = ", ".join(map(repr, field.categories))
+        raise InvalidInput(f"{field.name!r} has no category {category!r}, only {listed}")
+    return category
+
+
+def categories_in(allowed: Range, field: Field) -> list[str]:
+    return [each for position, each in enumerate(field.categories) if position in allowed]
+
+
+def _positions(field: Field, categories: Collection[str]) -> Range:
+    kept = [position for position, each in enumerate(field.categories) if each in categories]
+    if not kept:
+        return _NO_VALUE
+    gaps = frozenset(range(kept[0], kept[-1])).difference(kept)
+    return Range(Fraction(kept[0]), Fraction(kept[-1]), gaps=gaps)
+
+
+def taken_by(
+    bounds: Bounds, encoding: Encoding, read: Iterable[Field], denominators: Iterable[str]
+) -> Bounds:
+    """The bounds, narrowed to real categories, and to the rows that a model takes.
+
+    It `read`s some fields, and refuses a cell that those lack. A ratio is multiplied out, which is
+    right only for a denominator above 0. So that is its bound, unless it was given a lower one.
+    """
+    own, ranges = {field.name: field for field in read}, dict(bounds.ranges)
+    for name, field in _categories(encoding).items():
+        known = own.get(name, field).categories
+        ranges[name] = _positions(field, {*categories_in(bounds.of(name), field)} & {*known})
+    for name, mark in encoding.marks.items():
+        if name in own and not own[name].may_be_empty:
+            ranges[mark] = _NEVER_EMPTY if 0 in bounds.of(mark) else _NO_VALUE
+    for name in denominators:
+        allowed = bounds.of(name)
+        if allowed.low is None and (allowed.high is None or allowed.high > 0):
+            ranges[name] = Range(Fraction(0), allowed.high, excludes_low=True)
+    return replace(bounds, ranges=ranges, marks=encoding.marks)
+
+
+def refused_cells(
+    bounds: Bounds, encoding: Encoding, read: Iterable[Field]
+) -> Iterator[tuple[str, str | None]]:
+    """Each category or empty cell within the bounds that the fields which a model `read`s lack."""
+    for own in read:
+        name, mark = own.name, encoding.marks.get(own.name)
+        if mark is None or 0 in bounds.of(mark):
+            allowed = categories_in(bounds.of(name), encoding.fields[name])
+            yield from ((name, each) for each in allowed if each not in own.categories)
+        if mark is not None and not own.may_be_empty and 1 in bounds.of(mark):
+            yield name, None
+
+
+def restated(bounds: Bounds, old: Encoding, new: Encoding) -> Bounds:
+    """The bounds on the inputs of `old`, for those of `new`, which has the same names and types."""
+    ranges = {}
+    for name, field in old.fields.items():
+        allowed, emptiness = bounds.of(name), bounds.of(old.marks.get(name, name))
+        if not field.categories:
+            ranges[name] = allowed
+        elif len(kept := categories_in(allowed, field)) < len(field.categories):
+            ranges[name] = _positions(new.fields[name], kept)
+        if name in old.marks and name in new.marks:
+            ranges[new.marks[name]] = emptiness
+        elif name in old.marks and 0 not in emptiness:
+            ranges[name] = _NO_VALUE
+    ranges = {name: allowed for name, allowed in ranges.items() if allowed != Range()}
+    return Bounds(ranges, bounds.source, marks=new.marks)
+
+
+def positive_texts(bounds: Bounds) -> list[str]:
+    """What `taken_by` has asked of denominators."""
+    return [f"{name_text(x)} > 0" for x, allowed in bounds.ranges.items() if allowed.excludes_low]
+
+
+def bounds_texts(bounds: Bounds, encoding: Encoding) -> Iterator[str]:
+    """Such as `18 <= age <= 95`, `sex in {F, M}` and `pao2 is not empty`."""
+    marked = {mark: name for name, mark in encoding.marks.items()}
+    for name, allowed in bounds.ranges.items():
+        if name in marked:
+            if not (0 in allowed and 1 in allowed):
+                yield f"{name_text(marked[name])} is {'' if 1 in allowed else 'not '}empty"
+            continue
+        field, mark = encoding.fields[name], encoding.marks.get(name)
+        is_of_numbers = not field.categories
+        text = (
+            allowed.text(name) if is_of_numbers else among_text(name, categories_in(allowed, field))
+        )
+        yield f"{text} or empty" if mark is not None and 1 in bounds.of(mark) else text

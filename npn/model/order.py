@@ -1,0 +1,43 @@
+"""The order of a rule's classes: that of numbers, or one that a person gave."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Sequence
+
+from npn.errors import InvalidInput
+from npn.model.classifier import tiers_of
+from npn.model.conditions import Outcome
+from npn.model.rule.rule import Rule, label_of, outcomes_of
+
+
+def are_numbers(outcomes: Sequence[Outcome]) -> bool:
+    return not any(isinstance(each, str) for each in outcomes)
+
+
+def class_order(rule: Rule, listed: str | None) -> list[Outcome] | None:
+    """The classes from the lowest up, if they have an order. A user may have `listed` them."""
+    outcomes = outcomes_of(rule)
+    given = None if listed is None else _listed_classes(outcomes, listed)
+    if are_numbers(outcomes):
+        if given not in (None, sorted(outcomes)):
+            raise InvalidInput("the classes are numbers, which have their own order; leave it out")
+        return sorted(outcomes)
+    # The search that recovers a rule puts its cases in whatever order is shortest.
+    tiers = tiers_of(rule) if rule.origin is None else None
+    return given or (tiers and tiers[::-1])
+
+
+def _listed_classes(outcomes: Sequence[Outcome], listed: str) -> list[Outcome]:
+    by_text = {str(label_of(each)): each for each in outcomes}
+    try:
+        (cells,) = csv.reader([listed], skipinitialspace=True)
+    except csv.Error:
+        cells = []
+    names = [cell if cell in by_text else cell.strip() for cell in cells]
+    if sorted(names) != sorted(by_text) or len(by_text) < len(outcomes):
+        raise InvalidInput(
+            f"it must name each of {', '.join(map(repr, by_text))} once, from the lowest up, with "
+            "commas between them; put a class that has a comma in double quotes"
+        )
+    return [by_text[name] for name in names]
