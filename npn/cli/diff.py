@@ -71,9 +71,9 @@ def diff(
             check_same_types(types_of(fields_of(old)), types_of(fields_of(new)))
         bounds = Bounds()
         if within is not None:
-            encoding = encoding_for(old, new)
-            sample = columns_for(old, encoding, within, taken(TableOptions, options))
-            bounds = sample_bounds(encoding, sample, within)
+            schema = encoding_for(old, new)
+            sample = columns_for(old, schema, within, taken(TableOptions, options))
+            bounds = sample_bounds(schema, sample, within)
         found = find_differences(old, new, bounds, max_regions)
     if found.witness is None and found.stopped_by is not None:
         raise found.stopped_by
@@ -126,7 +126,7 @@ class _Report:
                 yield f"Only {name} takes rows where {listed}."
 
     def _example(self, difference: Difference) -> str:
-        return cells_text(self.found.encoding.cells(difference.example))
+        return cells_text(self.found.schema.cells(difference.example))
 
     def _summary(self) -> str:
         found, sample = self.found, self.found.bounds.sample
@@ -142,7 +142,7 @@ class _Report:
     def _moved(self) -> str:
         lines, fields = (
             [f"Cut-offs that moved from {self.first} to {self.second}:"],
-            self.found.encoding.fields,
+            self.found.schema.fields,
         )
         for pair in self.found.changes.moved:
             lines.append(

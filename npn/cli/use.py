@@ -29,7 +29,7 @@ from npn.model.cells import class_text
 from npn.model.classifier import Classifier, fields_read, with_signal
 from npn.model.network.network import Network
 from npn.model.rule.rule import Rule, labels_of, ratio_doubts
-from npn.model.schema import Encoding
+from npn.model.schema import Schema
 
 model_options = together(
     click.option(
@@ -46,7 +46,7 @@ def read_model(path: str, options: Mapping[str, Any]) -> Network | Rule:
         return with_signal(model, options["signal"])
 
 
-def columns_for(model: Network | Rule, read: Encoding, path: str, options: TableOptions) -> Table:
+def columns_for(model: Network | Rule, read: Schema, path: str, options: TableOptions) -> Table:
     """A table with the inputs of those of the model's fields that are `read`."""
     file = options.read(path, names_are_known=True, raw=not is_plain(read))
     if read.fields and read.marks.keys() == read.fields.keys() and file.first_blank:
@@ -92,7 +92,7 @@ def predict(
     with nullcontext() if run is None else run.supervisor.limit(timeout):
         model = read_model(network_file, options)
         used = Classifier(model, fields_read(model))
-        table = columns_for(model, used.encoding, rows_file, taken(TableOptions, options))
+        table = columns_for(model, used.schema, rows_file, taken(TableOptions, options))
         with located(rows_file):
             given = labels_of(model, table) if isinstance(model, Rule) else model.predict(table)
         for doubt in ratio_doubts(model, table) if isinstance(model, Rule) else ():

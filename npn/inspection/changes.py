@@ -31,7 +31,7 @@ class Changes:
 
 def changes_between(first: Classifier, second: Classifier) -> Changes:
     if isinstance(first.model, Network) and isinstance(second.model, Network):
-        types = {each.name: each.type for each in first.encoding.inputs}
+        types = {each.name: each.type for each in first.schema.inputs}
         return _edited_units(first.networks[True], second.networks[True], types)
     olds, news = elementary_conditions(first.model), elementary_conditions(second.model)
     gone, come = _by_kind(olds, but=news), _by_kind(news, but=olds)

@@ -22,7 +22,7 @@ from npn.model.classifier import Classifier, denominators, fields_of, fields_rea
 from npn.model.network.network import Network, evaluate
 from npn.model.ranges import Bounds
 from npn.model.rule.rule import Rule
-from npn.model.schema import Encoding
+from npn.model.schema import Schema
 
 _REAL_ROWS_TO_TRY = 5
 
@@ -42,7 +42,7 @@ class Difference:
 class Differences:
     """All that is known so far. It stays true wherever the search stops."""
 
-    encoding: Encoding
+    schema: Schema
     """Of the fields that either model reads."""
     bounds: Bounds
     """Those that were given, narrowed to the rows that both models take."""
@@ -62,26 +62,26 @@ class Differences:
     stopped_by: Undecided | None = None
 
     def texts(self, conditions: Collection[Condition | Among]) -> list[str]:
-        return condition_texts(conditions, self.encoding, self.denominators)
+        return condition_texts(conditions, self.schema, self.denominators)
 
 
-def encoding_for(first: Network | Rule, second: Network | Rule) -> Encoding:
+def encoding_for(first: Network | Rule, second: Network | Rule) -> Schema:
     """Of the fields that either reads, in the first's order, with each cell that either knows."""
     read = {each.name for each in (*fields_read(first), *fields_read(second))}
-    return Encoding(x for x in merged(fields_of(first), fields_of(second)) if x.name in read)
+    return Schema(x for x in merged(fields_of(first), fields_of(second)) if x.name in read)
 
 
 def find_differences(
     first: Network | Rule, second: Network | Rule, bounds: Bounds, max_regions: int
 ) -> Differences:
     """Compare two models whose columns have the same types. `bounds` are for `encoding_for`."""
-    encoding, models = encoding_for(first, second), (first, second)
-    refused = [list(refused_cells(bounds, encoding, fields_read(each))) for each in models]
+    schema, models = encoding_for(first, second), (first, second)
+    refused = [list(refused_cells(bounds, schema, fields_read(each))) for each in models]
     for model in models:
-        bounds = taken_by(bounds, encoding, fields_read(model), denominators(model))
+        bounds = taken_by(bounds, schema, fields_read(model), denominators(model))
     positive = [x for each in models for x in denominators(each) if bounds.of(x).is_positive]
-    found = Differences(encoding, bounds, refused, positive)
-    one, other = (Classifier(each, tuple(encoding.fields.values())) for each in models)
+    found = Differences(schema, bounds, refused, positive)
+    one, other = (Classifier(each, tuple(schema.fields.values())) for each in models)
     try:
         _Search(Pair(one, other, bounds), found).run(max_regions)
     except Undecided as error:

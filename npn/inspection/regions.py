@@ -46,8 +46,8 @@ class Pair:
 
     def __init__(self, first: Classifier, second: Classifier, bounds: Bounds) -> None:
         self.first, self.second, self.bounds = first, second, bounds
-        self.encoding = first.encoding
-        self.types = {each.name: each.type for each in self.encoding.inputs}
+        self.schema = first.schema
+        self.types = {each.name: each.type for each in self.schema.inputs}
         self._search = RowSearch(self.types, bounds)
         self._session = session = self._search.session
         self._switches: dict[Condition | Among, Any] = {}
@@ -98,7 +98,7 @@ class Pair:
 
     def region_around(self, row: Row) -> Region:
         """A checked region that holds this difference. Its conditions are few, and loose."""
-        labels, marks = self.labels_of(row), set(self.encoding.marks.values())
+        labels, marks = self.labels_of(row), set(self.schema.marks.values())
         # Long sums are the hardest to read, so they get the first chance to go. A mark gets the
         # last, since it is enough where a cell's value does not matter.
         in_turn = sorted(
@@ -129,17 +129,17 @@ class Pair:
             name = condition.terms[0][0]
             if any(row[mark] for mark in self._marks(condition)):
                 continue
-            is_category = name in self.encoding.fields and self.encoding.fields[name].categories
+            is_category = name in self.schema.fields and self.schema.fields[name].categories
             yield Among(name, frozenset([int(row[name])])) if is_category else condition
 
     def _marks(self, condition: Condition | Among) -> list[str]:
         """Those of the cells whose values it reads."""
-        marks = self.encoding.marks
+        marks = self.schema.marks
         return [marks[name] for name, _ in condition.terms if name in marks]
 
     def _widest(self, among: Among, others: Sequence[Condition | Among], labels: Labels) -> Among:
         """With each category that lets in no exception."""
-        every = range(len(self.encoding.fields[among.name].categories))
+        every = range(len(self.schema.fields[among.name].categories))
         fitting = (
             position
             for position in every

@@ -10,29 +10,29 @@ from typing import NamedTuple
 from npn.data.numbers import common_denominator, number_text
 from npn.inspection.conditions import Among, Condition, Terms, Types, is_whole, opposite_terms
 from npn.model.cells import among_text
-from npn.model.schema import Encoding
+from npn.model.schema import Schema
 from npn.model.text import name_text, sum_text
 
 
 def condition_texts(
     conditions: Collection[Condition | Among],
-    encoding: Encoding,
+    schema: Schema,
     denominators: Collection[str] = (),
 ) -> list[str]:
     """A text to each sum, such as `50 <= age <= 54`, in the order of the inputs.
 
     What is said of a cell's value also says that it is not empty. `denominators` are above 0.
     """
-    types = {each.name: each.type for each in encoding.inputs}
+    types = {each.name: each.type for each in schema.inputs}
     places = {name: place for place, name in enumerate(types)}
-    marked = {mark: name for name, mark in encoding.marks.items()}
+    marked = {mark: name for name, mark in schema.marks.items()}
     read = {name for condition in conditions for name, _ in condition.terms}
     texts: dict[Terms, str] = {}
     by_terms, ratios = {}, defaultdict(list)
     for condition in conditions:
         name, weight = condition.terms[0]
         if isinstance(condition, Among):
-            categories = encoding.fields[name].categories
+            categories = schema.fields[name].categories
             listed = [categories[position] for position in sorted(condition.positions)]
             texts[condition.terms] = among_text(name, listed)
         elif name in marked:

@@ -16,81 +16,81 @@ from npn.files import located
 from npn.model.cells import among_text
 from npn.model.conditions import Field
 from npn.model.ranges import Bounds, Range, bounds_of_pairs, bounds_of_sample
-from npn.model.schema import Encoding
+from npn.model.schema import Schema
 from npn.model.text import name_text
 
 _NEVER_EMPTY = Range(Fraction(0), Fraction(0))
 _NO_VALUE = Range(Fraction(1), Fraction(0))
 
 
-def is_plain(encoding: Encoding) -> bool:
+def is_plain(schema: Schema) -> bool:
     """Whether each cell is a number."""
-    return not encoding.marks and not _categories(encoding)
+    return not schema.marks and not _categories(schema)
 
 
-def _categories(encoding: Encoding) -> dict[str, Field]:
-    return {name: field for name, field in encoding.fields.items() if field.categories}
+def _categories(schema: Schema) -> dict[str, Field]:
+    return {name: field for name, field in schema.fields.items() if field.categories}
 
 
-def table_of(rows: object, encoding: Encoding, among: Collection[str] = ()) -> Table:
+def table_of(rows: object, schema: Schema, among: Collection[str] = ()) -> Table:
     """The inputs of all the fields, from a `TableFile`, a frame or an array.
 
-    A file must have been read with `raw`, unless the encoding `is_plain`. Its columns are matched
+    A file must have been read with `raw`, unless the schema `is_plain`. Its columns are matched
     with the names that the fields are `among`, if those are given.
     """
-    wanted, categories = list(encoding.fields), _categories(encoding)
+    wanted, categories = list(schema.fields), _categories(schema)
     if not isinstance(rows, TableFile):
         with located("within"):
-            if is_plain(encoding):
+            if is_plain(schema):
                 return as_table(rows, wanted, only=wanted)
             cells = raw_cells(rows, wanted, wanted, categories)
-            return encoding.table(cells, len(cells[wanted[0]]))
-    if is_plain(encoding):
+            return schema.table(cells, len(cells[wanted[0]]))
+    if is_plain(schema):
         return rows.table(among or wanted).select(wanted)
     unread = [name for name in among if name not in wanted]
     cells = rows.raw_cells(among or wanted, [*categories, *unread])
     with located(rows.path):
-        return encoding.table({name: cells[name] for name in wanted}, len(rows.lines))
+        return schema.table({name: cells[name] for name in wanted}, len(rows.lines))
 
 
-def sample_bounds(encoding: Encoding, sample: Table, source: str) -> Bounds:
+def sample_bounds(schema: Schema, sample: Table, source: str) -> Bounds:
     """The categories that the sample has, its ranges, and empty cells where it has some."""
-    ranges = dict(bounds_of_sample(encoding.inputs, sample, source).ranges)
-    for name, field in encoding.fields.items():
+    ranges = dict(bounds_of_sample(schema.inputs, sample, source).ranges)
+    for name, field in schema.fields.items():
         column = sample.columns[name]
-        if name in encoding.marks:
-            column = column[~sample.columns[encoding.marks[name]]]
+        if name in schema.marks:
+            column = column[~sample.columns[schema.marks[name]]]
         if not len(column):
             del ranges[name]
         elif field.categories:
             ranges[name] = _positions(field, [field.categories[k] for k in set(column.tolist())])
         else:
             ranges[name] = Range(exact(column.min()), exact(column.max()))
-    in_order = {each.name: ranges[each.name] for each in encoding.inputs if each.name in ranges}
-    return Bounds(in_order, source, sample, encoding.marks)
+    in_order = {each.name: ranges[each.name] for each in schema.inputs if each.name in ranges}
+    return Bounds(in_order, source, sample, schema.marks)
 
 
-def given_bounds(encoding: Encoding, given: Mapping[str, Any], source: str) -> Bounds:
+def given_bounds(schema: Schema, given: Mapping[str, Any], source: str) -> Bounds:
     """From the ends of some inputs' ranges; or, for a field of categories, a list of those."""
     if not all(isinstance(name, str) for name in given):
         raise InvalidInput("ranges go by the names of inputs")
-    names = [each.name for each in encoding.inputs]
+    names = [each.name for each in schema.inputs]
     spelled = (names[position] for position in column_positions(names, given))
     pairs, sets = dict(zip(spelled, given.values(), strict=True)), {}
-    for name, field in _categories(encoding).items():
+    for name, field in _categories(schema).items():
         if name in pairs:
             listed = pairs.pop(name)
             with located(f"the range of {name!r}"):
                 if not isinstance(listed, list | tuple | set) or not listed:
                     raise InvalidInput(f"expected categories, as in [{field.categories[0]!r}]")
                 sets[name] = _positions(field, [known_category(field, each) for each in listed])
-    ranges = {**bounds_of_pairs(encoding.inputs, pairs, source).ranges, **sets}
-    return Bounds(ranges, source, marks=encoding.marks)
+    ranges = {**bounds_of_pairs(schema.inputs, pairs, source).ranges, **sets}
+    return Bounds(ranges, source, marks=schema.marks)
 
 
-def bounds_json(bounds: Bounds, encoding: Encoding) -> dict[str, list[Any]]:
+def bounds_json(bounds: Bounds, schema: Schema) -> dict[str, list[Any]]:
     """What `given_bounds` reads. Those that have no source follow from the model alone."""
-    categories = _categories(encoding)
+    categories = _categories(schema)
     return {
         name: categories_in(allowed, categories[name])
         if name in categories
@@ -120,7 +120,7 @@ def _positions(field: Field, categories: Collection[str]) -> Range:
 
 
 def taken_by(
-    bounds: Bounds, encoding: Encoding, read: Iterable[Field], denominators: Iterable[str]
+    bounds: Bounds, schema: Schema, read: Iterable[Field], denominators: Iterable[str]
 ) -> Bounds:
     """The bounds, narrowed to real categories, and to the rows that a model takes.
 
@@ -128,33 +128,33 @@ def taken_by(
     right only for a denominator above 0. So that is its bound, unless it was given a lower one.
     """
     own, ranges = {field.name: field for field in read}, dict(bounds.ranges)
-    for name, field in _categories(encoding).items():
+    for name, field in _categories(schema).items():
         known = own.get(name, field).categories
         ranges[name] = _positions(field, {*categories_in(bounds.of(name), field)} & {*known})
-    for name, mark in encoding.marks.items():
+    for name, mark in schema.marks.items():
         if name in own and not own[name].may_be_empty:
             ranges[mark] = _NEVER_EMPTY if 0 in bounds.of(mark) else _NO_VALUE
     for name in denominators:
         allowed = bounds.of(name)
         if allowed.low is None and (allowed.high is None or allowed.high > 0):
             ranges[name] = Range(Fraction(0), allowed.high, excludes_low=True)
-    return replace(bounds, ranges=ranges, marks=encoding.marks)
+    return replace(bounds, ranges=ranges, marks=schema.marks)
 
 
 def refused_cells(
-    bounds: Bounds, encoding: Encoding, read: Iterable[Field]
+    bounds: Bounds, schema: Schema, read: Iterable[Field]
 ) -> Iterator[tuple[str, str | None]]:
     """Each category or empty cell within the bounds that the fields which a model `read`s lack."""
     for own in read:
-        name, mark = own.name, encoding.marks.get(own.name)
+        name, mark = own.name, schema.marks.get(own.name)
         if mark is None or 0 in bounds.of(mark):
-            allowed = categories_in(bounds.of(name), encoding.fields[name])
+            allowed = categories_in(bounds.of(name), schema.fields[name])
             yield from ((name, each) for each in allowed if each not in own.categories)
         if mark is not None and not own.may_be_empty and 1 in bounds.of(mark):
             yield name, None
 
 
-def restated(bounds: Bounds, old: Encoding, new: Encoding) -> Bounds:
+def restated(bounds: Bounds, old: Schema, new: Schema) -> Bounds:
     """The bounds on the inputs of `old`, for those of `new`, which has the same names and types."""
     ranges = {}
     for name, field in old.fields.items():
@@ -176,15 +176,15 @@ def positive_texts(bounds: Bounds) -> list[str]:
     return [f"{name_text(x)} > 0" for x, allowed in bounds.ranges.items() if allowed.excludes_low]
 
 
-def bounds_texts(bounds: Bounds, encoding: Encoding) -> Iterator[str]:
+def bounds_texts(bounds: Bounds, schema: Schema) -> Iterator[str]:
     """Such as `18 <= age <= 95`, `sex in {F, M}` and `pao2 is not empty`."""
-    marked = {mark: name for name, mark in encoding.marks.items()}
+    marked = {mark: name for name, mark in schema.marks.items()}
     for name, allowed in bounds.ranges.items():
         if name in marked:
             if not (0 in allowed and 1 in allowed):
                 yield f"{name_text(marked[name])} is {'' if 1 in allowed else 'not '}empty"
             continue
-        field, mark = encoding.fields[name], encoding.marks.get(name)
+        field, mark = schema.fields[name], schema.marks.get(name)
         is_of_numbers = not field.categories
         text = (
             allowed.text(name) if is_of_numbers else among_text(name, categories_in(allowed, field))

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from npn.data.numbers import number_text
-from npn.model.conditions import Outcome
-from npn.model.rule.rule import label_of
+from npn.model.conditions import Outcome, label_of
 from npn.model.rule.words import word
 from npn.model.schema import Cell
 from npn.model.text import caption_text, name_text

@@ -6,14 +6,28 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
 
 from npn.errors import InvalidInput
-from npn.model.conditions import Compare, Condition, Count, Elementary, Field, Outcome, parts_of
+from npn.model.conditions import (
+    Compare,
+    Condition,
+    Elementary,
+    Field,
+    Outcome,
+    label_of,
+    parts_of,
+)
 from npn.model.network.network import Network, signals, used_inputs, used_units
-from npn.model.rule.rule import Rule, class_condition, is_truth, label_of, outcomes_of, used_fields
-from npn.model.schema import Encoding
-from npn.model.units import Input, Unit, unit_names
+from npn.model.rule.rule import (
+    Rule,
+    class_condition,
+    condition_network,
+    is_truth,
+    outcomes_of,
+    used_fields,
+)
+from npn.model.schema import Schema, plain_fields
+from npn.model.units import Unit, unit_names
 
 Point = Mapping[str, Fraction]
 
@@ -30,8 +44,8 @@ class Classifier:
     fields: tuple[Field, ...]
 
     @cached_property
-    def encoding(self) -> Encoding:
-        return Encoding(self.fields)
+    def schema(self) -> Schema:
+        return Schema(self.fields)
 
     @cached_property
     def is_truth(self) -> bool:
@@ -47,8 +61,10 @@ class Classifier:
         """For each class, the network that gives 1 on its rows."""
         if isinstance(self.model, Rule):
             conditions = {each: class_condition(self.model, each) for each in self.outcomes}
-            return {each: self.encoding.network(conditions[each]) for each in self.outcomes}
-        inputs, units, output = self.encoding.inputs, used_units(self.model), self.model.output
+            return {
+                each: condition_network(self.fields, conditions[each]) for each in self.outcomes
+            }
+        inputs, units, output = self.schema.inputs, used_units(self.model), self.model.output
         negation = next(unit_names([*(x.name for x in inputs), *(x.name for x in units)]))
         return {
             False: Network(inputs, [*units, Unit(negation, {output: -1}, 0)], negation),
@@ -65,7 +81,7 @@ class Classifier:
         return next((each for each in others if self.gives(each, point)), last)
 
     def holds(self, condition: Condition, point: Point) -> bool:
-        network = self.encoding.network(condition)
+        network = condition_network(self.fields, condition)
         return signals(network, point)[network.output] == 1
 
 
@@ -76,10 +92,6 @@ def classifier(model: Network | Rule) -> Classifier:
 
 def fields_of(model: Network | Rule) -> tuple[Field, ...]:
     return model.fields if isinstance(model, Rule) else plain_fields(model.inputs)
-
-
-def plain_fields(inputs: Iterable[Input]) -> tuple[Field, ...]:
-    return tuple(Field(each.name, each.type) for each in inputs)
 
 
 def fields_read(model: Network | Rule) -> tuple[Field, ...]:
@@ -119,18 +131,6 @@ def denominators(model: Network | Rule) -> list[str]:
 def has_classes(model: object) -> bool:
     """Whether it is a rule, and not one for a truth."""
     return isinstance(model, Rule) and not is_truth(model)
-
-
-def tiers_of(model: Network | Rule) -> list[Outcome] | None:
-    """The classes from the highest score down, if they are tiers of one score."""
-    if not isinstance(model, Rule) or not len(outcomes_of(model)) == len(model.cases) + 1 > 2:
-        return None
-    for (higher, _), (lower, _) in pairwise(model.cases):
-        if not (isinstance(higher, Count) and isinstance(lower, Count)):
-            return None
-        if higher.terms != lower.terms or higher.least <= lower.least:
-            return None
-    return outcomes_of(model)
 
 
 def with_signal(model: Network | Rule, signal: str | None) -> Network | Rule:

@@ -53,8 +53,7 @@ class Compare:
     relation: Relation
     bound: Fraction
     per: str | None = None
-    """For a ratio, its denominator. The sum is then compared with the bound times that cell, which
-    is the same as dividing wherever the cell is above 0."""
+    """For a ratio, its denominator. Where that cell is 0, the sum is compared with 0."""
 
 
 @dataclass(frozen=True)
@@ -187,3 +186,8 @@ def size_of(*conditions: Condition) -> int:
             size += 1
         waiting += children(condition)
     return size
+
+
+def label_of(outcome: Outcome) -> int | float | str:
+    """0 or 1 for a truth, and else the class as the oracle gave it."""
+    return int(outcome) if isinstance(outcome, bool) else outcome

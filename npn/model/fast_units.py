@@ -99,6 +99,14 @@ def signal_columns(units: Iterable[FastUnit], table: Table) -> dict[str, Column]
     return signals
 
 
+def first_that_holds(bits: Sequence[Column], height: int) -> Indices:
+    """For each row, the position of the first column that is 1; or their number, if none is."""
+    positions = np.full(height, len(bits), np.intp)
+    for position in reversed(range(len(bits))):
+        positions[bits[position] != 0] = position
+    return positions
+
+
 def as_floats(columns: Sequence[Column], height: int) -> Floats:
     """The nearest doubles. The first axis runs over the columns."""
     values = np.empty((len(columns), height))

@@ -14,7 +14,8 @@ from npn.data.numbers import exact, number_text
 from npn.data.table import Bits, Column, Table, observed_type
 from npn.deadline import check_time
 from npn.errors import InvalidInput
-from npn.model.fast_units import FastUnit, signal_columns
+from npn.model.fast_units import FastUnit, first_that_holds, signal_columns
+from npn.model.scores import FirstThatHolds
 from npn.model.units import Input
 
 Cells = Mapping[str, Column]
@@ -26,16 +27,18 @@ def columns_with_fractions(inputs: Iterable[Input], table: Table) -> list[str]:
     return [name for name in whole if observed_type(table.columns[name]) == "real"]
 
 
-def refuse_guesses(units: Sequence[FastUnit], output: str, table: Table, names: list[str]) -> None:
-    """Name the first cell, in the columns with these `names`, whose fraction decides the output."""
+def refuse_guesses(
+    units: Sequence[FastUnit], read_out: FirstThatHolds, table: Table, names: list[str]
+) -> None:
+    """Name the first cell, in the columns with these `names`, whose fraction decides the class."""
     low = {**table.columns, **{name: table.columns[name] // 1 for name in names}}
     high = {**table.columns, **{name: -(-table.columns[name] // 1) for name in names}}
-    for row in np.flatnonzero(_may_vary(units, output, low, high, table.height)):
+    for row in np.flatnonzero(_may_vary(units, read_out, low, high, table.height)):
         own, below, above = (
             {name: column[row : row + 1] for name, column in cells.items()}
             for cells in (table.columns, low, high)
         )
-        if name := _deciding_cell(units, output, own, below, above):
+        if name := _deciding_cell(units, read_out, own, below, above):
             value, down, up = (number_text(exact(x[name][0])) for x in (own, below, above))
             raise InvalidInput(
                 f"row {row + 1}, column {name!r}: the label of {value} would be a guess, since "
@@ -45,18 +48,19 @@ def refuse_guesses(units: Sequence[FastUnit], output: str, table: Table, names: 
 
 
 def _deciding_cell(
-    units: Sequence[FastUnit], output: str, row: Cells, low: Cells, high: Cells
+    units: Sequence[FastUnit], read_out: FirstThatHolds, row: Cells, low: Cells, high: Cells
 ) -> str | None:
-    """Round one cell after another, both ways, until one rounding changes the row's output."""
+    """Round one cell after another, both ways, until one rounding changes the row's class."""
 
-    def label(cells: Cells) -> bool:
-        return bool(signal_columns(units, Table(dict(cells), 1))[output][0])
+    def label(cells: Cells) -> object:
+        signals = signal_columns(units, Table(dict(cells), 1))
+        return read_out.classes[first_that_holds([signals[x] for x in read_out.signals], 1)[0]]
 
     own, waiting = label(row), [(row, low, high)]
     while waiting:
         check_time()
         row, low, high = waiting.pop()
-        if not _may_vary(units, output, low, high, 1)[0]:
+        if not _may_vary(units, read_out, low, high, 1)[0]:
             continue
         name = next(name for name in row if low[name][0] != high[name][0])
         for end in (low[name], high[name]):
@@ -66,8 +70,10 @@ def _deciding_cell(
     return None
 
 
-def _may_vary(units: Sequence[FastUnit], output: str, low: Cells, high: Cells, height: int) -> Bits:
-    """False for each row whose output is surely the same for all cells from `low` to `high`."""
+def _may_vary(
+    units: Sequence[FastUnit], read_out: FirstThatHolds, low: Cells, high: Cells, height: int
+) -> Bits:
+    """False for each row whose class is surely the same for all cells from `low` to `high`."""
     low, high = dict(low), dict(high)
     for each in units:
         weights = each.unit.weights.items()
@@ -75,4 +81,5 @@ def _may_vary(units: Sequence[FastUnit], output: str, low: Cells, high: Cells, h
         most = {source: (high if weight > 0 else low)[source] for source, weight in weights}
         low[each.unit.name] = each.fires(least, height)
         high[each.unit.name] = each.fires(most, height)
-    return np.asarray(low[output] != high[output])
+    first, last = (first_that_holds([x[s] for s in read_out.signals], height) for x in (high, low))
+    return np.asarray(first != last)

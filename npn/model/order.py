@@ -6,9 +6,8 @@ import csv
 from collections.abc import Sequence
 
 from npn.errors import InvalidInput
-from npn.model.classifier import tiers_of
-from npn.model.conditions import Outcome
-from npn.model.rule.rule import Rule, label_of, outcomes_of
+from npn.model.conditions import Outcome, label_of
+from npn.model.rule.rule import Rule, outcomes_of
 
 
 def are_numbers(outcomes: Sequence[Outcome]) -> bool:
@@ -23,9 +22,7 @@ def class_order(rule: Rule, listed: str | None) -> list[Outcome] | None:
         if given not in (None, sorted(outcomes)):
             raise InvalidInput("the classes are numbers, which have their own order; leave it out")
         return sorted(outcomes)
-    # The search that recovers a rule puts its cases in whatever order is shortest.
-    tiers = tiers_of(rule) if rule.origin is None else None
-    return given or (tiers and tiers[::-1])
+    return given or list(rule._model.order or ()) or None
 
 
 def _listed_classes(outcomes: Sequence[Outcome], listed: str) -> list[Outcome]:

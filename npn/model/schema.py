@@ -1,4 +1,4 @@
-"""Conditions as networks, so that one evaluator and one z3 encoding serve rules too.
+"""The numbers that stand for a row, so that threshold units can read categories and empty cells.
 
 A field is an input of its name. That of a category is an integer, the category's position; one
 below or above all positions stands for the first or the last. A field that may be empty has a
@@ -8,7 +8,7 @@ inputs stands for a row.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 from typing import Any, TypeAlias
@@ -16,33 +16,22 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.containers import as_table, raw_cells
 from npn.data.raw import filled, gaps_in
 from npn.data.table import Bits, Column, Table, exact_column, first_true, unused_name
 from npn.errors import InvalidInput
-from npn.model.conditions import (
-    Compare,
-    Condition,
-    Count,
-    Field,
-    Flag,
-    IsEmpty,
-    Not,
-    OneOf,
-    Switch,
-    all_of,
-    any_of,
-    columns_of,
-)
-from npn.model.network.network import Network, check_bits
+from npn.model.conditions import Compare, Elementary, Field, Flag, IsEmpty, OneOf, columns_of
 from npn.model.units import Input, Unit, unit_names
 
 Cell: TypeAlias = Fraction | str | None
 """A number, a category, or nothing."""
 
+Weights: TypeAlias = Sequence[tuple[str, Fraction | int]]
+
 _LISTED_CATEGORIES = 12
 
 
-class Encoding:
+class Schema:
     """The inputs that stand for some fields, and the ways to them and back."""
 
     def __init__(self, fields: Iterable[Field]) -> None:
@@ -57,16 +46,56 @@ class Encoding:
                 inputs.append(Input(self.marks[name], "boolean"))
         self.inputs = tuple(inputs)
 
-    def network(self, condition: Condition) -> Network:
-        """The network over all the inputs that gives 1 just where the condition holds."""
-        units, (output,) = self.units([condition])
-        return Network(self.inputs, units, output)
+    @property
+    def is_plain(self) -> bool:
+        """Whether each cell is a number."""
+        return not self.marks and not self.with_categories
 
-    def units(self, conditions: Iterable[Condition]) -> tuple[list[Unit], list[str]]:
-        """The units for several conditions at once, and the signal of each condition."""
-        wiring = _Wiring(self)
-        signals = [wiring.signal(condition) for condition in conditions]
-        return wiring.units, signals
+    @property
+    def with_categories(self) -> dict[str, Field]:
+        return {name: field for name, field in self.fields.items() if field.categories}
+
+    def select(self, names: Collection[str]) -> Schema:
+        """That of the fields with these names. Their marks keep the names that they have here."""
+        chosen = Schema(())
+        chosen.fields = {name: field for name, field in self.fields.items() if name in names}
+        chosen.marks = {name: mark for name, mark in self.marks.items() if name in names}
+        kept = {*chosen.fields, *chosen.marks.values()}
+        chosen.inputs = tuple(each for each in self.inputs if each.name in kept)
+        return chosen
+
+    def units(self, tests: Mapping[str, Elementary], taken: Iterable[str] = ()) -> list[Unit]:
+        """Units over the inputs, among them one of each test's name that fires where it holds."""
+        wiring = _Wiring(self, unit_names([*(x.name for x in self.inputs), *tests, *taken]))
+        for name, test in tests.items():
+            wiring.add(test)
+            last = wiring.units.pop()
+            wiring.units.append(Unit(name, last.weights, last.threshold))
+        return wiring.units
+
+    def table_of(self, rows: Any, among: Sequence[str]) -> Table:
+        """The inputs, from a frame, or from an array whose columns have the names `among`."""
+        are_dicts = isinstance(rows, list) and any(isinstance(x, Mapping) for x in rows[:1])
+        if are_dicts or not self.is_plain:
+            return self.table(raw_cells(rows, among, self.fields, self.with_categories), len(rows))
+        table = as_table(rows, among, only=list(self.fields))
+        for each in self.inputs:
+            if each.type == "boolean":
+                check_bits(each.name, table.columns[each.name])
+        return table
+
+    def zeros_in(self, table: Table, denominators: Iterable[str]) -> list[str]:
+        """A warning for each of the denominators that is 0 on some row."""
+        doubts = []
+        for name in denominators:
+            is_empty = table.columns[self.marks[name]] if name in self.marks else False
+            row = first_true((table.columns[name] == 0) & np.logical_not(is_empty))
+            if row is not None:
+                doubts.append(
+                    f"row {row + 1}, column {name!r}: a denominator is 0, so the ratio is "
+                    "multiplied out, and the class may not be what its author meant"
+                )
+        return doubts
 
     def table(self, cells: Mapping[str, NDArray[Any]], height: int) -> Table:
         """The inputs of those fields that `cells` has a column for.
@@ -101,52 +130,48 @@ class Encoding:
 
 
 class _Wiring:
-    """The units so far. A condition that stands twice has one unit."""
+    """The units so far. Each method adds some, and returns the name of the last."""
 
-    def __init__(self, encoding: Encoding) -> None:
-        self._encoding = encoding
-        self._names = unit_names([each.name for each in encoding.inputs])
-        self._signals: dict[Condition, str] = {}
+    def __init__(self, schema: Schema, names: Iterator[str]) -> None:
+        self._schema, self._names = schema, names
         self.units: list[Unit] = []
 
-    def signal(self, condition: Condition) -> str:
-        """The name of a unit or a boolean input that is 1 just where the condition holds."""
-        if condition not in self._signals:
-            self._signals[condition] = self._new_signal(condition)
-        return self._signals[condition]
-
-    def _new_signal(self, condition: Condition) -> str:
-        marks = self._encoding.marks
-        match condition:
-            case Not(inner):
-                return self._unit([(self.signal(inner), -1)], 0)
-            case Count(terms, least):
-                return self._unit([(self.signal(term), points) for points, term in terms], least)
-            case Switch(when, then, otherwise):
-                return self.signal(any_of(all_of(when, then), all_of(Not(when), otherwise)))
+    def add(self, test: Elementary) -> str:
+        marks = self._schema.marks
+        match test:
             case IsEmpty(column):
-                return marks[column] if column in marks else self._unit([], 1)
+                return self._unit([(marks[column], 1)] if column in marks else [], 1)
             case Flag(column):
-                holds = column
+                holds = column if column in marks else self._unit([(column, 1)], 1)
             case OneOf():
-                holds = self._one_of(condition)
-            case Compare():
-                holds = self._compare(condition)
-        empty = [(marks[name], -1) for name in columns_of(condition) if name in marks]
+                holds = self._one_of(test)
+            case Compare(weights, relation, bound, None):
+                holds = self._compare(weights, relation, bound)
+            case Compare(weights, relation, bound, str(per)):
+                holds = self._ratio([*weights, (per, -bound)], relation, per)
+        empty = [(marks[name], -1) for name in columns_of(test) if name in marks]
         return self._unit([(holds, 1), *empty], 1) if empty else holds
 
-    def _compare(self, compare: Compare) -> str:
-        weights, bound = list(compare.weights), compare.bound
-        if compare.per is not None:
-            weights, bound = [*weights, (compare.per, -bound)], Fraction(0)
+    def _compare(self, weights: Weights, relation: str, bound: Fraction | int) -> str:
         # No unit is strict, so `>` is the negation of `<=`, and `<` that of `>=`.
-        sign = 1 if compare.relation in (">=", "<") else -1
+        sign = 1 if relation in (">=", "<") else -1
         reaches = self._unit([(name, sign * weight) for name, weight in weights], sign * bound)
-        return reaches if "=" in compare.relation else self._unit([(reaches, -1)], 0)
+        return reaches if "=" in relation else self._unit([(reaches, -1)], 0)
+
+    def _ratio(self, multiplied_out: Weights, relation: str, denominator: str) -> str:
+        """To multiply by a denominator below 0 turns the comparison round."""
+        is_usual = self._unit([(denominator, 1)], 0)
+        usual = self._compare(multiplied_out, relation, 0)
+        turned = self._compare([(name, -weight) for name, weight in multiplied_out], relation, 0)
+        ways = (
+            self._unit([(usual, 1), (is_usual, 1)], 2),
+            self._unit([(turned, 1), (is_usual, -1)], 1),
+        )
+        return self._unit([(way, 1) for way in ways], 1)
 
     def _one_of(self, one_of: OneOf) -> str:
         """A step up where each run of its categories starts, and a step down after it."""
-        categories = self._encoding.fields[one_of.column].categories
+        categories = self._schema.fields[one_of.column].categories
         steps, start, threshold = [], 0, 1
         for is_in, run in groupby(each in one_of.categories for each in categories):
             if start:
@@ -156,12 +181,26 @@ class _Wiring:
             start += len(list(run))
         return self._unit(steps, threshold)
 
-    def _unit(self, terms: Sequence[tuple[str, Fraction | int]], threshold: Fraction | int) -> str:
+    def _unit(self, terms: Weights, threshold: Fraction | int) -> str:
         weights: dict[str, Fraction | int] = {}
         for source, weight in terms:
             weights[source] = weights.get(source, 0) + weight
         self.units.append(Unit(next(self._names), weights, threshold))
         return self.units[-1].name
+
+
+def plain_fields(inputs: Iterable[Input]) -> tuple[Field, ...]:
+    return tuple(Field(each.name, each.type) for each in inputs)
+
+
+def check_bits(name: str, column: Column) -> None:
+    if column.dtype == np.bool_:
+        return
+    row = first_true(column != column.astype(np.bool_))
+    if row is not None:
+        raise InvalidInput(
+            f"row {row + 1}, column {name!r}: the input is boolean, but its value is {column[row]}"
+        )
 
 
 def _numbers(cells: NDArray[Any], is_empty: Bits, field: Field) -> Column:

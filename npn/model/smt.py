@@ -80,6 +80,12 @@ class Session:
     def truth(self, value: bool) -> Any:
         return z3.BoolVal(value, self.context)
 
+    def all_of(self, formulas: Sequence[Any]) -> Any:
+        return self._at_least([(each, 1) for each in formulas], len(formulas))
+
+    def any_of(self, formulas: Sequence[Any]) -> Any:
+        return self._at_least([(each, 1) for each in formulas], 1)
+
     def require(self, *formulas: Any) -> None:
         self.solver.add(*formulas)
 

@@ -1,12 +1,18 @@
-"""A network or a rule as the JSON object of its file, and back, with its origin."""
+"""Networks and rules are how people write a model. Only here are the two told apart."""
 
 from __future__ import annotations
 
 from typing import Any
 
+from npn.model.model import Model
 from npn.model.network.document import is_rule_document
 from npn.model.network.network import Network, network_document, network_from
 from npn.model.rule.rule import Rule, rule_document, rule_from
+
+
+def model_of(written: Network | Rule) -> Model:
+    """The model to which it lowers."""
+    return written._model
 
 
 def model_document(model: Network | Rule) -> dict[str, Any]:

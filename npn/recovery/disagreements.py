@@ -10,9 +10,9 @@ import numpy as np
 
 from npn.data.codes import WideRows
 from npn.data.table import Bits, Indices, Table, simple_name
-from npn.model.conditions import Outcome
+from npn.model.conditions import Outcome, label_of
 from npn.model.network.network import Network
-from npn.model.rule.rule import Rule, label_of
+from npn.model.rule.rule import Rule
 from npn.oracles.choice import model_oracle
 from npn.oracles.classes import Classes
 from npn.recovery.questioning import Questioned

@@ -90,7 +90,7 @@ def equality_question(
     model: Given, other: Given, kept: Mapping[str, Any], taken: Collection[str] = ()
 ) -> Question:
     with located(f"{model.name} and {other.name}"):
-        check_same_types(*(types_of(each.encoding.fields.values()) for each in (model, other)))
+        check_same_types(*(types_of(each.schema.fields.values()) for each in (model, other)))
     _check_takes(other, model, model.bounds)
     if not model.bounds.source:
         _check_takes(model, other, other.bounds)
@@ -107,7 +107,7 @@ def equality_question(
 
 def _check_takes(model: Given, owner: Given, bounds: Bounds) -> None:
     """A proof for the rows that both take would pass for one that they are the same."""
-    if cells := model.refuses(owner.encoding, bounds):
+    if cells := model.refuses(owner.schema, bounds):
         raise InvalidInput(
             f"{owner.name} takes rows where {having_text(*cells[0])}, and {model.name} does not; "
             "`npn diff` compares the other rows, and --within keeps to those of a sample"

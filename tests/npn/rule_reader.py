@@ -148,7 +148,10 @@ class Reader:
             if None in cells.values():
                 return False
             totals = [sum(k * Fraction(cells[name]) for k, name in side) for side in sides]
-            totals[1] *= Fraction(cells[per])
+            if cells[per]:
+                totals[0] /= Fraction(cells[per])
+            else:
+                totals[1] = 0
             return all(each(*totals[k : k + 2]) for k, each in enumerate(relations))
 
         return holds

@@ -19,7 +19,7 @@ from npn.model.classifier import classifier
 from npn.model.conditions import Field
 from npn.model.network.tidy import renamed
 from npn.model.ranges import Bounds, Range, bounds_of_sample
-from npn.model.schema import Encoding
+from npn.model.schema import Schema
 from tests.npn.explained import every_row, labels_of, random_inputs, random_network
 from tests.support import EXAMPLES, network, run_npn, write
 from tests.targets import balanced
@@ -61,7 +61,7 @@ def test_regions_are_exact_and_as_large_as_can_be(seed):
             rest = tuple(each for each in region.conditions if each != condition)
             step = (
                 Fraction(1, 2)
-                if "real" in {found.encoding.fields[x].type for x, _ in condition.terms}
+                if "real" in {found.schema.fields[x].type for x, _ in condition.terms}
                 else 1
             )
             looser = replace(condition, bound=condition.bound - step)
@@ -201,7 +201,7 @@ def test_conditions_read_as_they_mean():
         at_least({"a b": 3, "y": -6}, Fraction(1), types),
     ]
     texts = ["y > 1/3", '6*y - 3*"a b" <= -1', "n <= 3", "on = 0"]
-    assert condition_texts(conditions, Encoding(Field(*each) for each in types.items())) == texts
+    assert condition_texts(conditions, Schema(Field(*each) for each in types.items())) == texts
 
 
 def test_constants_differ_everywhere():

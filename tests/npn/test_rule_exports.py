@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import npn
 from npn.model.conditions import Compare, Field, Flag, Not, OneOf, all_of, any_of, at_least, cut
-from npn.model.rule.rule import Rule, encoding_of, is_truth, load_rule, outcomes_of
+from npn.model.rule.rule import Rule, is_truth, load_rule, outcomes_of, schema_of
 from npn_proofs.strategies import networks, samples
 from tests.npn.random_rules import classes, random_rows, random_rule
 from tests.support import DATA, cube, network, run_npn
@@ -48,7 +48,7 @@ def by_python(rule, rows, folder):
 
 def by_z3(rule, rows, folder):
     npn.export(rule, folder / "rule.smt2")
-    text, encoding = (folder / "rule.smt2").read_text(), encoding_of(rule)
+    text, encoding = (folder / "rule.smt2").read_text(), schema_of(rule)
     declared = [line[15:-1].rpartition(" ") for line in text.split("\n") if "(declare" in line[:8]]
     cells = dict(zip(rule.names, np.array(rows, object).T, strict=True))
     table = encoding.table(cells, len(rows)).select(each.name for each in encoding.inputs)

@@ -11,7 +11,7 @@ import pytest
 
 import npn
 from npn.model.conditions import Field, Flag, IsEmpty, OneOf, all_of, cut
-from npn.model.rule.rule import Rule, class_network, encoding_of, load_rule, outcomes_of
+from npn.model.rule.rule import Rule, class_network, load_rule, outcomes_of, schema_of
 from tests.npn.random_rules import classes, random_rows, random_rule
 from tests.support import DATA, write
 
@@ -43,7 +43,7 @@ def test_every_point_of_the_inputs_is_a_row_and_has_its_class():
     random = Random(1)
     for _ in range(40):
         rule = random_rule(random)
-        encoding = encoding_of(rule)
+        encoding = schema_of(rule)
         values = {"boolean": [0, 1], "integer": range(-2, 7), "real": [-1, 0.5, 2]}
         points = [[random.choice(values[each.type]) for each in encoding.inputs] for _ in range(20)]
         names = [each.name for each in encoding.inputs]

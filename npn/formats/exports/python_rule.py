@@ -20,8 +20,9 @@ from npn.model.conditions import (
     columns_of,
     is_and,
     is_or,
+    label_of,
 )
-from npn.model.rule.rule import Rule, label_of, used_fields
+from npn.model.rule.rule import Rule, used_fields
 
 _MODULE = '''"""A decision rule, exported by npn. It needs nothing but Python, and is exact."""
 

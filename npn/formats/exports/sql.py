@@ -26,11 +26,12 @@ from npn.model.conditions import (
     columns_of,
     is_and,
     is_or,
+    label_of,
 )
 from npn.model.fast_units import nearest_float
 from npn.model.network.network import Network
 from npn.model.rule.plain import unfolded
-from npn.model.rule.rule import Rule, label_of
+from npn.model.rule.rule import Rule
 from npn.model.rule.words import as_cut, elementary_words
 
 _HEADER = """\

@@ -10,9 +10,10 @@ from npn.data.numbers import number_text, real_text
 from npn.formats.exports.smtlib_names import is_free_symbol
 from npn.model.network.network import Network, used_inputs, used_units
 from npn.model.rule.picture import phrase_nodes
-from npn.model.rule.rule import Rule, encoding_of, is_truth, outcomes_of, phrase_of
+from npn.model.rule.rule import Rule, is_truth, outcomes_of, phrase_of, schema_of
 from npn.model.text import caption_text
 from npn.model.units import Input, Unit, in_whole_numbers
+from npn.model.written import model_of
 
 _PYTHON = '''"""A threshold network, exported by npn. It needs nothing but Python, and is exact."""
 
@@ -65,10 +66,10 @@ def smtlib_text(network: Network) -> str:
 
 
 def smtlib_rule_text(rule: Rule) -> str:
-    """The rule's encoding. `output` is a Bool for a truth, and else the position of the class."""
-    encoding, outcomes = encoding_of(rule), outcomes_of(rule)
-    units, signals = encoding.units(condition for condition, _ in rule.cases)
-    lines, symbols = _smtlib_lines(encoding.inputs, units)
+    """The rule's schema. `output` is a Bool for a truth, and else the position of the class."""
+    schema, outcomes = schema_of(rule), outcomes_of(rule)
+    units, signals = model_of(rule).wiring, model_of(rule).read_out.signals
+    lines, symbols = _smtlib_lines(schema.inputs, units)
     for field in rule.fields:
         if field.categories:
             lines.append(f"; {symbols[field.name]} is a position in {json.dumps(field.categories)}")

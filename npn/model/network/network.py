@@ -16,16 +16,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.containers import as_table
 from npn.data.numbers import Number, exact
-from npn.data.table import Bits, Column, Table, first_true
+from npn.data.table import Bits, Table
 from npn.errors import InvalidInput
 from npn.files import FilePath, json_text, located, read_json, write_text
-from npn.model.fast_units import FastUnit, signal_columns
-from npn.model.gaps import columns_with_fractions, refuse_guesses
+from npn.model.model import Model
 from npn.model.network.document import from_document, to_document
 from npn.model.origin import Origin, origin_in
 from npn.model.picture import lay_out, svg_text
+from npn.model.schema import plain_fields
+from npn.model.scores import FirstThatHolds
 from npn.model.text import rules_text
 from npn.model.units import Input, Unit, check_wiring, constant_unit
 
@@ -103,14 +103,7 @@ class Network:
             InvalidInput: A column is missing, or a cell is no value of its input. Or the network
                 was learned on whole numbers, and a fraction lies at its cut-off.
         """
-        used = used_inputs(self)
-        table = as_table(rows, self.names, only=[each.name for each in used])
-        for each in used:
-            if each.type == "boolean":
-                check_bits(each.name, table.columns[each.name])
-        if self.origin is not None and (names := columns_with_fractions(used, table)):
-            check_gaps(self, table, names)
-        return evaluate(self, table).astype(np.int64)
+        return self._model.predict(rows)
 
     def project(self, fixed: Mapping[str, Number]) -> Network:
         """Fix some inputs.
@@ -187,17 +180,10 @@ class Network:
         return frozenset(names)
 
     @cached_property
-    def _fast_units(self) -> tuple[FastUnit, ...]:
-        return tuple(FastUnit(unit) for unit in used_units(self))
-
-
-def check_bits(name: str, column: Column) -> None:
-    if column.dtype == np.bool_:
-        return
-    row = first_true(column != column.astype(np.bool_))
-    if row is not None:
-        raise InvalidInput(
-            f"row {row + 1}, column {name!r}: the input is boolean, but its value is {column[row]}"
+    def _model(self) -> Model:
+        fields, read_out = plain_fields(self.inputs), FirstThatHolds((self.output,), (True, False))
+        return Model(
+            fields, {}, tuple(used_units(self)), read_out, origin=self.origin, written=self
         )
 
 
@@ -230,11 +216,6 @@ def network_from(document: object) -> Network:
     return Network(inputs, units, output, origin=origin)
 
 
-def check_gaps(network: Network, table: Table, names: list[str]) -> None:
-    """Refuse a row whose label hangs on a fraction in one of the columns with these `names`."""
-    refuse_guesses(network._fast_units, network.output, table, names)
-
-
 def used_inputs(network: Network) -> list[Input]:
     """The inputs that are wired to the output."""
     return [each for each in network.inputs if each.name in network._used_names]
@@ -247,7 +228,7 @@ def used_units(network: Network) -> list[Unit]:
 
 def evaluate(network: Network, table: Table) -> Bits:
     """`Network.predict` for a table that is known to have the right columns."""
-    return np.asarray(signal_columns(network._fast_units, table)[network.output] != 0)
+    return np.asarray(network._model.evaluator.signals(table)[network.output] != 0)
 
 
 def signals(network: Network, point: Mapping[str, Fraction | int]) -> dict[str, Fraction | int]:

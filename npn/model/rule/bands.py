@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from npn.model.conditions import Compare, Condition, Field, Flag, IsEmpty, OneOf, parts_of
-from npn.model.network.network import evaluate
+from npn.model.lowering import truth_model
 from npn.model.rule.words import Cut, elementary_words, range_words, word
-from npn.model.schema import Cell, Encoding
+from npn.model.schema import Cell, Schema
 
 Terms = Sequence[tuple[int, Condition]]
 
@@ -103,9 +103,9 @@ def _pieces(field: Field, cut_offs: Sequence[Fraction]) -> list[_Piece]:
 
 
 def _points(field: Field, terms: Terms, cells: Sequence[Cell]) -> list[int]:
-    encoding = Encoding([field])
-    table = encoding.table({field.name: np.array(cells, object)}, len(cells))
+    schema = Schema([field])
+    table = schema.table({field.name: np.array(cells, object)}, len(cells))
     totals = np.zeros(len(cells), object)
     for points, term in terms:
-        totals[evaluate(encoding.network(term), table)] += points
+        totals[truth_model([field], term).evaluator.labels(table) == 1] += points
     return list(totals)

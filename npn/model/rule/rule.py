@@ -6,32 +6,30 @@ What the rest of the package needs of a rule, and users do not, is in the functi
 from __future__ import annotations
 
 import dataclasses
-import warnings
-from collections.abc import Mapping, Sized
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.containers import raw_cells
-from npn.data.table import Indices, Table, first_true
+from npn.data.table import Table
 from npn.files import FilePath, json_text, read_json, write_text
 from npn.model.conditions import (
-    Compare,
     Condition,
+    Count,
     Field,
     Not,
     Outcome,
     all_of,
     any_of,
     columns_of,
-    parts_of,
     size_of,
 )
-from npn.model.gaps import columns_with_fractions
-from npn.model.network.network import Network, check_gaps, evaluate
+from npn.model.lowering import Lowering, truth_model
+from npn.model.model import Model
+from npn.model.network.network import Network
 from npn.model.origin import Origin, origin_in
 from npn.model.picture import svg_text
 from npn.model.rule.checks import check_rule
@@ -39,7 +37,8 @@ from npn.model.rule.document import from_document, to_document
 from npn.model.rule.phrases import Phrase, rule_phrase
 from npn.model.rule.picture import phrase_layout
 from npn.model.rule.text import WIDTH, phrase_text
-from npn.model.schema import Encoding
+from npn.model.schema import Schema
+from npn.model.scores import FirstThatHolds
 
 
 @dataclass(frozen=True)
@@ -106,12 +105,7 @@ class Rule:
                 or is empty in a field that may not be. Or the rule was recovered on whole numbers,
                 and a fraction lies at its cut-off. The message names the row and the column.
         """
-        used = [field.name for field in used_fields(self)]
-        cells = raw_cells(rows, self.names, used, category_names(self))
-        table = encoded(self, cells, len(rows))
-        for doubt in ratio_doubts(self, table):
-            warnings.warn(doubt, stacklevel=2)
-        return labels_of(self, table)
+        return self._model.predict(rows)
 
     def save(self, path: FilePath) -> None:
         """Write an `npn-rule` file, which is JSON with exact numbers. `npn.load_rule` reads it.
@@ -132,12 +126,28 @@ class Rule:
         return svg_text(phrase_layout(phrase_of(self)))
 
     @cached_property
-    def _encoding(self) -> Encoding:
-        return Encoding(self.fields)
+    def _model(self) -> Model:
+        parts = Lowering(self.fields)
+        signals = tuple(parts.signal(condition) for condition, _ in self.cases)
+        read_out = FirstThatHolds(
+            signals, (*(outcome for _, outcome in self.cases), self.otherwise)
+        )
+        # The search that recovers a rule puts its cases in whatever order is shortest.
+        order = _tiers(self) if self.origin is None else None
+        units = tuple(parts.units)
+        return Model(self.fields, parts.tests, units, read_out, (), order, self.origin, self)
 
-    @cached_property
-    def _case_networks(self) -> tuple[Network, ...]:
-        return tuple(self._encoding.network(condition) for condition, _ in self.cases)
+
+def _tiers(rule: Rule) -> tuple[Outcome, ...] | None:
+    """The classes from the lowest score up, if they are tiers of one score."""
+    if not len(outcomes_of(rule)) == len(rule.cases) + 1 > 2:
+        return None
+    for (higher, _), (lower, _) in pairwise(rule.cases):
+        if not (isinstance(higher, Count) and isinstance(lower, Count)):
+            return None
+        if higher.terms != lower.terms or higher.least <= lower.least:
+            return None
+    return tuple(reversed(outcomes_of(rule)))
 
 
 def load_rule(path: FilePath) -> Rule:
@@ -167,8 +177,8 @@ def phrase_of(rule: Rule) -> Phrase:
     return rule_phrase(rule.fields, rule.cases, rule.otherwise)
 
 
-def encoding_of(rule: Rule) -> Encoding:
-    return rule._encoding
+def schema_of(rule: Rule) -> Schema:
+    return rule._model.schema
 
 
 def used_fields(rule: Rule) -> list[Field]:
@@ -192,11 +202,6 @@ def is_truth(rule: Rule) -> bool:
     return all(isinstance(outcome, bool) for outcome in outcomes_of(rule))
 
 
-def label_of(outcome: Outcome) -> int | float | str:
-    """0 or 1 for a truth, and else the class as the oracle gave it."""
-    return int(outcome) if isinstance(outcome, bool) else outcome
-
-
 def class_condition(rule: Rule, outcome: Outcome) -> Condition:
     """The condition that a row's class is this one."""
     ways: list[Condition] = []
@@ -212,43 +217,26 @@ def class_condition(rule: Rule, outcome: Outcome) -> Condition:
 
 
 def class_network(rule: Rule, outcome: Outcome) -> Network:
-    """The network over the inputs of `encoding_of(rule)` that gives 1 on the rows of this class."""
-    return rule._encoding.network(class_condition(rule, outcome))
+    """The network over the inputs of `schema_of(rule)` that gives 1 on the rows of this class."""
+    return condition_network(rule.fields, class_condition(rule, outcome))
+
+
+def condition_network(fields: Iterable[Field], condition: Condition) -> Network:
+    model = truth_model(fields, condition)
+    assert isinstance(model.read_out, FirstThatHolds)
+    return Network(model.schema.inputs, model.wiring, model.read_out.signals[0])
 
 
 def encoded(rule: Rule, cells: Mapping[str, NDArray[Any]], height: int) -> Table:
     """The inputs of the fields that the rule reads. Other columns are not looked at."""
     used = {field.name: cells[field.name] for field in used_fields(rule)}
-    return rule._encoding.table(used, height)
-
-
-def deciding_cases(rule: Rule, table: Table) -> Indices:
-    """For each `encoded` row, the first case that holds; or the number of cases, if none does."""
-    holds = [evaluate(network, table) for network in rule._case_networks]
-    return np.asarray(np.argmax([*holds, np.ones(table.height, np.bool_)], axis=0))
+    return rule._model.schema.table(used, height)
 
 
 def ratio_doubts(rule: Rule, table: Table) -> list[str]:
-    """A warning for each denominator that is not above 0 on some of the `encoded` rows."""
-    parts = (part for condition, _ in rule.cases for part in parts_of(condition))
-    doubts, marks = [], Encoding(rule.fields).marks
-    for name in dict.fromkeys(x.per for x in parts if isinstance(x, Compare) and x.per):
-        is_empty = table.columns[marks[name]] if name in marks else False
-        row = first_true((table.columns[name] <= 0) & np.logical_not(is_empty))
-        if row is not None:
-            doubts.append(
-                f"row {row + 1}, column {name!r}: a denominator is not above 0, so the ratio is "
-                "multiplied out, and the class may not be what dividing would give"
-            )
-    return doubts
+    return rule._model.schema.zeros_in(table, rule._model.denominators)
 
 
 def labels_of(rule: Rule, table: Table) -> NDArray[Any]:
     """`Rule.predict` for `encoded` rows."""
-    if rule.origin is not None and (names := columns_with_fractions(rule._encoding.inputs, table)):
-        for outcome in outcomes_of(rule):
-            check_gaps(class_network(rule, outcome), table, names)
-    labels = [label_of(outcome) for _, outcome in rule.cases] + [label_of(rule.otherwise)]
-    types = set(map(type, labels))
-    is_native = types in ({int}, {float}) and np.array(labels).tolist() == labels
-    return np.array(labels, None if is_native else object)[deciding_cases(rule, table)]
+    return rule._model.evaluator.labels(table, refuses_guesses=rule.origin is not None)

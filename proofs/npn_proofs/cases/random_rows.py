@@ -41,9 +41,7 @@ def real_row_instances(statement: Statement, seed: int) -> Iterator[Instance]:
     """Each row of each model's sample, in the place of each chosen row that has its columns."""
     drawer, random = _RandomRows(statement), Random(seed)
     for name, owner in drawer.slots.rows.items():
-        alike = [
-            model for model in statement.models if model.encoding.fields == owner.encoding.fields
-        ]
+        alike = [model for model in statement.models if model.schema.fields == owner.schema.fields]
         samples = {id(each.bounds.sample): each.bounds.sample for each in alike}
         for sample in (each for each in samples.values() if each is not None):
             for position in range(sample.height):

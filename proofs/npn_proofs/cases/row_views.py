@@ -43,7 +43,7 @@ class Labelled(NamedTuple):
     @property
     def own_cells(self) -> dict[str, Cell]:
         """With each category by its name, and `None` where it is empty."""
-        cells = self.model.encoding.cells(self.cells)
+        cells = self.model.schema.cells(self.cells)
         return {name: cells[name] for name in self.cells if name in cells}
 
 
@@ -75,7 +75,7 @@ def case_text(statement: Statement, case: Instance) -> str:
     """A table for the rows of each model, then the other choices, and where the rows come from."""
     labelled = labelled_rows(statement, case)
     chosen = [each for each in statement.choices if isinstance(each, RowSymbol)]
-    rows = {each.name: each.of.encoding.cells(case.choices[each.name]) for each in chosen}
+    rows = {each.name: each.of.schema.cells(case.choices[each.name]) for each in chosen}
     rows |= {each.name: each.own_cells for each in labelled}
     twins = _twins(rows, labelled)
     alike: dict[frozenset[str], dict[str, Mapping[str, Cell]]] = {}
@@ -171,7 +171,7 @@ def _condition_lines(
         bits = ["" if row is None else str(int(rule.holds(condition, row.cells))) for row in rows]
         flips = {"0", "1"} <= set(bits) and not isinstance(condition, Flag)
         if flips or not all(condition in each for each in of_each):
-            words = elementary_words(condition, rule.encoding.fields, holds=True)
+            words = elementary_words(condition, rule.schema.fields, holds=True)
             short = shorten(words, _LONGEST_RULE, placeholder=" ...")
             yield [short, *bits, "flips" if flips else "only in this model"]
 
@@ -194,7 +194,7 @@ def _origin(symbol: RowSymbol, cells: Cells) -> str:
     if bounds.sample is None:
         return ""
     position = nearest_rows(bounds.sample, cells, 1, by_equal_cells=True)[0]
-    own, real = map(symbol.of.encoding.cells, (cells, bounds.sample.row(position)))
+    own, real = map(symbol.of.schema.cells, (cells, bounds.sample.row(position)))
     changed = [name_text(x) for x in real if own[x] != real[x]]
     if len(changed) > max(len(own) // 2, 1):
         return ""

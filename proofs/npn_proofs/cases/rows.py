@@ -12,9 +12,9 @@ from npn.errors import InvalidInput
 from npn.files import fields, located
 from npn.model.bounds import known_category
 from npn.model.classifier import fields_of, has_classes
-from npn.model.conditions import Field
+from npn.model.conditions import Field, label_of
 from npn.model.network.network import Network
-from npn.model.rule.rule import Rule, label_of
+from npn.model.rule.rule import Rule
 from npn.model.schema import Cell
 from npn.model.written import model_document, model_from
 from npn_proofs.cases.instances import choice_values, plain, plain_choice
@@ -34,7 +34,7 @@ class Rows(Kind[Instance]):
     def to_json(self, case: Instance) -> dict[str, Any]:
         models = [self._model_json(model, case) for model in self.statement.models]
         choices = {
-            each.name: _cells_json(each.of.encoding.cells(case.choices[each.name]))
+            each.name: _cells_json(each.of.schema.cells(case.choices[each.name]))
             if isinstance(each, RowSymbol)
             else plain(case.choices[each.name])
             for each in self.statement.choices
@@ -91,7 +91,7 @@ class StoredModel:
     def is_still(self, model: Given) -> bool:
         if self.held is not None or model.classifier is not None:
             return self.held == model.inside
-        if any(cells.keys() != model.encoding.fields.keys() for _, cells, _ in self.rows):
+        if any(cells.keys() != model.schema.fields.keys() for _, cells, _ in self.rows):
             return False
         points = [(_point(cells, model), label) for _, cells, label in self.rows]
         return all(not model.admits(x) or model.label(x) == label for x, label in points)
@@ -137,8 +137,8 @@ def _cells(stored: Mapping[str, Any], columns: Iterable[Field]) -> dict[str, Cel
 
 def _point(cells: Mapping[str, Cell], model: Given) -> dict[str, Fraction]:
     """The values of the model's inputs that stand for these cells, if it can have them."""
-    point, marks = {}, model.encoding.marks
-    for name, field in model.encoding.fields.items():
+    point, marks = {}, model.schema.marks
+    for name, field in model.schema.fields.items():
         cell = cells[name]
         if cell is None and name not in marks:
             raise InvalidInput(f"{name!r} is empty, which it cannot be")
@@ -176,7 +176,7 @@ def _of_numbers(model: StoredModel) -> list[tuple[str, dict[str, Fraction]]]:
 def _choice(symbol: Symbol, value: Any) -> object:
     if not isinstance(symbol, RowSymbol):
         return plain_choice(symbol, value)
-    columns = symbol.of.encoding.fields
+    columns = symbol.of.schema.fields
     fields(value, **dict.fromkeys(columns, object))
     row = _point(_cells(value, columns.values()), symbol.of)
     _check_within(row, symbol.of)

@@ -80,7 +80,7 @@ def _questions(
     if signal is not None and all(each.signal is None for each in (model, *others)):
         raise click.UsageError(f"--{NO_SIGNAL}")
     if within is not None:
-        encoding, table = model.encoding, taken(TableOptions, options)
+        encoding, table = model.schema, taken(TableOptions, options)
         file = table.read(within, names_are_known=True, raw=not is_plain(encoding))
         model = model.within(sample_bounds(encoding, table_of(file, encoding), within))
     asked = [(effect, column) for effect in get_args(Effect) for column in options[effect]]

@@ -103,7 +103,7 @@ def _argument(input: Input, cells: Cells) -> str:
 
 @lru_cache(maxsize=8)
 def _definition(network: Network) -> str:
-    """Its parameters, sort and body. `npn.model.smt` has the one encoding of a network, and prints it."""
+    """Its parameters, sort and body. `npn.model.smt` encodes the network, and prints it."""
     from npn.model.smt import Session  # not at the top, since a witness must replay without z3
 
     session, inputs = Session(is_portable=True), used_inputs(network)

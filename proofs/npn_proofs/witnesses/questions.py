@@ -32,7 +32,7 @@ def questions(
         "signal": reading.signal,
         "truth_digits": reading.truth_digits,
         "within": model.bounds.source,
-        "ranges": bounds_json(model.bounds, model.encoding),
+        "ranges": bounds_json(model.bounds, model.schema),
     }
     if order is not None:
         order_of(model, order)  # a wrong one is refused even if no question needs it
@@ -85,7 +85,7 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
     found += [_looked_for(then, reading, folder) for then in stored[len(paths) :]]
     first, *others = (each.model for each in found)
     with located(f"{first.name} no longer fits this witness"):
-        first = first.within(given_bounds(first.encoding, ranges, within))
+        first = first.within(given_bounds(first.schema, ranges, within))
         (claim,) = questions(first, [] if others else [(asks, of)], others, reading, order)
     notes = [
         f"There is no {each.model.name} here, so this is the copy that the witness holds; "

@@ -80,4 +80,4 @@ def refused_cells(label: Label) -> list[tuple[str, str | None]]:
     """The categories and empty cells that the row may have, and that its model does not take."""
     owner = owner_of(label.row)
     bounds = owner.bounds if isinstance(label.row, RowSymbol) else Bounds()
-    return label.model.refuses(owner.encoding, bounds)
+    return label.model.refuses(owner.schema, bounds)

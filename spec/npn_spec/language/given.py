@@ -11,26 +11,19 @@ from npn.data.table import column_positions
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.model.bounds import refused_cells, restated, taken_by
-from npn.model.classifier import (
-    Classifier,
-    denominators,
-    fields_of,
-    fields_read,
-    plain_fields,
-    types_of,
-)
+from npn.model.classifier import Classifier, denominators, fields_of, fields_read, types_of
 from npn.model.conditions import Field, Outcome
 from npn.model.network.network import Network
 from npn.model.ranges import Bounds
 from npn.model.rule.rule import Rule
 from npn.model.same_inputs import check_same_types
-from npn.model.schema import Encoding
+from npn.model.schema import Schema, plain_fields
 from npn.oracles.rows import RowOracle
 
 
 @dataclass(frozen=True, eq=False)
 class Given:
-    """A row is a value for each input of its `encoding`."""
+    """A row is a value for each input of its `schema`."""
 
     name: str
     """What a reader knows it by: its file, or the name of its function."""
@@ -50,19 +43,19 @@ class Given:
         """`None` for a black box."""
         if isinstance(self.inside, RowOracle):
             return None
-        return Classifier(self.inside, tuple(self.encoding.fields.values()))
+        return Classifier(self.inside, tuple(self.schema.fields.values()))
 
     @property
     def outcomes(self) -> list[Outcome]:
         return [False, True] if self.classifier is None else self.classifier.outcomes
 
     @cached_property
-    def encoding(self) -> Encoding:
-        return Encoding(self.foreign_fields or self._own_fields)
+    def schema(self) -> Schema:
+        return Schema(self.foreign_fields or self._own_fields)
 
     @cached_property
     def types(self) -> dict[str, str]:
-        return {each.name: each.type for each in self.encoding.inputs}
+        return {each.name: each.type for each in self.schema.inputs}
 
     @property
     def _own_fields(self) -> tuple[Field, ...]:
@@ -77,29 +70,29 @@ class Given:
         """The field of this name, however it is spelled."""
         if not isinstance(name, str):
             raise InvalidInput(f'a column goes by its name, as in row["age"], and not by {name!r}')
-        if name in self.encoding.fields:
+        if name in self.schema.fields:
             return name
         with located(self.name):
-            (position,) = column_positions(list(self.encoding.fields), [name])
-        return list(self.encoding.fields)[position]
+            (position,) = column_positions(list(self.schema.fields), [name])
+        return list(self.schema.fields)[position]
 
     def field(self, name: object) -> Field:
-        return self.encoding.fields[self.column(name)]
+        return self.schema.fields[self.column(name)]
 
     def within(self, bounds: Bounds) -> Given:
         """The model with these bounds, narrowed to the rows that it takes."""
         ratios = [] if isinstance(self.inside, RowOracle) else denominators(self.inside)
-        return replace(self, bounds=taken_by(bounds, self.encoding, self._fields_read, ratios))
+        return replace(self, bounds=taken_by(bounds, self.schema, self._fields_read, ratios))
 
     def for_rows_of(self, owner: Given) -> Given:
         """This model, as it reads the rows of one that has the same columns."""
         with located(f"{self.name} is given a row of {owner.name}"):
             check_same_types(types_of(self._own_fields), types_of(owner._own_fields))
-        if self.encoding.fields == owner.encoding.fields:
+        if self.schema.fields == owner.schema.fields:
             return self
-        fields = tuple(owner.encoding.fields.values())
+        fields = tuple(owner.schema.fields.values())
         if fields not in self._for_other_rows:
-            bounds = restated(self.bounds, self.encoding, owner.encoding)
+            bounds = restated(self.bounds, self.schema, owner.schema)
             self._for_other_rows[fields] = replace(self, foreign_fields=fields).within(bounds)
         return self._for_other_rows[fields]
 
@@ -107,9 +100,9 @@ class Given:
     def _for_other_rows(self) -> dict[tuple[Field, ...], Given]:
         return {}
 
-    def refuses(self, encoding: Encoding, bounds: Bounds) -> list[tuple[str, str | None]]:
+    def refuses(self, schema: Schema, bounds: Bounds) -> list[tuple[str, str | None]]:
         """The categories and empty cells of such rows that this model does not take."""
-        return list(refused_cells(bounds, encoding, self._fields_read))
+        return list(refused_cells(bounds, schema, self._fields_read))
 
     def admits(self, row: Mapping[str, Fraction]) -> bool:
         """Whether the row lies within its bounds."""
@@ -119,7 +112,7 @@ class Given:
 
     def has_a_label_for(self, row: Mapping[str, Fraction]) -> bool:
         """Whether it takes the row's cells. A black box must also have been asked about it."""
-        if not taken_by(Bounds(), self.encoding, self._fields_read, []).admit(row):
+        if not taken_by(Bounds(), self.schema, self._fields_read, []).admit(row):
             return False
         return not isinstance(self.inside, RowOracle) or self.inside.has_answered(row)
 

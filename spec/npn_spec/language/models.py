@@ -18,7 +18,7 @@ from npn.model.classifier import has_classes, with_signal
 from npn.model.network.network import Network
 from npn.model.ranges import Bounds, bounds_of_sample
 from npn.model.rule.rule import Rule
-from npn.model.schema import Encoding
+from npn.model.schema import Schema
 from npn.oracles.rows import Context, row_oracle
 from npn_spec.language.given import Given
 from npn_spec.language.stand_ins import refuse_an_approximation
@@ -49,7 +49,7 @@ def given_model(
         raise InvalidInput(NO_SIGNAL)
     if not as_is:
         refuse_an_approximation(model, "as_is=True")
-    return model.within(_bounds(model.encoding, within, folder))
+    return model.within(_bounds(model.schema, within, folder))
 
 
 def read_model(path: str, reading: Reading) -> Given:
@@ -67,15 +67,15 @@ def _with_one_class(name: str, model: Network | Rule, signal: str | None) -> Giv
     return given.within(Bounds())
 
 
-def _bounds(encoding: Encoding, within: object, folder: Path) -> Bounds:
+def _bounds(schema: Schema, within: object, folder: Path) -> Bounds:
     if within is None:
         return Bounds()
     if isinstance(within, Mapping):
-        return given_bounds(encoding, within, "the given ranges")
+        return given_bounds(schema, within, "the given ranges")
     if isinstance(within, str | os.PathLike):
-        file = _file(folder / within, raw=not is_plain(encoding))
-        return sample_bounds(encoding, table_of(file, encoding), str(within))
-    return sample_bounds(encoding, table_of(within, encoding), _ROWS)
+        file = _file(folder / within, raw=not is_plain(schema))
+        return sample_bounds(schema, table_of(file, schema), str(within))
+    return sample_bounds(schema, table_of(within, schema), _ROWS)
 
 
 def _black_box(source: object, within: object, folder: Path, context: Context) -> Given:

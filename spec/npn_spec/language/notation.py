@@ -99,7 +99,7 @@ def _facts_of(model: Given, name: str) -> Iterator[str]:
     elif model.name != name:
         yield f"{name} is {caption_text(model.name)}"
     if model.bounds.ranges:
-        limits = ", ".join(bounds_texts(model.bounds, model.encoding))
+        limits = ", ".join(bounds_texts(model.bounds, model.schema))
         yield f"bounds({name}) is {limits or 'every row'}"
 
 
@@ -107,13 +107,13 @@ def _category_at(cell: Term, position: Term) -> str | None:
     """If the cell is one of categories, and this is the position of one: its name."""
     if not isinstance(cell, rows.Cell | rows.Setting) or not isinstance(position, Literal):
         return None
-    field = rows.owner_of(cell.row).encoding.fields.get(cell.column)
+    field = rows.owner_of(cell.row).schema.fields.get(cell.column)
     return _quoted(field.categories[int(position.value)]) if field and field.categories else None
 
 
 def _marked_by(term: rows.Bit | rows.Cell | rows.Setting) -> str | None:
     """The cell whose emptiness the term's column stands for, if it does."""
-    marks = rows.owner_of(term.row).encoding.marks
+    marks = rows.owner_of(term.row).schema.marks
     return next((name for name, mark in marks.items() if mark == term.column), None)
 
 

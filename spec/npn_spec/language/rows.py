@@ -90,7 +90,7 @@ class Row(Term):
     def is_empty(self, column: str) -> Truth:
         """Whether the cell in this `column` is empty. Only a rule's row can have such a cell."""
         owner = owner_of(self)
-        mark = owner.encoding.marks.get(owner.column(column))
+        mark = owner.schema.marks.get(owner.column(column))
         return FALSE if mark is None else Bit(self, mark)
 
     def setting(self, column: str, value: Truth | Operand | Category | str | None) -> Row:
@@ -101,7 +101,7 @@ class Row(Term):
         """
         owner = owner_of(self)
         field = owner.field(column)
-        mark = owner.encoding.marks.get(field.name)
+        mark = owner.schema.marks.get(field.name)
         with located(f"the input {field.name!r} is {field.type}"):
             term = None if value is None else _as_value_of(field, value)
             is_empty = _emptiness(term)
@@ -185,7 +185,7 @@ class Cell(Number):
 
     @cached_property
     def _needs(self) -> tuple[Truth, ...]:
-        mark = owner_of(self.row).encoding.marks.get(self.column)
+        mark = owner_of(self.row).schema.marks.get(self.column)
         return () if mark is None else (~Bit(self.row, mark),)
 
 
@@ -225,7 +225,7 @@ def owner_of(row: Row) -> Given:
 def reads_an_empty_cell(term: Term) -> bool:
     """Whether it may."""
     return any(
-        isinstance(each, Bit | Cell) and each.column in owner_of(each.row).encoding.marks
+        isinstance(each, Bit | Cell) and each.column in owner_of(each.row).schema.marks
         for each in subterms(term)
     )
 

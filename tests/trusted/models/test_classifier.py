@@ -8,6 +8,7 @@ import pytest
 import npn
 from npn.model import classifier as models
 from npn.model.conditions import Field, at_least
+from npn.model.written import model_of
 from tests.small_rules import AGE, HOME, PAO2, RISK, SEX, SIGNS, TIERS, affordable
 from tests.trusted.support import refused
 
@@ -87,8 +88,8 @@ def test_conditions_and_denominators_are_listed_once():
     ],
 )
 def test_tiers_are_falling_cut_offs_of_one_score(cases, tiers):
-    assert models.tiers_of(replace(TIERS, cases=cases)) == tiers
-    assert models.tiers_of(OLD) is None
+    assert model_of(replace(TIERS, cases=cases)).order == (tiers and tuple(tiers[::-1]))
+    assert model_of(OLD).order is None
 
 
 def test_a_signal_makes_a_truth_of_one_class():

@@ -11,13 +11,13 @@ from npn.data.table_file import read_table
 from npn.model import bounds
 from npn.model.conditions import Field
 from npn.model.ranges import Bounds, Range
-from npn.model.schema import Encoding
+from npn.model.schema import Schema
 from tests.small_rules import AGE, HOME, PAO2
 from tests.support import write
 from tests.trusted.models.examples import listed
 
 MAYBE_HOME = replace(HOME, may_be_empty=True)
-ENCODING, PLAIN = Encoding([HOME, AGE, PAO2]), Encoding([AGE])
+ENCODING, PLAIN = Schema([HOME, AGE, PAO2]), Schema([AGE])
 MARK = "pao2 is empty"
 COLUMNS = {"home": [2, 0], "age": [70, 40], "pao2": [55, 0], MARK: [False, True]}
 NO_VALUE = Range(Fraction(1), Fraction(0))
@@ -36,7 +36,7 @@ def refusal(function, *args):
 
 
 def test_only_numbers_that_are_never_empty_are_plain():
-    assert [bounds.is_plain(Encoding([each])) for each in (AGE, HOME, PAO2)] == [True, False, False]
+    assert [bounds.is_plain(Schema([each])) for each in (AGE, HOME, PAO2)] == [True, False, False]
 
 
 def test_a_frame_or_an_array_gives_the_inputs():
@@ -44,12 +44,12 @@ def test_a_frame_or_an_array_gives_the_inputs():
     assert listed(bounds.table_of([["other", 70, 55], ["own", 40, None]], ENCODING)) == COLUMNS
     for rows in (pd.DataFrame({"note": ["a"], "age": [3]}), [[3]]):
         assert listed(bounds.table_of(rows, PLAIN)) == {"age": [3]}
-    assert listed(bounds.table_of([["rent"]], Encoding([HOME]))) == {"home": [1]}
-    assert refusal(bounds.table_of, [["boat"]], Encoding([HOME])).startswith("within: row 1")
+    assert listed(bounds.table_of([["rent"]], Schema([HOME]))) == {"home": [1]}
+    assert refusal(bounds.table_of, [["boat"]], Schema([HOME])).startswith("within: row 1")
 
 
 def test_categories_that_look_like_numbers_stay_text(tmp_path):
-    codes = Encoding([Field("code", "category", ("1", "2"))])
+    codes = Schema([Field("code", "category", ("1", "2"))])
     file = read_table(write(tmp_path / "t.csv", "code\n2\n1\n"), raw=True)
     for rows in (file, pd.DataFrame({"code": [2, 1]})):
         assert listed(bounds.table_of(rows, codes)) == {"code": [1, 0]}
@@ -61,7 +61,7 @@ def test_a_file_gives_the_inputs(tmp_path):
     read = bounds.table_of(file, ENCODING)
     assert (listed(read), read.height) == (COLUMNS, 2)
     assert listed(bounds.table_of(file, PLAIN)) == {"age": [70, 40]}
-    never_empty = Encoding([HOME, Field("pao2", "real")])
+    never_empty = Schema([HOME, Field("pao2", "real")])
     assert refusal(bounds.table_of, file, never_empty).startswith(f"{path}: row 2")
 
 
@@ -71,7 +71,7 @@ def test_columns_without_a_header_go_to_all_the_fields_in_order(tmp_path):
         return listed(bounds.table_of(file, encoding, among))
 
     assert read("1,70\n", PLAIN, ["unread", "age"]) == {"age": [70]}
-    assert read("word,70,55\n", Encoding([AGE, PAO2]), ["unread", "age", "pao2"]) == {
+    assert read("word,70,55\n", Schema([AGE, PAO2]), ["unread", "age", "pao2"]) == {
         "age": [70],
         "pao2": [55],
         MARK: [False],
@@ -164,7 +164,7 @@ def test_a_denominator_is_above_zero_unless_its_range_says_otherwise(given, narr
     ],
 )
 def test_the_cells_that_a_model_refuses_are_those_within_the_bounds(own, ranges, refused):
-    found = bounds.refused_cells(Bounds(ranges), Encoding([MAYBE_HOME]), [own])
+    found = bounds.refused_cells(Bounds(ranges), Schema([MAYBE_HOME]), [own])
     assert list(found) == [("home", each) for each in refused]
 
 
@@ -174,7 +174,7 @@ def test_a_field_that_is_never_empty_has_only_categories_to_refuse():
 
 
 def test_bounds_are_restated_by_the_names_of_categories():
-    turned = Encoding([replace(HOME, categories=("boat", "other", "own", "rent")), AGE, PAO2])
+    turned = Schema([replace(HOME, categories=("boat", "other", "own", "rent")), AGE, PAO2])
     ranges = {"home": NOT_RENT, "age": Range(1, 2), MARK: Range(0, 0)}
     assert bounds.restated(Bounds(ranges, "mine"), ENCODING, turned) == Bounds(
         ranges | {"home": Range(1, 2)}, "mine", marks={"pao2": MARK}
@@ -184,7 +184,7 @@ def test_bounds_are_restated_by_the_names_of_categories():
 
 @pytest.mark.parametrize(("emptiness", "ranges"), [((0, 0), {}), ((1, 1), {"pao2": NO_VALUE})])
 def test_a_cell_that_must_be_empty_has_no_value_where_it_cannot_be(emptiness, ranges):
-    never_empty = Encoding([HOME, AGE, Field("pao2", "real")])
+    never_empty = Schema([HOME, AGE, Field("pao2", "real")])
     given = Bounds({MARK: Range(*emptiness)})
     assert bounds.restated(given, ENCODING, never_empty).ranges == ranges
     assert bounds.restated(Bounds(), never_empty, ENCODING).ranges == {}

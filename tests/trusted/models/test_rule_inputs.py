@@ -9,13 +9,15 @@ import pytest
 
 import npn
 from npn.model.conditions import Compare, Count, Field, Flag, IsEmpty, Not, OneOf, Switch, cut
-from npn.model.schema import Encoding
+from npn.model.lowering import Lowering
+from npn.model.rule.rule import condition_network
+from npn.model.schema import Schema
 from tests.small_rules import AGE, HOME, ILL, PAO2, RELATIONS, holds
 from tests.trusted.models.examples import listed
 from tests.trusted.support import refused
 
 WARD = Field("ward", "category", tuple("abcd"), may_be_empty=True)
-ENCODING = Encoding([AGE, PAO2, ILL, WARD])
+ENCODING = Schema([AGE, PAO2, ILL, WARD])
 
 
 def table(encoding, **columns):
@@ -24,7 +26,7 @@ def table(encoding, **columns):
 
 
 def test_a_mark_follows_each_field_that_may_be_empty():
-    assert [(x.name, x.type) for x in Encoding([HOME, PAO2]).inputs] == [
+    assert [(x.name, x.type) for x in Schema([HOME, PAO2]).inputs] == [
         ("home", "integer"),
         ("pao2", "real"),
         ("pao2 is empty", "boolean"),
@@ -32,10 +34,10 @@ def test_a_mark_follows_each_field_that_may_be_empty():
 
 
 def test_a_mark_takes_no_name_that_is_in_use():
-    first = Encoding([PAO2, Field("pao2 is empty", "real")]).marks["pao2"]
+    first = Schema([PAO2, Field("pao2 is empty", "real")]).marks["pao2"]
     assert first != "pao2 is empty"
-    names = ["a", "a is empty", Encoding([Field("a", "real", (), True)]).marks["a"] + " is empty"]
-    inputs = Encoding(Field(name, "real", may_be_empty=True) for name in names).inputs
+    names = ["a", "a is empty", Schema([Field("a", "real", (), True)]).marks["a"] + " is empty"]
+    inputs = Schema(Field(name, "real", may_be_empty=True) for name in names).inputs
     assert len({each.name for each in inputs}) == 6
 
 
@@ -67,7 +69,7 @@ def test_cells_become_positions_numbers_and_marks():
 )
 def test_a_cell_that_its_field_cannot_have_is_named(field, cells, message):
     with refused(message):
-        table(Encoding([field]), **{field.name: cells})
+        table(Schema([field]), **{field.name: cells})
 
 
 @pytest.mark.parametrize(("field", "cell"), [(ILL, 2), (PAO2, "low")])
@@ -79,7 +81,7 @@ def test_a_value_of_the_wrong_type_is_refused(field, cell):
 @pytest.mark.parametrize(("count", "ending"), [(12, "'10', '11'"), (13, "'10', '11', ...")])
 def test_a_message_lists_a_dozen_categories(count, ending):
     with pytest.raises(npn.InvalidInput) as error:
-        table(Encoding([Field("c", "category", tuple(map(str, range(count))))]), c=["z"])
+        table(Schema([Field("c", "category", tuple(map(str, range(count))))]), c=["z"])
     assert str(error.value).endswith(ending)
 
 
@@ -119,12 +121,13 @@ def test_a_condition_and_its_network_agree(condition):
     values["ward"] = [None, *"abcd"]
     rows = [{name: draw.choice(each) for name, each in values.items()} for _ in range(100)]
     points = table(ENCODING, **{name: [row[name] for row in rows] for name in values})
-    network = ENCODING.network(condition)
+    network = condition_network(ENCODING.fields.values(), condition)
     labels = network.predict(np.column_stack([points.columns[x] for x in network.names]))
     assert labels.tolist() == [holds(condition, row) for row in rows]
 
 
 def test_a_condition_that_stands_twice_has_one_unit():
-    units, signals = ENCODING.units([OLD, Not(OLD), OLD])
-    assert (len(units), signals) == (2, ["u1", "u2", "u1"])
-    assert Encoding([Field("u1", "real")]).units([cut("u1", ">=", HALF)])[1] != ["u1"]
+    parts = Lowering(ENCODING.fields.values())
+    first, _, again = map(parts.signal, [OLD, Not(OLD), OLD])
+    assert (first, len(parts.tests), len(parts.units)) == (again, 1, 1)
+    assert Lowering([Field("u1", "real")]).signal(cut("u1", ">=", HALF)) != "u1"

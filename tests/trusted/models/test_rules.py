@@ -13,9 +13,9 @@ from click.testing import CliRunner
 
 import npn
 from npn.formats.circuits import Reading
-from npn.model.classifier import tiers_of
 from npn.model.conditions import OneOf, at_least, cut
 from npn.model.rule.rule import Rule
+from npn.model.written import model_of
 from npn_proofs.cases.rows import stored_models
 from npn_proofs.cli import main
 from npn_proofs.engines import arithmetic, sampled
@@ -286,12 +286,12 @@ def test_a_slip_is_refused(say, message):
 
 
 def test_only_falling_cut_offs_of_one_score_are_tiers():
-    assert tiers_of(TIERS) == ["high", "some", "low"]
+    assert model_of(TIERS).order == ("low", "some", "high")
     high, some = TIERS.cases
     other_score = (at_least(1, *SIGNS[:2]), "some")
     for cases in [(some, high), (high, other_score), (high,), (high, (SIGNS[0], "some"))]:
-        assert tiers_of(replace(TIERS, cases=cases)) is None
-    assert tiers_of(replace(TIERS, otherwise="high")) is None
+        assert model_of(replace(TIERS, cases=cases)).order is None
+    assert model_of(replace(TIERS, otherwise="high")).order is None
 
 
 @pytest.fixture
@@ -347,7 +347,7 @@ def test_a_denominator_is_above_zero_unless_it_is_said_not_to_be(audit):
     assert "z3: all rows with income > 0" in audit("verify loan.json --falls debt").stdout
 
     def say(case, model, p):
-        return model(p.setting("debt", 0))
+        return model(p.setting("debt", -1))
 
     assert settled(statement_of(say, affordable("0.43"))) is Held
     assert (

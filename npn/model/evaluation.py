@@ -1,0 +1,165 @@
+"""A model on whole tables: in floats where they surely give the right class, and else exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from npn.data.numbers import WHOLE_FLOAT_LIMIT, exact
+from npn.data.table import Column, Floats, Indices, Table
+from npn.deadline import check_time
+from npn.model.conditions import label_of
+from npn.model.fast_units import (
+    FastUnit,
+    as_floats,
+    first_that_holds,
+    nearest_float,
+    signal_columns,
+)
+from npn.model.gaps import columns_with_fractions, refuse_guesses
+from npn.model.scores import (
+    Above,
+    Amount,
+    Branch,
+    FirstThatHolds,
+    Leaf,
+    ReadOut,
+    Score,
+    Term,
+    nodes_of,
+    term_at,
+)
+from npn.model.units import Input, Unit
+
+_ROUNDING = 2.0**-52  # twice the relative error of one rounding
+_UNDERFLOW = 2.0**-1000
+_SIGNALS_AT_ONCE = 100_000_000  # each takes a byte
+
+
+class Evaluator:
+    """It takes tables that have a column to each of the `inputs`."""
+
+    def __init__(
+        self,
+        inputs: Sequence[Input],
+        units: Sequence[Unit],
+        scores: Sequence[Score],
+        read_out: ReadOut,
+    ) -> None:
+        self._inputs, self._scores, self._read_out = inputs, scores, read_out
+        self._units = [FastUnit(unit) for unit in units]
+
+    def signals(self, table: Table) -> dict[str, Column]:
+        """The table's columns, and a column to each signal."""
+        return signal_columns(self._units, table)
+
+    def labels(self, table: Table, *, refuses_guesses: bool = False) -> NDArray[Any]:
+        """What `Model.predict` gives. `gaps.py` says which labels would be guesses."""
+        if isinstance(self._read_out, Amount):
+            return self._amounts(table)
+        names = columns_with_fractions(self._inputs, table) if refuses_guesses else []
+        if names and isinstance(self._read_out, FirstThatHolds):
+            refuse_guesses(self._units, self._read_out, table, names)
+        labels = [label_of(each) for each in self._read_out.classes]
+        is_native = (
+            set(map(type, labels)) in ({int}, {float}) and np.array(labels).tolist() == labels
+        )
+        return np.array(labels, None if is_native else object)[self.positions(table)]
+
+    def positions(self, table: Table) -> Indices:
+        """For each row, the position of its class among those of the read-out."""
+        return np.concatenate([self._positions(part) for part in self._parts(table)])
+
+    def scores(self, table: Table) -> tuple[Floats, Floats]:
+        """Each score on each row, nearly; and a bound on the error of each."""
+        parts = [self._near_scores(self.signals(part), part.height) for part in self._parts(table)]
+        values, errors = zip(*parts, strict=True)
+        return np.hstack(values), np.hstack(errors)
+
+    def _parts(self, table: Table) -> Iterator[Table]:
+        """So few rows at a time that all their signals fit in memory."""
+        size = max(_SIGNALS_AT_ONCE // (len(self._units) + 1), 1)
+        if table.height <= size:
+            yield table
+            return
+        for start in range(0, table.height, size):
+            check_time()
+            yield table.take(np.arange(start, min(start + size, table.height)))
+
+    def _positions(self, table: Table) -> Indices:
+        signals, read_out = self.signals(table), self._read_out
+        if isinstance(read_out, FirstThatHolds):
+            return first_that_holds([signals[name] for name in read_out.signals], table.height)
+        values, errors = self._near_scores(signals, table.height)
+        rivals = [read_out.cut_off] if isinstance(read_out, Above) else []
+        for rival in map(nearest_float, rivals):  # a cut-off is like a first score that is constant
+            values = np.vstack([np.full(table.height, rival), values])
+            errors = np.vstack([np.full(table.height, abs(rival) * _ROUNDING + _UNDERFLOW), errors])
+        best = np.argmax(values, axis=0)
+        with np.errstate(invalid="ignore"):
+            is_beaten = values + errors < np.max(values - errors, axis=0)  # false for NaN
+        for row in np.flatnonzero(is_beaten.sum(axis=0) < len(values) - 1):
+            scores = [*rivals, *self._exact_scores(signals, row)]
+            best[row] = scores.index(max(scores))
+        return np.asarray(best)
+
+    def _amounts(self, table: Table) -> NDArray[Any]:
+        """Whole numbers if every leaf must give one, and else floats."""
+        (values,), (errors,) = self.scores(table)
+        leaves = [x for term in self._scores[0] for x in nodes_of(term) if isinstance(x, Leaf)]
+        is_whole = all(
+            leaf.constant.denominator == 1
+            and all(
+                w.denominator == 1 and table.columns[x].dtype.kind in "bi" for x, w in leaf.weights
+            )
+            for leaf in leaves
+        )
+        is_exact = np.all(errors < 0.5) and np.all(np.abs(values) < WHOLE_FLOAT_LIMIT)
+        return np.rint(values).astype(np.int64) if is_whole and is_exact else values
+
+    def _near_scores(self, signals: Mapping[str, Column], height: int) -> tuple[Floats, Floats]:
+        values, errors = np.zeros((2, len(self._scores), height))
+        for score, value, size in zip(self._scores, values, errors, strict=True):
+            steps = len(score) + len(self._inputs) + 4  # each rounds once, by a share of the size
+            with np.errstate(all="ignore"):  # an overflow leaves its row unsure
+                for term in score:
+                    check_time()
+                    _add(term, signals, np.arange(height), value, size)
+                size *= steps * _ROUNDING
+                size += steps * _UNDERFLOW
+        return values, errors
+
+    def _exact_scores(self, signals: Mapping[str, Column], row: int) -> list[Fraction]:
+        point = {name: exact(column[row]) for name, column in signals.items()}
+        return [sum((term_at(x, point) for x in score), Fraction(0)) for score in self._scores]
+
+
+def _add(
+    term: Term, signals: Mapping[str, Column], rows: Indices, sums: Floats, sizes: Floats
+) -> None:
+    """Add the term's value to the `sums` of these rows, and its size to their `sizes`."""
+    waiting = [(term, rows)]
+    while waiting:
+        node, rows = waiting.pop()
+        if isinstance(node, Branch):
+            is_on = signals[node.signal][rows].astype(np.bool_, copy=False)
+            sides = (node.then, rows[is_on]), (node.otherwise, rows[~is_on])
+            waiting += [(side, reaching) for side, reaching in sides if len(reaching)]
+            continue
+        value: Any = nearest_float(node.constant)
+        size = abs(value)
+        if node.weights:
+            weights = np.array([nearest_float(weight) for _, weight in node.weights])
+            cells = as_floats([signals[name][rows] for name, _ in node.weights], len(rows))
+            # A number that underflows is off by more than a share of itself.
+            floor = _UNDERFLOW / _ROUNDING
+            value, size = (
+                value + weights @ cells,
+                size + (abs(weights) + floor) @ (abs(cells) + floor),
+            )
+        sums[rows] += value
+        sizes[rows] += size

@@ -1,0 +1,75 @@
+"""A model as z3 formulas: the one encoding that every question about a model rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import z3
+
+from npn.data.numbers import exact
+from npn.deadline import check_time
+from npn.model.conditions import Outcome
+from npn.model.model import Model
+from npn.model.scores import Above, FirstThatHolds, Leaf, Term
+from npn.model.smt import Session
+
+
+class Formulas:
+    """What a model does on one row, whose `inputs` are terms of the session, by their names."""
+
+    def __init__(self, session: Session, model: Model, inputs: Mapping[str, Any]) -> None:
+        self._session, self._model = session, model
+        self.signals = dict(inputs)
+        for unit in model.wiring:
+            self.signals[unit.name] = session.fires(unit, self.signals)
+
+    @cached_property
+    def scores(self) -> list[Any]:
+        return [self.sum_of(score) for score in self._model.scores]
+
+    def sum_of(self, terms: Iterable[Term]) -> Any:
+        return z3.Sum(self._session.number(0), *map(self.term, terms))
+
+    def term(self, term: Term) -> Any:
+        check_time()
+        if isinstance(term, Leaf):
+            constant = self._session.number(term.constant)
+            cells = [(self.signals[name], weight) for name, weight in term.weights]
+            return constant + self._session.total(cells) if cells else constant
+        return z3.If(self.signals[term.signal], self.term(term.then), self.term(term.otherwise))
+
+    def gives(self, outcome: Outcome) -> Any:
+        """That the row's class is this one. It is false of a class that the model lacks."""
+        classes = self._model.read_out.classes
+        return self._session.any_of([self._wins(k) for k, x in enumerate(classes) if x == outcome])
+
+    def differs_from(self, other: Formulas) -> Any:
+        """That the two answers differ. Classes are compared by their names, and numbers by size."""
+        if not (self._model.classes and other._model.classes):
+            return self.number != other.number
+        if self._model.is_truth and other._model.is_truth:
+            return self.gives(True) != other.gives(True)
+        ways = [z3.And(self.gives(x), z3.Not(other.gives(x))) for x in self._model.classes]
+        return self._session.any_of(ways)
+
+    @cached_property
+    def number(self) -> Any:
+        """The amount; or the class, if all are numbers."""
+        if not self._model.classes:
+            return self.scores[0]
+        return self._session.total([(self.gives(x), exact(x)) for x in self._model.classes])
+
+    def _wins(self, position: int) -> Any:
+        """That the read-out takes the class at this position."""
+        read_out = self._model.read_out
+        if isinstance(read_out, FirstThatHolds):
+            holds = [self.signals[name] for name in read_out.signals]
+            return self._session.all_of([*map(z3.Not, holds[:position]), *holds[position:][:1]])
+        rivals = [self._session.number(read_out.cut_off)] if isinstance(read_out, Above) else []
+        scores = [*rivals, *self.scores]
+        own = scores[position]
+        return self._session.all_of(
+            [*(own > x for x in scores[:position]), *(own >= x for x in scores[position + 1 :])]
+        )

@@ -1,0 +1,214 @@
+"""The one model, to which all others lower: a threshold network with scores on top.
+
+`signals_at` and `outcome_at` define what it means. `evaluation.py` gives the same for whole tables,
+and `formulas.py` for z3.
+"""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from numpy.typing import NDArray
+
+from npn.errors import InvalidInput
+from npn.model.conditions import Compare, Elementary, Field, Outcome, columns_of
+from npn.model.evaluation import Evaluator
+from npn.model.origin import Origin
+from npn.model.schema import Schema
+from npn.model.scores import (
+    Above,
+    Amount,
+    FirstThatHolds,
+    Greatest,
+    Point,
+    ReadOut,
+    Score,
+    names_read_by,
+    term_at,
+    with_signals_renamed,
+)
+from npn.model.units import Unit, unit_names
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """Any model that can be seen into, as `npn.load_model` gives it. It cannot be changed.
+
+    A *signal* is a bit: a test, a unit, or a boolean field that cannot be empty.
+
+    Attributes:
+        fields: The columns, each with its `name`, `type`, `categories` and `may_be_empty`.
+        tests: Conditions on cells, by name. Only they read categories and empty cells.
+        units: Threshold units, in order. Each reads signals, and cells that cannot be empty.
+        read_out: How the answer follows from the signals or the scores.
+        scores: Sums of terms.
+        order: The classes from the lowest up, if they are texts that their author put in order.
+        origin: The black box that it stands in for, if any.
+        written: The `Network` or `Rule` that it was lowered from, which shows and saves it.
+
+    Example:
+        >>> import npn
+        >>> adult = npn.Network([npn.Input("age")], [npn.Unit("u", {"age": 1}, 18)], "u")
+        >>> model = npn.load_model(adult)
+        >>> [field.name for field in model.fields], model.predict([[12], [40]]).tolist()
+        (['age'], [0, 1])
+    """
+
+    fields: tuple[Field, ...]
+    tests: Mapping[str, Elementary]
+    units: tuple[Unit, ...]
+    read_out: ReadOut
+    scores: tuple[Score, ...] = ()
+    order: tuple[Outcome, ...] | None = None
+    origin: Origin | None = None
+    written: object = None
+
+    def predict(self, rows: object) -> NDArray[Any]:
+        """Give each row its answer. A float means the decimal that it prints as.
+
+        Args:
+            rows: A pandas or polars frame or a list of dicts, whose columns are matched by name; or
+                a 2-D array-like with a column to each field, in order. An empty cell is `None` or
+                NaN. Columns that nothing reads are ignored.
+
+        Returns:
+            0 or 1 for a truth, the class as it was given, or a number.
+
+        Raises:
+            InvalidInput: A column is missing, or a cell is none that its field can have. Or the
+                model was learned on whole numbers, and a fraction lies at its cut-off.
+        """
+        table = self.schema_read.table_of(rows, among=self.names)
+        for doubt in self.schema_read.zeros_in(table, self.denominators):
+            warnings.warn(doubt, stacklevel=2)
+        return self.evaluator.labels(table, refuses_guesses=self.origin is not None)
+
+    def score(self, rows: object) -> NDArray[Any]:
+        """Give each row its score, or a row of scores if there is one to each class.
+
+        Args:
+            rows: As for `predict`.
+
+        Raises:
+            InvalidInput: As for `predict`; or the model has no score.
+        """
+        if not self.scores:
+            raise InvalidInput("this model has no score; `predict` gives its labels")
+        scores, _ = self.evaluator.scores(self.schema_read.table_of(rows, among=self.names))
+        return scores[0] if len(scores) == 1 else scores.T
+
+    # What it reads
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of the fields, in the order in which an array's columns are read."""
+        return tuple(field.name for field in self.fields)
+
+    @cached_property
+    def schema(self) -> Schema:
+        """The inputs that stand for its fields."""
+        return Schema(self.fields)
+
+    @cached_property
+    def schema_read(self) -> Schema:
+        """The same for only those fields that some part of it reads."""
+        read = {name for test in self.tests.values() for name in columns_of(test)}
+        read.update(name for unit in self.units for name in unit.weights)
+        read.update(name for score in self.scores for term in score for name in names_read_by(term))
+        read.update(self.read_out.signals if isinstance(self.read_out, FirstThatHolds) else ())
+        return self.schema.select(read)
+
+    @cached_property
+    def denominators(self) -> list[str]:
+        """The fields by which its ratios divide."""
+        ratios = (test for test in self.tests.values() if isinstance(test, Compare))
+        return list(dict.fromkeys(each.per for each in ratios if each.per is not None))
+
+    @cached_property
+    def wiring(self) -> tuple[Unit, ...]:
+        """All its signals as threshold units over the inputs of its `schema`, in order."""
+        return (*self.schema.units(self.tests, taken=[x.name for x in self.units]), *self.units)
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        """It works on whole tables of inputs."""
+        return Evaluator(self.schema_read.inputs, self.wiring, self.scores, self.read_out)
+
+    def over(self, fields: Iterable[Field]) -> Model:
+        """This model, for rows of other `fields`, among which are all that it reads.
+
+        They may list their categories otherwise, or have more. What it gives a row that it would
+        itself refuse means nothing, so bounds must keep such rows out.
+        """
+        schema = Schema(fields)
+        signals = [*self.tests, *(unit.name for unit in self.units)]
+        inputs = {each.name for each in schema.inputs}
+        free = unit_names([*inputs, *signals])
+        new_names = {name: next(free) for name in signals if name in inputs}
+
+        def renamed(name: str) -> str:
+            return new_names.get(name, name)
+
+        read_out = self.read_out
+        if isinstance(read_out, FirstThatHolds):
+            read_out = replace(read_out, signals=tuple(map(renamed, read_out.signals)))
+        return replace(
+            self,
+            fields=tuple(schema.fields.values()),
+            tests={renamed(name): test for name, test in self.tests.items()},
+            units=tuple(
+                Unit(renamed(x.name), {renamed(k): w for k, w in x.weights.items()}, x.threshold)
+                for x in self.units
+            ),
+            scores=tuple(tuple(with_signals_renamed(x, renamed) for x in s) for s in self.scores),
+            read_out=read_out,
+        )
+
+    # What it gives
+
+    @cached_property
+    def is_truth(self) -> bool:
+        """Whether its answers are `True` and `False`."""
+        classes = self.read_out.classes
+        return bool(classes) and all(isinstance(each, bool) for each in classes)
+
+    @cached_property
+    def classes(self) -> list[Outcome]:
+        """Each once. There are none if it gives an amount."""
+        return [False, True] if self.is_truth else list(dict.fromkeys(self.read_out.classes))
+
+    def signals_at(self, point: Point) -> dict[str, Fraction | int]:
+        """The value of every input and signal at one point.
+
+        Args:
+            point: An exact value for each input that it reads.
+        """
+        # Whole numbers multiply ten times faster than fractions do.
+        values = {name: v.numerator if v.denominator == 1 else v for name, v in point.items()}
+        for unit in self.wiring:
+            values[unit.name] = int(unit.fires(values))
+        return values
+
+    def scores_at(self, point: Point) -> list[Fraction]:
+        """Each exact score at one `point`."""
+        values = self.signals_at(point)
+        return [sum((term_at(x, values) for x in score), Fraction(0)) for score in self.scores]
+
+    def outcome_at(self, point: Point) -> Outcome | Fraction:
+        """The class, or the exact amount, at one `point`."""
+        match self.read_out:
+            case FirstThatHolds(signals, classes):
+                values = self.signals_at(point)
+                return classes[[*(values[name] for name in signals), 1].index(1)]
+            case Above(cut_off, classes):
+                return classes[self.scores_at(point)[0] > cut_off]
+            case Greatest(classes):
+                scores = self.scores_at(point)
+                return classes[scores.index(max(scores))]
+            case Amount():
+                return self.scores_at(point)[0]
