@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 # Or every audit that a test starts would spend two seconds on filling a cache of its own.
@@ -21,3 +22,10 @@ settings.register_profile(
     "mutants", settings.get_profile("seeded"), phases=[Phase.explicit, Phase.generate]
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -18,7 +18,7 @@ from tests import targets
 from tests.benchmarks import plain_models as plain
 from tests.benchmarks.baseline import at_release
 from tests.benchmarks.measure import header, row, timed
-from tests.npn.test_fit import fits
+from tests.npn.training.test_fit import fits
 from tests.support import BIN, cube
 
 

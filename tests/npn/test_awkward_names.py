@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import npn
 from npn import decide, reductions
 from npn.model.network.architecture import opened
-from tests.npn.test_exports import by_cvc5, by_onnx, by_python, by_z3
+from tests.npn.formats.test_exports import by_cvc5, by_onnx, by_python, by_z3
 from tests.support import cube, run_npn, write
 
 # Each family is what one part makes up, so that its names meet often.

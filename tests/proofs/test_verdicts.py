@@ -20,8 +20,8 @@ from npn_spec import ONES, ZEROS, claim
 from npn_spec.hgm import figures
 from npn_spec.language import loops
 from npn_spec.run_claims import Check, run_claim
+from tests.proofs.run.made_up import as_ours
 from tests.support import claim_named, solver
-from tests.trusted.running.made_up import as_ours
 
 SMALL = Scope(leaves=3, real_leaves=2, units=3)
 
