@@ -101,7 +101,9 @@ def holds(condition, row):
     if None in [*cells, per]:
         return False
     total = sum(weight * Fraction(row[name]) for name, weight in condition.weights)
-    return RELATIONS[condition.relation](total, condition.bound * Fraction(per))
+    if per == 0:
+        return RELATIONS[condition.relation](total, 0)
+    return RELATIONS[condition.relation](total / Fraction(per), condition.bound)
 
 
 def classes(rule, rows):
