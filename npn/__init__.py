@@ -1,6 +1,7 @@
 """Threshold networks with exact weights, and a learner for the nonoverlapping ones.
 
-- `Network` is the model. `load` and `load_circuit` read one, and `export` writes one out.
+- `load_model` reads any `Model`, and `export` writes one out.
+- `Network` is a net as people write it. `load` and `load_circuit` read one.
 - `learn` finds a nonoverlapping network from a sample and a black box that can be asked.
 - `recover` finds the `Rule` of a black box, over raw columns, and `load_rule` reads one.
 - `fit` finds a net from labelled rows alone.
@@ -20,13 +21,14 @@ from npn.errors import (
     OracleError,
     Undecided,
 )
-from npn.formats.circuits import load_circuit
 from npn.formats.exports import export
+from npn.formats.load import load_circuit, load_model
 from npn.learner.evidence import check_evidence
 from npn.learner.exact import learn_exactly
 from npn.learner.guarantee import HeldOut
 from npn.learner.pac import learn_pac, sample_size
 from npn.learner.run import Result, learn
+from npn.model.model import Model
 from npn.model.network.architecture import Architecture, OpenUnit, load_architecture
 from npn.model.network.network import Network, load
 from npn.model.network.normal_form import NormalForm, monotone_normal_form
@@ -45,6 +47,7 @@ __all__ = [
     "Input",
     "InternalError",
     "InvalidInput",
+    "Model",
     "Network",
     "NoFit",
     "NormalForm",
@@ -67,6 +70,7 @@ __all__ = [
     "load",
     "load_architecture",
     "load_circuit",
+    "load_model",
     "load_rule",
     "monotone_normal_form",
     "occam_sample_size",

@@ -15,7 +15,8 @@ from npn.cli.options import TableOptions, table_options, taken, timeout_option, 
 from npn.cli.oracles import OracleOptions, oracle_options, watched
 from npn.cli.run import Run
 from npn.errors import Undecided
-from npn.formats.circuits import Reading, is_circuit
+from npn.formats.circuits import is_circuit
+from npn.formats.load import Loader
 from npn.learner.run import Limits
 from npn.model.network.network import Network
 from npn.oracles.classes import Classes
@@ -49,12 +50,12 @@ def compare(
     Exits with 0 if it finds none, and with 1 if it finds some.
     """
     choice, run = taken(OracleOptions, options), Run(None, as_json)
-    reading = Reading(choice.signal, choice.truth_digits, warn)
+    loader = Loader(choice.signal, choice.truth_digits, warn)
     if is_circuit(model_file) and not is_circuit(choice.oracle or ""):
         choice = replace(choice, signal=None)  # it was meant for the model
     try:
         with run.supervisor.limit(timeout):
-            model = reading.model(model_file)
+            model = loader.model(model_file).written
             sample = taken(TableOptions, options).read_sample(sample_file, raw=True)
             # A network's oracle is read as `npn learn` reads it: the second of two classes is 1.
             in_bits = isinstance(model, Network)

@@ -19,8 +19,9 @@ from npn.data.numbers import number_json, number_text
 from npn.decide import Answer
 from npn.errors import Undecided
 from npn.files import located, read_json
-from npn.formats.circuits import Reading, is_circuit
+from npn.formats.circuits import is_circuit
 from npn.formats.circuits.truth import Digits
+from npn.formats.load import Loader
 from npn.model.network.architecture import Architecture, architecture_from, open_units
 from npn.model.network.document import evidence_document
 from npn.model.network.network import Network, network_document, network_from
@@ -138,7 +139,7 @@ class _Options:
         sys.exit(Exit.YES if answer else Exit.NO)
 
     def _load_network(self, path: str) -> Network:
-        return Reading(self.signal, self.truth_digits, warn).network(path)
+        return Loader(self.signal, self.truth_digits, warn).network(path)
 
     def _load_architecture(self, path: str) -> Architecture | Network:
         return (

@@ -14,8 +14,9 @@ from npn.cli.progress import progress_bar
 from npn.cli.run import Run
 from npn.data.table import Labels, Table, column_positions
 from npn.data.table_file import TableFile
-from npn.formats.circuits import Reading, is_circuit
+from npn.formats.circuits import is_circuit
 from npn.formats.circuits.truth import Digits
+from npn.formats.load import Loader
 from npn.oracles.choice import NamedOracle, oracle_at, program_oracle
 from npn.oracles.classes import Classes
 from npn.oracles.file_forms import FORM_NAMES, file_handover
@@ -78,10 +79,8 @@ class OracleOptions:
         if self.signal is not None and not is_circuit(self.oracle or ""):
             raise click.UsageError("--signal chooses an output of a circuit")
         if self.oracle is not None:
-            reading = Reading(self.signal, self.truth_digits, warn)
-            yield oracle_at(
-                self.oracle, columns, batch=self.batch, reading=reading, classes=classes
-            )
+            loader = Loader(self.signal, self.truth_digits, warn)
+            yield oracle_at(self.oracle, columns, batch=self.batch, loader=loader, classes=classes)
         else:
             with program_oracle(
                 str(self.oracle_command), columns, self.oracle_timeout, classes

@@ -23,7 +23,7 @@ from npn.data.table import Table
 from npn.deadline import check_time
 from npn.errors import InvalidInput, Undecided
 from npn.files import located
-from npn.formats.circuits import Reading
+from npn.formats.load import Loader
 from npn.model.bounds import is_plain, table_of
 from npn.model.cells import class_text
 from npn.model.classifier import Classifier, fields_read, with_signal
@@ -41,7 +41,7 @@ model_options = together(
 
 def read_model(path: str, options: Mapping[str, Any]) -> Network | Rule:
     """A network file, a rule file or a circuit, by the values of `model_options`."""
-    model = Reading(options["signal"], options["truth_digits"], warn).model(path)
+    model = Loader(options["signal"], options["truth_digits"], warn).model(path).written
     with located(path):
         return with_signal(model, options["signal"])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +13,29 @@ from npn.data.numbers import exact
 from npn.deadline import check_time
 from npn.model.conditions import Outcome
 from npn.model.model import Model
+from npn.model.ranges import Bounds
 from npn.model.scores import Above, FirstThatHolds, Leaf, Term
 from npn.model.smt import Session
+from npn.model.units import Unit
+
+
+def within(session: Session, bounds: Bounds, inputs: Mapping[str, Any]) -> Any:
+    """That a row lies within the bounds: `Bounds.admit` as a formula."""
+    conditions = []
+    for name, allowed in bounds.ranges.items():
+
+        def reaches(sign: int, end: Fraction | int, name: str = name) -> Any:
+            return session.fires(Unit("bound", {name: sign}, sign * end), inputs)
+
+        limits = [z3.Not(z3.And(reaches(1, gap), reaches(-1, gap))) for gap in sorted(allowed.gaps)]
+        if allowed.low is not None:
+            is_open = allowed.excludes_low
+            limits.append(z3.Not(reaches(-1, allowed.low)) if is_open else reaches(1, allowed.low))
+        if allowed.high is not None:
+            limits.append(reaches(-1, allowed.high))
+        is_empty = [inputs[bounds.marks[name]]] if name in bounds.marks else []
+        conditions.append(session.any_of([*is_empty, session.all_of(limits)]))
+    return session.all_of(conditions)
 
 
 class Formulas:

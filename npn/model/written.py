@@ -15,6 +15,13 @@ def model_of(written: Network | Rule) -> Model:
     return written._model
 
 
+def written_model(source: object) -> Model | None:
+    """The model of a `Network`, a `Rule` or a `Model`. `None` for anything else."""
+    if isinstance(source, Network | Rule):
+        return model_of(source)
+    return source if isinstance(source, Model) else None
+
+
 def model_document(model: Network | Rule) -> dict[str, Any]:
     return rule_document(model) if isinstance(model, Rule) else network_document(model)
 

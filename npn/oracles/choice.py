@@ -18,7 +18,7 @@ from npn.data.table import Column, Labels, Table, simple_name
 from npn.deadline import OutOfTime
 from npn.errors import InvalidInput, OracleError
 from npn.extras import optional
-from npn.formats.circuits import Reading
+from npn.formats.load import Loader
 from npn.model.network.network import Network
 from npn.model.rule.rule import Rule, encoded, labels_of
 from npn.oracles.black_box import BlackBox, by_batch, by_row, checked
@@ -58,7 +58,7 @@ def oracle_at(
     columns: Sequence[str],
     *,
     batch: bool = False,
-    reading: Reading | None = None,
+    loader: Loader | None = None,
     classes: Classes | None = None,
 ) -> NamedOracle:
     """Load an ONNX model, a saved model, a circuit or a Python object, by the look of `reference`.
@@ -67,12 +67,12 @@ def oracle_at(
         reference: A path, `FILE.py:NAME` or `package.module:NAME`.
         columns: Those of the sample that may serve as inputs; none without a sample.
         batch: Whether a Python function takes one array of rows, and not a keyword to each column.
-        reading: How to read a circuit.
+        loader: How to read a circuit.
         classes: Where to note the oracle's classes, if they need not be truths.
     """
-    reading = reading or Reading()
+    loader = loader or Loader()
     if reference.lower().endswith(".onnx"):
-        model = OnnxModel(reference, reading.warn, classes)
+        model = OnnxModel(reference, loader.warn, classes)
         names = model.names(columns)
         return NamedOracle(
             model.black_box, names, types=model.types(names), identity=of_file(reference)
@@ -84,7 +84,7 @@ def oracle_at(
         found = load_object(reference)
         oracle = python_oracle(found, reference, columns, batch=batch, classes=classes)
     else:
-        found = reading.model(reference)
+        found = loader.model(reference).written
         oracle = model_oracle(found, classes)
     return replace(oracle, identity=of_object(found, reference))
 

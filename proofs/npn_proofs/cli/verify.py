@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from npn.cli.options import F, TableOptions, table_options, taken, truth_digits_option, warn
-from npn.formats.circuits import Reading
 from npn.formats.circuits.truth import Digits
+from npn.formats.load import Loader
 from npn.model.bounds import is_plain, sample_bounds, table_of
 from npn_proofs.cli.reports import Reports, report_options, witness_option
 from npn_proofs.cli.running import Running, solver_options, timeout_option
@@ -72,8 +72,8 @@ def _questions(
 ) -> list[Question]:
     from npn_proofs.witnesses.questions import questions
 
-    reading = Reading(signal, truth_digits, warn)
-    model, *others = (read_model(each, reading) for each in [path, *dict.fromkeys(equals)])
+    loader = Loader(signal, truth_digits, warn)
+    model, *others = (read_model(each, loader) for each in [path, *dict.fromkeys(equals)])
     if not as_is:
         for each in (model, *others):
             refuse_an_approximation(each, "--as-is")
@@ -84,4 +84,4 @@ def _questions(
         file = table.read(within, names_are_known=True, raw=not is_plain(encoding))
         model = model.within(sample_bounds(encoding, table_of(file, encoding), within))
     asked = [(effect, column) for effect in get_args(Effect) for column in options[effect]]
-    return questions(model, asked, others, reading, order)
+    return questions(model, asked, others, loader, order)

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, get_args
 
 from npn.errors import InvalidInput
 from npn.files import fields, located
-from npn.formats.circuits import Reading
 from npn.formats.circuits.truth import Digits
+from npn.formats.load import Loader
 from npn.model.bounds import bounds_json, given_bounds
 from npn.model.ranges import Bounds
 from npn_proofs.cases.rows import StoredModel, stored_models
@@ -24,13 +24,13 @@ def questions(
     model: Given,
     asked: Iterable[tuple[Effect, str]],
     others: Iterable[Given],
-    reading: Reading,
+    loader: Loader,
     order: str | None = None,
 ) -> list[Question]:
     """One for each effect of a column, and one for each model that this one should equal."""
     kept = {
-        "signal": reading.signal,
-        "truth_digits": reading.truth_digits,
+        "signal": loader.signal,
+        "truth_digits": loader.truth_digits,
         "within": model.bounds.source,
         "ranges": bounds_json(model.bounds, model.schema),
     }
@@ -76,17 +76,17 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
             raise InvalidInput("its signal or its truth_digits are of the wrong kind")
         if not isinstance(order, str | None):
             raise InvalidInput("'order' must be a string")
-    stored, reading = stored_models(witness.get("case")), Reading(signal, digits, lambda _: None)
+    stored, loader = stored_models(witness.get("case")), Loader(signal, digits, lambda _: None)
     if asks not in ("equals", *get_args(Effect)) or len(stored) != 1 + (asks == "equals"):
         raise InvalidInput(f"{asks!r} is no question about {len(stored)} models")
     if len(paths) > len(stored):
         raise InvalidInput(f"it has {len(stored)} models, but {len(paths)} are given")
-    found = [_Found(read_model(path, reading), path) for path in paths]
-    found += [_looked_for(then, reading, folder) for then in stored[len(paths) :]]
+    found = [_Found(read_model(path, loader), path) for path in paths]
+    found += [_looked_for(then, loader, folder) for then in stored[len(paths) :]]
     first, *others = (each.model for each in found)
     with located(f"{first.name} no longer fits this witness"):
         first = first.within(given_bounds(first.schema, ranges, within))
-        (claim,) = questions(first, [] if others else [(asks, of)], others, reading, order)
+        (claim,) = questions(first, [] if others else [(asks, of)], others, loader, order)
     notes = [
         f"There is no {each.model.name} here, so this is the copy that the witness holds; "
         "for today's model, add --model."
@@ -103,10 +103,10 @@ class _Found(NamedTuple):
     """`None` if the model is the witness's own copy."""
 
 
-def _looked_for(then: StoredModel, reading: Reading, folder: Path) -> _Found:
+def _looked_for(then: StoredModel, loader: Loader, folder: Path) -> _Found:
     for path in (then.name, folder / then.name):
         if os.path.isfile(path):
-            return _Found(replace(read_model(str(path), reading), name=then.name), path)
+            return _Found(replace(read_model(str(path), loader), name=then.name), path)
     if then.held is None:
         raise InvalidInput(f"it holds no copy of {then.name}")
     return _Found(Given(then.name, then.held, Bounds()).within(Bounds()), None)

@@ -12,7 +12,8 @@ from pathlib import Path
 from npn.data.table_file import TableFile, read_table
 from npn.errors import InvalidInput
 from npn.files import located
-from npn.formats.circuits import Reading, is_circuit
+from npn.formats.circuits import is_circuit
+from npn.formats.load import Loader
 from npn.model.bounds import given_bounds, is_plain, sample_bounds, table_of
 from npn.model.classifier import has_classes, with_signal
 from npn.model.network.network import Network
@@ -38,7 +39,7 @@ def given_model(
 ) -> Given:
     """Paths start from `folder`, and a reader sees them as they were written."""
     if isinstance(source, str | os.PathLike):
-        model = replace(read_model(str(folder / source), Reading(signal)), name=str(source))
+        model = replace(read_model(str(folder / source), Loader(signal)), name=str(source))
     elif isinstance(source, Network | Rule):
         model = _with_one_class("rule" if isinstance(source, Rule) else "network", source, signal)
     elif signal is None:
@@ -52,11 +53,11 @@ def given_model(
     return model.within(_bounds(model.schema, within, folder))
 
 
-def read_model(path: str, reading: Reading) -> Given:
+def read_model(path: str, loader: Loader) -> Given:
     """A network file, a rule file or a circuit, with no more bounds than it has by itself."""
     if is_circuit(path):
-        return Given(path, reading.network(path), Bounds(), reading.signal)
-    return _with_one_class(path, reading.model(path), reading.signal)
+        return Given(path, loader.network(path), Bounds(), loader.signal)
+    return _with_one_class(path, loader.model(path).written, loader.signal)
 
 
 def _with_one_class(name: str, model: Network | Rule, signal: str | None) -> Given:

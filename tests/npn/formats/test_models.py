@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 import npn
-from npn.formats.circuits import Reading
+from npn.formats.load import Loader
 from tests.support import EXAMPLES, network, run_npn, write
 
 ALARM = network(("u", {"a": 1, "b": 1}, 2), a="boolean", b="boolean")
@@ -19,18 +19,18 @@ def test_a_black_box_is_sent_to_learn(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "m.pkl").write_bytes(pickle.dumps([1]))
     with pytest.raises(npn.InvalidInput, match=r"only a network file or a circuit.*npn learn"):
-        Reading().network(name)
+        Loader().network(name)
 
 
 @pytest.mark.parametrize("name", ["gone.json", "12:30.json", "gone.blif"])
 def test_a_missing_file_is_no_black_box(name, tmp_path):
     with pytest.raises(npn.InvalidInput, match="No such file"):
-        Reading().network(tmp_path / name)
+        Loader().network(tmp_path / name)
 
 
 def test_a_network_may_have_any_name(tmp_path):
     ALARM.save(tmp_path / "alarm.py")
-    assert Reading().network(tmp_path / "alarm.py") == ALARM
+    assert Loader().network(tmp_path / "alarm.py") == ALARM
 
 
 def test_predict_show_and_export_take_a_circuit(tmp_path):

@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 import npn
-from npn.formats.circuits import Reading
+from npn.formats.load import Loader
 from npn.model.conditions import OneOf, at_least, cut
 from npn.model.rule.rule import Rule
 from npn.model.written import model_of
@@ -72,7 +72,7 @@ def test_verdicts_are_those_of_brute_force(seed):
     model, *others = (given_model(each, None, None, Path()) for each in (rule, other, twin))
     truths = [has_effect(rule, *each) for each in asked]
     truths += [all(class_of(rule, row) == class_of(other, row) for row in ROWS), True]
-    verdicts = [settled(each.statement) for each in questions(model, asked, others, Reading())]
+    verdicts = [settled(each.statement) for each in questions(model, asked, others, Loader())]
     assert verdicts == [Held if truth else Counterexample for truth in truths]
 
 
@@ -377,4 +377,4 @@ def test_a_network_is_not_asked_about_an_empty_cell():
     assert arithmetic.prove(statement, solver()).coverage.things == "rows known to network"
     models = [given_model(each, None, None, Path()) for each in (rule, network)]
     with pytest.raises(npn.InvalidInput, match="rule takes rows where pao2 is empty"):
-        questions(models[0], [], models[1:], Reading())
+        questions(models[0], [], models[1:], Loader())

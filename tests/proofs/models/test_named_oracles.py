@@ -9,7 +9,7 @@ import pytest
 
 import npn
 from npn.data.table import Table
-from npn.formats.circuits import Reading
+from npn.formats.load import Loader
 from npn.oracles import choice
 from npn.oracles.choice import oracle_at, program_oracle
 from tests.proofs.models.examples import CIRCUIT, OLD
@@ -31,7 +31,7 @@ def test_any_other_name_is_a_file_even_with_a_colon():
     OLD.save("at:noon.json")
     assert oracle_at("at:noon.json", []).network == OLD
     Path("c.bench").write_text(CIRCUIT)
-    assert oracle_at("c.bench", [], reading=Reading("z")).network.output == "z"
+    assert oracle_at("c.bench", [], loader=Loader("z")).network.output == "z"
 
 
 def test_a_missing_file_is_not_taken_for_a_module(monkeypatch):

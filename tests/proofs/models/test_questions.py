@@ -3,7 +3,7 @@
 import pytest
 
 import npn
-from npn.formats.circuits import Reading
+from npn.formats.load import Loader
 from npn_proofs.witnesses.questions import questions
 from npn_spec.questions import effect_question, equality_question
 from tests.proofs.models.examples import INPUTS, OLD, given
@@ -72,7 +72,7 @@ def test_each_question_has_an_id_of_its_own_that_can_name_a_file():
     inputs = [npn.Input(name, "real") for name in names]
     model = given(inside=npn.Network(inputs, [npn.Unit("u", {}, 0)], "u"))
     others = [given(name, model.inside) for name in ("a/m.json", "b/m.json")]
-    made = questions(model, [("rises", name) for name in names], others, Reading())
+    made = questions(model, [("rises", name) for name in names], others, Loader())
     assert [each.id for each in made] == [
         "rises.A-0-b",
         "rises.a-0-b.2",
@@ -87,7 +87,7 @@ def test_each_question_has_an_id_of_its_own_that_can_name_a_file():
 def test_a_question_is_asked_once_and_keeps_how_its_model_was_read():
     model = given(age=(18, None), dose=(None, "1/3"))
     asked = [("rises", "age"), ("rises", "Age")]
-    effect, equality = questions(model, asked, [given("new.json")], Reading("y", "hex"))
+    effect, equality = questions(model, asked, [given("new.json")], Loader("y", "hex"))
     kept = {
         "signal": "y",
         "truth_digits": "hex",

@@ -1,0 +1,114 @@
+"""The one way from what a user names to a model."""
+
+from __future__ import annotations
+
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import get_args
+
+from npn.errors import InvalidInput
+from npn.files import FilePath, read_json
+from npn.formats import circuits
+from npn.formats.circuits.truth import Digits
+from npn.model.model import Model
+from npn.model.network.network import Network, load
+from npn.model.written import model_from, model_of, written_model
+
+# The name of a file of code or of a fitted model, FILE.py:FUNCTION, or package.module:FUNCTION.
+_BLACK_BOX = re.compile(r"(?is).+\.(py|onnx|pkl|pickle|joblib)|.+\.py:[\w.]*|[\w.]+:\w+")
+
+
+def load_model(source: object) -> Model:
+    """Read any model that can be seen into.
+
+    Args:
+        source: The path of a network file, a rule file or a circuit; or a `Network` or a `Rule`.
+
+    Raises:
+        InvalidInput: It is none of those, or the file cannot be read. The message names the place.
+    """
+    return Loader(warn=partial(warnings.warn, stacklevel=4)).model(source)
+
+
+def load_circuit(
+    path: FilePath, signal: str | None = None, *, truth_digits: Digits | None = None
+) -> Network:
+    """Read one output of a combinational circuit as a network.
+
+    Args:
+        path: A `.blif`, `.pla`, `.bench` or `.truth` file.
+        signal: The output's name; or, where the file has no names, its position from 0, as a
+            string. It may be left out if there is only one output.
+        truth_digits: `"binary"` or `"hex"`, for a `.truth` file. Without it, a file of only zeros
+            and ones is read as binary, with a `UserWarning`.
+
+    Returns:
+        A network over all the circuit's inputs, which are boolean. It follows the circuit gate by
+        gate, so it usually overlaps; `learn_exactly` looks for one that does not.
+
+    Raises:
+        InvalidInput: The file cannot be read, has latches, or lacks that output.
+
+    Example:
+        >>> import pathlib, npn
+        >>> lines = ["INPUT(a)", "INPUT(b)", "OUTPUT(y)", "y = NAND(a, b)"]
+        >>> _ = pathlib.Path("gate.bench").write_text("\\n".join(lines))
+        >>> print(npn.load_circuit("gate.bench"))
+        y = a + b <= 1
+        output: y
+    """
+    if truth_digits not in (None, *get_args(Digits)):
+        raise InvalidInput(f"truth_digits must be 'binary' or 'hex', not {truth_digits!r}")
+    if not circuits.is_circuit(path):
+        raise InvalidInput(f"{path}: a circuit's name must end in {', '.join(circuits.READERS)}")
+    warn_the_caller = partial(warnings.warn, stacklevel=3)
+    return Loader(signal, truth_digits, warn_the_caller).network(path)
+
+
+@dataclass(frozen=True)
+class Loader:
+    """What a user has said of how to read models, and how to warn that user."""
+
+    signal: str | None = None
+    truth_digits: Digits | None = None
+    warn: Callable[[str], None] = warnings.warn
+
+    def model(self, source: object) -> Model:
+        """From a path, or from a model that is in memory."""
+        if not isinstance(source, str | os.PathLike):
+            if (model := written_model(source)) is None:
+                raise InvalidInput(f"expected a path or a model, not {type(source).__name__}")
+            return model
+        if circuits.is_circuit(source):
+            return model_of(self.network(source))
+        with _explaining_black_boxes(source, "a network file, a rule file or a circuit"):
+            return model_of(read_json(source, model_from))
+
+    def network(self, path: FilePath) -> Network:
+        """Read a circuit or an `npn-network` file, whichever its name says that it is."""
+        if not circuits.is_circuit(path):
+            with _explaining_black_boxes(path, "a network file or a circuit"):
+                return load(path)
+        network, doubt = circuits.read_circuit(path, self.signal, self.truth_digits)
+        if doubt is not None:
+            self.warn(f"{path}: {doubt}")
+        return network
+
+
+@contextmanager
+def _explaining_black_boxes(path: FilePath, wanted: str) -> Iterator[None]:
+    """A model may be saved under any name, so the name only explains why a file is none."""
+    try:
+        yield
+    except InvalidInput:
+        if not _BLACK_BOX.fullmatch(str(path)):
+            raise
+        raise InvalidInput(
+            f"{path} is a black box, and only {wanted} can serve here; "
+            "`npn learn` makes a network of a black box"
+        ) from None
