@@ -62,7 +62,7 @@ def matches_a_type(cell):
     ],
 )
 def test_a_plain_answer_about_a_symbolic_cell_is_refused(statement_with, test):
-    with pytest.raises(npn.InvalidInput, match="Python itself decides|no text"):
+    with pytest.raises(npn.InvalidInput, match=r"Python itself decides|no text"):
         statement_with(test)
 
 
