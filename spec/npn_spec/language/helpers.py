@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import _lru_cache_wrapper, lru_cache
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from typing import TypeAlias
 
 import npn.errors
 from npn_spec.language.snapshots import Snapshot
@@ -66,9 +67,8 @@ class Enclosed:
 
     @property
     def _cell(self) -> CellType:
-        return (self.function.__closure__ or ())[
-            self.function.__code__.co_freevars.index(self.name)
-        ]
+        assert self.function.__closure__ is not None
+        return self.function.__closure__[self.function.__code__.co_freevars.index(self.name)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +90,7 @@ class Attribute:
             setattr(self.holder, self.name, value)
 
 
-Variable = Global | Enclosed | Attribute
+Variable: TypeAlias = Global | Enclosed | Attribute
 
 
 class Reach:

@@ -11,9 +11,8 @@ from typing import Any
 
 _PROTOCOL = 5
 _OUR_PACKAGES = ("npn", "npn_spec", "npn_proofs")
-_PLAIN_DATA = (str, bytes, int, float, bool, type(None))
 
-_WRITTEN_BY_CLAIMS: dict[int, tuple[object, Snapshot]] = {}
+_WRITTEN_BY_CLAIMS: dict[int, tuple[object, object]] = {}
 """For each value that claims have changed, by its id: its state before them, and after."""
 
 
@@ -27,24 +26,21 @@ class Snapshot:
         self.value = value
         self.kept: list[object] = []
         """The parts that were not copied. Each stands in the copy as its place in this list."""
-        self._copy = None if type(value) in _PLAIN_DATA else self._pickled()
+        self._copy = self._pickled()
 
     def as_it_was(self) -> object:
         """The value itself, unless it has changed: then a copy of what it was."""
         if self._copy is None:
             return self.value
-        before, after = _WRITTEN_BY_CLAIMS.get(id(self.value), (None, None))
         now = Snapshot(self.value)._state
-        if now == self._state or (
-            before == self._state and after is not None and now == after._state
-        ):
+        if now == self._state or _WRITTEN_BY_CLAIMS.get(id(self.value)) == (self._state, now):
             return self.value
         return _Reader(self._copy, self.kept).load()
 
     def excuse_changes(self) -> None:
         """Call it once a claim has run on the value. Claims may share a log, or a cache."""
-        now = Snapshot(self.value)
-        if now._state != self._state:
+        now = Snapshot(self.value)._state
+        if now != self._state:
             _WRITTEN_BY_CLAIMS[id(self.value)] = self._state, now
 
     @property

@@ -10,6 +10,7 @@ import pytest
 
 import npn
 from npn_proofs.guard.trial import checks_on
+from npn_proofs.run.scope import Scope
 from npn_spec import catalog, claim, some_assignment
 from npn_spec.language.case import record
 from npn_spec.language.loops import loop_completes
@@ -36,7 +37,11 @@ def bounds(module):
         ("def get(): return 1", "get()", "def get(): return 2"),
         ("n = 1", "globals()['n']", "n = 2"),
         ("n = 1", "eval('n')", "n = 2"),
+        ("n = 1\ndef get():\n  exec('k = n', None, d := {})\n  return d['k']", "get()", "n = 2"),
         ("n = [1]", "n[0]", "n[0] = 2"),
+        ("class C: a = 1", "C.a", "del C.a\nC.a = 2"),
+        ("class C: a = 1\nC.__module__ = '__main__'", "C.a", "C.a = 2"),
+        ("n = 1\ndef get(k=2): return get(0) if k else n", "get()", "n = 2"),
         ("n = {'a': {'b': 1}}", "n['a']['b']", "n['a']['b'] = 2"),
         ("n = numpy.array([1])", "int(n[0])", "n += 1"),
         ("n = types.SimpleNamespace(a=1, lock=threading.Lock())", "n.a", "n.a = 2"),
@@ -67,6 +72,19 @@ def test_each_claim_of_a_loop_has_its_own_turn(load, scope):
     module = load(IMPORTS + loop)
     assert bounds(module) == ["1", "2"]
     assert not hasattr(module, "n")
+
+
+def test_an_attribute_that_is_deleted_below_a_claim_is_back_only_for_the_claim(load):
+    module = load(IMPORTS + f"class C: a = 1\n{making('C.a')}\ndel C.a")
+    assert bounds(module) == ["1"]
+    assert not hasattr(module.C, "a")
+
+
+def test_a_variable_that_is_deleted_below_a_claim_is_back_only_for_the_claim(load):
+    module = load(IMPORTS + f"def make(n):\n  {making('n')}\n  del n\nmake(1)")
+    assert bounds(module) == ["1"]
+    with pytest.raises(NameError):
+        record(module.made[0].body)
 
 
 def test_a_helper_may_stand_below_the_claims_and_still_reads_their_turn(load):
@@ -166,6 +184,22 @@ def test_claims_may_share_a_log_but_see_no_later_change_of_the_file(load):
     assert bounds(module) == ["1"] * 4
 
 
+def test_a_change_by_one_claim_is_no_excuse_for_a_claim_that_was_made_on_another_value(load):
+    get = "log = [1]\ndef get(): return log.append(0) or log[0]\n"
+    first, second = load(IMPORTS + get + f"{making('get()')}\nlog[0] = 2\n{making('get()')}").made
+    assert [each.formula[-1] for each in (second, first)] == ["2", "1"]
+
+
+def test_the_context_of_a_claim_may_be_entered_again_from_inside(load):
+    module = load(IMPORTS + f"n = 1\n{making('n')}\nn = 2")
+    (made,) = module.made
+    with made.as_it_was_made() as body:
+        module.n = 3
+        with made.as_it_was_made() as again:
+            assert (again, module.n) == (body, 3)
+    assert module.n == 2
+
+
 def test_a_value_that_has_not_changed_is_not_copied():
     value = [np.arange(3), threading.Lock(), object(), len]
     snapshot = Snapshot(value)
@@ -189,6 +223,13 @@ def test_an_estimator_of_ours_is_copied_and_a_network_is_not():
     snapshot = Snapshot(estimator)
     estimator.oracle = None
     assert snapshot.as_it_was().oracle is network
+
+
+@pytest.mark.parametrize(
+    "fixed", [lambda: 1, int, np, npn.Input("x"), claim("c")(lambda case: True), Scope()]
+)
+def test_code_and_our_own_values_are_kept_and_not_copied(fixed):
+    assert Snapshot(fixed).kept == [fixed]
 
 
 @pytest.mark.parametrize(
