@@ -38,7 +38,7 @@ _HEAVIEST_ROWS_NAMED = 10
 @click.option("--label", metavar="COLUMN", required=True, help="The column of labels.")
 @click.option(
     "--model",
-    type=click.Choice(get_args(training.Model)),
+    type=click.Choice(get_args(training.Family)),
     help="The kind of net.  [default: perceptron, or architecture if one is given]",
 )
 @click.option("--units", type=int, metavar="K", help="Of a cascade; or the most for smallest.")
@@ -50,7 +50,7 @@ _HEAVIEST_ROWS_NAMED = 10
 def fit(
     sample_file: str,
     label: str,
-    model: training.Model | None,
+    model: training.Family | None,
     units: int | None,
     architecture: str | None,
     timeout: float | None,

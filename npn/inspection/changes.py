@@ -125,6 +125,6 @@ def _may_differ(old: Unit, new: Unit, types: Types, session: Session) -> bool:
     sources = {name: session.fresh(types[name]) for name in old.weights}
     with session.supposing(session.fires(old, sources) != session.fires(new, sources)):
         try:
-            return session.model(effort=_EFFORT_FOR_A_UNIT) is not None
+            return session.solve(effort=_EFFORT_FOR_A_UNIT) is not None
         except Unfinished:
             return True

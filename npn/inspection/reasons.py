@@ -87,7 +87,7 @@ class Reasons:
         """By z3: the cells force the label, and no fewer cells than those of the flip change it."""
         other_label = self._other_than[reason.label]
         keeps = [self._keeps[name] for name in reason.forcing]
-        if self._session.model(other_label, *keeps) is not None:
+        if self._session.solve(other_label, *keeps) is not None:
             raise InternalError("cells that should force a label failed their check")
         fewer = (
             len(self._cells) if reason.flip is None else len(self._cells.keys() & reason.flip) - 1

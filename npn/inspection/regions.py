@@ -90,11 +90,11 @@ class Pair:
         """Whether each of its rows lies in one of the others."""
         outside = [z3.Not(self._inside(other)) for other in others]
         with self._session.supposing(self._inside(region), *outside):
-            return self._session.model() is None
+            return self._session.solve() is None
 
     def is_met_by_every_difference(self, condition: Condition | Among) -> bool:
         fails = z3.Not(self._switch(condition))
-        return all(self._session.model(fails, each) is None for each in self._disagree.values())
+        return all(self._session.solve(fails, each) is None for each in self._disagree.values())
 
     def region_around(self, row: Row) -> Region:
         """A checked region that holds this difference. Its conditions are few, and loose."""

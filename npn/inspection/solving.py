@@ -57,7 +57,7 @@ class RowSearch:
 
     def row(self, *assumptions: Any) -> dict[str, Fraction] | None:
         """A row that meets the assumptions, or `None` if z3 shows that there is none."""
-        model = self.session.model(*assumptions)
+        model = self.session.solve(*assumptions)
         if model is None:
             return None
         return {name: value_in(model, unknown) for name, unknown in self.unknowns.items()}

@@ -14,9 +14,10 @@ from npn.data.table_file import TableFile
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.model.cells import among_text
+from npn.model.common_rows import spellings
 from npn.model.conditions import Field
 from npn.model.ranges import Bounds, Range, bounds_of_pairs, bounds_of_sample
-from npn.model.schema import Schema
+from npn.model.schema import Cell, Schema
 from npn.model.text import name_text
 
 _NEVER_EMPTY = Range(Fraction(0), Fraction(0))
@@ -124,10 +125,14 @@ def taken_by(
 ) -> Bounds:
     """The bounds, narrowed to real categories, and to the rows that a model takes.
 
-    It `read`s some fields, and refuses a cell that those lack. A ratio is multiplied out, which is
-    right only for a denominator above 0. So that is its bound, unless it was given a lower one.
+    It `read`s some fields, and refuses a cell that those lack. A denominator is kept above 0,
+    unless it was given a lower bound.
     """
-    own, ranges = {field.name: field for field in read}, dict(bounds.ranges)
+    own, ranges = _as_spelled_in(schema, read), dict(bounds.ranges)
+    for name, field in own.items():
+        if field.type == "boolean" and schema.fields[name].type != "boolean":
+            bits = [Fraction(bit) for bit in (0, 1) if bit in bounds.of(name)]
+            ranges[name] = Range(bits[0], bits[-1], is_bit=True) if bits else _NO_VALUE
     for name, field in _categories(schema).items():
         known = own.get(name, field).categories
         ranges[name] = _positions(field, {*categories_in(bounds.of(name), field)} & {*known})
@@ -143,15 +148,32 @@ def taken_by(
 
 def refused_cells(
     bounds: Bounds, schema: Schema, read: Iterable[Field]
-) -> Iterator[tuple[str, str | None]]:
-    """Each category or empty cell within the bounds that the fields which a model `read`s lack."""
-    for own in read:
-        name, mark = own.name, schema.marks.get(own.name)
+) -> Iterator[tuple[str, Cell]]:
+    """The cells within the bounds that the fields which a model `read`s lack; of numbers, one."""
+    for name, own in _as_spelled_in(schema, read).items():
+        mark = schema.marks.get(name)
         if mark is None or 0 in bounds.of(mark):
             allowed = categories_in(bounds.of(name), schema.fields[name])
             yield from ((name, each) for each in allowed if each not in own.categories)
+            if own.type == "boolean":
+                numbers = _numbers_but_bits(bounds.of(name), schema.fields[name])
+                yield from ((name, each) for each in numbers[:1])
         if mark is not None and not own.may_be_empty and 1 in bounds.of(mark):
             yield name, None
+
+
+def _as_spelled_in(schema: Schema, fields: Iterable[Field]) -> dict[str, Field]:
+    by_name = {field.name: field for field in fields}
+    return {new: by_name[old] for old, new in spellings(by_name, among=schema.fields).items()}
+
+
+def _numbers_but_bits(allowed: Range, field: Field) -> list[Fraction]:
+    """Some values in the range that are neither 0 nor 1, if it has any."""
+    ends = [end for end in (allowed.low, allowed.high) if end is not None]
+    tried = [Fraction(2), Fraction(-1), *(Fraction(end // 1 + k) for end in ends for k in (0, 1))]
+    if field.type == "real":
+        tried += [*ends, sum(ends, Fraction(0)) / 2]
+    return [x for x in tried if field.type != "boolean" and x in allowed and x not in (0, 1)]
 
 
 def restated(bounds: Bounds, old: Schema, new: Schema) -> Bounds:

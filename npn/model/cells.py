@@ -26,9 +26,9 @@ def among_text(column: str, categories: Sequence[str]) -> str:
     return name_text(column) + (f" = {listed}" if len(categories) == 1 else f" in {{{listed}}}")
 
 
-def having_text(column: str, cell: str | None) -> str:
+def having_text(column: str, cell: Cell) -> str:
     """Such as `sex = F` or `pao2 is empty`."""
-    return f"{name_text(column)} is empty" if cell is None else among_text(column, [cell])
+    return f"{name_text(column)} {'is' if cell is None else '='} {cell_text(cell)}"
 
 
 def class_text(outcome: Outcome) -> str:

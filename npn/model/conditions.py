@@ -5,8 +5,8 @@ An elementary condition is false of a row in which a cell that it reads is empty
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
@@ -161,6 +161,13 @@ def columns_of(condition: Condition) -> tuple[str, ...]:
         elif isinstance(part, Flag | IsEmpty | OneOf):
             names.append(part.column)
     return tuple(dict.fromkeys(names))
+
+
+def with_columns_renamed(test: Elementary, renamed: Callable[[str], str]) -> Elementary:
+    if not isinstance(test, Compare):
+        return replace(test, column=renamed(test.column))
+    weights = tuple((renamed(name), weight) for name, weight in test.weights)
+    return replace(test, weights=weights, per=test.per and renamed(test.per))
 
 
 def size_of(*conditions: Condition) -> int:

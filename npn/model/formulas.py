@@ -28,6 +28,8 @@ def within(session: Session, bounds: Bounds, inputs: Mapping[str, Any]) -> Any:
             return session.fires(Unit("bound", {name: sign}, sign * end), inputs)
 
         limits = [z3.Not(z3.And(reaches(1, gap), reaches(-1, gap))) for gap in sorted(allowed.gaps)]
+        if allowed.is_bit:
+            limits.append(z3.Or(reaches(-1, 0), reaches(1, 1)))
         if allowed.low is not None:
             is_open = allowed.excludes_low
             limits.append(z3.Not(reaches(-1, allowed.low)) if is_open else reaches(1, allowed.low))
@@ -60,7 +62,7 @@ class Formulas:
             constant = self._session.number(term.constant)
             cells = [(self.signals[name], weight) for name, weight in term.weights]
             return constant + self._session.total(cells) if cells else constant
-        return z3.If(self.signals[term.signal], self.term(term.then), self.term(term.otherwise))
+        return z3.If(self._is_on(term.signal), self.term(term.then), self.term(term.otherwise))
 
     def gives(self, outcome: Outcome) -> Any:
         """That the row's class is this one. It is false of a class that the model lacks."""
@@ -83,11 +85,16 @@ class Formulas:
             return self.scores[0]
         return self._session.total([(self.gives(x), exact(x)) for x in self._model.classes])
 
+    def _is_on(self, signal: str) -> Any:
+        """A boolean field is a number in rows that also serve a model which takes it for one."""
+        value = self.signals[signal]
+        return value if z3.is_bool(value) else value != 0
+
     def _wins(self, position: int) -> Any:
         """That the read-out takes the class at this position."""
         read_out = self._model.read_out
         if isinstance(read_out, FirstThatHolds):
-            holds = [self.signals[name] for name in read_out.signals]
+            holds = [self._is_on(name) for name in read_out.signals]
             return self._session.all_of([*map(z3.Not, holds[:position]), *holds[position:][:1]])
         rivals = [self._session.number(read_out.cut_off)] if isinstance(read_out, Above) else []
         scores = [*rivals, *self.scores]

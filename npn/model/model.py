@@ -16,7 +16,16 @@ from typing import Any
 from numpy.typing import NDArray
 
 from npn.errors import InvalidInput
-from npn.model.conditions import Compare, Elementary, Field, Outcome, columns_of
+from npn.model.common_rows import spellings
+from npn.model.conditions import (
+    Compare,
+    Elementary,
+    Field,
+    Outcome,
+    columns_of,
+    label_of,
+    with_columns_renamed,
+)
 from npn.model.evaluation import Evaluator
 from npn.model.origin import Origin
 from npn.model.schema import Schema
@@ -29,8 +38,8 @@ from npn.model.scores import (
     ReadOut,
     Score,
     names_read_by,
+    renamed_term,
     term_at,
-    with_signals_renamed,
 )
 from npn.model.units import Unit, unit_names
 
@@ -142,14 +151,15 @@ class Model:
     def over(self, fields: Iterable[Field]) -> Model:
         """This model, for rows of other `fields`, among which are all that it reads.
 
-        They may list their categories otherwise, or have more. What it gives a row that it would
-        itself refuse means nothing, so bounds must keep such rows out.
+        They may be spelled otherwise, be of wider types, and have more categories. What it gives a
+        row that it would itself refuse means nothing, so bounds must keep such rows out.
         """
         schema = Schema(fields)
         signals = [*self.tests, *(unit.name for unit in self.units)]
         inputs = {each.name for each in schema.inputs}
         free = unit_names([*inputs, *signals])
         new_names = {name: next(free) for name in signals if name in inputs}
+        new_names |= spellings(self.names, among=schema.fields)
 
         def renamed(name: str) -> str:
             return new_names.get(name, name)
@@ -160,12 +170,12 @@ class Model:
         return replace(
             self,
             fields=tuple(schema.fields.values()),
-            tests={renamed(name): test for name, test in self.tests.items()},
+            tests={renamed(k): with_columns_renamed(x, renamed) for k, x in self.tests.items()},
             units=tuple(
                 Unit(renamed(x.name), {renamed(k): w for k, w in x.weights.items()}, x.threshold)
                 for x in self.units
             ),
-            scores=tuple(tuple(with_signals_renamed(x, renamed) for x in s) for s in self.scores),
+            scores=tuple(tuple(renamed_term(x, renamed) for x in s) for s in self.scores),
             read_out=read_out,
         )
 
@@ -181,6 +191,16 @@ class Model:
     def classes(self) -> list[Outcome]:
         """Each once. There are none if it gives an amount."""
         return [False, True] if self.is_truth else list(dict.fromkeys(self.read_out.classes))
+
+    def class_named(self, name: str) -> Outcome:
+        """The class that `predict` prints so."""
+        by_text = {str(label_of(each)): each for each in self.classes}
+        if name not in by_text:
+            others = (
+                f"only {', '.join(map(repr, by_text))}" if by_text else "since it gives amounts"
+            )
+            raise InvalidInput(f"the model has no class {name!r}, {others}")
+        return by_text[name]
 
     def signals_at(self, point: Point) -> dict[str, Fraction | int]:
         """The value of every input and signal at one point.

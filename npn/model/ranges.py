@@ -25,13 +25,16 @@ class Range:
     excludes_low: bool = False
     gaps: frozenset[int] = frozenset()
     """Whole numbers that are left out: the positions of categories."""
+    is_bit: bool = False
+    """Whether all between 0 and 1 is left out."""
 
     def __contains__(self, value: Fraction | int) -> bool:
         is_too_low = self.low is not None and value < self.low
         is_too_high = self.high is not None and value > self.high
         is_in_a_gap = bool(self.gaps) and value in self.gaps  # a fraction is slow to hash
         is_left_out = is_in_a_gap or (self.excludes_low and value == self.low)
-        return not is_too_low and not is_too_high and not is_left_out
+        is_no_bit = self.is_bit and 0 < value < 1
+        return not (is_too_low or is_too_high or is_left_out or is_no_bit)
 
     @property
     def is_positive(self) -> bool:

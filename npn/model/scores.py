@@ -53,10 +53,10 @@ def names_read_by(term: Term) -> Iterator[str]:
         yield from [node.signal] if isinstance(node, Branch) else (x for x, _ in node.weights)
 
 
-def with_signals_renamed(term: Term, renamed: Callable[[str], str]) -> Term:
+def renamed_term(term: Term, renamed: Callable[[str], str]) -> Term:
     if isinstance(term, Leaf):
-        return term
-    then, otherwise = (with_signals_renamed(each, renamed) for each in (term.then, term.otherwise))
+        return Leaf(term.constant, tuple((renamed(x), weight) for x, weight in term.weights))
+    then, otherwise = (renamed_term(each, renamed) for each in (term.then, term.otherwise))
     return Branch(renamed(term.signal), then, otherwise)
 
 

@@ -100,7 +100,7 @@ class Session:
             self.solver.pop()
 
     def switch_for(self, formula: Any) -> Any:
-        """An unknown that, as an assumption of `model`, requires the formula for that one call.
+        """An unknown that, as an assumption of `solve`, requires the formula for that one call.
 
         Unlike `supposing`, this lets z3 keep what it learns meanwhile.
         """
@@ -108,7 +108,7 @@ class Session:
         self.require(z3.Implies(switch, formula))
         return switch
 
-    def model(self, *assumptions: Any, effort: int = 0) -> Any | None:
+    def solve(self, *assumptions: Any, effort: int = 0) -> Any | None:
         """Values that meet all requirements and these assumptions, or `None` if there are none.
 
         An `effort` limits z3's own count of its steps, which unlike time is the same in every run.
@@ -242,7 +242,7 @@ class Comparison:
         """A row on which the two differ, rechecked; or `None` if z3 shows that there is none."""
         session = self._session
         with session.supposing(self._output != session.output(other, self._inputs)):
-            model = session.model()
+            model = session.solve()
         if model is None:
             return None
         row = {name: value_in(model, unknown) for name, unknown in self._inputs.items()}

@@ -19,7 +19,7 @@ from npn.model.units import observed_inputs, without_zeros
 from npn.training import wirings
 from npn.training.searches import SEARCHES, Fit, Request
 
-Model: TypeAlias = Literal[
+Family: TypeAlias = Literal[
     "perceptron", "sparse", "cascade", "quadrant", "smallest", "boxes", "union", "architecture"
 ]
 
@@ -31,7 +31,7 @@ MAX_ROWS_OF_ONE_UNIT = 5_000_000
 def fit(
     rows: object,
     labels: object,
-    model: Model = "perceptron",
+    model: Family = "perceptron",
     *,
     names: Sequence[str] | None = None,
     units: int | None = None,
@@ -108,7 +108,7 @@ def fit(
     return replace(best, network=Network(inputs, kept, best.network.output))
 
 
-def _best_found(model: Model, request: Request) -> Fit | None:
+def _best_found(model: Family, request: Request) -> Fit | None:
     """The last net of the search. If that is cut short, the net says why."""
     best = None
     try:

@@ -31,7 +31,7 @@ class Functions:
         self._excluded: set[bytes] = set()
 
     def __contains__(self, labels: Bits) -> bool:
-        model = self._session.model(*self._giving(labels))
+        model = self._session.solve(*self._giving(labels))
         if model is None:
             return False
         if (evaluate(self._net.network(model), self._table) != labels).any():
@@ -46,7 +46,7 @@ class Functions:
 
     def any_other(self) -> Network | None:
         """A net whose labels have not been excluded, if one is left."""
-        model = self._session.model()
+        model = self._session.solve()
         if model is None:
             return None
         network = self._net.network(model)

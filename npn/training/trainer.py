@@ -103,7 +103,7 @@ class Trainer:
         """Ask for a net that fits the rows shown so far, and show some that it gets wrong."""
         for _ in range(_CALLS):
             try:
-                model = self._session.model(effort=self._effort)
+                model = self._session.solve(effort=self._effort)
             except Unfinished:
                 self._effort += _MORE_EFFORT
                 return None

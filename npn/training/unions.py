@@ -36,7 +36,7 @@ def best_members(base: Architecture, table: Table, labels: Bits) -> Iterator[Net
         wanted = [outputs[row] for row in np.flatnonzero(uncovered)]
         best, gain = None, 0
         while gain < len(wanted):
-            model = session.model(session.switch_for(z3.AtLeast(*wanted, gain + 1)))
+            model = session.solve(session.switch_for(z3.AtLeast(*wanted, gain + 1)))
             if model is None:
                 break
             best = net.network(model)

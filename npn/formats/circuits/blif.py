@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from npn.errors import InvalidInput
 from npn.files import located
-from npn.formats.circuits.hierarchy import Instance, Model, flattened
+from npn.formats.circuits.hierarchy import Instance, Module, flattened
 from npn.formats.circuits.lines import Line, checked, lines_of, quoted
 from npn.formats.circuits.netlist import Gate, Netlist
 
@@ -29,7 +29,7 @@ def read_blif(text: str) -> Netlist:
     """The first model that no other uses, as in ABC. Those that it does not need are not read."""
     bodies = _bodies(text)
     top = _top(bodies)
-    models: dict[str, Model] = {}
+    models: dict[str, Module] = {}
     waiting = [top]
     while waiting:
         name = waiting.pop()
@@ -74,7 +74,7 @@ def _top(bodies: Mapping[str, list[Line]]) -> str:
     return next((name for name in bodies if name not in passed_over), next(iter(bodies)))
 
 
-def _model(body: list[Line], known_models: Mapping[str, object]) -> Model:
+def _model(body: list[Line], known_models: Mapping[str, object]) -> Module:
     """Each gate is a line `.names SOURCES OUTPUT`, and then a table with a row to each cube."""
     netlist, instances = Netlist(), []
     open_gate: Gate | None = None  # the one whose table is being read
@@ -105,7 +105,7 @@ def _model(body: list[Line], known_models: Mapping[str, object]) -> Model:
                     raise InvalidInput(f"{quoted(' '.join(line.words))} is not supported")
     netlist.imply(_YOSYS_CONSTANTS)
     characters = sum(len(word) + 1 for line in body for word in line.words)
-    return Model(netlist, instances, characters)
+    return Module(netlist, instances, characters)
 
 
 def _add_row(gate: Gate, cells: str) -> None:

@@ -24,7 +24,7 @@ class Instance(NamedTuple):
     line: int
 
 
-class Model(NamedTuple):
+class Module(NamedTuple):
     """A part of a circuit: its own gates, the models that it uses, and the length of its text."""
 
     netlist: Netlist
@@ -32,7 +32,7 @@ class Model(NamedTuple):
     characters: int
 
 
-def flattened(models: Mapping[str, Model], top: str) -> Netlist:
+def flattened(models: Mapping[str, Module], top: str) -> Netlist:
     """The top model, with a copy of a model in the place of each instance."""
     _check_size(models)
     flat = Netlist(models[top].netlist.inputs, models[top].netlist.outputs)
@@ -70,7 +70,7 @@ def _wires(
     return wires
 
 
-def _check_size(models: Mapping[str, Model]) -> None:
+def _check_size(models: Mapping[str, Module]) -> None:
     """Count before anything is copied, since each level can multiply the size."""
     uses = {name: [each.model for each in model.instances] for name, model in models.items()}
     try:

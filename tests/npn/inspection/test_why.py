@@ -118,8 +118,8 @@ def test_a_search_that_goes_wrong_prints_nothing(flip, why, monkeypatch):
 
 
 def test_like_rows_share_z3s_work_but_not_their_cells(why, monkeypatch):
-    calls, ask = [], Session.model
-    monkeypatch.setattr(Session, "model", lambda *args: calls.append(1) or ask(*args))
+    calls, ask = [], Session.solve
+    monkeypatch.setattr(Session, "solve", lambda *args: calls.append(1) or ask(*args))
     header = "age,pack_years,years_quit\n"
     why(npn.load(LUNG), header + "52,40,3\n")
     for_one_row = len(calls)

@@ -95,8 +95,8 @@ def test_the_formula_allows_no_other_answer(drawn):
             *(session.total([(inputs[x], 1)]) == session.number(point[x]) for x in inputs)
         ):
             if not model.classes:
-                assert session.model(formulas.number != session.number(answer)) is None
-            possible = [x for x in model.classes if session.model(formulas.gives(x)) is not None]
+                assert session.solve(formulas.number != session.number(answer)) is None
+            possible = [x for x in model.classes if session.solve(formulas.gives(x)) is not None]
             assert possible == ([answer] if model.classes else [])
 
 
