@@ -23,7 +23,7 @@ from npn_spec.claims import SymbolicClaim
 from npn_spec.language.case import Case
 from npn_spec.language.given import Given
 from npn_spec.language.logic import Truth, all_of
-from npn_spec.language.rows import Bit, Cell, Model, Row, class_of, owner_of
+from npn_spec.language.rows import Bit, Cell, ModelHandle, Row, class_of, owner_of
 
 Effect: TypeAlias = Literal["rises", "falls", "ignores"]
 
@@ -145,7 +145,7 @@ def _has_effect(
     given: Given, effect: Effect, column: str, order: Sequence[Outcome], case: Case
 ) -> Truth:
     """Of two rows that differ in one cell, one has the higher value: so this covers lowering."""
-    model, field = Model(given), given.field(column)
+    model, field = ModelHandle(given), given.field(column)
     before = case.row("original", of=model)
     if effect == "ignores" and (field.categories or field.may_be_empty):
         after = _changed(given, before, column, case)
@@ -171,14 +171,14 @@ def _raised(row: Row, column: str, type: str, case: Case) -> Row:
         is_raised, after = higher > row[column], row.setting(column, higher)
     given = owner_of(row)
     case.given(
-        "raised", is_raised & Model(given).within(after) if given.bounds.ranges else is_raised
+        "raised", is_raised & ModelHandle(given).within(after) if given.bounds.ranges else is_raised
     )
     return after
 
 
 def _changed(given: Given, row: Row, column: str, case: Case) -> Row:
     """The row with any other cell in the column: that of a second row, which may be empty."""
-    other = case.row("other", of=Model(given))
+    other = case.row("other", of=ModelHandle(given))
     if given.field(column).type != "boolean":
         case.given("changed", Cell(other, column) != Cell(row, column))
     else:
@@ -188,13 +188,13 @@ def _changed(given: Given, row: Row, column: str, case: Case) -> Row:
 
 
 def _agrees(first: Given, second: Given, case: Case) -> Truth:
-    row = case.row("example", of=Model(first))
+    row = case.row("example", of=ModelHandle(first))
     return _have_one_label(first, row, second.for_rows_of(first), row)
 
 
 def _have_one_label(first: Given, row: Row, second: Given, other_row: Row) -> Truth:
     if not (has_classes(first.inside) or has_classes(second.inside)):
-        return Model(first)(row) == Model(second)(other_row)  # type: ignore[no-any-return]
+        return ModelHandle(first)(row) == ModelHandle(second)(other_row)  # type: ignore[no-any-return]
     return class_of(first, row) == class_of(second, other_row)
 
 

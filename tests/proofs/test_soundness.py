@@ -42,7 +42,7 @@ def false_statements(seed, count):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_bounded_engine_refutes_each_on_its_shape(seed, monkeypatch):
-    monkeypatch.setattr("npn_proofs.engines.bounded.solving.tidiest_model", lambda *_: None)
+    monkeypatch.setattr("npn_proofs.engines.bounded.solving.tidiest_solution", lambda *_: None)
     z3 = solver(seconds=10)
     for statement, batch in false_statements(seed, 40):
         outcome = bounded.prove(statement, batch, z3)

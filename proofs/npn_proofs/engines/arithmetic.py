@@ -12,7 +12,7 @@ from npn_proofs.engines.outcomes import Counterexample, Everything, GaveUp, Held
 from npn_proofs.smt import goals
 from npn_proofs.smt.goals import Goal
 from npn_proofs.smt.models import ModelEncoder
-from npn_proofs.smt.solver import Model, NoAnswer, Solver
+from npn_proofs.smt.solver import NoAnswer, Solution, Solver
 from npn_proofs.smt.text import and_, or_, text
 from npn_spec.language.base import Symbol, subterms
 from npn_spec.language.bounds import refused_cells
@@ -44,10 +44,10 @@ def refute(statement: Statement, solver: Solver) -> Outcome:
     """Look for a counterexample. It does not matter here whether the premises can hold."""
     for goal in goals.proof_goals(statement, by_clause=True):
         question = _Question(goal)
-        model = solver.solve(question.query, goal.about, question.unknowns)
-        if model is not None:
+        solution = solver.solve(question.query, goal.about, question.unknowns)
+        if solution is not None:
             tidied = _near_a_real_row if statement.models else _in_small_numbers
-            return Counterexample(tidied(statement, question, question.instance(model), solver))
+            return Counterexample(tidied(statement, question, question.instance(solution), solver))
     return Held(Everything(_things(statement)), solver.obligations)
 
 
@@ -74,7 +74,7 @@ def _why_vacuous(statement: Statement, solver: Solver) -> str:
 
 
 class _Question:
-    """A goal as a query, and the way back from a model of that."""
+    """A goal as a query, and the way back from a solution of that."""
 
     def __init__(self, goal: Goal) -> None:
         self.goal, self.encoder = goal, ModelEncoder({})
@@ -89,30 +89,30 @@ class _Question:
             return {column: text(cell) for column, cell in self.encoder(symbol).items()}
         return {symbol.name: str(self.encoder(symbol))}
 
-    def instance(self, model: Model) -> Instance:
+    def instance(self, solution: Solution) -> Instance:
         choices: dict[str, object] = {}
         for symbol in self.goal.choices:
             terms = self._terms[symbol.name]
             if isinstance(symbol, RowSymbol):
-                choices[symbol.name] = {x: Fraction(model[term]) for x, term in terms.items()}
+                choices[symbol.name] = {x: Fraction(solution[term]) for x, term in terms.items()}
             else:
-                choices[symbol.name] = model[terms[symbol.name]]
+                choices[symbol.name] = solution[terms[symbol.name]]
         return Instance(None, choices)
 
     def proposed(self, solver: Solver) -> Instance | None:
-        model = solver.propose(self.query, self.unknowns)
-        return None if model is None else self.instance(model)
+        solution = solver.propose(self.query, self.unknowns)
+        return None if solution is None else self.instance(solution)
 
     def wished(self, solver: Solver, wishes: Iterable[str]) -> Instance | None:
         """A case that also meets one of the wishes: the first for which z3 soon finds such."""
         for wish in wishes:
             try:
                 query = f"{self.query}\n(assert {wish})"
-                model = solver.propose(query, self.unknowns, _TIDY_SECONDS)
+                solution = solver.propose(query, self.unknowns, _TIDY_SECONDS)
             except NoAnswer:
                 return None
-            if model is not None:
-                return self.instance(model)
+            if solution is not None:
+                return self.instance(solution)
         return None
 
 

@@ -16,7 +16,7 @@ from npn.deadline import seconds_left
 from npn.errors import Undecided
 from npn.files import write_text
 
-Model: TypeAlias = dict[str, Fraction | bool]
+Solution: TypeAlias = dict[str, Fraction | bool]
 """The value of each term that was asked for, by its text."""
 
 
@@ -76,24 +76,24 @@ class Solver:
         shows: str,
         wanted: Sequence[str] = (),
         rests_on: Sequence[Obligation] = (),
-    ) -> Model | None:
-        """The values of the terms `wanted` in a model of `query`, or `None` if it has none.
+    ) -> Solution | None:
+        """The values of the terms `wanted` in a solution of `query`, or `None` if it has none.
 
         Then the query joins `obligations`, with what it `shows` and what it `rests_on`.
         """
-        model = self.propose(query, wanted)
-        if model is None:
+        solution = self.propose(query, wanted)
+        if solution is None:
             if self._settings.cvc5:
                 self._have_cvc5_confirm(query)
             if self._settings.folder is not None:
                 save_query(self._settings.folder, self._label, query)
             supports = tuple(dict.fromkeys(each.file for each in rests_on))
             self.obligations.append(Obligation(_file_name(self._label, query), shows, supports))
-        return model
+        return solution
 
     def propose(
         self, query: str, wanted: Sequence[str] = (), seconds: float = math.inf
-    ) -> Model | None:
+    ) -> Solution | None:
         """Like `solve`, for a query on whose `unsat` no pass will rest."""
         with self._holding(query) as solver:
             if not self._has_model(solver, query, seconds):

@@ -29,7 +29,7 @@ from npn_spec.language.networks import (
     as_inputs,
 )
 from npn_spec.language.projections import Projection
-from npn_spec.language.rows import IntegerSymbol, Model, Row, RowSymbol, given_of
+from npn_spec.language.rows import IntegerSymbol, ModelHandle, Row, RowSymbol, given_of
 from npn_spec.language.statement import Statement
 from npn_spec.language.watching import refuse_lost_clauses, watched
 
@@ -77,7 +77,7 @@ class Case:
         within: object = None,
         signal: str | None = None,
         as_is: bool = False,
-    ) -> Model:
+    ) -> ModelHandle:
         """One given model. The claim is then about its rows, and not about every network.
 
         Args:
@@ -107,11 +107,11 @@ class Case:
               then  network(p) implies network(p["age" := 99])
               where bounds(network) is 0 <= age <= 120
         """
-        return Model(
+        return ModelHandle(
             given_model(model, within, signal, self._folder, as_is=as_is, context=self._context)
         )
 
-    def row(self, name: str, *, of: Model) -> Row:
+    def row(self, name: str, *, of: ModelHandle) -> Row:
         """Any row for the inputs `of` a given model, each of its own type, to be called `name`."""
         return self._choose(RowSymbol(name, given_of(of)))
 

@@ -22,7 +22,7 @@ from npn_spec.language.given import Given
 from npn_spec.language.logic import FALSE, Number, Operand, Truth, as_number, as_truth
 
 
-class Model:
+class ModelHandle:
     """One given model, as `case.model` returns it. Call it with a row."""
 
     def __init__(self, given: Given) -> None:
@@ -66,7 +66,7 @@ class Model:
 
 
 def given_of(model: object) -> Given:
-    if not isinstance(model, Model):
+    if not isinstance(model, ModelHandle):
         raise InvalidInput(f"expected what case.model() returns, but got {type(model).__name__}")
     return model._given
 

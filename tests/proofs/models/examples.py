@@ -7,7 +7,7 @@ from npn.model.ranges import Bounds, Range
 from npn_proofs.engines import arithmetic
 from npn_proofs.engines.outcomes import Counterexample
 from npn_spec.language.given import Given
-from npn_spec.language.rows import Model, RowSymbol
+from npn_spec.language.rows import ModelHandle, RowSymbol
 from tests.proofs.solving.terms import solver
 
 INPUTS = (npn.Input("sick", "boolean"), npn.Input("age", "integer"), npn.Input("dose", "real"))
@@ -29,7 +29,7 @@ def given(name="old.json", inside=OLD, **ranges):
 
 def model_and_row(*arguments, row="p", **ranges):
     model = given(*arguments, **ranges)
-    return Model(model), RowSymbol(row, model)
+    return ModelHandle(model), RowSymbol(row, model)
 
 
 def cells(sick=0, age=0, dose=0):

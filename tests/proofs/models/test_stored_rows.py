@@ -11,7 +11,7 @@ from npn.oracles.rows import row_oracle
 from npn_proofs.cases.rows import Rows, drawings, stored_models
 from npn_spec.language.case import record
 from npn_spec.language.meaning import Instance
-from npn_spec.language.rows import Model
+from npn_spec.language.rows import ModelHandle
 from tests.proofs.models.examples import OLD, cells, from_age, given
 from tests.refusals import refused
 
@@ -26,8 +26,8 @@ def kind(first, *others, column="age"):
     """The first model labels a row of its own, and the last one that row with another age."""
 
     def body(case):
-        p, n = case.row("p", of=Model(first)), case.integer("n")
-        return Model(first)(p) == Model([first, *others][-1])(p.setting(column, n))
+        p, n = case.row("p", of=ModelHandle(first)), case.integer("n")
+        return ModelHandle(first)(p) == ModelHandle([first, *others][-1])(p.setting(column, n))
 
     return Rows(record(body))
 
@@ -130,8 +130,8 @@ def test_narrower_bounds_do_not_mend_a_fault():
 def test_a_chosen_row_must_stay_within_the_bounds_of_each_model_that_labels_it():
     def labelled_by(other):
         def body(case):
-            p, n = case.row("p", of=Model(given())), case.integer("n")
-            return Model(other)(p) | (n > 0)
+            p, n = case.row("p", of=ModelHandle(given())), case.integer("n")
+            return ModelHandle(other)(p) | (n > 0)
 
         return Rows(record(body))
 

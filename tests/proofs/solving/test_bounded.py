@@ -44,7 +44,7 @@ def whole(size):
 
 @pytest.fixture
 def untidied(monkeypatch):
-    monkeypatch.setattr(solving, "tidiest_model", lambda *_: None)
+    monkeypatch.setattr(solving, "tidiest_solution", lambda *_: None)
 
 
 @pytest.mark.parametrize(

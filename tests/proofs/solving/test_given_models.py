@@ -14,7 +14,7 @@ from npn_proofs.engines.outcomes import Everything, Vacuous
 from npn_proofs.smt.text import Script
 from npn_spec.language.case import record
 from npn_spec.language.given import Given
-from npn_spec.language.rows import Model
+from npn_spec.language.rows import ModelHandle
 from tests.proofs.models.examples import INPUTS, OLD, cells, given
 from tests.proofs.solving.terms import solver
 from tests.small_rules import PAO2, affordable
@@ -27,7 +27,7 @@ SAMPLE = bounds_of_sample(INPUTS, as_table(ROWS, OLD.names), "rows.csv")
 
 def outcome(say, model):
     def body(case):
-        return say(case, Model(model), case.row("p", of=Model(model)))
+        return say(case, ModelHandle(model), case.row("p", of=ModelHandle(model)))
 
     return arithmetic.prove(record(body), solver())
 
@@ -48,7 +48,7 @@ def test_a_definition_gets_a_name_of_its_own():
     ],
 )
 def test_a_proof_names_the_bounds_of_every_model(first, second, things):
-    proved = outcome(lambda case, old, p: old(p) == Model(second)(p), first)
+    proved = outcome(lambda case, old, p: old(p) == ModelHandle(second)(p), first)
     assert proved.coverage == Everything(things)
 
 
@@ -81,7 +81,7 @@ def test_a_proof_names_a_model_that_refuses_some_rows_of_another():
 
     def with_all_three(case):
         loan = case.model(affordable("0.43"))
-        old = Model(given(age=(0, 9)))
+        old = ModelHandle(given(age=(0, 9)))
         is_young = ~old(case.row("q", of=old))
         return alike(case) & loan(case.row("r", of=loan).setting("debt", 0)) & is_young
 

@@ -8,7 +8,7 @@ import pytest
 from npn_spec.language.case import record
 from npn_spec.language.meaning import Instance
 from npn_spec.language.notation import statement_text
-from npn_spec.language.rows import Model, RowSymbol, Within
+from npn_spec.language.rows import ModelHandle, RowSymbol, Within
 from tests.proofs.models.examples import CIRCUIT, OLD, cells, given
 from tests.spec.language.support import network, refused
 
@@ -44,14 +44,14 @@ def test_a_cell_means_its_value_after_each_setting():
     assert meaning(changed) == cells(1, 70, 71)
     assert [meaning(row["sick"]) for row in (p, changed)] == [False, True]
     assert [meaning(row["dose"]) for row in (p, changed)] == [5, 71]
-    assert [meaning(Model(given())(row)) for row in (p, p.setting("age", 3))] == [True, False]
+    assert [meaning(ModelHandle(given())(row)) for row in (p, p.setting("age", 3))] == [True, False]
 
 
 def test_the_models_of_a_statement_are_those_of_all_its_parts():
     models = [given(name) for name in ("chosen", "premise", "clause", "lively")]
 
     def body(case):
-        chosen, premise, clause, lively = map(Model, models)
+        chosen, premise, clause, lively = map(ModelHandle, models)
         p = case.row("p", of=chosen)
         case.mostly(lively(p))
         case.given("it", premise(p))
@@ -64,7 +64,7 @@ def test_each_model_gets_a_name_that_nothing_else_has():
     names = ["a/p.json", "b/p.json", "my model.json", "not.json", "same"]
 
     def body(case):
-        models = [Model(given(name)) for name in names]
+        models = [ModelHandle(given(name)) for name in names]
         p = case.row("p", of=models[0])
         return {str(k): model(p) for k, model in enumerate(models)}
 
@@ -83,7 +83,7 @@ def test_each_model_gets_a_name_that_nothing_else_has():
 
 def test_being_in_bounds_binds_as_a_relation():
     def body(case):
-        p = case.row("p", of=Model(given()))
+        p = case.row("p", of=ModelHandle(given()))
         return Within(p.of, p) == p["sick"]
 
     assert '  then  (p in bounds(old)) = p["sick"]' in text(body)

@@ -1,15 +1,16 @@
-"""From a solver's model back to a network and choices."""
+"""From a solver's solution back to a network and choices."""
 
 from __future__ import annotations
 
 from fractions import Fraction
 from typing import Any
 
-from npn.model.network.network import Network
-from npn.model.units import Input, Unit
+from npn.solution.network.network import Network
+from npn.solution.units import Input, Unit
+
 from npn_proofs.engines.bounded.encoding import ONE, ShapeEncoder
 from npn_proofs.smt.encoder import Contributions
-from npn_proofs.smt.solver import Model
+from npn_proofs.smt.solver import Solution
 from npn_proofs.smt.text import Formula
 from npn_spec.language import networks
 from npn_spec.language.base import Symbol
@@ -26,11 +27,11 @@ def unknowns(encoder: ShapeEncoder) -> list[str]:
     return list(dict.fromkeys(_strings([*numbers, *chosen])))
 
 
-def decode(encoder: ShapeEncoder, model: Model) -> Instance:
-    """The case that the model describes. It is only a proposal, until `Meaning` has agreed."""
+def decode(encoder: ShapeEncoder, solution: Solution) -> Instance:
+    """The case that the solution describes. It is only a proposal, until `Meaning` has agreed."""
 
     def value(formula: Formula) -> Any:
-        return model[formula] if isinstance(formula, str) else formula
+        return solution[formula] if isinstance(formula, str) else formula
 
     at_one = {x: 1 if term == ONE else value(term) for x, term in encoder.at_one.items()}
 
@@ -48,7 +49,7 @@ def decode(encoder: ShapeEncoder, model: Model) -> Instance:
                 return point(encoder(symbol))
             case networks.FamilySymbol():
                 return {x: point(each) for x, each in encoder(symbol).items()}
-        return model[str(encoder(symbol))]
+        return solution[str(encoder(symbol))]
 
     inputs = [Input(x, "boolean" if value(b) else "real") for x, b in encoder.is_boolean.items()]
     units = [

@@ -8,7 +8,7 @@ from itertools import islice
 from npn_proofs.engines.bounded import decoding
 from npn_proofs.engines.bounded.encoding import ShapeEncoder
 from npn_proofs.engines.bounded.shapes import Shape, placements, skeleton
-from npn_proofs.engines.bounded.tidying import tidiest_model
+from npn_proofs.engines.bounded.tidying import tidiest_solution
 from npn_proofs.smt.goals import Goal
 from npn_proofs.smt.solver import NoAnswer, Solver
 from npn_proofs.smt.text import Formula, or_
@@ -55,10 +55,10 @@ def propose(
             continue
         unknowns = decoding.unknowns(encoder)
         encoder.script.require(is_met)
-        model = solver.propose(str(encoder.script), unknowns)
-        if model is not None:
-            tidier = tidiest_model(encoder, unknowns, solver) if tidy else None
-            return decoding.decode(encoder, tidier or model)
+        solution = solver.propose(str(encoder.script), unknowns)
+        if solution is not None:
+            tidier = tidiest_solution(encoder, unknowns, solver) if tidy else None
+            return decoding.decode(encoder, tidier or solution)
     return None
 
 

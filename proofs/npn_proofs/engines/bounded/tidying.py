@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from npn.data.numbers import real_text
 from npn_proofs.engines.bounded.encoding import ShapeEncoder
-from npn_proofs.smt.solver import Model, NoAnswer, Solver
+from npn_proofs.smt.solver import NoAnswer, Solution, Solver
 from npn_proofs.smt.text import ZERO, equal, ite, not_, or_, total
 
 _SECONDS = 5
@@ -20,8 +20,8 @@ _REAL_INPUT_COST = "1.0"
 _MOST_COST = Fraction(1000)
 
 
-def tidiest_model(encoder: ShapeEncoder, unknowns: list[str], solver: Solver) -> Model | None:
-    """A model with small whole weights, few strict units and few values between 0 and 1."""
+def tidiest_solution(encoder: ShapeEncoder, unknowns: list[str], solver: Solver) -> Solution | None:
+    """A solution with small whole weights, few strict units and few values between 0 and 1."""
     cost = _declare_cost(encoder)
     best = None
     for steps in _GRIDS:
