@@ -102,8 +102,8 @@ def test_a_total_takes_known_values_and_unknown_weights(session):
     weight = session.fresh("real")
     total = session.total([(1, weight), (0, weight), (Fraction(1, 2), weight), (3, 2), (2, 1)])
     with session.supposing(weight == 4):
-        assert smt.value_in(session.model(), total) == 14
-    assert smt.value_in(session.model(), session.total([])) == 0
+        assert smt.value_in(session.solve(), total) == 14
+    assert smt.value_in(session.solve(), session.total([])) == 0
 
 
 def test_what_is_supposed_or_switched_on_binds_only_meanwhile():
@@ -111,16 +111,16 @@ def test_what_is_supposed_or_switched_on_binds_only_meanwhile():
     bit = session.fresh()
     session.require(bit)
     with session.supposing(z3.Not(bit)):
-        assert session.model() is None
+        assert session.solve() is None
     switch = session.switch_for(z3.Not(bit))
-    assert session.model(switch) is None
-    assert smt.value_in(session.model(), bit) == 1
+    assert session.solve(switch) is None
+    assert smt.value_in(session.solve(), bit) == 1
 
 
 def test_an_unknown_has_its_type_and_a_value_even_if_nothing_binds_it(session):
     unknowns = [session.fresh(type) for type in VALUES]
     assert [str(each.sort()) for each in unknowns] == ["Bool", "Int", "Real"]
-    assert [smt.value_in(session.model(), each) for each in unknowns] == [0, 0, 0]
+    assert [smt.value_in(session.solve(), each) for each in unknowns] == [0, 0, 0]
 
 
 def giving_up(reason):
@@ -144,7 +144,7 @@ def giving_up(reason):
 def test_unknown_is_never_an_answer(reason, effort, error):
     session, settings = giving_up(reason)
     with pytest.raises(error) as raised:
-        session.model(effort=effort)
+        session.solve(effort=effort)
     assert raised.type is error
     assert settings["rlimit"] == effort
 
@@ -152,12 +152,12 @@ def test_unknown_is_never_an_answer(reason, effort, error):
 def test_the_limits_fit_32_bits_and_the_time_is_rounded_up(monkeypatch):
     session, settings = giving_up("incomplete")
     with pytest.raises(Undecided):
-        session.model(effort=2**40)
+        session.solve(effort=2**40)
     assert settings["rlimit"] == 2**32 - 1
     assert settings["timeout"] < 2**32
     monkeypatch.setattr(smt, "seconds_to_wait", lambda _: 2.0005)
     with pytest.raises(Undecided):
-        session.model()
+        session.solve()
     assert settings == {"rlimit": 0, "timeout": 2001}
 
 
@@ -167,7 +167,7 @@ def test_the_limits_fit_32_bits_and_the_time_is_rounded_up(monkeypatch):
         lambda session: formula_of(session, (1,), 1),
         lambda session: session.total([]),
         lambda session: session._diagram([(session.fresh(), 1)], [{1}]),
-        lambda session: session.model(effort=1),
+        lambda session: session.solve(effort=1),
     ],
     ids=["unit", "total", "diagram", "answer"],
 )
