@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from npn.solution.network.network import Network
-from npn.solution.units import Input, Unit
+from npn.model.network.network import Network
+from npn.model.units import Input, Unit
 
 from npn_proofs.engines.bounded.encoding import ONE, ShapeEncoder
 from npn_proofs.smt.encoder import Contributions
