@@ -146,7 +146,7 @@ class TableOptions:
             decimal_comma=self.decimal_comma,
             encoding=self.encoding,
             sheet=self.sheet,
-            raw=raw,
+            warn=warn,
         ).without(self.ignore)
         for message in file.grid.warnings + ([] if names_are_known else file.name_warnings()):
             warn(f"{path}: {message}")

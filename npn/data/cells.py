@@ -1,23 +1,31 @@
-"""A table's cells as numbers, a column and a batch of rows at a time."""
+"""A table's cells as numbers or categories, a column and a batch of rows at a time."""
 
 from __future__ import annotations
 
 import math
+import pickle
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from npn.data.column import NO_NUMBER, TypedColumn, filled, text_column
 from npn.data.numbers import WHOLE_FLOAT_LIMIT
-from npn.data.numerals import CURRENCY, NOTATIONS, fits_floats
-from npn.data.raw import NO_NUMBER, filled
-from npn.data.table import WORDS, Bits, Column, Indices, exact_column, observed_type
+from npn.data.numerals import CURRENCY, NOTATIONS, fits_floats, is_number
+from npn.data.table import WORDS, Bits, Column, exact_column, observed_type
 from npn.errors import InvalidInput
 
 _TYPES = {"boolean": "bool", "integer": "int64", "real": "float64"}
+_MOST_NUMBERED_CATEGORIES = 12
+_LEADING_ZERO = re.compile("0[0-9]+")
+
+Texts: TypeAlias = Callable[[], Sequence[str]]
+"""Gives a batch of cells. Most are never needed as text, and as objects they would fill memory."""
 
 
 class Note(NamedTuple):
@@ -28,7 +36,7 @@ class Note(NamedTuple):
 
 
 @dataclass
-class Reading:
+class Numbers:
     """A column's numbers in one notation, as far as the first cell that is none."""
 
     parts: list[Column] = field(default_factory=list)
@@ -49,54 +57,94 @@ class ColumnReader:
     column is asked for.
     """
 
-    def __init__(self, raw: bool = False) -> None:
-        self.texts: list[str] | None = [] if raw else None
-        """Every cell, if the column may be asked for as it comes."""
+    def __init__(self) -> None:
+        self.batches: list[Texts] = []
+        self.unreadable: str | None = None
+        """Why it can be read neither as numbers nor as categories."""
+        self.is_stored_as_text = False
+        self.levels: tuple[object, ...] | None = None
+        self.is_ordered = False
+        self.spellings: Mapping[str, str] = {}
+        """What some cells are called as categories, if not what they were added as."""
         self.stored_gaps: Bits | None = None
         """The cells of `stored` that only stand in for empty ones."""
-        self.readings = {mark: Reading() for mark in NOTATIONS}
+        self.numbers = {mark: Numbers() for mark in NOTATIONS}
         self.first_with: dict[str, Note] = {}
         """The first cell with a point, and the first with a comma."""
         self.stored: Column | None = None
         """The values, where the file stores them with a type."""
         self.has_percentages = False
         self._currency: str | None = None
-        self._words: list[tuple[int, list[str], Indices]] = []
-        """Of each batch with a word: its first row, its distinct cells, and each row's of these."""
+        self._has_words = False
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Every cell, with its blanks. One of nothing but blanks is empty."""
+        cells = (cell for batch in self.batches for cell in batch())
+        return ["" if cell.isspace() else sys.intern(cell) for cell in cells]
+
+    @property
+    def holds_categories(self) -> bool:
+        """A stray word among many numbers is a fault instead, and yes and no are bits."""
+        reader, gaps = self.apart_from_gaps
+        if len(gaps) and gaps.all():
+            return True
+        distinct = {text.strip() for text in set(self.texts)}
+        if self._is_declared_text(distinct):
+            return True
+        if not reader.has_fault:
+            words = set(map(str.lower, distinct))
+            return bool(words & {"yes", "no", "y", "n"} and words & {"none", "n/a"})
+        numbers = sum(map(is_number, distinct))
+        most = max(_MOST_NUMBERED_CATEGORIES, len(distinct) // 2)
+        return numbers <= most and numbers < len(distinct)
+
+    def _is_declared_text(self, distinct: set[str]) -> bool:
+        if self.is_stored_as_text:
+            return not set(map(str.lower, distinct)) <= {*WORDS, *NO_NUMBER}
+        return any(map(_LEADING_ZERO.fullmatch, distinct))
+
+    def categories(self) -> TypedColumn:
+        if self.stored is not None:
+            return text_column(self.stored.astype(str), self.stored_gaps)
+        return text_column(self._spelled())
+
+    def _spelled(self) -> Column:
+        return np.array([self.spellings.get(text, text) for text in self.texts], object)
 
     @property
     def decimal_mark(self) -> str | None:
         """The mark with which more of the column can be read, if the cells tell them apart."""
-        point, comma = self.readings["."].reach, self.readings[","].reach
+        point, comma = self.numbers["."].reach, self.numbers[","].reach
         return None if point == comma else "." if point > comma else ","
 
     @property
     def has_decimal_points(self) -> bool:
         """Whether all its cells are numbers with decimal points, and not with decimal commas."""
-        return self.decimal_mark == "." and not self.readings["."].fault
+        return self.decimal_mark == "." and not self.numbers["."].fault
 
     @property
     def has_fault(self) -> bool:
         """Whether it has one with either decimal mark."""
-        return all(reading.fault for reading in self.readings.values())
+        return all(numbers.fault for numbers in self.numbers.values())
 
     @property
     def plain_type(self) -> str:
         """The quickest type that its cells may be read as, with nothing lost."""
-        point, comma = self.readings["."], self.readings[","]
-        if self.texts is not None:
-            return "O"
+        point, comma = self.numbers["."], self.numbers[","]
         if point.fault and comma.fault:
-            return "U1"  # the cells no longer matter
-        if self._words or (self.first_with and not comma.fault):
+            return "U1"  # they are no numbers, and `batches` has their text
+        if self._has_words or (self.first_with and not comma.fault):
             return "O"  # the text is needed
         return "float64" if comma.fault and not point.is_whole else "int64"
 
     def add(self, cells: Sequence[str], first_row: int) -> None:
-        if self.texts is not None:
-            self.texts += (sys.intern(cell.strip()) for cell in cells)
-        readings = {mark: each for mark, each in self.readings.items() if not each.fault}
-        if not cells or not readings:
+        self.batches.append(partial(pickle.loads, pickle.dumps(cells)))
+        self._add_numbers(cells, first_row)
+
+    def _add_numbers(self, cells: Sequence[str], first_row: int) -> None:
+        open_ones = {mark: each for mark, each in self.numbers.items() if not each.fault}
+        if not cells or not open_ones:
             return
         text = "".join(cells)
         self.has_percentages |= "%" in text
@@ -105,51 +153,54 @@ class ColumnReader:
             rows = enumerate(cells, first_row)
             self.first_with[mark] = next(Note(row, cell) for row, cell in rows if mark in cell)
         batch = None
-        for mark, reading in readings.items():
+        for mark, numbers in open_ones.items():
             if batch is None or marks:  # without a mark, the notations agree
                 batch = self._read(cells, first_row, mark, text)
-            reading.parts += batch.parts
-            reading.fault = batch.fault
-            reading.is_whole &= batch.is_whole
+            numbers.parts += batch.parts
+            numbers.fault = batch.fault
+            numbers.is_whole &= batch.is_whole
 
-    def add_plain(self, cells: Column, first_row: int) -> None:
+    def add_plain(self, cells: Column, texts: Texts, first_row: int) -> None:
         """Add cells that were read as `plain_type`."""
+        self.batches.append(texts)
         if cells.dtype.kind == "O":
-            self.add(cells.tolist(), first_row)
+            self._add_numbers(cells.tolist(), first_row)
         elif cells.dtype.kind != "U":
-            numbers = cells.astype(np.float64)
-            for reading in self.readings.values():
-                if not reading.fault:
-                    reading.parts.append(numbers)
+            floats = cells.astype(np.float64)
+            for numbers in self.numbers.values():
+                if not numbers.fault:
+                    numbers.parts.append(floats)
 
     def refuse(self, fault: Note) -> None:
         """Note a fault that has nothing to do with decimal marks."""
-        for reading in self.readings.values():
-            if fault.row < reading.reach:
-                reading.fault = fault
+        for numbers in self.numbers.values():
+            if fault.row < numbers.reach:
+                numbers.fault = fault
 
-    def apart_from_gaps(self, height: int) -> tuple[ColumnReader, Bits]:
+    @cached_property
+    def apart_from_gaps(self) -> tuple[ColumnReader, Bits]:
         """The column with another of its cells in each empty one, and which those are."""
-        if not self.has_fault or (self.stored is None and not self.texts):
-            return self, np.zeros(height, np.bool_)
         reader = ColumnReader()
-        if self.stored is not None:
-            if self.stored_gaps is None:
-                return self, np.zeros(height, np.bool_)
+        if self.stored is not None and self.stored_gaps is not None:
             reader.stored = self.stored
             return reader, self.stored_gaps
-        texts = np.array(self.texts, object)
-        gaps = np.array([text.lower() in NO_NUMBER for text in texts], np.bool_)
-        reader.add(["0"] * height if gaps.all() else filled(texts, gaps).tolist(), 0)
-        for reading in reader.readings.values():
-            if reading.fault and gaps[reading.fault.row]:  # it is that of the cell which fills it
-                reading.fault = Note(int(np.argmin(gaps)), reading.fault.text)
+        if not self.has_fault:
+            parts = self.numbers[self.decimal_mark or "."].parts
+            return self, np.zeros(sum(map(len, parts)), np.bool_)
+        empty = {text for text in set(self.texts) if text.strip().lower() in NO_NUMBER}
+        gaps = np.array([text in empty for text in self.texts], np.bool_)
+        texts = filled(np.array(self.texts, object), gaps)
+        reader.add(["0"] * len(gaps) if gaps.all() else texts.tolist(), 0)
+        reader.is_stored_as_text, reader.spellings = self.is_stored_as_text, self.spellings
+        for numbers in reader.numbers.values():
+            if numbers.fault and gaps[numbers.fault.row]:  # it is that of the cell which fills it
+                numbers.fault = Note(int(np.argmin(gaps)), numbers.fault.text)
         return reader, gaps
 
     def column(self, name: str, mark: str) -> Column:
         """Whole numbers come out as booleans or integers, however they were written."""
         if self.stored is None:
-            column = np.concatenate([np.empty(0), *self.readings[mark].parts])
+            column = np.concatenate([np.empty(0), *self.numbers[mark].parts])
         else:
             column = exact_column(self.stored, name)
         if column.dtype == object or (self.stored is not None and not fits_floats(column)):
@@ -157,25 +208,23 @@ class ColumnReader:
         return column.astype(_TYPES[observed_type(column)], copy=False)
 
     def original(self, name: str, mark: str) -> Column:
-        """Words as they were spelled, and numbers as integers or floats, as they were written."""
+        """Words and codes as they were spelled, and numbers as integers or floats, as written."""
         if self.stored is not None:
             return self.stored
+        if self._has_words or self._is_declared_text({text.strip() for text in set(self.texts)}):
+            return self._spelled()
         column = self.column(name, mark)
-        if not self.readings[mark].is_whole:
+        if not self.numbers[mark].is_whole:
             with suppress(OverflowError):  # one of hundreds of digits keeps the column exact
                 column = column.astype(np.float64)
         elif column.dtype != object:
             column = column.astype(np.int64)
-        if self._words:
-            column = column.astype(str).astype(object)
-            for row, distinct, codes in self._words:
-                column[row : row + len(codes)] = np.array(distinct, object)[codes]
         return column
 
-    def _read(self, cells: Sequence[str], first_row: int, mark: str, text: str) -> Reading:
+    def _read(self, cells: Sequence[str], first_row: int, mark: str, text: str) -> Numbers:
         floats = NOTATIONS[mark].floats(cells)
         if floats is not None:
-            return Reading([floats], is_whole=not any(sign in text for sign in (mark, "e", "E")))
+            return Numbers([floats], is_whole=not any(sign in text for sign in (mark, "e", "E")))
         places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
         distinct, numbers = [cell.strip() for cell in places], []
         for cell, stripped in zip(places, distinct, strict=True):
@@ -183,12 +232,11 @@ class ColumnReader:
                 numbers.append(NOTATIONS[mark].number(stripped))
                 self._check_currency(stripped)
             except InvalidInput as error:
-                return Reading(fault=Note(first_row + cells.index(cell), str(error)))
+                return Numbers(fault=Note(first_row + cells.index(cell), str(error)))
         codes = np.array([places[cell] for cell in cells], np.min_scalar_type(len(places)))
-        if any(cell.lower() in WORDS for cell in distinct):
-            self._words.append((first_row, distinct, codes))
+        self._has_words |= any(cell.lower() in WORDS for cell in distinct)
         is_small = all(abs(number) < WHOLE_FLOAT_LIMIT for number in numbers)
-        return Reading(
+        return Numbers(
             [np.array(numbers, np.float64 if is_small else object)[codes]],
             is_whole=all(isinstance(number, int) for number in numbers),
         )

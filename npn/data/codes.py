@@ -15,9 +15,9 @@ from typing import Any, NewType, TypeAlias
 
 import numpy as np
 
+from npn.data.column import gaps_in, with_gaps
 from npn.data.forms import Form, Forms
 from npn.data.numbers import exact
-from npn.data.raw import gaps_in, with_gaps
 from npn.data.table import Bits, Column, Indices, Table, observed_type
 
 CodeType: TypeAlias = np.dtype[np.unsignedinteger[Any]]

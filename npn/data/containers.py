@@ -1,4 +1,4 @@
-"""Between the caller's own containers (arrays, lists, data frames) and a `Table`."""
+"""Between the caller's own containers (arrays, lists, data frames) and a `Sample`."""
 
 from __future__ import annotations
 
@@ -11,9 +11,11 @@ import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.column import TypedColumn, filled, text_column
 from npn.data.forms import Cells, Form, Forms, form_of, nearest_among, rounded, with_empty_cells
+from npn.data.grid import numbered_names
 from npn.data.numbers import WHOLE_FLOAT_LIMIT
-from npn.data.raw import RawColumn, filled, text_column
+from npn.data.sample import Sample
 from npn.data.table import (
     WORDS,
     Bits,
@@ -28,6 +30,106 @@ from npn.data.table import (
 from npn.errors import InvalidInput
 
 _CATEGORIES = (nw.Categorical, nw.Enum)
+
+
+def sample_of(rows: object, names: Sequence[str] | None = None) -> Sample:
+    """A frame, an array, a list of rows or of dicts, or a `Table`. A `Sample` stays what it is.
+
+    The `names` are for columns that have none of their own, in order.
+    """
+    return rows if isinstance(rows, Sample) else _Container(rows, names)
+
+
+class _Container(Sample):
+    def __init__(self, rows: object, names: Sequence[str] | None) -> None:
+        self._rows, self._frame = rows, _frame(rows)
+        self._columns: Sequence[Cells | nw.Series[Any]]
+        if isinstance(table := _dicts_as_table(rows), Table):
+            self._columns, self._height = list(table.columns.values()), table.height
+            self._names = list(table.names)
+            return
+        if self._frame is None:
+            array = exact_array(rows)
+            self._columns, self._height = list(array.T), len(array)
+        else:
+            self._columns, self._height = list(self._frame.iter_columns()), len(self._frame)
+        if self._frame is not None and not _is_unnamed(self._frame):
+            self._names = [str(name) for name in self._frame.columns]
+            return
+        self._names = numbered_names(len(self._columns)) if names is None else list(names)
+        if not self._height:
+            self._columns = [np.empty(0)] * len(self._names)
+        if len(self._names) != len(self._columns):
+            raise InvalidInput(
+                f"the rows have {len(self._columns)} columns, "
+                f"but there are {len(self._names)} inputs"
+            )
+        check_names(self._names)
+
+    @property
+    def names(self) -> list[str]:
+        return self._names
+
+    @property
+    def height(self) -> int:
+        return self._height
+
+    def columns(
+        self,
+        wanted: Collection[str],
+        categories: Collection[str] | None = None,
+        *,
+        with_gaps: bool = True,
+    ) -> dict[str, TypedColumn]:
+        typed = {}
+        for name, own in self._matches(wanted).items():
+            is_text = None if categories is None else name in categories
+            typed[name] = _with_levels(_typed(_cells(own), name, is_text, with_gaps), own)
+        return typed
+
+    def originals(self, wanted: Collection[str]) -> dict[str, Cells]:
+        columns = {name: _cells(own) for name, own in self._matches(wanted).items()}
+        return {name: filled(cells, _gaps(cells)) for name, cells in columns.items()}
+
+    def forms(self, columns: Mapping[str, TypedColumn], *, own_gaps: bool = False) -> Forms:
+        forms = {}
+        for name, own in self._matches(columns).items():
+            column, cells = columns[name], _cells(own)
+            form = Form() if column.is_text else _number_form(own, cells, column)
+            if column.gaps.any():
+                form = with_empty_cells(form, column, cells[column.gaps][0] if own_gaps else None)
+            forms[name] = form
+        return forms
+
+    def container(self, wanted: Collection[str]) -> Callable[[Table], Any]:
+        if self._frame is None:
+            return container_like(self._rows)
+        return _frame_like(self._frame[:, column_positions(self._names, wanted)])
+
+    def _matches(self, wanted: Collection[str]) -> dict[str, Cells | nw.Series[Any]]:
+        columns = dict(zip(self._names, self._columns, strict=True))
+        if columns.keys() >= set(wanted):  # as is usual, and quick to see
+            return {name: columns[name] for name in wanted}
+        positions = column_positions(self._names, wanted)
+        return {name: self._columns[k] for name, k in zip(wanted, positions, strict=True)}
+
+
+def _cells(own: Cells | nw.Series[Any]) -> Cells:
+    return _cells_with_nulls(own) if isinstance(own, nw.Series) else own
+
+
+def _with_levels(column: TypedColumn, own: Cells | nw.Series[Any]) -> TypedColumn:
+    if not isinstance(own, nw.Series) or own.dtype not in _CATEGORIES:
+        return column
+    levels = own.dtype.categories if isinstance(own.dtype, nw.Enum) else own.cat.get_categories()
+    return replace(column, levels=tuple(levels), is_ordered=nw.is_ordered_categorical(own))
+
+
+def _number_form(own: Cells | nw.Series[Any], cells: Cells, column: TypedColumn) -> Form:
+    cells = filled(cells, column.gaps)
+    plain = unboxed(cells) if cells.dtype == object else None
+    form = form_of(cells if plain is None else plain, column.values)
+    return _within_its_type(form, own, cells, column.values) if isinstance(own, nw.Series) else form
 
 
 def as_table(
@@ -60,10 +162,10 @@ def raw_columns(
     names: Sequence[str] | None = None,
     only: Collection[str] | None = None,
     categories: Collection[str] | None = None,
-) -> dict[str, RawColumn]:
+) -> dict[str, TypedColumn]:
     """Those of `raw_cells`."""
     return {
-        name: _raw_column(cells, name, None if categories is None else name in categories)
+        name: _typed(cells, name, None if categories is None else name in categories, True)
         for name, cells in own_cells(rows, names, only).items()
     }
 
@@ -75,17 +177,17 @@ def own_cells(
     return _named_cells(_dicts_as_table(rows), names, only, _cells_with_nulls)[0]
 
 
-def _raw_column(cells: Cells, name: str, is_text: bool | None) -> RawColumn:
-    gaps = _gaps(cells)
+def _typed(cells: Cells, name: str, is_text: bool | None, with_gaps: bool) -> TypedColumn:
+    gaps = _gaps(cells) if with_gaps or is_text else np.zeros(len(cells), np.bool_)
     present = filled(cells, gaps)
     if is_text or (is_text is None and len(gaps) and gaps.all()):
         return text_column(np.fromiter(map(str, present), object), gaps)
     if gaps.all():
-        return RawColumn(np.zeros(len(gaps), np.int64), gaps)
+        return TypedColumn(np.zeros(len(gaps), np.int64), gaps)
     numbers = _bits_for_words(present)
     if is_text is None and all(isinstance(cell, str) for cell in numbers):
         return text_column(np.fromiter(map(str, present), object), gaps)
-    return RawColumn(exact_column(numbers, name), gaps)
+    return TypedColumn(exact_column(numbers, name), gaps)
 
 
 def _gaps(cells: Cells) -> Bits:
@@ -177,7 +279,7 @@ def forms_of(rows: object, table: Table) -> Forms:
 
 
 def raw_forms(
-    rows: object, names: Sequence[str], columns: Mapping[str, RawColumn], *, own_gaps: bool
+    rows: object, names: Sequence[str], columns: Mapping[str, TypedColumn], *, own_gaps: bool
 ) -> Forms:
     """`forms_of` for `raw_columns`. An empty cell is `None`, or with `own_gaps` as in the rows."""
     frame = _frame(rows)

@@ -17,8 +17,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from npn.data.column import TypedColumn, gaps_in, with_gaps
 from npn.data.numbers import exact, number_text
-from npn.data.raw import RawColumn, gaps_in, with_gaps
 from npn.data.table import OPPOSITES, Column, Table, exact_column, observed_type
 
 Cells: TypeAlias = NDArray[Any]
@@ -75,7 +75,7 @@ def form_of(cells: Cells, column: Column) -> Form:
     return Form(write)
 
 
-def with_empty_cells(form: Form, column: RawColumn, empty: object = None) -> Form:
+def with_empty_cells(form: Form, column: TypedColumn, empty: object = None) -> Form:
     """The form of the column's values, with `empty` for each `None` among them."""
 
     def write(values: Column) -> Cells:

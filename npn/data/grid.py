@@ -49,7 +49,7 @@ class Grid:
 class GridBuilder:
     """Finds the header among the first records, and then takes the body in batches."""
 
-    def __init__(self, first: list[Record], has_header: bool, raw: bool) -> None:
+    def __init__(self, first: list[Record], has_header: bool) -> None:
         if not first:
             raise InvalidInput("the file is empty")
         if has_header:
@@ -61,7 +61,7 @@ class GridBuilder:
             titles, body = [], first
             header = numbered_names(max(_width(cells) for _, cells in first[:FIRST_LINES]))
         self.lines = array("q")
-        self.grid = named_grid(header, self.lines, raw)
+        self.grid = named_grid(header, self.lines)
         self.grid.warnings += [
             f"line {line} stands above the header, and is taken for a title" for line, _ in titles
         ]
@@ -81,14 +81,14 @@ class GridBuilder:
         self.lines.extend(line for line, _ in records)
 
 
-def named_grid(header: Sequence[str], lines: Sequence[int], raw: bool) -> Grid:
+def named_grid(header: Sequence[str], lines: Sequence[int]) -> Grid:
     """A grid whose columns are still to be filled."""
     given = set(header)
     names = [name or unused_name(f"column {k}", given) for k, name in enumerate(header, 1)]
     index = {name for name in names if _INDEX_NAME.fullmatch(name)}
     levels = next((position for position, name in enumerate(header) if name), 0)
     index.update(names[:levels])  # each level of an index is a nameless column at the start
-    return Grid(names, [ColumnReader(raw) for _ in names], lines, index)
+    return Grid(names, [ColumnReader() for _ in names], lines, index)
 
 
 def numbered_names(count: int) -> list[str]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
 
 from npn.data.cells import ColumnReader, Note
+from npn.data.column import filled
 from npn.data.grid import (
     BATCH,
     MAX_CHARACTERS,
@@ -17,7 +19,6 @@ from npn.data.grid import (
     named_grid,
     numbered_names,
 )
-from npn.data.raw import filled
 from npn.data.table import first_true
 from npn.errors import InvalidInput
 from npn.extras import optional
@@ -27,7 +28,7 @@ MAX_PARQUET_BYTES = 10**9
 _BATCH_BYTES = 10**8
 
 
-def read_parquet(file: IO[bytes], has_header: bool, raw: bool) -> Grid:
+def read_parquet(file: IO[bytes], has_header: bool) -> Grid:
     """Read the columns of numbers and of text. Any other is a fault once it is asked for."""
     parquet = optional("pyarrow.parquet")
     with parsing("a Parquet file"):
@@ -36,14 +37,16 @@ def read_parquet(file: IO[bytes], has_header: bool, raw: bool) -> Grid:
         fields = list(source.schema_arrow)
         header = [field.name.strip() for field in fields]
         names = header if has_header else numbered_names(len(header))
-        grid = named_grid(names, range(source.metadata.num_rows), raw)
+        grid = named_grid(names, range(source.metadata.num_rows))
         longest = _largest_chunks(source.metadata)
         for field, column in zip(fields, grid.columns, strict=True):
             kind = _kind(field.type)
             if kind is None:
-                column.refuse(Note(0, f"a value of the type {field.type} is not a number"))
+                column.unreadable = f"a value of the type {field.type} is not a number"
             elif kind == "text":
                 _add_texts(column, source, field.name, longest[field.name])
+                if hasattr(field.type, "ordered"):  # it is a dictionary
+                    _add_levels(column, source.read([field.name], use_threads=False).column(0))
             elif grid.lines:
                 _store(column, source.read([field.name], use_threads=False).column(0))
     return grid
@@ -64,7 +67,7 @@ def _kind(stored: Any) -> str | None:
         return _kind(stored.value_type)
     if types.is_string(stored) or types.is_large_string(stored) or types.is_string_view(stored):
         return "text"
-    tests = types.is_boolean, types.is_integer, types.is_floating, types.is_decimal
+    tests = types.is_boolean, types.is_integer, types.is_floating, types.is_decimal, types.is_null
     return "number" if any(test(stored) for test in tests) else None
 
 
@@ -92,17 +95,31 @@ def _store(column: ColumnReader, values: Any) -> None:
     column.stored, column.stored_gaps = numbers, gaps
 
 
+def _add_levels(column: ColumnReader, values: Any) -> None:
+    levels = (level for chunk in values.chunks for level in chunk.dictionary.to_pylist())
+    column.levels, column.is_ordered = tuple(dict.fromkeys(levels)), values.type.ordered
+
+
 def _add_texts(column: ColumnReader, source: Any, name: str, longest: int) -> None:
+    column.is_stored_as_text = True
     # A text that is repeated takes no room in the file, so long ones are read a few at a time.
     count = min(BATCH, 1 + _BATCH_BYTES // (1 + longest))
     row = size = 0
     for batch in source.iter_batches(count, columns=[name], use_threads=False):
-        cells = [cell or "" for cell in batch.column(0).to_pylist()]
-        size += sum(map(len, cells))
+        if column.has_fault:  # they are no numbers, and may never be asked for
+            size += batch.nbytes
+            column.batches.append(partial(_texts, batch))
+        else:
+            cells = _texts(batch)
+            size += sum(map(len, cells))
+            column.add(cells, row)
         check_expansion(size, MAX_PARQUET_BYTES)
-        if max(map(len, cells), default=0) > MAX_CHARACTERS:
-            raise InvalidInput(f"{name!r} has a cell of more than {MAX_CHARACTERS:,} characters")
-        column.add(cells, row)
-        row += len(cells)
-        if column.has_fault and column.texts is None:
-            return
+        row += len(batch)
+
+
+def _texts(batch: Any) -> list[str]:
+    cells = [cell or "" for cell in batch.column(0).to_pylist()]
+    if max(map(len, cells), default=0) > MAX_CHARACTERS:
+        name = batch.schema.names[0]
+        raise InvalidInput(f"{name!r} has a cell of more than {MAX_CHARACTERS:,} characters")
+    return cells

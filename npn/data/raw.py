@@ -1,59 +1,6 @@
-"""Columns as they come: of numbers or of categories, and with empty cells."""
+"""Old names of `npn.data.column`."""
 
-from __future__ import annotations
+from npn.data.column import TypedColumn as RawColumn
+from npn.data.column import filled, gaps_in, text_column, with_gaps
 
-from dataclasses import dataclass
-
-import numpy as np
-
-from npn.data.table import Bits, Column
-
-NO_NUMBER = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"}
-"""What programs write for an empty cell among numbers. Among categories, each is one more."""
-
-
-@dataclass(frozen=True)
-class RawColumn:
-    """A column, apart from its empty cells."""
-
-    values: Column
-    """Exact numbers, or `str` for categories. An empty cell has the value of some other row."""
-    gaps: Bits
-    """Which cells are empty. If all are, the column counts as one of categories."""
-
-    @property
-    def is_text(self) -> bool:
-        return bool(len(self.values)) and isinstance(self.values[0], str)
-
-    @property
-    def cells(self) -> Column:
-        return with_gaps(self.values, self.gaps)
-
-
-def with_gaps(values: Column, gaps: Bits) -> Column:
-    """The values, with `None` in the gaps."""
-    if not gaps.any():
-        return values
-    cells = values.astype(object)
-    cells[gaps] = None
-    return cells
-
-
-def gaps_in(cells: Column) -> Bits:
-    """Where they have `None`."""
-    if cells.dtype != object:
-        return np.zeros(len(cells), np.bool_)
-    return np.fromiter((cell is None for cell in cells), np.bool_, len(cells))
-
-
-def filled(cells: Column, gaps: Bits) -> Column:
-    """The cells, with the first that is not empty in each gap."""
-    if gaps.all() or not gaps.any():
-        return cells
-    return cells[np.where(gaps, np.argmin(gaps), np.arange(len(cells)))]
-
-
-def text_column(texts: Column, gaps: Bits | None = None) -> RawColumn:
-    """A column of these texts. An empty one is an empty cell."""
-    is_empty = np.asarray(texts == "", np.bool_) | (False if gaps is None else gaps)
-    return RawColumn(filled(np.where(is_empty, "", texts).astype(object), is_empty), is_empty)
+__all__ = ["RawColumn", "filled", "gaps_in", "text_column", "with_gaps"]

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import csv
 import re
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from io import BufferedReader, StringIO, TextIOWrapper
 from itertools import chain, groupby, islice
 from typing import IO, Any
@@ -36,7 +39,6 @@ def read_delimited(
     has_header: bool,
     decimal_comma: bool | None,
     encoding: str | None,
-    raw: bool,
 ) -> Grid:
     """Read a table from a file that `streams.opened` gave."""
     found = encoding_of(file.peek()) if encoding is None else Encoding(encoding)
@@ -44,7 +46,7 @@ def read_delimited(
         source, first = Lines(text, decimal_comma), list[Record]()
         while len(first) < FIRST_LINES and (batch := source.batch()):
             first += source.records(batch)
-        builder = GridBuilder(first, has_header, raw)
+        builder = GridBuilder(first, has_header)
         grid = builder.grid
         while True:
             types = [column.plain_type for column in grid.columns]
@@ -56,8 +58,8 @@ def read_delimited(
             if columns is None:
                 builder.add(list(source.records(batch)))
                 continue
-            for column, cells in zip(grid.columns, columns, strict=True):
-                column.add_plain(cells, len(builder.lines))
+            for position, (column, cells) in enumerate(zip(grid.columns, columns, strict=True)):
+                column.add_plain(cells, partial(source.plain.cells, position), len(builder.lines))
             lines = np.arange(source.count - len(columns[0]), source.count, dtype=np.int64) + 1
             builder.lines.frombytes(lines.tobytes())
     grid.delimiter = source.delimiter if len(grid.names) > 1 else None
@@ -89,6 +91,25 @@ def _long_cells() -> Iterator[None]:
         csv.field_size_limit(before)
 
 
+@dataclass(frozen=True)
+class _PlainLines:
+    """Lines without quotes, kept in one piece until the text of a cell is needed."""
+
+    text: str
+    delimiter: str
+    is_spaced: bool
+
+    def cells(self, position: int) -> Sequence[str]:
+        return self._columns[position]
+
+    @cached_property
+    def _columns(self) -> list[list[str]]:
+        lines = filter(None, re.split("[\r\n]", self.text))
+        rows = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=self.is_spaced)
+        with _long_cells():
+            return [list(map(sys.intern, cells)) for cells in zip(*rows, strict=True)]
+
+
 class Lines:
     """A file's lines, in the quickest way that will do.
 
@@ -103,6 +124,9 @@ class Lines:
         lines = self._limited_lines()
         start = list(islice(lines, FIRST_LINES))
         self.delimiter = _delimiter(start, decimal_comma)
+        self._is_spaced = _is_spaced(start, self.delimiter)
+        self.plain = _PlainLines("", self.delimiter, self._is_spaced)
+        """The lines that `numbers` took last."""
         self.count = 0
         self.first_blank: int | None = None
         self._lines = chain(start, lines)
@@ -139,7 +163,9 @@ class Lines:
         A lone "" is not blank: that is how pandas writes a gap in its only column.
         """
         lines = ("" if line.isspace() else line for line in chain(batch, self._lines))
-        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        reader = csv.reader(
+            lines, delimiter=self.delimiter, skipinitialspace=self._is_spaced, strict=True
+        )
         try:
             while reader.line_num < len(batch):  # a quoted cell may run on past the batch
                 cells = next(reader)
@@ -155,7 +181,8 @@ class Lines:
 
     def numbers(self, batch: list[str], types: Sequence[str]) -> list[NDArray[Any]] | None:
         """The columns, if each line is a row of plain cells of these types. This is far quicker."""
-        if '"' in "".join(batch) or any(map(str.isspace, batch)):
+        text = "\n".join(batch)
+        if '"' in text or any(map(str.isspace, batch)):
             return None
         if {*types} <= {"U1", "O"} and any(map(self._is_blank, batch)):
             return None  # text alone would hide a blank row
@@ -168,6 +195,7 @@ class Lines:
         if not all(fits_floats(column) for column in columns if column.dtype.kind in "if"):
             return None
         self.count += len(batch)
+        self.plain = replace(self.plain, text=text)
         return columns
 
     def _is_blank(self, line: str) -> bool:
@@ -182,6 +210,15 @@ class Lines:
                     f"line {self._taken} has more than {MAX_CHARACTERS:,} characters"
                 )
             yield line
+
+
+def _is_spaced(start: Sequence[str], delimiter: str) -> bool:
+    """Whether a blank after a delimiter is layout, as in `a, b`, and no part of the cell."""
+    lines = re.sub(r'"[^"]*"', '"', "".join(start)).splitlines()
+    marked = [line for line in lines if delimiter in line]
+    if any(re.search(f'(^|[{delimiter}]) +"', line) for line in lines):
+        return True
+    return all(f"{delimiter} " in line for line in marked)
 
 
 def _delimiter(start: Sequence[str], decimal_comma: bool | None) -> str:

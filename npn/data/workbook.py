@@ -30,7 +30,7 @@ _MAX_ROWS = 2**20  # Excel's own limit
 _KIND = "an .xlsx workbook"
 
 
-def read_workbook(file: IO[bytes], has_header: bool, sheet: str | None, raw: bool) -> Grid:
+def read_workbook(file: IO[bytes], has_header: bool, sheet: str | None) -> Grid:
     """Read the sheet of this name, or else the first that shows anything."""
     with parsing(_KIND), ZipFile(file) as archive:
         if "[Content_Types].xml" not in archive.namelist():
@@ -42,7 +42,7 @@ def read_workbook(file: IO[bytes], has_header: bool, sheet: str | None, raw: boo
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         with closing(book):
             chosen, *others = _candidates(book.worksheets, sheet)
-            grid = _Sheet(chosen).grid(has_header, raw)
+            grid = _Sheet(chosen).grid(has_header)
     if others:
         titles = ", ".join(repr(other.title) for other in others)
         grid.warnings.append(f"the sheet {chosen.title!r} is read; for {titles}, pass --sheet")
@@ -81,7 +81,7 @@ class _Sheet:
         self._decimals: dict[str, str] = {}
         """The usual spelling of each `_text` of a float in the lines that may be the header."""
 
-    def grid(self, has_header: bool, raw: bool) -> Grid:
+    def grid(self, has_header: bool) -> Grid:
         records = self.records()
         first = list(islice(records, FIRST_LINES))
         # A table need not start in column A. An index has an empty name, but cells below it.
@@ -91,7 +91,7 @@ class _Sheet:
         def framed(line: int, cells: list[str]) -> Record:
             return line, cells[margin:] + [""] * (width - max(len(cells), margin))
 
-        builder = GridBuilder([framed(*record) for record in first], has_header, raw)
+        builder = GridBuilder([framed(*record) for record in first], has_header)
         while batch := [framed(*record) for record in islice(records, BATCH)]:
             builder.add(batch)
         grid = builder.grid

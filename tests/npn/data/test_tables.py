@@ -146,7 +146,7 @@ def test_a_line_that_is_too_long_is_named_after_blocks(tmp_path, monkeypatch):
 def test_words_and_doubtful_marks_keep_their_text_far_down_a_table(tmp_path):
     file = read_table(write(tmp_path / "t", "a;b\n" + "Y;1.200\n" * 1500 + " no ;0,5\n"))
     assert [each[-2:].tolist() for each in file.originals("ab").values()] == [
-        ["Y", "no"],
+        ["Y", " no "],
         [1200, 0.5],
     ]
 
