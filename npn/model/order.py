@@ -1,4 +1,4 @@
-"""The order of a rule's classes: that of numbers, or one that a person gave."""
+"""The order of a model's classes: that of numbers, or one that a person gave."""
 
 from __future__ import annotations
 
@@ -7,22 +7,22 @@ from collections.abc import Sequence
 
 from npn.errors import InvalidInput
 from npn.model.conditions import Outcome, label_of
-from npn.model.rule.rule import Rule, outcomes_of
+from npn.model.model import Model
 
 
 def are_numbers(outcomes: Sequence[Outcome]) -> bool:
     return not any(isinstance(each, str) for each in outcomes)
 
 
-def class_order(rule: Rule, listed: str | None) -> list[Outcome] | None:
+def class_order(model: Model, listed: str | None) -> list[Outcome] | None:
     """The classes from the lowest up, if they have an order. A user may have `listed` them."""
-    outcomes = outcomes_of(rule)
+    outcomes = model.classes
     given = None if listed is None else _listed_classes(outcomes, listed)
     if are_numbers(outcomes):
         if given not in (None, sorted(outcomes)):
             raise InvalidInput("the classes are numbers, which have their own order; leave it out")
         return sorted(outcomes)
-    return given or list(rule._model.order or ()) or None
+    return given or list(model.order or ()) or None
 
 
 def _listed_classes(outcomes: Sequence[Outcome], listed: str) -> list[Outcome]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,12 +12,11 @@ from typing import Any, Literal, TypeAlias
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.model.cells import class_text, having_text
-from npn.model.classifier import has_classes, types_of
+from npn.model.common_rows import common_fields
 from npn.model.conditions import Outcome
 from npn.model.order import are_numbers, class_order
 from npn.model.ranges import Bounds
-from npn.model.rule.rule import Rule
-from npn.model.same_inputs import check_same_types
+from npn.model.schema import Schema
 from npn.model.text import name_text
 from npn_spec.claims import SymbolicClaim
 from npn_spec.language.case import Case
@@ -26,6 +25,9 @@ from npn_spec.language.logic import Truth, all_of
 from npn_spec.language.rows import Bit, Cell, ModelHandle, Row, class_of, owner_of
 
 Effect: TypeAlias = Literal["rises", "falls", "ignores"]
+
+Bounding: TypeAlias = Callable[[Schema], Bounds]
+"""It gives the bounds for the rows of a question, whose columns may be those of two models."""
 
 _SUMMARIES = {
     "rises": "Raising {}, with all else fixed, never turns the label off.",
@@ -71,7 +73,7 @@ def effect_question(
             "ask --ignores, or compare two categories in a claim"
         )
     order: Sequence[Outcome] = ()
-    if effect != "ignores" and has_classes(model.inside):
+    if effect != "ignores" and not model.is_truth:
         order = _needed_order(model, kept.get("order"))
         summary = _SUMMARIES_OF_CLASSES[effect].format(name_text(column), _order_text(order))
     return Question(
@@ -86,14 +88,26 @@ def effect_question(
     )
 
 
+def side_by_side(first: Given, second: Given, within: Bounding) -> tuple[Given, Given]:
+    """The two over the columns of both, so that it does not matter which is the first."""
+    with located(f"{first.name} and {second.name}"):
+        fields = common_fields(first.inside.fields, second.inside.fields)
+    first, second = first.over(fields), second.over(fields)
+    bounds = within(first.schema)
+    # A proof for the rows that both take would pass for one that they are the same.
+    for model, other in ((second, first), (first, second)):
+        if cells := model.refuses(first.schema, bounds):
+            raise InvalidInput(
+                f"{other.name} takes rows where {having_text(*cells[0])}, and {model.name} does not; "
+                "`npn diff` compares the other rows, and --within keeps to those of a sample"
+            )
+    return first.within(bounds), second.within(Bounds())
+
+
 def equality_question(
     model: Given, other: Given, kept: Mapping[str, Any], taken: Collection[str] = ()
 ) -> Question:
-    with located(f"{model.name} and {other.name}"):
-        check_same_types(*(types_of(each.schema.fields.values()) for each in (model, other)))
-    _check_takes(other, model, model.bounds)
-    if not model.bounds.source:
-        _check_takes(model, other, other.bounds)
+    """The two must be `side_by_side`."""
     return Question(
         id=_unused_id("equals", Path(other.name).stem, taken),
         place=model.name,
@@ -105,20 +119,11 @@ def equality_question(
     )
 
 
-def _check_takes(model: Given, owner: Given, bounds: Bounds) -> None:
-    """A proof for the rows that both take would pass for one that they are the same."""
-    if cells := model.refuses(owner.schema, bounds):
-        raise InvalidInput(
-            f"{owner.name} takes rows where {having_text(*cells[0])}, and {model.name} does not; "
-            "`npn diff` compares the other rows, and --within keeps to those of a sample"
-        )
-
-
-def order_of(model: Given, listed: str | None) -> list[Outcome] | None:
+def order_of(given: Given, listed: str | None) -> list[Outcome] | None:
     """Its classes from the lowest up, if they have an order. `--order` may have `listed` them."""
-    with located(f"--order, for {model.name}"):
-        if isinstance(model.inside, Rule) and has_classes(model.inside):
-            return class_order(model.inside, listed)
+    with located(f"--order, for {given.name}"):
+        if given.model is not None and not given.is_truth:
+            return class_order(given.model, listed)
         if listed is not None:
             raise InvalidInput("the label is 0 or 1, which needs no order; leave it out")
     return None
@@ -129,7 +134,7 @@ def _needed_order(model: Given, listed: str | None) -> list[Outcome]:
     if order is None:
         raise InvalidInput(
             f"the classes of {model.name} have no order; list them from the lowest up with "
-            f"--order, or choose one with --signal: {', '.join(map(class_text, model.outcomes))}"
+            f"--order, or choose one with --signal: {', '.join(map(class_text, model.classes))}"
         )
     return order
 
@@ -154,7 +159,7 @@ def _has_effect(
     if effect == "ignores":
         return _have_one_label(given, before, given, after)
     lower, higher = (before, after) if effect == "rises" else (after, before)
-    if not has_classes(given.inside):
+    if given.is_truth:
         return model(lower).implies(model(higher))  # type: ignore[no-any-return]
     tiers, low, high = order[::-1], class_of(given, lower), class_of(given, higher)
     return all_of(low.is_in(tiers[:k]).implies(high.is_in(tiers[:k])) for k in range(1, len(tiers)))
@@ -189,11 +194,11 @@ def _changed(given: Given, row: Row, column: str, case: Case) -> Row:
 
 def _agrees(first: Given, second: Given, case: Case) -> Truth:
     row = case.row("example", of=ModelHandle(first))
-    return _have_one_label(first, row, second.for_rows_of(first), row)
+    return _have_one_label(first, row, second, row)
 
 
 def _have_one_label(first: Given, row: Row, second: Given, other_row: Row) -> Truth:
-    if not (has_classes(first.inside) or has_classes(second.inside)):
+    if first.is_truth and second.is_truth:
         return ModelHandle(first)(row) == ModelHandle(second)(other_row)  # type: ignore[no-any-return]
     return class_of(first, row) == class_of(second, other_row)
 

@@ -36,7 +36,7 @@ def candidate_rows(model: Given, cells: Cells) -> Iterator[Cells]:
     """As many rows of the model's sample as can be tried at once, the nearest to `cells` first."""
     if (sample := model.bounds.sample) is not None:
         count = max(_CELLS_TO_TRY // max(len(cells), 1), _FEWEST_ROWS)
-        count = count if model.classifier is not None else min(count, _ROWS_OF_A_BLACK_BOX)
+        count = count if model.black_box is None else min(count, _ROWS_OF_A_BLACK_BOX)
         yield from map(sample.row, nearest_rows(sample, cells, count))
 
 
@@ -145,8 +145,9 @@ def _typical(column: Column) -> Fraction:
     allowed = column.range
     if column.model.types[column.name] == "boolean":
         return Fraction(0 if 0 in allowed else 1)
-    usual = USUAL_DENOMINATOR if allowed.excludes_low else Fraction(0)
-    options = [*column.cut_offs, usual, allowed.low, allowed.high]
+    options = [*column.cut_offs, Fraction(0), allowed.low, allowed.high]
+    if (model := column.model.model) is not None and column.name in model.denominators:
+        options.insert(0, USUAL_DENOMINATOR)
     if allowed.low is not None and allowed.high is not None:
         middle = (allowed.low + allowed.high) / 2
         roundest_first = (Fraction(round(middle, places)) for places in range(-1, 7))

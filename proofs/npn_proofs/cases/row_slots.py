@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from npn.inspection.plausible import cut_off
-from npn.model.classifier import denominators
 from npn.model.ranges import Range
 from npn_spec.language.base import Symbol, subterms
 from npn_spec.language.given import Given
@@ -44,10 +43,10 @@ class Column(NamedTuple):
     @property
     def cut_offs(self) -> list[Fraction]:
         """The values at which a unit that reads this input alone, or in a ratio, turns."""
-        if (model := self.model.classifier) is None:
+        if (model := self.model.model) is None:
             return []
-        units, below = model.networks[model.outcomes[-1]].units, denominators(model.model)
-        return [value for x in units if (value := cut_off(x, self.name, below)) is not None]
+        values = (cut_off(unit, self.name, model.denominators) for unit in model.wiring)
+        return [value for value in values if value is not None]
 
 
 def as_slots(row: str, cells: Cells) -> Values:

@@ -8,13 +8,13 @@ from typing import NamedTuple, TypeAlias
 
 from npn.inspection.plausible import nearest_rows
 from npn.model.cells import cell_text, class_text
-from npn.model.classifier import elementary_conditions
 from npn.model.conditions import Flag, Outcome
-from npn.model.network.network import Network, signals, used_units
-from npn.model.rule.rule import Rule
+from npn.model.model import Model
+from npn.model.network.network import Network, signals
 from npn.model.rule.words import elementary_words
 from npn.model.schema import Cell
 from npn.model.text import caption_text, condition_text, name_text
+from npn.model.written import named_units
 from npn_proofs.cases.instances import network_svg, value_text
 from npn_proofs.cases.kind import Drawing
 from npn_proofs.cases.row_slots import Cells
@@ -133,7 +133,7 @@ def _table(
 def _model_lines(
     model: Given, whose: str, rows: Sequence[Labelled | None], models: Sequence[Given]
 ) -> list[Line]:
-    units = [*_unit_lines(model, rows, models), *_condition_lines(model, rows, models)]
+    units = list(_signal_lines(model, rows, models))
     lines = [[whose + rule, *rest] for rule, *rest in units[:_LISTED_UNITS]]
     if len(units) > _LISTED_UNITS:
         lines.append([f"and {len(units) - _LISTED_UNITS:,} more units", *[""] * (len(rows) + 1)])
@@ -141,44 +141,31 @@ def _model_lines(
     return [*lines, [f"{whose}label", *labels, "flips" if len({*labels} - {""}) > 1 else ""]]
 
 
-def _unit_lines(
-    model: Given, rows: Sequence[Labelled | None], models: Sequence[Given]
+def _signal_lines(
+    given: Given, rows: Sequence[Labelled | None], models: Sequence[Given]
 ) -> Iterator[Line]:
-    """The units that flip between the rows; and the tests on inputs that another model lacks."""
-    if (network := model.network) is None:
+    """The signals that flip between the rows; and the tests on cells that another model lacks."""
+    if (model := given.model) is None:
         return
-    values = [None if row is None else signals(network, row.cells) for row in rows]
-    in_all = set.intersection(*(_input_tests(m.network) for m in models if m.network is not None))
-    only_here = _input_tests(network) - in_all
-    for unit in used_units(network):
-        bits = ["" if each is None else str(each[unit.name]) for each in values]
-        flips, condition = {"0", "1"} <= set(bits), condition_text(unit)
-        if flips or condition in only_here:
-            rule = shorten(
-                f"{name_text(unit.name)} = {condition}", _LONGEST_RULE, placeholder=" ..."
-            )
-            yield [rule, *bits, "flips" if flips else "only in this model"]
-
-
-def _condition_lines(
-    model: Given, rows: Sequence[Labelled | None], models: Sequence[Given]
-) -> Iterator[Line]:
-    """The same for a rule's conditions. A plain flag would only repeat its cell."""
-    if (rule := model.classifier) is None:
-        return
-    of_each = [elementary_conditions(m.inside) for m in models if isinstance(m.inside, Rule)]
-    for condition in elementary_conditions(rule.model):
-        bits = ["" if row is None else str(int(rule.holds(condition, row.cells))) for row in rows]
-        flips = {"0", "1"} <= set(bits) and not isinstance(condition, Flag)
-        if flips or not all(condition in each for each in of_each):
-            words = elementary_words(condition, rule.schema.fields, holds=True)
+    values = [None if row is None else model.signals_at(row.cells) for row in rows]
+    own = _tests_on_cells(model)
+    of_each = [set(_tests_on_cells(x.model).values()) for x in models if x.model is not None]
+    units = {x.name: f"{name_text(x.name)} = {condition_text(x)}" for x in named_units(model)}
+    for signal, words in ({x: own[x] for x in model.tests} | units).items():
+        bits = ["" if each is None else str(each[signal]) for each in values]
+        is_a_flag = isinstance(model.tests.get(signal), Flag)  # it would only repeat its cell
+        flips = {"0", "1"} <= set(bits) and not is_a_flag
+        if flips or (signal in own and not all(own[signal] in each for each in of_each)):
             short = shorten(words, _LONGEST_RULE, placeholder=" ...")
             yield [short, *bits, "flips" if flips else "only in this model"]
 
 
-def _input_tests(network: Network) -> set[str]:
-    inputs = set(network.names)
-    return {condition_text(unit) for unit in used_units(network) if inputs >= set(unit.weights)}
+def _tests_on_cells(model: Model) -> dict[str, str]:
+    """The words for each signal that reads nothing but cells."""
+    fields = model.schema.fields
+    tests = {name: elementary_words(x, fields, holds=True) for name, x in model.tests.items()}
+    units = (unit for unit in named_units(model) if unit.weights.keys() <= fields.keys())
+    return tests | {unit.name: condition_text(unit) for unit in units}
 
 
 def _aligned(lines: Sequence[Line]) -> Iterator[str]:
@@ -206,10 +193,9 @@ def network_drawings(
     name: str, network: Network, rows: Sequence[tuple[str, Cells]]
 ) -> list[Drawing]:
     """The network under each of the named rows, unless it is too large to take in."""
-    used = Network(network.inputs, used_units(network), network.output)
-    if len(used.units) > _DRAWN_UNITS:
+    if len(network.units) > _DRAWN_UNITS:
         return []
     return [
-        Drawing(f"{name} at {row}", network_svg(used, cells, signals(used, cells)))
+        Drawing(f"{name} at {row}", network_svg(network, cells, signals(network, cells)))
         for row, cells in rows
     ]

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from npn.data.numbers import exact, number_json
+from npn.data.numbers import exact
 from npn.errors import InvalidInput
 from npn.files import fields, located
-from npn.model.bounds import known_category
-from npn.model.classifier import fields_of, has_classes
-from npn.model.conditions import Field, label_of
-from npn.model.network.network import Network
-from npn.model.rule.rule import Rule
+from npn.model.common_rows import spellings
+from npn.model.conditions import label_of
+from npn.model.model import Model
 from npn.model.schema import Cell
-from npn.model.written import model_document, model_from
+from npn.model.written import as_drawn, model_from, model_of, stored_copy
 from npn_proofs.cases.instances import choice_values, plain, plain_choice
 from npn_proofs.cases.kind import Drawing, Kind
 from npn_proofs.cases.row_views import case_text, labelled_rows, network_drawings
 from npn_spec.language.base import Symbol, subterms
-from npn_spec.language.given import Given
+from npn_spec.language.given import Given, point_of
 from npn_spec.language.meaning import Instance
 from npn_spec.language.rows import Label, RowSymbol
 from npn_spec.language.statement import Statement
@@ -41,14 +39,23 @@ class Rows(Kind[Instance]):
         }
         return {"choices": choices, "models": models}
 
-    def _model_json(self, model: Given, case: Instance) -> dict[str, Any]:
-        """A network or a rule is held whole. Of a black box, only the labels it gave can be."""
-        labelled = [each for each in labelled_rows(self.statement, case) if each.model is model]
+    def _model_json(self, given: Given, case: Instance) -> dict[str, Any]:
+        """A model is held whole, if it has a file. Of any other, only the labels that it gave."""
+        spelled = spellings(given.inside.schema.fields, among=given.schema.fields)
         rows = [
-            {"name": each.name, "cells": _cells_json(each.own_cells), "label": label_of(each.label)}
-            for each in labelled
+            {
+                "name": row.name,
+                "cells": _cells_json({own: row.own_cells[x] for own, x in spelled.items()}),
+                "label": label_of(row.label),
+            }
+            for row in labelled_rows(self.statement, case)
+            if row.model is given
         ]
-        return {"name": model.name, "network": _document(model.inside), "rows": rows}
+        return {
+            "name": given.name,
+            "network": given.model and stored_copy(given.model),
+            "rows": rows,
+        }
 
     def from_json(self, document: object) -> Instance:
         choices, _ = fields(document, choices=dict, models=list)
@@ -84,21 +91,20 @@ class Rows(Kind[Instance]):
 @dataclass(frozen=True)
 class StoredModel:
     name: str
-    held: Network | Rule | None
+    held: Model | None
     rows: list[tuple[str, dict[str, Cell], object]]
     """The name, the cells and the label of each row that it labelled."""
 
-    def is_still(self, model: Given) -> bool:
-        if self.held is not None or model.classifier is not None:
-            return self.held == model.inside
-        if any(cells.keys() != model.schema.fields.keys() for _, cells, _ in self.rows):
+    def is_still(self, given: Given) -> bool:
+        copy = given.model and stored_copy(given.model)
+        if self.held is not None or copy is not None:
+            return bool(self.held and given.model and self.held.written == given.model.written)
+        own = given.over(given.inside.fields) if given.foreign_fields else given
+        try:
+            points = [(_point(cells, own), label) for _, cells, label in self.rows]
+        except InvalidInput:  # its columns or their categories have changed
             return False
-        points = [(_point(cells, model), label) for _, cells, label in self.rows]
-        return all(not model.admits(x) or model.label(x) == label for x, label in points)
-
-
-def _document(model: object) -> dict[str, Any] | None:
-    return model_document(model) if isinstance(model, Network | Rule) else None
+        return all(not own.admits(x) or own.outcome(x) == label for x, label in points)
 
 
 def stored_models(document: object) -> list[StoredModel]:
@@ -107,19 +113,18 @@ def stored_models(document: object) -> list[StoredModel]:
     for number, entry in enumerate(entries, 1):
         with located(f"model {number}"):
             name, network, rows = fields(entry, name=str, network=object, rows=list)
-            held = None if network is None else model_from(network)
+            held = None if network is None else model_of(model_from(network))
             models.append(StoredModel(name, held, [_stored_row(row, held) for row in rows]))
     return models
 
 
-def _stored_row(
-    document: object, held: Network | Rule | None
-) -> tuple[str, dict[str, Cell], object]:
+def _stored_row(document: object, held: Model | None) -> tuple[str, dict[str, Cell], object]:
+    """Without a copy of the model, any text may be a category."""
     name, cells, label = fields(document, name=str, cells=dict, label=object)
     if held is not None:
         fields(cells, **dict.fromkeys(held.names, object))
-    own = _cells(cells, () if held is None else fields_of(held))
-    return name, own, label if has_classes(held) else exact(label) == 1
+    texts = cells if held is None else held.schema.with_categories
+    return name, _cells(cells, texts), label
 
 
 def _cells_json(cells: Mapping[str, Cell]) -> dict[str, object]:
@@ -127,32 +132,16 @@ def _cells_json(cells: Mapping[str, Cell]) -> dict[str, object]:
     return {name: None if cell is None else plain(cell) for name, cell in cells.items()}
 
 
-def _cells(stored: Mapping[str, Any], columns: Iterable[Field]) -> dict[str, Cell]:
-    texts = {field.name for field in columns if field.categories}
+def _cells(stored: Mapping[str, Any], texts: Collection[str]) -> dict[str, Cell]:
     return {
         name: cell if cell is None or (name in texts and isinstance(cell, str)) else exact(cell)
         for name, cell in stored.items()
     }
 
 
-def _point(cells: Mapping[str, Cell], model: Given) -> dict[str, Fraction]:
-    """The values of the model's inputs that stand for these cells, if it can have them."""
-    point, marks = {}, model.schema.marks
-    for name, field in model.schema.fields.items():
-        cell = cells[name]
-        if cell is None and name not in marks:
-            raise InvalidInput(f"{name!r} is empty, which it cannot be")
-        if cell is not None and field.categories:
-            point[name] = Fraction(field.categories.index(known_category(field, cell)))
-        else:
-            point[name] = exact(cell or 0)
-        fits = {"boolean": point[name] in (0, 1), "integer": point[name].denominator == 1}
-        if not fits.get(field.type, True):
-            value = number_json(point[name])
-            raise InvalidInput(f"{name!r} is {field.type}, but its value is {value}")
-        if name in marks:
-            point[marks[name]] = Fraction(cell is None)
-    return point
+def _point(stored: Any, given: Given) -> dict[str, Fraction]:
+    fields(stored, **dict.fromkeys(given.schema.fields, object))
+    return point_of(_cells(stored, given.schema.with_categories), given.schema)
 
 
 def drawings(document: Mapping[str, Any]) -> list[Drawing]:
@@ -162,8 +151,8 @@ def drawings(document: Mapping[str, Any]) -> list[Drawing]:
     return [
         drawing
         for model in stored_models(document)
-        if isinstance(model.held, Network)
-        for drawing in network_drawings(model.name, model.held, _of_numbers(model))
+        if model.held is not None and (network := as_drawn(model.held)) is not None
+        for drawing in network_drawings(model.name, network, _of_numbers(model))
     ]
 
 
@@ -176,9 +165,7 @@ def _of_numbers(model: StoredModel) -> list[tuple[str, dict[str, Fraction]]]:
 def _choice(symbol: Symbol, value: Any) -> object:
     if not isinstance(symbol, RowSymbol):
         return plain_choice(symbol, value)
-    columns = symbol.of.schema.fields
-    fields(value, **dict.fromkeys(columns, object))
-    row = _point(_cells(value, columns.values()), symbol.of)
+    row = _point(value, symbol.of)
     _check_within(row, symbol.of)
     return row
 

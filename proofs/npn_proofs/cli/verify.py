@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from npn.cli.options import F, TableOptions, table_options, taken, truth_digits_option, warn
+from npn.data.table_file import TableFile
 from npn.formats.circuits.truth import Digits
 from npn.formats.load import Loader
-from npn.model.bounds import is_plain, sample_bounds, table_of
+from npn.model.bounds import sample_bounds, table_of
+from npn.model.ranges import Bounds
+from npn.model.schema import Schema
 from npn_proofs.cli.reports import Reports, report_options, witness_option
 from npn_proofs.cli.running import Running, solver_options, timeout_option
 from npn_spec import catalog
@@ -79,9 +83,16 @@ def _questions(
             refuse_an_approximation(each, "--as-is")
     if signal is not None and all(each.signal is None for each in (model, *others)):
         raise click.UsageError(f"--{NO_SIGNAL}")
-    if within is not None:
-        encoding, table = model.schema, taken(TableOptions, options)
-        file = table.read(within, names_are_known=True, raw=not is_plain(encoding))
-        model = model.within(sample_bounds(encoding, table_of(file, encoding), within))
+    table = taken(TableOptions, options)
+
+    @cache
+    def sample(*, raw: bool) -> TableFile:
+        return table.read(str(within), names_are_known=True, raw=raw)
+
+    def bounds(schema: Schema) -> Bounds:
+        if within is None:
+            return Bounds()
+        return sample_bounds(schema, table_of(sample(raw=not schema.is_plain), schema), within)
+
     asked = [(effect, column) for effect in get_args(Effect) for column in options[effect]]
-    return questions(model, asked, others, loader, order)
+    return questions(model, asked, others, bounds, loader, order)

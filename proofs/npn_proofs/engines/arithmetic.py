@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from npn.data.numbers import real_text
-from npn.model.bounds import positive_texts
 from npn_proofs.cases.believable_rows import believable, candidate_rows
 from npn_proofs.engines.outcomes import Counterexample, Everything, GaveUp, Held, Outcome, Vacuous
 from npn_proofs.smt import goals
@@ -56,10 +55,9 @@ def _things(statement: Statement) -> str:
         return "values"
     bounds = [each.bounds for each in statement.models]
     sources = dict.fromkeys(each.source for each in bounds if each.ranges and each.source)
-    positive = dict.fromkeys(text for each in bounds for text in positive_texts(each))
     labels = (each for each in subterms(*statement.terms) if isinstance(each, Label))
     choosy = dict.fromkeys(each.model.name for each in labels if refused_cells(each))
-    limits = {"within {}": sources, "with {}": positive, "known to {}": choosy}
+    limits = {"within {}": sources, "known to {}": choosy}
     said = [form.format(" and ".join(names)) for form, names in limits.items() if names]
     return f"rows {', '.join(said)}".rstrip()
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from npn.deadline import check_time
-from npn.oracles.rows import RowOracle
 from npn_proofs.cases.believable_rows import believable
 from npn_proofs.cases.construction import instances
 from npn_proofs.cases.random_rows import every_row_instance, real_row_instances, row_instances
@@ -14,6 +13,7 @@ from npn_proofs.engines.drawing import Cases, first_failure
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
 from npn_spec.claims import Domain
 from npn_spec.language.meaning import Instance
+from npn_spec.language.rows import RowSymbol
 from npn_spec.language.statement import Statement
 
 _CASES_OF_A_BLACK_BOX = 1000
@@ -47,14 +47,14 @@ class RowCases(Cases):
 def sample_rows(statement: Statement, seed: int) -> Outcome:
     """For a statement about given models. Of networks, z3 and not this says if it is vacuous."""
     tally = _Tally(statement)
-    black_boxes = tuple(model.name for model in statement.models if model.classifier is None)
+    black_boxes = tuple(model.name for model in statement.models if model.black_box)
     every = every_row_instance(statement)
     if every is not None:
         found = tally.first_failure_among(every)
     elif black_boxes:
         for model in statement.models:
-            if isinstance(model.inside, RowOracle):
-                model.inside.ask_about_its_sample()
+            if model.black_box is not None:
+                model.black_box.ask_about_its_sample()
         found = tally.first_failure_among(real_row_instances(statement, seed))
         found = found or _drawn_failure(statement, tally, _CASES_OF_A_BLACK_BOX, seed)
     else:
@@ -79,6 +79,7 @@ def _drawn_failure(statement: Statement, tally: _Tally, more: int, seed: int) ->
 class _Tally:
     def __init__(self, statement: Statement) -> None:
         self._statement = statement
+        self._rows = [each for each in statement.choices if isinstance(each, RowSymbol)]
         self._is_lively: dict[object, bool] = {}
         self.tried = 0
 
@@ -88,7 +89,9 @@ class _Tally:
         meaning = instance.meaning()
         if not meaning(self._statement.premise):
             return True
-        case = instance.tree, _hashable(instance.choices)
+        # Points that differ only behind an empty cell are one row.
+        rows = {x.name: x.of.schema.cells(instance.choices[x.name]) for x in self._rows}
+        case = instance.tree, _hashable({**instance.choices, **rows})
         self._is_lively[case] = meaning(self._statement.lively)
         return meaning(self._statement.conclusion)
 

@@ -5,30 +5,48 @@ from __future__ import annotations
 import ast
 import inspect
 import textwrap
-from collections.abc import Callable
-from types import ModuleType
+from collections.abc import Callable, Iterator
+from types import FunctionType, ModuleType
 from typing import Any
 
+from npn_spec.language.helpers import is_own, with_nested
 
-def idle_call(body: Callable[..., object], seen: tuple[object, ...] = ()) -> str | None:
-    """A statement that only calls a generator function, in the body or one that it yields from."""
-    try:
-        nodes = list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(body)))))
-        variables = inspect.getclosurevars(body)
-    except (OSError, SyntaxError, TypeError, ValueError):  # there is no source to read
-        return None
-    names = {**variables.globals, **variables.nonlocals}
-    inner = {node.name for node in nodes if isinstance(node, ast.FunctionDef) and _yields(node)}
-    for node in nodes:
-        if not (isinstance(node, ast.Expr | ast.YieldFrom) and isinstance(node.value, ast.Call)):
-            continue
-        called = _named(node.value.func, names)
-        is_generator = inspect.isgeneratorfunction(called)
-        if isinstance(node, ast.Expr) and (is_generator or ast.unparse(node.value.func) in inner):
-            return ast.unparse(node)
-        if is_generator and called not in seen and (found := idle_call(called, (*seen, called))):
-            return found
+
+def idle_call(body: Callable[..., object]) -> str | None:
+    """A statement that only calls a generator function, in the body or any of its helpers."""
+    functions = [body]
+    for function in functions:  # the list grows
+        for statement, called in _calls_in(function):
+            if statement is not None:
+                return statement
+            is_a_helper = isinstance(called, FunctionType) and (
+                inspect.isgeneratorfunction(called) or is_own(called.__code__.co_filename, body)
+            )
+            if is_a_helper and called not in functions:
+                functions.append(called)
     return None
+
+
+def _calls_in(function: Any) -> Iterator[tuple[str | None, Any]]:
+    """For each call, its text if it is idle; and what it calls, if that is known."""
+    try:
+        nodes = list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function)))))
+        names = _names_read_by(inspect.unwrap(function))
+    except (AttributeError, OSError, SyntaxError, TypeError, ValueError):  # there is no source
+        return
+    inner = {node.name for node in nodes if isinstance(node, ast.FunctionDef) and _yields(node)}
+    dropped = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    for call in (node for node in nodes if isinstance(node, ast.Call)):
+        called = _named(call.func, names)
+        is_generator = inspect.isgeneratorfunction(called) or ast.unparse(call.func) in inner
+        yield ast.unparse(call) if is_generator and call in dropped else None, called
+
+
+def _names_read_by(function: Any) -> dict[str, Any]:
+    """Its variables from outside, those of the functions that it defines included."""
+    read = {name for code in with_nested(function.__code__) for name in code.co_names}
+    known = {name: value for name, value in function.__globals__.items() if name in read}
+    return {**known, **inspect.getclosurevars(function).nonlocals}
 
 
 def _yields(function: ast.AST) -> bool:

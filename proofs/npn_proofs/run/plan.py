@@ -228,7 +228,7 @@ def _sampled_job(claim: SymbolicClaim, dropped: tuple[str, ...], domain: Domain,
 
 
 def _has_a_black_box(claim: SymbolicClaim) -> bool:
-    return any(model.classifier is None for model in claim.statement.models)
+    return any(model.black_box is not None for model in claim.statement.models)
 
 
 def _rows_job(claim: SymbolicClaim, dropped: tuple[str, ...], seed: int) -> Job:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from npn.data.numbers import real_text
 from npn.errors import Undecided
 from npn.model.conditions import Outcome
-from npn.model.network.network import Network, used_inputs
-from npn.model.ranges import Range
+from npn.model.model import Model
 from npn.model.units import Input
 from npn_proofs.smt.encoder import Encoder
-from npn_proofs.smt.text import Formula, and_, ite, not_, or_, text
+from npn_proofs.smt.text import Formula, and_, ite, not_, text
 from npn_spec.language import rows
 from npn_spec.language.given import Given
 
@@ -23,12 +21,23 @@ Cells: TypeAlias = Mapping[str, Formula]
 _SORTS = {"boolean": "Bool", "integer": "Int", "real": "Real"}
 
 
+class Function(NamedTuple):
+    """A truth about some of a row's inputs."""
+
+    inputs: Sequence[Input]
+    definition: str
+    """Its parameters, sort and body."""
+
+
 class ModelEncoder(Encoder):
-    """Each model is defined once, as a function, and is applied to each row that it labels."""
+    """A model's class and its bounds are each defined once, as a function that rows are given to.
+
+    `npn.model.formulas` encodes both. To treat labels otherwise, override `Label`.
+    """
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         super().__init__(values)
-        self._functions: dict[tuple[Given, Outcome], str] = {}
+        self._functions: dict[str, str] = {}
 
     def IntegerSymbol(self, term: rows.IntegerSymbol) -> str:
         return self._unknown("integer")
@@ -56,15 +65,9 @@ class ModelEncoder(Encoder):
         return and_([self(term.bit), not_(self(term.is_empty))])
 
     def Within(self, term: rows.Within) -> Formula:
-        bounds = term.model.bounds
-        conditions: list[Formula] = []
-        for name, allowed in bounds.ranges.items():
-            limits = _limits(self.number_in(term.row, name), allowed)
-            if name in bounds.marks:
-                conditions.append(or_([self(term.row)[bounds.marks[name]], and_(limits)]))
-            else:
-                conditions += limits
-        return and_(conditions)
+        if not term.model.bounds.ranges:
+            return True
+        return self.applied("bounds", _bounds_function(term.model), term.row)
 
     def number_in(self, row: rows.Row, column: str) -> str:
         """The cell as a number, even if it is a truth."""
@@ -73,23 +76,17 @@ class ModelEncoder(Encoder):
         return ite(cell, "1.0", "0.0") if is_truth else text(cell)
 
     def Label(self, term: rows.Label) -> Formula:
-        if term.model.classifier is None:
+        if term.model.model is None:
             raise Undecided(f"z3 cannot see inside {term.model.name}")
-        key, network = (term.model, term.outcome), term.model.classifier.networks[term.outcome]
-        if key not in self._functions:
-            self._functions[key] = self.script.define("model", _definition(network))
-        arguments = [_argument(each, self(term.row)) for each in used_inputs(network)]
-        function = self._functions[key]
-        return f"({function} {' '.join(arguments)})" if arguments else function
+        return self.applied("model", _class_function(term.model.model, term.outcome), term.row)
 
-
-def _limits(value: str, allowed: Range) -> list[str]:
-    limits = []
-    if allowed.low is not None:
-        limits.append(f"({'>' if allowed.excludes_low else '>='} {value} {real_text(allowed.low)})")
-    if allowed.high is not None:
-        limits.append(f"(<= {value} {real_text(allowed.high)})")
-    return limits + [f"(not (= {value} {gap}.0))" for gap in sorted(allowed.gaps)]
+    def applied(self, stem: str, function: Function, row: rows.Row) -> str:
+        """The function at the row. It is defined when it is first met."""
+        if function.definition not in self._functions:
+            self._functions[function.definition] = self.script.define(stem, function.definition)
+        name = self._functions[function.definition]
+        arguments = [_argument(each, self(row)) for each in function.inputs]
+        return f"({name} {' '.join(arguments)})" if arguments else name
 
 
 def _argument(input: Input, cells: Cells) -> str:
@@ -101,12 +98,30 @@ def _argument(input: Input, cells: Cells) -> str:
     return f"(to_int {cell})" if input.type == "integer" else cell
 
 
-@lru_cache(maxsize=8)
-def _definition(network: Network) -> str:
-    """Its parameters, sort and body. `npn.model.smt` encodes the network, and prints it."""
-    from npn.model.smt import Session  # not at the top, since a witness must replay without z3
+# A witness must replay without z3, so what needs it is not imported at the top.
 
-    session, inputs = Session(is_portable=True), used_inputs(network)
+
+@lru_cache(maxsize=8)
+def _class_function(model: Model, outcome: Outcome) -> Function:
+    from npn.model.formulas import Formulas
+
+    return _printed(
+        model.schema_read.inputs, lambda session, row: Formulas(session, model, row).gives(outcome)
+    )
+
+
+@lru_cache(maxsize=8)
+def _bounds_function(given: Given) -> Function:
+    from npn.model.formulas import within
+
+    return _printed(given.schema.inputs, lambda session, row: within(session, given.bounds, row))
+
+
+def _printed(inputs: Sequence[Input], truth: Callable[[Any, dict[str, Any]], Any]) -> Function:
+    """`truth` makes a formula from a z3 session and an unknown for each input."""
+    from npn.model.smt import Session
+
+    session = Session(is_portable=True)
     unknowns = {each.name: session.named(f"x{k}", each.type) for k, each in enumerate(inputs)}
     parameters = " ".join(f"(x{k} {_SORTS[each.type]})" for k, each in enumerate(inputs))
-    return f"({parameters}) Bool {session.output(network, unknowns).sexpr()}"
+    return Function(inputs, f"({parameters}) Bool {truth(session, unknowns).sexpr()}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
@@ -13,36 +14,49 @@ from npn.files import fields, located
 from npn.formats.circuits.truth import Digits
 from npn.formats.load import Loader
 from npn.model.bounds import bounds_json, given_bounds
-from npn.model.ranges import Bounds
 from npn_proofs.cases.rows import StoredModel, stored_models
 from npn_spec.language.given import Given
-from npn_spec.language.models import read_model
-from npn_spec.questions import Effect, Question, effect_question, equality_question, order_of
+from npn_spec.language.models import given_as, read_model
+from npn_spec.questions import (
+    Bounding,
+    Effect,
+    Question,
+    effect_question,
+    equality_question,
+    order_of,
+    side_by_side,
+)
 
 
 def questions(
     model: Given,
     asked: Iterable[tuple[Effect, str]],
     others: Iterable[Given],
+    within: Bounding,
     loader: Loader,
     order: str | None = None,
 ) -> list[Question]:
     """One for each effect of a column, and one for each model that this one should equal."""
-    kept = {
-        "signal": loader.signal,
-        "truth_digits": loader.truth_digits,
-        "within": model.bounds.source,
-        "ranges": bounds_json(model.bounds, model.schema),
-    }
-    if order is not None:
-        order_of(model, order)  # a wrong one is refused even if no question needs it
-        kept["order"] = order
+
+    def kept(bounded: Given) -> dict[str, Any]:
+        return {
+            "signal": loader.signal,
+            "truth_digits": loader.truth_digits,
+            "within": bounded.bounds.source,
+            "ranges": bounds_json(bounded.bounds, bounded.schema),
+            **({} if order is None else {"order": order}),
+        }
+
+    order_of(model, order)  # a wrong one is refused even if no question needs it
     made: dict[str, Question] = {}
-    for effect, column in dict.fromkeys((e, model.column(name)) for e, name in asked):
-        question = effect_question(model, effect, column, kept, taken=made)
-        made[question.id] = question
+    if effects := dict.fromkeys((effect, model.column(name)) for effect, name in asked):
+        bounded = model.within(within(model.schema))
+        for effect, column in effects:
+            question = effect_question(bounded, effect, column, kept(bounded), taken=made)
+            made[question.id] = question
     for other in others:
-        question = equality_question(model, other, kept, taken=made)
+        first, second = side_by_side(model, other, within)
+        question = equality_question(first, second, kept(first), taken=made)
         made[question.id] = question
     return list(made.values())
 
@@ -85,8 +99,8 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
     found += [_looked_for(then, loader, folder) for then in stored[len(paths) :]]
     first, *others = (each.model for each in found)
     with located(f"{first.name} no longer fits this witness"):
-        first = first.within(given_bounds(first.schema, ranges, within))
-        (claim,) = questions(first, [] if others else [(asks, of)], others, loader, order)
+        bounding = partial(given_bounds, given=ranges, source=within)
+        (claim,) = questions(first, [] if others else [(asks, of)], others, bounding, loader, order)
     notes = [
         f"There is no {each.model.name} here, so this is the copy that the witness holds; "
         "for today's model, add --model."
@@ -109,4 +123,4 @@ def _looked_for(then: StoredModel, loader: Loader, folder: Path) -> _Found:
             return _Found(replace(read_model(str(path), loader), name=then.name), path)
     if then.held is None:
         raise InvalidInput(f"it holds no copy of {then.name}")
-    return _Found(Given(then.name, then.held, Bounds()).within(Bounds()), None)
+    return _Found(given_as(then.name, then.held), None)

@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from npn.model.ranges import Bounds
+from npn.model.schema import Cell
 from npn_spec.language.base import Symbol, Term, subterms
 from npn_spec.language.given import Given
 from npn_spec.language.logic import And, Not, Or, Truth, all_of, any_of
@@ -76,7 +77,7 @@ def _is_known(label: Label) -> Truth | None:
     return ~any_of(has_one) if cells else None
 
 
-def refused_cells(label: Label) -> list[tuple[str, str | None]]:
+def refused_cells(label: Label) -> list[tuple[str, Cell]]:
     """The categories and empty cells that the row may have, and that its model does not take."""
     owner = owner_of(label.row)
     bounds = owner.bounds if isinstance(label.row, RowSymbol) else Bounds()

@@ -81,7 +81,7 @@ class Case:
         """One given model. The claim is then about its rows, and not about every network.
 
         Args:
-            model: An `npn.Network` or `npn.Rule`, or the path of one or of a circuit, from the
+            model: An `npn.Model`, `Network` or `Rule`, or the path of one or of a circuit, from the
                 folder of the claim's file. Or a black box, which can only be tested: a fitted
                 model, or a function of one keyword to each column, or of one array of rows.
             within: Keeps each input between its least and its greatest value in a sample, which is

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+from npn.data.numbers import exact, number_json
 from npn.data.table import column_positions
 from npn.errors import InvalidInput
 from npn.files import located
-from npn.model.bounds import refused_cells, restated, taken_by
-from npn.model.classifier import Classifier, denominators, fields_of, fields_read, types_of
+from npn.model.bounds import known_category, refused_cells, restated, taken_by
 from npn.model.conditions import Field, Outcome
-from npn.model.network.network import Network
+from npn.model.model import Model
 from npn.model.ranges import Bounds
-from npn.model.rule.rule import Rule
 from npn.model.same_inputs import check_same_types
-from npn.model.schema import Schema, plain_fields
+from npn.model.schema import Cell, Schema
 from npn.oracles.rows import RowOracle
 
 
@@ -27,44 +26,47 @@ class Given:
 
     name: str
     """What a reader knows it by: its file, or the name of its function."""
-    inside: Network | Rule | RowOracle
+    inside: Model | RowOracle
     bounds: Bounds
     signal: str | None = None
-    """The output that was chosen, if it is a circuit; or the class, if it is a rule."""
+    """The output of a circuit, or the class, that was chosen."""
     foreign_fields: tuple[Field, ...] | None = None
-    """Those of the rows that it is given, if they encode a row otherwise than its own."""
-
-    @property
-    def network(self) -> Network | None:
-        return self.inside if isinstance(self.inside, Network) else None
+    """Those of the rows that it is given, if they are not its own."""
 
     @cached_property
-    def classifier(self) -> Classifier | None:
-        """`None` for a black box."""
+    def model(self) -> Model | None:
+        """As it reads the rows of the `schema`. `None` for a black box."""
         if isinstance(self.inside, RowOracle):
             return None
-        return Classifier(self.inside, tuple(self.schema.fields.values()))
+        return self.inside.over(self.foreign_fields) if self.foreign_fields else self.inside
 
     @property
-    def outcomes(self) -> list[Outcome]:
-        return [False, True] if self.classifier is None else self.classifier.outcomes
+    def black_box(self) -> RowOracle | None:
+        return self.inside if isinstance(self.inside, RowOracle) else None
+
+    @property
+    def is_truth(self) -> bool:
+        return self.model is None or self.model.is_truth
+
+    @property
+    def classes(self) -> list[Outcome]:
+        return [False, True] if self.model is None else self.model.classes
+
+    # Its rows
 
     @cached_property
     def schema(self) -> Schema:
-        return Schema(self.foreign_fields or self._own_fields)
+        return Schema(self.foreign_fields or self.inside.fields)
 
     @cached_property
     def types(self) -> dict[str, str]:
         return {each.name: each.type for each in self.schema.inputs}
 
     @property
-    def _own_fields(self) -> tuple[Field, ...]:
-        inside = self.inside
-        return plain_fields(inside.inputs) if isinstance(inside, RowOracle) else fields_of(inside)
-
-    @property
-    def _fields_read(self) -> tuple[Field, ...]:
-        return self._own_fields if isinstance(self.inside, RowOracle) else fields_read(self.inside)
+    def _fields_read(self) -> Iterable[Field]:
+        if isinstance(self.inside, RowOracle):
+            return self.inside.fields
+        return self.inside.schema_read.fields.values()
 
     def column(self, name: object) -> str:
         """The field of this name, however it is spelled."""
@@ -81,49 +83,79 @@ class Given:
 
     def within(self, bounds: Bounds) -> Given:
         """The model with these bounds, narrowed to the rows that it takes."""
-        ratios = [] if isinstance(self.inside, RowOracle) else denominators(self.inside)
-        return replace(self, bounds=taken_by(bounds, self.schema, self._fields_read, ratios))
+        return replace(self, bounds=taken_by(bounds, self.schema, self._fields_read, []))
+
+    def over(self, fields: Iterable[Field]) -> Given:
+        """This model, for rows of other fields. It has no bounds yet."""
+        return replace(self, foreign_fields=tuple(fields), bounds=Bounds())
 
     def for_rows_of(self, owner: Given) -> Given:
         """This model, as it reads the rows of one that has the same columns."""
-        with located(f"{self.name} is given a row of {owner.name}"):
-            check_same_types(types_of(self._own_fields), types_of(owner._own_fields))
         if self.schema.fields == owner.schema.fields:
             return self
         fields = tuple(owner.schema.fields.values())
+        with located(f"{self.name} is given a row of {owner.name}"):
+            _check_same_columns(self.inside.fields, fields)
         if fields not in self._for_other_rows:
             bounds = restated(self.bounds, self.schema, owner.schema)
-            self._for_other_rows[fields] = replace(self, foreign_fields=fields).within(bounds)
+            self._for_other_rows[fields] = self.over(fields).within(bounds)
         return self._for_other_rows[fields]
 
     @cached_property
     def _for_other_rows(self) -> dict[tuple[Field, ...], Given]:
         return {}
 
-    def refuses(self, schema: Schema, bounds: Bounds) -> list[tuple[str, str | None]]:
-        """The categories and empty cells of such rows that this model does not take."""
+    def refuses(self, schema: Schema, bounds: Bounds) -> list[tuple[str, Cell]]:
+        """The cells of such rows that this model does not take."""
         return list(refused_cells(bounds, schema, self._fields_read))
 
     def admits(self, row: Mapping[str, Fraction]) -> bool:
         """Whether the row lies within its bounds."""
         if not self.bounds.admit(row):
             return False
-        return not isinstance(self.inside, RowOracle) or self.inside.can_take(row)
+        return self.black_box is None or self.black_box.can_take(self._as_its_own(row))
+
+    # Its labels
 
     def has_a_label_for(self, row: Mapping[str, Fraction]) -> bool:
         """Whether it takes the row's cells. A black box must also have been asked about it."""
-        if not taken_by(Bounds(), self.schema, self._fields_read, []).admit(row):
+        if not self.within(Bounds()).bounds.admit(row):
             return False
-        return not isinstance(self.inside, RowOracle) or self.inside.has_answered(row)
-
-    def label(self, row: Mapping[str, Fraction], outcome: Outcome = True) -> bool:
-        """Whether it gives the row this class."""
-        if isinstance(self.inside, RowOracle):
-            return self.inside.label(row) == outcome
-        assert self.classifier is not None
-        # Whole numbers multiply ten times faster than fractions do.
-        point = {name: v.numerator if v.denominator == 1 else v for name, v in row.items()}
-        return self.classifier.gives(outcome, point)
+        return self.black_box is None or self.black_box.has_answered(self._as_its_own(row))
 
     def outcome(self, row: Mapping[str, Fraction]) -> Outcome:
-        return next(each for each in reversed(self.outcomes) if self.label(row, each))
+        """The class that it gives the row."""
+        if isinstance(self.inside, RowOracle):
+            return self.inside.label(self._as_its_own(row))
+        assert self.model is not None
+        outcome = self.model.outcome_at(row)
+        assert not isinstance(outcome, Fraction)  # a model that gives amounts is refused
+        return outcome
+
+    def _as_its_own(self, row: Mapping[str, Fraction]) -> Mapping[str, Fraction]:
+        """A black box may number its categories otherwise than the row's model does."""
+        return point_of(self.schema.cells(row), self.inside.schema) if self.foreign_fields else row
+
+
+def point_of(cells: Mapping[str, Cell], schema: Schema) -> dict[str, Fraction]:
+    """The values of the inputs that stand for these cells, if their fields can have them."""
+    point = {}
+    for name, field in schema.fields.items():
+        cell = cells[name]
+        if cell is None and name not in schema.marks:
+            raise InvalidInput(f"{name!r} is empty, which it cannot be")
+        if cell is not None and field.categories:
+            point[name] = Fraction(field.categories.index(known_category(field, cell)))
+        else:
+            point[name] = exact(0 if cell is None else cell)
+        fits = {"boolean": point[name] in (0, 1), "integer": point[name].denominator == 1}
+        if not fits.get(field.type, True):
+            value = number_json(point[name])
+            raise InvalidInput(f"{name!r} is {field.type}, but its value is {value}")
+        if name in schema.marks:
+            point[schema.marks[name]] = Fraction(cell is None)
+    return point
+
+
+def _check_same_columns(first: Iterable[Field], second: Iterable[Field]) -> None:
+    check_same_types(*({each.name: each.type for each in fields} for fields in (first, second)))

@@ -99,7 +99,7 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
         return Fraction(self(term.row)[term.column])
 
     def Label(self, term: rows.Label) -> bool:
-        return term.model.label(self(term.row), term.outcome)
+        return term.model.outcome(self(term.row)) == term.outcome
 
     def Within(self, term: rows.Within) -> bool:
         return term.model.admits(self(term.row))

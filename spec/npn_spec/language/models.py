@@ -15,11 +15,10 @@ from npn.files import located
 from npn.formats.circuits import is_circuit
 from npn.formats.load import Loader
 from npn.model.bounds import given_bounds, is_plain, sample_bounds, table_of
-from npn.model.classifier import has_classes, with_signal
-from npn.model.network.network import Network
-from npn.model.ranges import Bounds, bounds_of_sample
-from npn.model.rule.rule import Rule
+from npn.model.model import Model
+from npn.model.ranges import Bounds
 from npn.model.schema import Schema
+from npn.model.written import one_class, written_model
 from npn.oracles.rows import Context, row_oracle
 from npn_spec.language.given import Given
 from npn_spec.language.stand_ins import refuse_an_approximation
@@ -40,8 +39,8 @@ def given_model(
     """Paths start from `folder`, and a reader sees them as they were written."""
     if isinstance(source, str | os.PathLike):
         model = replace(read_model(str(folder / source), Loader(signal)), name=str(source))
-    elif isinstance(source, Network | Rule):
-        model = _with_one_class("rule" if isinstance(source, Rule) else "network", source, signal)
+    elif (in_memory := written_model(source)) is not None:
+        model = given_as(type(source).__name__.lower(), in_memory, signal)
     elif signal is None:
         return _black_box(source, within, folder, context)
     else:
@@ -54,18 +53,22 @@ def given_model(
 
 
 def read_model(path: str, loader: Loader) -> Given:
-    """A network file, a rule file or a circuit, with no more bounds than it has by itself."""
-    if is_circuit(path):
-        return Given(path, loader.network(path), Bounds(), loader.signal)
-    return _with_one_class(path, loader.model(path).written, loader.signal)
+    """A model's file or a circuit, with no more bounds than it has by itself."""
+    if is_circuit(path):  # the loader has chosen its output
+        return Given(path, loader.model(path), Bounds(), loader.signal)
+    return given_as(path, replace(loader, signal=None).model(path), loader.signal)
 
 
-def _with_one_class(name: str, model: Network | Rule, signal: str | None) -> Given:
-    with located(name):
-        given = Given(
-            name, with_signal(model, signal), Bounds(), signal if has_classes(model) else None
+def given_as(name: str, model: Model, signal: str | None = None) -> Given:
+    """If the model has classes, a `signal` chooses one."""
+    if not model.classes:
+        raise InvalidInput(
+            f"{name} gives amounts, and a claim takes only a model that gives labels"
         )
-    return given.within(Bounds())
+    if signal is None or model.is_truth:
+        return Given(name, model, Bounds()).within(Bounds())
+    with located(name):
+        return Given(name, one_class(model, signal), Bounds(), signal).within(Bounds())
 
 
 def _bounds(schema: Schema, within: object, folder: Path) -> Bounds:
@@ -82,7 +85,7 @@ def _bounds(schema: Schema, within: object, folder: Path) -> Bounds:
 def _black_box(source: object, within: object, folder: Path, context: Context) -> Given:
     if not isinstance(source, Callable) and not hasattr(source, "predict"):  # type: ignore[arg-type]
         raise InvalidInput(
-            "a model is a path, an npn.Network, an npn.Rule, a function or a fitted model, "
+            "a model is a path, an npn.Model, Network or Rule, a function or a fitted model, "
             f"and not {type(source).__name__}"
         )
     name = getattr(source, "__name__", type(source).__name__)
@@ -94,7 +97,8 @@ def _black_box(source: object, within: object, folder: Path, context: Context) -
         oracle, rows_name = row_oracle(source, name, _file(folder / within), context), str(within)
     else:
         oracle, rows_name = row_oracle(source, name, within, context), _ROWS
-    return Given(name, oracle, bounds_of_sample(oracle.inputs, oracle.sample, rows_name))
+    bounds = sample_bounds(oracle.schema, oracle.sample, rows_name)
+    return Given(name, oracle, Bounds()).within(bounds)
 
 
 def _file(path: Path, *, raw: bool = False) -> TableFile:

@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from npn.data.numbers import number_text
+from npn.formats.circuits import is_circuit
 from npn.model.bounds import bounds_texts
-from npn.model.classifier import has_classes
 from npn.model.text import caption_text
 from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
 from npn_spec.language.base import Symbol, Term, fresh_name
@@ -91,10 +91,10 @@ def statement_text(statement: Statement, *, is_boolean: bool) -> str:
 
 
 def _facts_of(model: Given, name: str) -> Iterator[str]:
-    if model.classifier is None:
+    if model.black_box is not None:
         yield f"{name} is a black box"
     elif model.signal is not None:
-        part = "class" if model.network is None else "output"
+        part = "output" if is_circuit(model.name) else "class"
         yield f"{name} is the {part} {_quoted(model.signal)} of {caption_text(model.name)}"
     elif model.name != name:
         yield f"{name} is {caption_text(model.name)}"
@@ -309,7 +309,7 @@ class Notation:
 
     def Label(self, term: rows.Label) -> Text:
         label = f"{self.models[term.model]}({self.of(term.row)})"
-        if not has_classes(term.model.inside):
+        if term.model.is_truth:
             return Text(label)
         name = _quoted(term.outcome) if isinstance(term.outcome, str) else term.outcome
         return Text(f"{label} = {name}", Binding.RELATION)

@@ -9,11 +9,10 @@ from typing import Any, NoReturn
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.model.bounds import known_category
-from npn.model.classifier import has_classes
 from npn.model.conditions import Field, Outcome
 from npn.model.order import are_numbers
-from npn.model.rule.rule import Rule
 from npn.model.units import Input
+from npn.model.written import declared_inputs
 from npn_spec.language import logic
 from npn_spec.language.base import Symbol, Term, node, subterms
 from npn_spec.language.categories import Category, numeric_class
@@ -32,18 +31,21 @@ class ModelHandle:
     def inputs(self) -> tuple[Input, ...] | tuple[Field, ...]:
         """Its inputs, each with its `name` and its `type`. They are known, so Python may loop.
 
-        Those of a rule also have `categories` and `may_be_empty`.
+        Those of a rule, or of a black box with a category or an empty cell, also have `categories`
+        and `may_be_empty`.
         """
-        inside = self._given.inside
-        return inside.fields if isinstance(inside, Rule) else inside.inputs
+        model, schema = self._given.model, self._given.schema
+        if model is not None:
+            return declared_inputs(model)
+        return schema.inputs if schema.is_plain else tuple(schema.fields.values())
 
     def __call__(self, row: Row) -> Any:
         """Whether the model gives `row` the label 1; or, for a rule with classes, the class."""
         given = self._reading(row)
-        if not has_classes(given.inside):
+        if given.is_truth:
             return Label(given, row)
         category = class_of(given, row)
-        return numeric_class(category) if are_numbers(given.outcomes) else category
+        return numeric_class(category) if are_numbers(given.classes) else category
 
     def within(self, row: Row) -> Truth:
         """Whether `row` lies in this model's bounds.
@@ -88,7 +90,7 @@ class Row(Term):
         return Category(f"the cell {field.name!r}", options, is_empty, position)
 
     def is_empty(self, column: str) -> Truth:
-        """Whether the cell in this `column` is empty. Only a rule's row can have such a cell."""
+        """Whether the cell in this `column` is empty. A network's row has no such cell."""
         owner = owner_of(self)
         mark = owner.schema.marks.get(owner.column(column))
         return FALSE if mark is None else Bit(self, mark)
@@ -138,8 +140,8 @@ def _as_value_of(field: Field, value: Any) -> Truth | Number:
 
 def class_of(model: Given, row: Row) -> Category:
     """The class that the model gives the row. That of a truth is `True` or `False`."""
-    options: dict[Outcome, Truth] = {each: Label(model, row, each) for each in model.outcomes}
-    if not has_classes(model.inside):
+    options: dict[Outcome, Truth] = {each: Label(model, row, each) for each in model.classes}
+    if model.is_truth:
         options[False] = ~options[True]
     return Category(f"the class of {model.name}", options, FALSE, None)
 

@@ -8,7 +8,6 @@ from npn.errors import InvalidInput
 from npn.model.origin import Origin, origin_text
 from npn.model.ranges import Range
 from npn.model.text import name_text
-from npn.oracles.rows import RowOracle
 from npn_spec.language.base import subterms
 from npn_spec.language.given import Given
 from npn_spec.language.logic import Literal, conjuncts
@@ -18,8 +17,8 @@ from npn_spec.language.statement import Statement
 _LISTED_COLUMNS = 3
 
 
-def origin_of(model: Given) -> Origin | None:
-    return None if isinstance(model.inside, RowOracle) else model.inside.origin
+def origin_of(given: Given) -> Origin | None:
+    return None if given.model is None else given.model.origin
 
 
 def refuse_an_approximation(model: Given, remedy: str) -> None:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import npn
 from npn.model.ranges import Bounds, Range
+from npn.model.written import written_model
 from npn_proofs.engines import arithmetic
 from npn_proofs.engines.outcomes import Counterexample
 from npn_spec.language.given import Given
@@ -24,7 +25,9 @@ OLD = from_age(65)
 
 def given(name="old.json", inside=OLD, **ranges):
     bounds = {x: Range(*(None if e is None else Fraction(e) for e in r)) for x, r in ranges.items()}
-    return Given(name, inside, Bounds(bounds, "ends.csv" if ranges else ""))
+    return Given(
+        name, written_model(inside) or inside, Bounds(bounds, "ends.csv" if ranges else "")
+    )
 
 
 def model_and_row(*arguments, row="p", **ranges):

@@ -5,7 +5,7 @@ import pytest
 
 import npn
 from npn.oracles.rows import row_oracle
-from npn_proofs.smt.models import ModelEncoder, _definition
+from npn_proofs.smt.models import ModelEncoder, _class_function
 from npn_spec.language.rows import IntegerSymbol, Within, given_of
 from tests.proofs.models.examples import INPUTS, model_and_row
 from tests.refusals import refused
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.trusted
 
 @pytest.fixture
 def encode():
-    _definition.cache_clear()
+    _class_function.cache_clear()
     return ModelEncoder({})
 
 

@@ -126,16 +126,22 @@ def test_numbers_have_their_own_order(verify, classes, codes, origin):
 
 
 def test_tiers_give_an_order_only_to_text_that_no_search_made():
-    assert class_order(TIERS, None) == ["low", "some", "high"]
-    assert class_order(TIERS, "high,low,some") == ["high", "low", "some"]
-    assert class_order(replace(TIERS, origin=RECOVERED), None) is None
+    assert class_order(npn.load_model(TIERS), None) == ["low", "some", "high"]
+    assert class_order(npn.load_model(TIERS), "high,low,some") == ["high", "low", "some"]
+    assert class_order(npn.load_model(replace(TIERS, origin=RECOVERED)), None) is None
     (high, _), (some, _) = TIERS.cases
-    assert class_order(npn.Rule(TIERS.fields, [(high, 1), (some, 7)], 3), None) == [1, 3, 7]
+    assert class_order(npn.load_model(npn.Rule(TIERS.fields, [(high, 1), (some, 7)], 3)), None) == [
+        1,
+        3,
+        7,
+    ]
 
 
 def test_a_listed_class_may_have_commas_and_spaces():
     classes = ["not yet", "soon, maybe", " now", 3]
-    assert class_order(steps(*classes), 'not yet , "soon, maybe"," now", 3') == classes
+    assert (
+        class_order(npn.load_model(steps(*classes)), 'not yet , "soon, maybe"," now", 3') == classes
+    )
 
 
 @pytest.mark.parametrize("order", ["C,B", "C,B,A,A", "C,B,B", "C,B,D", "", "C\nB,A"])
