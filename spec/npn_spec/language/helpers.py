@@ -9,7 +9,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import _lru_cache_wrapper, lru_cache
+from functools import _lru_cache_wrapper, cache, lru_cache
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import TypeAlias
@@ -135,13 +135,13 @@ def is_own(file: str, body: object) -> bool:
     return not _is_of_a_library(file)
 
 
-@lru_cache(maxsize=4096)
+@cache
 def is_installed(file: str) -> bool:
     """Whether it is a file of Python or of a package, which knows nothing of terms."""
     return _is_of_a_library(file) and not any(map(Path(file).is_relative_to, _OURS))
 
 
-@lru_cache(maxsize=4096)
+@cache
 def _is_of_a_library(file: str) -> bool:
     is_generated = file.startswith(("<frozen", "<string>"))
     return is_generated or any(map(Path(file).is_relative_to, _LIBRARIES))
@@ -174,7 +174,7 @@ def _wrapped_by(value: object) -> list[FunctionType]:
 
 def _variables_of(holder: object) -> Iterator[tuple[tuple[int, str], Variable]]:
     """Those that a function reads, and the attributes of a function, a class or a module."""
-    owner = vars(holder) if isinstance(holder, ModuleType) else holder
+    owner = vars(holder) if isinstance(holder, ModuleType) else holder  # as for a `Global`
     names = _named_in(dict(vars(holder)))
     if isinstance(holder, FunctionType):
         names += _DEFAULTS
