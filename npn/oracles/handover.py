@@ -63,7 +63,7 @@ class Handover:
         try:
             trial.run(least_rows=len(rows))
             if not trial.switched and any(others[k].spellings is not None for k in trial.open):
-                oracle.use(trial.forms(also=trial.open))
+                oracle.use(trial.forms(switching=trial.open))
                 check_spellings(oracle, table)
         except Undecided as reason:
             name = next(iter(others))

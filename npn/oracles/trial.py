@@ -1,8 +1,12 @@
 """Finding the form in which an oracle reads a column whose type a file leaves open.
 
-A yes may be a word or a truth, and a 1 an integer or a truth. The oracle is asked about rows in
-both forms. Where its answers differ, the right form is the one in which it tells the column's
-values apart: `smoker == "yes"` is false of both truths, and `bool` is true of both words.
+A yes in a CSV file may be a word or a truth, and a 1 an integer or a truth. So each such *open*
+column has two candidates: its usual form, and one other. To *switch* a column is to give it the
+other one.
+
+The oracle is asked about the same rows with and without switching. Where that changes an answer,
+the right form is the one in which the oracle tells the column's values apart. For example,
+`smoker == "yes"` is false of both truths, and `bool(smoker)` is true of both words.
 """
 
 from __future__ import annotations
@@ -22,94 +26,108 @@ from npn.oracles.membership import MembershipOracle
 
 FEW_ROWS = 32
 _MOST_SUBSETS = 32
-_SECOND_LOOKS = 4  # a function that reads words may begin with `if not smoker`
-_FAILED = -1  # in place of a label
+_FAILED = -1  # stands for the answer of an oracle that raised
+
+_SECOND_LOOKS = 4
+"""How often words may have an effect as truths before we believe it. A function that reads words
+may begin with `if not smoker`, and then it tells truths apart too."""
 
 
 class Trial:
-    """The search for the columns that need their form in `others`, and not the `usual` one."""
+    """The search for the columns that need their form in `others`, and not the `usual` one.
+
+    Attributes:
+        open: The columns for which neither form has been ruled out.
+        switched: Those that have been found to need their other form.
+    """
 
     def __init__(
         self, oracle: MembershipOracle, rows: WideRows, usual: Forms, others: Forms
     ) -> None:
         self._oracle, self._rows, self._usual, self._others = oracle, rows, usual, others
         self.open = list(others)
-        """The columns for which neither form has been ruled out."""
         self.switched: list[str] = []
-        """Those that have been found to need their other form."""
-        self._doubted: set[str] = set()
-        """Those whose form has changed an answer, on a row that did not show which is right."""
-        self._likely: set[str] = set()
-        """Open columns that have shown an effect in their usual form."""
+        self._changed_an_answer: set[str] = set()
+        self._had_effect_as_truths: set[str] = set()
+        self._second_looks_left = _SECOND_LOOKS
         self._failures: dict[object, OracleError] = {}
-        self._second_looks = _SECOND_LOOKS
         self._random = np.random.default_rng(0)
 
-    def forms(self, also: Collection[str] = ()) -> Forms:
-        """Those found so far, with the other form for the columns `also`."""
-        others = {name: self._others[name] for name in (*self.switched, *also)}
+    def forms(self, switching: Collection[str] = ()) -> Forms:
+        """The forms found so far, after `switching` some more columns."""
+        others = {name: self._others[name] for name in (*self.switched, *switching)}
         return {**self._usual, **others}
 
     @property
     def open_words(self) -> list[str]:
+        """The open columns that are either words or truths."""
         return [name for name in self.open if self._others[name].name == "text"]
 
     @property
     def idle_words(self) -> list[str]:
-        """The columns of words that have shown no effect in either form."""
-        return [name for name in self.open_words if name not in self._likely]
+        """Those of them that have had no effect in either form."""
+        return [name for name in self.open_words if name not in self._had_effect_as_truths]
 
     @property
     def unclear(self) -> list[str]:
-        """The columns whose form changed an answer, but never showed which is right."""
-        return [name for name in self.open if name in self._doubted - self._likely]
+        """The columns whose form changed an answer, but never showed which form is right."""
+        doubted = self._changed_an_answer - self._had_effect_as_truths
+        return [name for name in self.open if name in doubted]
 
     def run(self, least_rows: int = FEW_ROWS) -> None:
-        """Go round the rows until so many in succession have settled no column.
-
-        While a column is unclear, or is of words that have shown no effect, it takes all rows.
-        """
-        decode = self._oracle.codebook.decode
+        """Go round the rows, until `least_rows` in succession have settled no column."""
         start = 0
-        quiet = 0  # the rows since a column was last settled; the batches grow with them
-        while self.open:
-            enough = len(self._rows) if self.idle_words or self.unclear else least_rows
-            if quiet >= min(enough, len(self._rows)):
-                break
-            batch = self._rows[start : start + 1 + quiet // FEW_ROWS]
+        fruitless = 0  # rows since a column was last settled
+        while self.open and fruitless < self._patience(least_rows):
+            # The longer nothing happens, the more rows are asked at once.
+            batch = self._rows[start : start + 1 + fruitless // FEW_ROWS]
             start = (start + len(batch)) % len(self._rows)
-            were_open = len(self.open)
-            if len(batch) == 1 or not self._agree(decode(batch)):
+            open_before = len(self.open)
+            if len(batch) == 1 or self._forms_matter_on(batch):
                 for row in batch:
-                    self._examine(decode(row[None]), tries_mixtures=quiet < 2 * FEW_ROWS)
-            quiet = quiet + len(batch) if len(self.open) == were_open else 0
+                    table = self._oracle.codebook.decode(row[None])
+                    self._examine(table, tries_mixtures=fruitless < 2 * FEW_ROWS)
+            fruitless = fruitless + len(batch) if len(self.open) == open_before else 0
 
-    def _agree(self, rows: Table) -> bool:
-        """Whether the answers stay the same once all open columns have their other form."""
-        usual = self._answers(rows, ())
-        return _FAILED not in usual and usual == self._answers(rows, self.open)
+    def _patience(self, least_rows: int) -> int:
+        """How many fruitless rows end the search. A doubtful column may matter on one row only."""
+        if self.idle_words or self.unclear:
+            return len(self._rows)
+        return min(least_rows, len(self._rows))
+
+    def _forms_matter_on(self, batch: WideRows) -> bool:
+        """Whether the oracle fails on these rows, or switching all open columns changes a label."""
+        rows = self._oracle.codebook.decode(batch)
+        usual = self._answers(rows, switching=())
+        return _FAILED in usual or usual != self._answers(rows, switching=self.open)
+
+    # One row
 
     def _examine(self, row: Table, *, tries_mixtures: bool) -> None:
         """Judge each open column whose form matters on this row."""
         suspects = list(self.open)
-        while suspects:
-            usual = self._answers(row, ())
-            has_failed = usual == [_FAILED]
-            choices = _subsets(suspects) if has_failed else self._choices(suspects, tries_mixtures)
-            change = next((each for each in choices if self._answers(row, each) != usual), None)
-            if change is None:
-                break
-            # The first column of `change` after which the answer is another.
-            position = bisect_left(
-                range(1, len(change)), True, key=lambda k: self._answers(row, change[:k]) != usual
-            )
-            self._judge(change[position], row, change[:position])
-            suspects.remove(change[position])
-        if self._answers(row, ()) == [_FAILED] and not self.unclear:
-            raise self._failures[self._question(row, ())]  # no form helps
+        while suspects and (change := self._find_change(row, suspects, tries_mixtures)):
+            *background, culprit = change
+            self._judge(culprit, row, background)
+            suspects.remove(culprit)
+        if self._fails(row, switching=()) and not self.unclear:
+            raise self._failures[self._question(row, switching=())]  # no form helps
 
-    def _choices(self, suspects: list[str], tries_mixtures: bool) -> Iterator[Sequence[str]]:
-        """All the columns; and two halves of the words, since an oracle may mix its readings."""
+    def _find_change(self, row: Table, suspects: list[str], tries_mixtures: bool) -> Sequence[str]:
+        """Columns to switch in turn, so that the last one changes the answer; or none."""
+        usual = self._answers(row, switching=())
+
+        def changes_the_answer(columns: Sequence[str]) -> bool:
+            return self._answers(row, switching=columns) != usual
+
+        has_failed = usual == [_FAILED]
+        groups = _subsets(suspects) if has_failed else self._groups(suspects, tries_mixtures)
+        group = next(filter(changes_the_answer, groups), [])
+        beginnings = [group[:length] for length in range(1, len(group))]
+        return group[: 1 + bisect_left(beginnings, True, key=changes_the_answer)]
+
+    def _groups(self, suspects: list[str], tries_mixtures: bool) -> Iterator[Sequence[str]]:
+        """All suspects; then two random parts of the words, since only some may be read as such."""
         yield suspects
         words = [name for name in self.open_words if name in suspects]
         if tries_mixtures and len(words) > 1:
@@ -117,62 +135,74 @@ class Trial:
             cut = self._random.integers(1, len(words))
             yield from (shuffled[:cut], shuffled[cut:])
 
+    # One column
+
     def _judge(self, name: str, row: Table, background: Sequence[str]) -> None:
-        """Settle a column whose form changes the answer for this row, if it shows which is right.
+        """Settle a column whose form changes this row's answer, if the row shows which is right.
 
-        The columns of `background` have their other form throughout.
+        The columns of the `background` are switched throughout.
         """
-        with_other = [*background, name]
-        if self._answers(row, with_other) == [_FAILED]:
-            self._settle(name, needs_other=False)
+        as_usual, as_other = background, [*background, name]
+        if self._fails(row, as_other):
+            self._keep(name)
             return
-        usual, other = self._ends(name, row, background), self._ends(name, row, with_other)
-        acts_as_usual, acts_as_other = _are_several(usual), _are_several(other)
-        if usual == {_FAILED} or (acts_as_other and not acts_as_usual):
-            self._settle(name, needs_other=True)
-        elif acts_as_usual and not acts_as_other:
-            if name in self.open_words and self._second_looks:
-                self._second_looks -= 1
-                self._likely.add(name)
-            else:
-                self._settle(name, needs_other=False)
-        elif not acts_as_usual and self._falls_back(row, with_other, unlike=background):
-            self._settle(name, needs_other=False)
-        elif not acts_as_usual and self._falls_back(row, background, unlike=with_other):
-            self._settle(name, needs_other=True)
+        usual_answers = self._answers_at_ends(name, row, as_usual)
+        matters_as_usual = _are_several(usual_answers)
+        matters_as_other = _are_several(self._answers_at_ends(name, row, as_other))
+        if usual_answers == {_FAILED} or (matters_as_other and not matters_as_usual):
+            self._switch(name)
+        elif matters_as_usual and matters_as_other:
+            self._changed_an_answer.add(name)
+        elif matters_as_usual:
+            self._keep_or_look_again(name)
+        elif self._gives_up(row, as_other, but_not=as_usual):
+            self._keep(name)
+        elif self._gives_up(row, as_usual, but_not=as_other):
+            self._switch(name)
         else:
-            self._doubted.add(name)
+            self._changed_an_answer.add(name)
 
-    def _settle(self, name: str, *, needs_other: bool) -> None:
+    def _keep(self, name: str) -> None:
         self.open.remove(name)
-        if needs_other:
-            self.switched.append(name)
 
-    def _falls_back(self, row: Table, also: Sequence[str], *, unlike: Sequence[str]) -> bool:
-        """Whether the oracle has one answer for all rows in the first forms, but not in the second.
+    def _switch(self, name: str) -> None:
+        self.open.remove(name)
+        self.switched.append(name)
 
-        So does one that catches its own errors, when it cannot read a column that does not matter.
+    def _keep_or_look_again(self, name: str) -> None:
+        if name in self.open_words and self._second_looks_left:
+            self._second_looks_left -= 1
+            self._had_effect_as_truths.add(name)
+        else:
+            self._keep(name)
+
+    def _gives_up(self, row: Table, switching: Sequence[str], *, but_not: Sequence[str]) -> bool:
+        """Whether all rows get one answer with the first switches, and several with the second.
+
+        That is the sign of an oracle which cannot read a column, and catches its own error.
         """
         tables = row, self._oracle.codebook.decode(self._rows[:FEW_ROWS])
-        first, second = (
-            {label for table in tables for label in self._answers(table, forms)}
-            for forms in (also, unlike)
-        )
+        first = {label for table in tables for label in self._answers(table, switching)}
+        second = {label for table in tables for label in self._answers(table, but_not)}
         return len(first) == 1 and first < second and _are_several(second)
 
-    def _ends(self, name: str, row: Table, also: Sequence[str]) -> set[int]:
+    # Asking
+
+    def _answers_at_ends(self, name: str, row: Table, switching: Sequence[str]) -> set[int]:
         """The answers for the row with the least and the greatest value of one column."""
         values = self._oracle.codebook.values[name]
         ends = np.array([False, True]) if values.dtype == np.bool_ else values[[0, -1]]
-        context = row.columns
-        tables = [Table(context | {name: end}, 1) for end in np.split(ends, 2)]
-        return {self._answers(table, also)[0] for table in tables}
+        rows = [Table(row.columns | {name: end}, 1) for end in np.split(ends, 2)]
+        return {self._answers(each, switching)[0] for each in rows}
 
-    def _answers(self, rows: Table, also: Collection[str]) -> list[int]:
-        """The labels with the other form for the columns `also`, or else just `_FAILED`."""
-        question = self._question(rows, also)
+    def _fails(self, row: Table, switching: Collection[str]) -> bool:
+        return self._answers(row, switching) == [_FAILED]
+
+    def _answers(self, rows: Table, switching: Collection[str]) -> list[int]:
+        """The labels after `switching` these columns; or just `_FAILED`, if the oracle raises."""
+        question = self._question(rows, switching)
         if question not in self._failures:
-            self._oracle.use(self.forms(also))
+            self._oracle.use(self.forms(switching))
             try:
                 return [int(label) for label in self._oracle.at_values(rows)]
             except Unreliable:
@@ -181,10 +211,10 @@ class Trial:
                 self._failures[question] = error
         return [_FAILED]
 
-    def _question(self, rows: Table, also: Collection[str]) -> object:
-        """What tells one question from another, so that one which failed is not repeated."""
+    def _question(self, rows: Table, switching: Collection[str]) -> object:
+        """A key to the rows and their forms, so that a question which failed is not repeated."""
         values = tuple(tuple(column.tolist()) for column in rows.columns.values())
-        return values, frozenset([*self.switched, *also])
+        return values, frozenset([*self.switched, *switching])
 
 
 def _are_several(labels: set[int]) -> bool:

@@ -1,4 +1,13 @@
-"""A tree of nodes that is grown from a few rows, and mended where further rows show it wrong."""
+"""The learner's network so far: a tree that is grown from a few rows, and mended on further ones.
+
+Each node keeps *examples*, which are rows with the output that it should give. To *settle* a node
+is to find one unit that fits its examples, or else to split it in two and settle both halves. To
+*mend* the tree is to give a row that it gets wrong to the nodes at fault, and settle those again.
+
+Every split is tested on every example of its node, which is costly in a wide tree. So the first few
+wide trees over bits may be *hasty*: their nodes forget old examples when they split. To make up for
+that, they split at once into nodes so small that they can ask about their whole truth table.
+"""
 
 from __future__ import annotations
 
@@ -25,11 +34,11 @@ from npn.separability.certificate import Conflict
 from npn.separability.perceptron import MANY_COLUMNS, fit_perceptron, quick_unit
 
 LastResort: TypeAlias = Callable[[Problem, NarrowRows], Decomposition]
-"""Finds a decomposition or raises, given a problem that no unit fits and no guess splits, and a
-justifying row for each of its variables."""
+"""Splits a problem that no unit fits and no guess splits, or raises. It is also given a justifying
+row for each variable: one on which that variable alone changes the label."""
 
 Preference: TypeAlias = Callable[[Problem, NarrowRows], Decomposition | None]
-"""Finds, from the same two, a split that is better than one unit, even if one fits."""
+"""Takes the same arguments, and may find a split that is better than a unit which fits."""
 
 _RELAPSES = 4  # if a row is wrong more often than this, the tree is rebuilt
 _HASTY_TREES = 3  # after so many, a tree keeps all its examples
@@ -44,7 +53,7 @@ _LEAST_GUESSES_BEFORE_THE_LAST_RESORT = 12
 
 
 class Draft:
-    """The network so far. Unless it is hasty, it starts right on the rows that it is grown from.
+    """A tree of nodes. A new one is right on all its rows, unless it is hasty.
 
     Args:
         oracle: The target.
@@ -55,9 +64,7 @@ class Draft:
         splits_early: Whether to try splitting a large unit that keeps needing new weights. A unit
             with steep weights takes far more counterexamples than a tree that computes the same.
             With many columns, the draft then also digs for all inputs, and splits before it fits.
-        may_hurry: Whether a wide tree over bits may be *hasty*. Each split is tested on every
-            example, so a hasty tree keeps few. It makes up for that by splitting down to nodes
-            that can ask about their whole truth table.
+        may_hurry: Whether the first trees may be hasty.
     """
 
     root: Node
@@ -103,26 +110,31 @@ class Draft:
     def mend(self, rows: WideRows) -> None:
         """Learn from rows that the draft gets wrong, changing only the nodes that are at fault.
 
-        Mending one node can undo the mending of another, and so go round in circles. A row that
-        keeps coming back therefore has the whole tree rebuilt. But for the first few, which may be
-        hasty, that is right on every row so far. The sample is finite, so mending ends.
+        Mending one node can undo the mending of another, and so go round in circles. So if a row
+        keeps coming back, the whole tree is rebuilt from all the rows so far.
+
+        That is why mending ends. Only a few trees are hasty. Every later one starts out right on
+        all rows that it was ever given, and the sample has only so many rows.
         """
         self._rows = np.concatenate([self._rows, rows])
         keys = set(self._oracle.codebook.keys(rows))
         self._times_wrong.update(keys)
         if any(self._times_wrong[key] > _RELAPSES for key in keys):
             self._rebuild()
-            return
-        faults = self._faults(rows)
+        else:
+            self._mend_nodes(self._blame(rows))
+
+    def _mend_nodes(self, faults: dict[Node, WideRows]) -> None:
+        """Give each node at fault its rows as examples, and settle it again."""
         children_before = {node: set(node.children) for node in faults}
         # Children go first, since a parent that absorbs a row may dissolve them.
         for node, its_rows in reversed(faults.items()):
             node.absorb(its_rows)
-        self._admit(faults[self.root])
+        self._give_to_root(faults[self.root])
         nodes = [node for node in self.root.bottom_up() if node in faults]
         if self._is_hasty:
-            grown = [node for node in nodes if children_before[node] - node.children.keys()]
-            nodes += self._split_far(grown)
+            lost_a_child = [node for node in nodes if children_before[node] - node.children.keys()]
+            nodes += self._split_until_small(lost_a_child)
         self.settle(nodes)
 
     def _rebuild(self) -> None:
@@ -130,12 +142,12 @@ class Draft:
         self._rows = distinct(self._rows)
         self.root = Node.constant(next(self._names), self._oracle, self._observer, self._rows[0])
         self._times_wrong.clear()
-        self._admit(self._rows)
+        self._give_to_root(self._rows)
         self._is_hasty = self._hasty_trees_left > 0 and is_wide(self.root.problem)
         self._hasty_trees_left -= 1
         self.settle([self.root])
 
-    def _admit(self, rows: WideRows) -> None:
+    def _give_to_root(self, rows: WideRows) -> None:
         """Give the root any further inputs that these rows need, and the rows as examples."""
         root = self.root
         digs = self._splits_early and len(root.leaves) > WIDE
@@ -150,7 +162,7 @@ class Draft:
             root.add_inputs(variables, justifying)
         root.absorb(rows)
 
-    def _faults(self, rows: WideRows) -> dict[Node, WideRows]:
+    def _blame(self, rows: WideRows) -> dict[Node, WideRows]:
         """The nodes to blame for these wrong rows, each with its rows; parents before children.
 
         From the root down, a node passes a row on to each child that is wrong on it, and takes the
@@ -201,7 +213,7 @@ class Draft:
                 child = self._split(node, found)
                 waiting += [node, child]
                 if self._is_hasty:
-                    waiting += self._split_far([node, child])
+                    waiting += self._split_until_small([node, child])
                 else:
                     halves |= {node, child}
 
@@ -213,17 +225,20 @@ class Draft:
                 half.forget_old_examples()
         return child
 
-    def _split_far(self, nodes: list[Node]) -> list[Node]:
-        """Split these nodes over bits, and their halves, all at once. Returns the new nodes."""
+    def _split_until_small(self, nodes: list[Node]) -> list[Node]:
+        """Split these nodes over bits, and then their halves, and so on. Returns the new nodes.
+
+        The nodes are worked on side by side, so that their questions share calls of the oracle.
+        """
         new: list[Node] = []
 
         def halves_of(node: Node) -> Inquiry[list[Node]]:
             problem = node.problem
             if len(problem) <= _WHOLE_TABLE:
-                yield problem.widen(_every_row(problem))  # which it needs to be settled
+                yield problem.widen(_every_row(problem))  # asked now, for `settle` to use
                 return []
             at_low, at_high = yield from labels_of(problem, *at_ends(problem, node.justifying))
-            if at_low.any() or not at_high.all():  # `settle` sees to that
+            if at_low.any() or not at_high.all():  # not justified: `settle` will rebuild
                 return []
             found = yield from guess_among_bits(
                 problem, node.justifying, self._random, _GUESSES_BEFORE_FITTING
@@ -239,8 +254,9 @@ class Draft:
     def _is_justified(self, node: Node) -> bool:
         """Whether each variable of the node still turns the label on at its justifying row.
 
-        One may no longer do so once the node has taken back a child, whose rows came from another
-        context. If one even turns the label off, its input pushes both ways, and this refuses.
+        That can fail after the node has dissolved a child, whose justifying rows were found while
+        the other columns had other values. If a variable even turns the label off, then its input
+        pushes both ways. No nonoverlapping network does that, so the target is refused.
         """
         problem = node.problem
         off, on = at_ends(problem, node.justifying)
@@ -264,29 +280,34 @@ class Draft:
         problem = node.problem
         node.refits = 0 if is_half else node.refits + 1
 
-        def guess(attempts: int) -> Decomposition | None:
-            if self._is_hasty and problem.has_only_bits:
-                return alone(guess_among_bits(problem, node.justifying, self._random, attempts))
-            return guess_decomposition(problem, node.justifying, self._random, attempts)
-
-        keeps_changing = self._splits_early and node.refits in _REFITS_BEFORE_SPLITTING
-        may_be_steep = self._splits_early and node.refits == 1 and is_wide(problem)
-        if size > _SPLIT_FIRST_ABOVE and (is_half or keeps_changing or may_be_steep):
-            split = guess(_GUESSES_BEFORE_FITTING)
+        is_likely_to_split = is_half or self._seems_steep(node)
+        if size > _SPLIT_FIRST_ABOVE and is_likely_to_split:
+            split = self._guess_split(node, _GUESSES_BEFORE_FITTING)
             if split is not None:
                 return split
         table = problem.values(problem.sample)
         if size > MANY_COLUMNS:  # where it is slow to show that no unit fits
-            found = quick_unit(table, problem.labels, node.name) or guess(
-                _GUESSES_BEFORE_A_SLOW_FIT
-            )
+            unit = quick_unit(table, problem.labels, node.name)
+            found = unit or self._guess_split(node, _GUESSES_BEFORE_A_SLOW_FIT)
             if found is not None:
                 return found
         fitted = fit_perceptron(table, problem.labels, node.name)
         if not isinstance(fitted, Conflict):
             return fitted
-        split = guess(max(size, _LEAST_GUESSES_BEFORE_THE_LAST_RESORT))
+        split = self._guess_split(node, max(size, _LEAST_GUESSES_BEFORE_THE_LAST_RESORT))
         return split or self._last_resort(problem, node.justifying)
+
+    def _seems_steep(self, node: Node) -> bool:
+        """Whether one unit may need steep weights here: it keeps changing, or is new and wide."""
+        if not self._splits_early:
+            return False
+        keeps_changing = node.refits in _REFITS_BEFORE_SPLITTING
+        return keeps_changing or (node.refits == 1 and is_wide(node.problem))
+
+    def _guess_split(self, node: Node, attempts: int) -> Decomposition | None:
+        if self._is_hasty and node.problem.has_only_bits:
+            return alone(guess_among_bits(node.problem, node.justifying, self._random, attempts))
+        return guess_decomposition(node.problem, node.justifying, self._random, attempts)
 
 
 def _every_row(problem: Problem) -> NarrowRows:
