@@ -11,13 +11,19 @@ from contextlib import contextmanager
 from decimal import Decimal, InvalidOperation
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 from uuid import uuid4
 
 from npn.errors import InvalidInput, NpnError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 T = TypeVar("T")
+
+MAX_FILE_BYTES = 10**9
+"""Of a file that is read whole, such as a model."""
+MAX_PIPE_BYTES = 10**8
+GUESSED_ENCODING = "Windows-1252"
+"""Text that is no Unicode is taken for this, though any other code page would read as well."""
 
 # A few names among numbers are too little to tell code pages apart: given them all, chardet takes
 # most Western tables for Thai or Chinese.
@@ -57,32 +63,33 @@ def parsing(kind: str) -> Iterator[None]:
         raise InvalidInput(f"this cannot be read as {kind} ({cause})") from None
 
 
-class Encoding(NamedTuple):
-    """How a file's bytes stand for characters."""
-
-    name: str
-    is_text: bool = True
-    is_sure: bool = True
-
-
-def encoding_of(content: bytes) -> Encoding:
-    """What chardet makes of a file, or of its start."""
+def encoding_of(content: bytes) -> str:
+    """What chardet makes of a file, or of its start. ASCII is a part of UTF-8."""
     import chardet  # here, so that `npn --help` does not wait for it
 
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
-    name = found["encoding"]
-    # ASCII is a part of UTF-8, and so are the control characters that chardet takes for no text.
-    return Encoding(
-        "utf-8" if name in ("ascii", None) else name,
-        is_text=name is not None,
-        is_sure=name != "Windows-1252",
-    )
+    return "utf-8" if found["encoding"] in ("ascii", None) else found["encoding"]
+
+
+def read_bytes(path: FilePath) -> bytes:
+    """A whole file. One past the limit is refused unread, and a pipe once it gets there."""
+    with reading(path), open(path, "rb") as file:
+        size = os.fstat(file.fileno()).st_size  # 0 for a pipe or a device
+        if size > MAX_FILE_BYTES:
+            raise InvalidInput(f"{path}: the file has more than {MAX_FILE_BYTES // 10**6:,} MB")
+        limit = size or MAX_PIPE_BYTES
+        content = file.read(limit + 1)
+    if len(content) > limit:
+        raise InvalidInput(
+            f"{path}: this goes on past {limit // 10**6:,} MB; save it as an ordinary file first"
+        )
+    return content
 
 
 def read_text(path: FilePath) -> str:
+    content = read_bytes(path)
     with reading(path):
-        content = Path(path).read_bytes()
-        return TextIOWrapper(BytesIO(content), encoding_of(content).name).read()
+        return TextIOWrapper(BytesIO(content), encoding_of(content)).read()
 
 
 def write_text(path: FilePath, text: str) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +34,21 @@ class TypedColumn:
     @property
     def cells(self) -> Column:
         return with_gaps(self.values, self.gaps)
+
+
+def matching_category(text: str, categories: Collection[str]) -> str | None:
+    """The category that is this text; or else the only one that looks the same.
+
+    Blanks at the ends do not show, nor whether an accent is a character of its own.
+    """
+    if text in categories:
+        return text
+    alike = [each for each in categories if _as_it_looks(each) == _as_it_looks(text)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _as_it_looks(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def with_gaps(values: Column, gaps: Bits) -> Column:

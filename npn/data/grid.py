@@ -60,6 +60,7 @@ class GridBuilder:
         else:
             titles, body = [], first
             header = numbered_names(max(_width(cells) for _, cells in first[:FIRST_LINES]))
+        self.header_line = first[at][0] if has_header else 0
         self.lines = array("q")
         self.grid = named_grid(header, self.lines)
         self.grid.warnings += [

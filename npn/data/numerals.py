@@ -74,8 +74,6 @@ class Notation:
             found, expected = MARK_NAMES[self.thousands_mark], MARK_NAMES[self.decimal_mark]
             return f"{cell[:40]!r} has a {found}, but this file has decimal {expected}s"
         hint = "; write it without separators or units" if re.search(r"\d", cell) else ""
-        if "\N{REPLACEMENT CHARACTER}" in cell:
-            hint = "; if the file is not UTF-8, pass --encoding"
         return f"{cell[:40]!r} is not a finite number{hint}"
 
 

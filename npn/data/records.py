@@ -28,7 +28,7 @@ from npn.data.grid import (
 )
 from npn.data.numerals import NOTATIONS, fits_floats
 from npn.errors import InvalidInput
-from npn.files import Encoding, encoding_of
+from npn.files import GUESSED_ENCODING, encoding_of
 
 _DELIMITERS = "\t;|,"
 _BLOCK_PER_COLUMN = 2**14  # characters
@@ -41,7 +41,7 @@ def read_delimited(
     encoding: str | None,
 ) -> Grid:
     """Read a table from a file that `streams.opened` gave."""
-    found = encoding_of(file.peek()) if encoding is None else Encoding(encoding)
+    found = encoding_of(file.peek()) if encoding is None else encoding
     with _decoded(file, found) as text, _long_cells():
         source, first = Lines(text, decimal_comma), list[Record]()
         while len(first) < FIRST_LINES and (batch := source.batch()):
@@ -64,20 +64,18 @@ def read_delimited(
             builder.lines.frombytes(lines.tobytes())
     grid.delimiter = source.delimiter if len(grid.names) > 1 else None
     grid.first_blank = source.first_blank
-    grid.guessed_encoding = None if found.is_sure else found.name
+    grid.guessed_encoding = found if encoding is None and found == GUESSED_ENCODING else None
     return grid
 
 
 @contextmanager
-def _decoded(file: IO[bytes], encoding: Encoding) -> Iterator[IO[str]]:
-    # A stray byte spoils only its own cell, which may be in a column that nothing reads.
-    errors = "replace" if encoding.is_text else "strict"
+def _decoded(file: IO[bytes], encoding: str) -> Iterator[IO[str]]:
     try:
-        with TextIOWrapper(file, encoding.name, errors, newline="") as text:
+        with TextIOWrapper(file, encoding, newline="") as text:
             yield text
     except UnicodeError:
         raise InvalidInput(
-            f"this is not {encoding.name} text, .xlsx or Parquet; "
+            f"this is not {encoding} text, .xlsx or Parquet; "
             "save it as one of these, or pass its --encoding"
         ) from None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -121,7 +122,7 @@ def unused_name(wanted: str, taken: Collection[str]) -> str:
 
 def simple_name(name: str) -> str:
     """What is left of a name without letter case, spaces and underscores."""
-    return re.sub(r"[\s_]+", "", name.casefold())
+    return re.sub(r"[\s_]+", "", unicodedata.normalize("NFC", name).casefold())
 
 
 def column_positions(present: Sequence[str], wanted: Collection[str]) -> list[int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -96,14 +97,14 @@ class TableFile(Sample):
         *,
         with_gaps: bool = True,
     ) -> dict[str, TypedColumn]:
-        typed, numeric = {}, {}
+        typed, numeric, are_known = {}, {}, categories is not None
         with self.located():
             positions = dict(zip(wanted, self._readable(wanted), strict=True))
             for name, position in positions.items():
                 own = self.grid.columns[position]
                 if own.holds_categories if categories is None else name in categories:
                     typed[name] = own.categories()
-                    for doubt in self._category_doubts(name, own):
+                    for doubt in self._category_doubts(name, typed[name].values, are_known):
                         self.warn(f"{self.path}: {doubt}")
                 elif with_gaps:
                     numeric[name] = own.apart_from_gaps
@@ -204,8 +205,19 @@ class TableFile(Sample):
             f"{self.grid.guessed_encoding}; if it is wrong, pass the file's --encoding"
         ]
 
-    def _category_doubts(self, name: str, column: ColumnReader) -> list[str]:
-        return self._guesses(dict.fromkeys(column.texts))
+    def _category_doubts(self, name: str, categories: Column, are_known: bool) -> list[str]:
+        """Known categories are matched as they look, but an oracle gets each as it is written."""
+        distinct = dict.fromkeys(categories)
+        doubts = self._guesses(distinct)
+        for text in () if are_known else distinct:
+            if text != text.strip():
+                cause = "has a blank at its start or end"
+            elif not unicodedata.is_normalized("NFC", text):
+                cause = "has its accents as characters of their own (Unicode's NFD)"
+            else:
+                continue
+            return [*doubts, f"column {name!r}: {text!r} {cause}, and is passed on like that"]
+        return doubts
 
     def _matches(self, wanted: Collection[str]) -> list[int]:
         try:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from npn.data.containers import as_table, raw_cells
+from npn.data.column import matching_category
 from npn.data.numbers import exact, number_json
 from npn.data.table import Table, column_positions
 from npn.data.table_file import TableFile
@@ -26,32 +26,18 @@ _NO_VALUE = Range(Fraction(1), Fraction(0))
 
 def is_plain(schema: Schema) -> bool:
     """Whether each cell is a number."""
-    return not schema.marks and not _categories(schema)
-
-
-def _categories(schema: Schema) -> dict[str, Field]:
-    return {name: field for name, field in schema.fields.items() if field.categories}
+    return not schema.marks and not schema.with_categories
 
 
 def table_of(rows: object, schema: Schema, among: Collection[str] = ()) -> Table:
     """The inputs of all the fields, from a `TableFile`, a frame or an array.
 
-    A file must have been read with `raw`, unless the schema `is_plain`. Its columns are matched
-    with the names that the fields are `among`, if those are given.
+    A file's columns are matched with the names that the fields are `among`, if those are given.
     """
-    wanted, categories = list(schema.fields), _categories(schema)
-    if not isinstance(rows, TableFile):
-        with located("within"):
-            if is_plain(schema):
-                return as_table(rows, wanted, only=wanted)
-            cells = raw_cells(rows, wanted, wanted, categories)
-            return schema.table(cells, len(cells[wanted[0]]))
-    if is_plain(schema):
-        return rows.table(among or wanted).select(wanted)
-    unread = [name for name in among if name not in wanted]
-    cells = rows.raw_cells(among or wanted, [*categories, *unread])
-    with located(rows.path):
-        return schema.table({name: cells[name] for name in wanted}, len(rows.lines))
+    if isinstance(rows, TableFile):
+        return schema.table_of(rows.select(among) if among else rows, ())
+    with located("within"):
+        return schema.table_of(rows, list(schema.fields))
 
 
 def sample_bounds(schema: Schema, sample: Table, source: str) -> Bounds:
@@ -78,7 +64,7 @@ def given_bounds(schema: Schema, given: Mapping[str, Any], source: str) -> Bound
     names = [each.name for each in schema.inputs]
     spelled = (names[position] for position in column_positions(names, given))
     pairs, sets = dict(zip(spelled, given.values(), strict=True)), {}
-    for name, field in _categories(schema).items():
+    for name, field in schema.with_categories.items():
         if name in pairs:
             listed = pairs.pop(name)
             with located(f"the range of {name!r}"):
@@ -91,7 +77,7 @@ def given_bounds(schema: Schema, given: Mapping[str, Any], source: str) -> Bound
 
 def bounds_json(bounds: Bounds, schema: Schema) -> dict[str, list[Any]]:
     """What `given_bounds` reads. Those that have no source follow from the model alone."""
-    categories = _categories(schema)
+    categories = schema.with_categories
     return {
         name: categories_in(allowed, categories[name])
         if name in categories
@@ -102,10 +88,11 @@ def bounds_json(bounds: Bounds, schema: Schema) -> dict[str, list[Any]]:
 
 
 def known_category(field: Field, category: object) -> str:
-    if not isinstance(category, str) or category not in field.categories:
+    found = matching_category(category, field.categories) if isinstance(category, str) else None
+    if found is None:
         listed = ", ".join(map(repr, field.categories))
         raise InvalidInput(f"{field.name!r} has no category {category!r}, only {listed}")
-    return category
+    return found
 
 
 def categories_in(allowed: Range, field: Field) -> list[str]:
@@ -133,7 +120,7 @@ def taken_by(
         if field.type == "boolean" and schema.fields[name].type != "boolean":
             bits = [Fraction(bit) for bit in (0, 1) if bit in bounds.of(name)]
             ranges[name] = Range(bits[0], bits[-1], is_bit=True) if bits else _NO_VALUE
-    for name, field in _categories(schema).items():
+    for name, field in schema.with_categories.items():
         known = own.get(name, field).categories
         ranges[name] = _positions(field, {*categories_in(bounds.of(name), field)} & {*known})
     for name, mark in schema.marks.items():

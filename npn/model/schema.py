@@ -16,8 +16,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.containers import as_table, raw_cells
-from npn.data.raw import filled, gaps_in
+from npn.data.column import filled, gaps_in, matching_category
+from npn.data.containers import sample_of
 from npn.data.table import Bits, Column, Table, exact_column, first_true, unused_name
 from npn.errors import InvalidInput
 from npn.model.conditions import Compare, Elementary, Field, Flag, IsEmpty, OneOf, columns_of
@@ -74,15 +74,11 @@ class Schema:
         return wiring.units
 
     def table_of(self, rows: Any, among: Sequence[str]) -> Table:
-        """The inputs, from a frame, or from an array whose columns have the names `among`."""
-        are_dicts = isinstance(rows, list) and any(isinstance(x, Mapping) for x in rows[:1])
-        if are_dicts or not self.is_plain:
-            return self.table(raw_cells(rows, among, self.fields, self.with_categories), len(rows))
-        table = as_table(rows, among, only=list(self.fields))
-        for each in self.inputs:
-            if each.type == "boolean":
-                check_bits(each.name, table.columns[each.name])
-        return table
+        """The inputs, from any rows. Columns without names of their own have the names `among`."""
+        sample = sample_of(rows, among)
+        columns = sample.columns(self.fields, self.with_categories, with_gaps=not self.is_plain)
+        with sample.located():
+            return self.table({name: each.cells for name, each in columns.items()}, sample.height)
 
     def zeros_in(self, table: Table, denominators: Iterable[str]) -> list[str]:
         """A warning for each of the denominators that is 0 on some row."""
@@ -204,17 +200,22 @@ def check_bits(name: str, column: Column) -> None:
 
 
 def _numbers(cells: NDArray[Any], is_empty: Bits, field: Field) -> Column:
-    if is_empty.all():
+    if len(cells) and is_empty.all():
         return np.zeros(len(cells), np.bool_)
-    column = np.where(is_empty, False, exact_column(filled(cells, is_empty), field.name))
+    column = exact_column(filled(cells, is_empty), field.name)
+    if is_empty.any():
+        column = np.where(is_empty, False, column)
     if field.type == "boolean":
         check_bits(field.name, column)
     return column
 
 
 def _positions(cells: NDArray[Any], field: Field) -> Column:
-    known: dict[str | None, int] = {each: k for k, each in enumerate(field.categories)}
-    known[None] = 0
+    places = {each: k for k, each in enumerate(field.categories)}
+    known: dict[str | None, int] = {None: 0}
+    for cell in set(cells.tolist()):
+        if isinstance(cell, str) and (category := matching_category(cell, places)) is not None:
+            known[cell] = places[category]
     positions = np.array([known.get(cell, -1) for cell in cells.tolist()], np.int64)
     row = first_true(positions < 0)
     if row is None:

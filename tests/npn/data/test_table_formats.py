@@ -166,14 +166,12 @@ def test_a_name_in_another_code_page_is_called_a_guess(tmp_path):
     assert "is unknown" in run_npn("predict", net, rows, "--encoding", "hex").stderr
 
 
-def test_a_late_character_needs_the_encoding_only_where_it_is_read(tmp_path):
+def test_a_late_character_of_a_code_page_needs_the_encoding(tmp_path):
     text = "n,note\n" + f"1,{'x' * START}\n" + "2 €,Größe\n"
     (tmp_path / "t").write_text(text, "utf-8")
     assert values(tmp_path / "t", ["n"]) == {"n": [1, 2]}
-    (tmp_path / "t").write_text(text.replace("€", ""), "cp1252")
-    assert values(tmp_path / "t", ["n"]) == {"n": [1, 2]}
     (tmp_path / "t").write_text(text, "cp1252")
-    with refusal("pass --encoding"):
+    with refusal("--encoding"):
         values(tmp_path / "t", ["n"])
     assert values(tmp_path / "t", ["n"], encoding="cp1252") == {"n": [1, 2]}
 
