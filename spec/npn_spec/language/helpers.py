@@ -208,7 +208,7 @@ def _imported_by(function: FunctionType) -> list[object]:
     """The modules that it imports inside itself, as far as they have been loaded."""
     names = _operands(function.__code__, "IMPORT_NAME")
     package = function.__globals__.get("__package__")
-    spellings = [*names, *(f"{package}.{name}".rstrip(".") for name in names)]
+    spellings = [*names, *(f"{package}.{name}".removesuffix(".") for name in names)]
     return [sys.modules[name] for name in spellings if name in sys.modules]
 
 

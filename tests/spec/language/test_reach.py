@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 from types import ModuleType
 
 import pytest
@@ -113,3 +114,32 @@ def body(): return get() + moving + len(dumps(0))
     module.moving, module.late = 2, 10
     with surroundings.restored() as body:
         assert body() == 13
+
+
+def test_only_our_packages_are_ours_and_not_their_neighbours():
+    assert is_own(str(Path(helpers.__file__).parents[2] / "mine.py"), None)
+
+
+def test_two_functions_with_one_attribute_are_both_reached(load):
+    module = load("def f(): pass\ndef g(): pass\nf.a = g.a = 1\ndef body(): return f.a + g.a")
+    assert names_reached_by(module.body).count("a") == 2
+
+
+def test_a_late_name_is_not_taken_for_one_that_a_library_or_an_object_sets_again(load):
+    source = """
+from npn_spec import claim
+made = claim("c")(lambda case: case.number("x") >= Late.k + hook_impl)
+class Late: k = 1
+hook_impl = 1  # pytest, which is running this, sets such a name in a loop
+for k in (1, 2): pass
+"""
+    assert load(source).made.formula.endswith(">= 2")
+
+
+def test_a_claim_with_its_own_copy_does_not_excuse_the_changes_of_the_file(load):
+    module = load("n = [1]\ndef body(): return n[0]")
+    first, second = Surroundings(module.body), Surroundings(module.body)
+    module.n[0] = 2
+    for each in (first, second):
+        with each.restored() as body:
+            assert body() == 1
