@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeAlias
 
 from npn.errors import InvalidInput
 from npn.files import located
+from npn.model.bounds import bounds_json
 from npn.model.cells import class_text, having_text
 from npn.model.common_rows import common_fields
 from npn.model.conditions import Outcome
@@ -84,11 +85,30 @@ def effect_question(
         body=partial(_has_effect, model, effect, column, order),
         order=_order_text(order),
         domains=("boolean", "real"),
-        asked={**kept, "asks": effect, "of": column},
+        asked=_asked(model, kept, effect, column),
     )
 
 
-def side_by_side(first: Given, second: Given, within: Bounding) -> tuple[Given, Given]:
+def equality_question(
+    model: Given,
+    other: Given,
+    within: Bounding,
+    kept: Mapping[str, Any],
+    taken: Collection[str] = (),
+) -> Question:
+    model, other = _side_by_side(model, other, within)
+    return Question(
+        id=_unused_id("equals", Path(other.name).stem, taken),
+        place=model.name,
+        summary=f"It gives every row the label that {other.name} does.",
+        expect="proved",
+        body=partial(_agrees, model, other),
+        domains=("boolean", "real"),
+        asked=_asked(model, kept, "equals", other.name),
+    )
+
+
+def _side_by_side(first: Given, second: Given, within: Bounding) -> tuple[Given, Given]:
     """The two over the columns of both, so that it does not matter which is the first."""
     with located(f"{first.name} and {second.name}"):
         fields = common_fields(first.inside.fields, second.inside.fields)
@@ -98,25 +118,15 @@ def side_by_side(first: Given, second: Given, within: Bounding) -> tuple[Given, 
     for model, other in ((second, first), (first, second)):
         if cells := model.refuses(first.schema, bounds):
             raise InvalidInput(
-                f"{other.name} takes rows where {having_text(*cells[0])}, and {model.name} does not; "
-                "`npn diff` compares the other rows, and --within keeps to those of a sample"
+                f"{other.name} takes rows where {having_text(*cells[0])}, and {model.name} does "
+                "not; `npn diff` compares the other rows, and --within keeps to those of a sample"
             )
     return first.within(bounds), second.within(Bounds())
 
 
-def equality_question(
-    model: Given, other: Given, kept: Mapping[str, Any], taken: Collection[str] = ()
-) -> Question:
-    """The two must be `side_by_side`."""
-    return Question(
-        id=_unused_id("equals", Path(other.name).stem, taken),
-        place=model.name,
-        summary=f"It gives every row the label that {other.name} does.",
-        expect="proved",
-        body=partial(_agrees, model, other),
-        domains=("boolean", "real"),
-        asked={**kept, "asks": "equals", "of": other.name},
-    )
+def _asked(model: Given, kept: Mapping[str, Any], asks: str, of: str) -> dict[str, Any]:
+    ranges = bounds_json(model.bounds, model.schema)
+    return {**kept, "within": model.bounds.source, "ranges": ranges, "asks": asks, "of": of}
 
 
 def order_of(given: Given, listed: str | None) -> list[Outcome] | None:

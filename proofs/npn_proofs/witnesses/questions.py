@@ -13,7 +13,7 @@ from npn.errors import InvalidInput
 from npn.files import fields, located
 from npn.formats.circuits.truth import Digits
 from npn.formats.load import Loader
-from npn.model.bounds import bounds_json, given_bounds
+from npn.model.bounds import given_bounds
 from npn_proofs.cases.rows import StoredModel, stored_models
 from npn_spec.language.given import Given
 from npn_spec.language.models import given_as, read_model
@@ -24,7 +24,6 @@ from npn_spec.questions import (
     effect_question,
     equality_question,
     order_of,
-    side_by_side,
 )
 
 
@@ -37,26 +36,18 @@ def questions(
     order: str | None = None,
 ) -> list[Question]:
     """One for each effect of a column, and one for each model that this one should equal."""
-
-    def kept(bounded: Given) -> dict[str, Any]:
-        return {
-            "signal": loader.signal,
-            "truth_digits": loader.truth_digits,
-            "within": bounded.bounds.source,
-            "ranges": bounds_json(bounded.bounds, bounded.schema),
-            **({} if order is None else {"order": order}),
-        }
-
-    order_of(model, order)  # a wrong one is refused even if no question needs it
+    kept: dict[str, Any] = {"signal": loader.signal, "truth_digits": loader.truth_digits}
+    if order is not None:
+        order_of(model, order)  # a wrong one is refused even if no question needs it
+        kept["order"] = order
     made: dict[str, Question] = {}
     if effects := dict.fromkeys((effect, model.column(name)) for effect, name in asked):
         bounded = model.within(within(model.schema))
         for effect, column in effects:
-            question = effect_question(bounded, effect, column, kept(bounded), taken=made)
+            question = effect_question(bounded, effect, column, kept, taken=made)
             made[question.id] = question
     for other in others:
-        first, second = side_by_side(model, other, within)
-        question = equality_question(first, second, kept(first), taken=made)
+        question = equality_question(model, other, within, kept, taken=made)
         made[question.id] = question
     return list(made.values())
 

@@ -68,6 +68,23 @@ def forgets_it_in_a_helper(case):
     yield from forgets_yield_from(case)
 
 
+def prepares(case):
+    helper(case)
+    return case
+
+
+def forgets_it_in_a_plain_helper(case):
+    yield Check(prepares(case) == case, "it is prepared")
+
+
+def forgets_it_in_an_inner_function(case):
+    def inner():
+        helper(case)
+
+    inner()
+    yield HOLDS
+
+
 def forgets_it_for_a_module(case):
     yield HOLDS
     this_module.helper(case)
@@ -100,6 +117,8 @@ def forgets_it_for_a_plain_yield(_):
         lambda _: [Check(all([Check(False, "a tuple is true")]), "nested")],
         forgets_yield_from,
         forgets_it_in_a_helper,
+        forgets_it_in_a_plain_helper,
+        forgets_it_in_an_inner_function,
         forgets_it_for_a_module,
         forgets_it_for_its_own,
         forgets_it_for_a_plain_yield,

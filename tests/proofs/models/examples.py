@@ -30,6 +30,10 @@ def given(name="old.json", inside=OLD, **ranges):
     )
 
 
+def unbounded(_schema):
+    return Bounds()
+
+
 def model_and_row(*arguments, row="p", **ranges):
     model = given(*arguments, **ranges)
     return ModelHandle(model), RowSymbol(row, model)

@@ -36,7 +36,7 @@ def about(source, say, **options):
 
 def outcomes(statement):
     found = [sampled.sample_rows(statement, 0)]
-    if all(model.classifier for model in statement.models):
+    if all(model.black_box is None for model in statement.models):
         found.append(arithmetic.prove(statement, solver()))
     return set(map(type, found))
 

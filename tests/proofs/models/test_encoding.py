@@ -1,5 +1,7 @@
 """Rows, bounds and labels as SMT-LIB."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,7 @@ from npn.oracles.rows import row_oracle
 from npn_proofs.smt.models import ModelEncoder, _class_function
 from npn_spec.language.rows import IntegerSymbol, Within, given_of
 from tests.proofs.models.examples import INPUTS, model_and_row
+from tests.proofs.solving.terms import solver
 from tests.refusals import refused
 
 pytestmark = pytest.mark.trusted
@@ -36,12 +39,23 @@ def test_each_cell_is_an_unknown_of_its_own_type(encode):
     ]
 
 
-def test_bounds_include_their_ends_and_take_a_truth_as_0_or_1(encode):
+@pytest.mark.parametrize(
+    ("row", "is_within"),
+    [
+        ((1, 9, 0), True),
+        ((1, -5, "1/2"), True),
+        ((0, 9, 0), False),
+        ((1, 10, 0), False),
+        ((1, 9, "-1/9"), False),
+        ((1, 9, "2/3"), False),
+    ],
+)
+def test_bounds_include_their_ends_and_take_a_truth_as_0_or_1(encode, row, is_within):
     model, p = model_and_row(sick=(1, None), age=(None, 9), dose=(0, "1/2"))
-    assert ModelEncoder.Within(encode, Within(given_of(model), p)) == (
-        "(and (>= (ite boolean_1 1.0 0.0) 1.0) (<= (to_real integer_2) 9.0) "
-        "(>= real_3 0.0) (<= real_3 (/ 1.0 2.0)))"
-    )
+    sick, age, dose = row
+    changed = p.setting("sick", sick == 1).setting("age", age).setting("dose", Fraction(dose))
+    encode.script.require(encode.Within(Within(given_of(model), changed)))
+    assert (solver().propose(str(encode.script)) is not None) == is_within
 
 
 def test_a_model_is_defined_once_over_the_inputs_that_it_reads(encode):

@@ -31,12 +31,12 @@ def load(tmp_path):
 )
 def test_a_network_is_unbounded_and_goes_by_its_path(load, source, name):
     model = load(source)
-    assert (model.name, model.network, model.bounds) == (name, OLD, Bounds())
+    assert (model.name, model.model.written, model.bounds) == (name, OLD, Bounds())
 
 
 def test_a_signal_chooses_the_output_of_a_circuit(load):
     model = load("c.bench", signal="z")
-    assert (model.signal, model.network.output) == ("z", "z")
+    assert (model.signal, model.model.written.output) == ("z", "z")
 
 
 @pytest.mark.parametrize("source", ["old.json", OLD])
@@ -78,8 +78,8 @@ def senior(age):
 
 def test_a_function_is_a_black_box_within_the_columns_that_it_reads(load):
     box = load(senior, "ends.csv")
-    assert (box.name, box.network) == ("senior", None)
-    assert [box.label({"age": age}) for age in (64, 65)] == [False, True]
+    assert (box.name, box.model) == ("senior", None)
+    assert [box.outcome({"age": age}) for age in (64, 65)] == [False, True]
     assert box.bounds == Bounds({"age": ENDS["age"]}, "ends.csv")
 
 

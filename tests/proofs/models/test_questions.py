@@ -6,10 +6,11 @@ import npn
 from npn.formats.load import Loader
 from npn_proofs.witnesses.questions import questions
 from npn_spec.questions import effect_question, equality_question
-from tests.proofs.models.examples import INPUTS, OLD, given
-from tests.refusals import refused
+from tests.proofs.models.examples import given, unbounded
 
 pytestmark = pytest.mark.trusted
+
+KEPT = {"signal": "y", "within": "", "ranges": {}}
 
 
 @pytest.mark.parametrize(
@@ -41,16 +42,16 @@ pytestmark = pytest.mark.trusted
 def test_an_effect_compares_a_row_with_one_that_is_higher_in_that_cell(
     effect, column, formula, summary
 ):
-    claim = effect_question(given(), effect, column.upper(), {"within": "a.csv"})
+    claim = effect_question(given(), effect, column.upper(), {"signal": "y"})
     assert claim.formula == f"{formula}\n  where old is old.json"
     assert (claim.id, claim.place, claim.summary) == (f"{effect}.{column}", "old.json", summary)
     assert (claim.expect, claim.source, claim.location) == ("proved", "", "")
-    assert claim.kept == {"question": {"within": "a.csv", "asks": effect, "of": column}}
+    assert claim.kept == {"question": {**KEPT, "asks": effect, "of": column}}
     assert claim.domains == ("boolean", "real")
 
 
 def test_equality_is_of_the_labels_of_one_row():
-    claim = equality_question(given(), given("v2/new.json"), {"within": "a.csv"})
+    claim = equality_question(given(), given("v2/new.json"), unbounded, {"signal": "y"})
     assert claim.formula == (
         "for every row example\n  then  old(example) = new(example)\n"
         "  where old is old.json\n  where new is v2/new.json"
@@ -58,13 +59,7 @@ def test_equality_is_of_the_labels_of_one_row():
     assert (claim.id, claim.place, claim.expect) == ("equals.new", "old.json", "proved")
     assert claim.domains == ("boolean", "real")
     assert claim.summary == "It gives every row the label that v2/new.json does."
-    assert claim.kept == {"question": {"within": "a.csv", "asks": "equals", "of": "v2/new.json"}}
-
-
-def test_models_with_other_inputs_cannot_be_equal():
-    few = given("few.json", npn.Network(INPUTS[1:], OLD.units, "old"))
-    with refused("old.json and few.json: the inputs differ: only the first has 'sick'"):
-        equality_question(given(), few, {})
+    assert claim.kept == {"question": {**KEPT, "asks": "equals", "of": "v2/new.json"}}
 
 
 def test_each_question_has_an_id_of_its_own_that_can_name_a_file():
@@ -72,7 +67,7 @@ def test_each_question_has_an_id_of_its_own_that_can_name_a_file():
     inputs = [npn.Input(name, "real") for name in names]
     model = given(inside=npn.Network(inputs, [npn.Unit("u", {}, 0)], "u"))
     others = [given(name, model.inside) for name in ("a/m.json", "b/m.json")]
-    made = questions(model, [("rises", name) for name in names], others, Loader())
+    made = questions(model, [("rises", name) for name in names], others, unbounded, Loader())
     assert [each.id for each in made] == [
         "rises.A-0-b",
         "rises.a-0-b.2",
@@ -87,7 +82,9 @@ def test_each_question_has_an_id_of_its_own_that_can_name_a_file():
 def test_a_question_is_asked_once_and_keeps_how_its_model_was_read():
     model = given(age=(18, None), dose=(None, "1/3"))
     asked = [("rises", "age"), ("rises", "Age")]
-    effect, equality = questions(model, asked, [given("new.json")], Loader("y", "hex"))
+    effect, equality = questions(
+        model, asked, [given("new.json")], lambda _: model.bounds, Loader("y", "hex")
+    )
     kept = {
         "signal": "y",
         "truth_digits": "hex",

@@ -12,7 +12,7 @@ from npn_spec.language.case import record
 from npn_spec.language.meaning import Meaning
 from npn_spec.language.models import given_model
 from npn_spec.questions import effect_question, equality_question
-from tests.proofs.models.examples import settled
+from tests.proofs.models.examples import settled, unbounded
 from tests.refusals import refused
 from tests.small_rules import HOME, ILL, RISK, SIGNS, TIERS
 
@@ -109,7 +109,8 @@ def test_a_truth_and_classes_are_compared_by_their_names():
     ones = replace(RISK, cases=((SIGNS[0], True), (SIGNS[1], "old")), otherwise=False)
     for first, second in [(RISK, ones), (ones, RISK)]:
         assert (
-            settled(equality_question(given(first), given(second), {}).statement) is Counterexample
+            settled(equality_question(given(first), given(second), unbounded, {}).statement)
+            is Counterexample
         )
 
 
@@ -120,9 +121,9 @@ def test_rules_that_take_other_categories_are_not_compared():
         "rule takes rows where home = rent, and rule does not; "
         "`npn diff` compares the other rows, and --within keeps to those of a sample"
     ):
-        equality_question(given(every), given(fewer), {})
+        equality_question(given(every), given(fewer), unbounded, {})
 
 
 def test_the_categories_of_a_field_that_is_not_read_do_not_matter():
     every, fewer = (Rule((each,), (), False) for each in (HOME, replace(HOME, categories=("own",))))
-    assert settled(equality_question(given(every), given(fewer), {}).statement) is Held
+    assert settled(equality_question(given(every), given(fewer), unbounded, {}).statement) is Held

@@ -18,11 +18,14 @@ pytestmark = pytest.mark.trusted
 
 def test_a_network_labels_any_row_exactly_and_admits_those_in_bounds():
     model = given(age=(0, 64))
-    assert (model.network, model.types) == (OLD, {each.name: each.type for each in INPUTS})
+    assert (model.model.written, model.types) == (OLD, {each.name: each.type for each in INPUTS})
     ages = cells(age=64), cells(age=65)
-    assert [(model.admits(row), model.label(row)) for row in ages] == [(True, False), (False, True)]
+    assert [(model.admits(row), model.outcome(row)) for row in ages] == [
+        (True, False),
+        (False, True),
+    ]
     third = given(inside=npn.Network(INPUTS, [npn.Unit("u", {"dose": 3}, 2)], "u"))
-    assert [third.label(cells(dose=d)) for d in ("2/3", "1/2", "4/7")] == [True, False, False]
+    assert [third.outcome(cells(dose=d)) for d in ("2/3", "1/2", "4/7")] == [True, False, False]
 
 
 def test_a_black_box_labels_rows_past_its_bounds_and_at_the_nearest_float():
@@ -31,8 +34,8 @@ def test_a_black_box_labels_rows_past_its_bounds_and_at_the_nearest_float():
     box = given("box", oracle, x0=(0.5, 2))
     rows = [{"x0": Fraction(x)} for x in (1, 2, 3, "4/3")]
     assert [box.admits(row) for row in rows] == [True, True, False, False]
-    assert [box.label(row) for row in rows] == [False, True, True, True]
-    assert (box.network, asked) == (None, [0.5, 1, 2, 3, 4 / 3])
+    assert [box.outcome(row) for row in rows] == [False, True, True, True]
+    assert (box.model, asked) == (None, [0.5, 1, 2, 3, 4 / 3])
 
 
 def test_a_cell_has_the_type_of_its_column_however_that_is_spelled():

@@ -10,12 +10,12 @@ from npn.model.conditions import cut
 from npn.model.ranges import bounds_of_sample
 from npn.model.rule.rule import Rule
 from npn_proofs.engines import arithmetic
-from npn_proofs.engines.outcomes import Everything, Vacuous
+from npn_proofs.engines.outcomes import Everything, Held, Vacuous
 from npn_proofs.smt.text import Script
 from npn_spec.language.case import record
 from npn_spec.language.given import Given
 from npn_spec.language.rows import ModelHandle
-from tests.proofs.models.examples import INPUTS, OLD, cells, given
+from tests.proofs.models.examples import INPUTS, OLD, cells, given, settled
 from tests.proofs.solving.terms import solver
 from tests.small_rules import PAO2, affordable
 
@@ -23,6 +23,7 @@ pytestmark = pytest.mark.trusted
 
 ROWS = [[0, 20, 1], [1, 70, 2], [0, 90, 3]]
 SAMPLE = bounds_of_sample(INPUTS, as_table(ROWS, OLD.names), "rows.csv")
+SAMPLED = Given("m", npn.load_model(OLD), SAMPLE)
 
 
 def outcome(say, model):
@@ -44,7 +45,7 @@ def test_a_definition_gets_a_name_of_its_own():
         (given(), given(), "rows"),
         (given(), given(age=(0, 9)), "rows within ends.csv"),
         (given(age=(0, 99)), given(age=(0, 9)), "rows within ends.csv"),
-        (Given("m", OLD, SAMPLE), given(age=(0, 50)), "rows within rows.csv and ends.csv"),
+        (SAMPLED, given(age=(0, 50)), "rows within rows.csv and ends.csv"),
     ],
 )
 def test_a_proof_names_the_bounds_of_every_model(first, second, things):
@@ -60,12 +61,14 @@ def rows_proved_of(say):
     return arithmetic.prove(record(say), solver()).coverage.things
 
 
-def test_a_proof_names_a_denominator_that_it_takes_to_be_positive():
-    def without_debt(case):
-        loan = case.model(affordable("0.43"))
-        return loan(case.row("p", of=loan).setting("debt", 0))
+@pytest.mark.parametrize(("within", "is_proved"), [(None, False), ({"income": (0, None)}, True)])
+def test_a_denominator_has_only_the_bounds_that_it_is_given(within, is_proved):
+    def more_debt_never_helps(case):
+        loan = case.model(affordable("0.43"), within=within)
+        p = case.row("p", of=loan)
+        return loan(p.setting("debt", p["debt"] + 1)).implies(loan(p))
 
-    assert rows_proved_of(without_debt) == "rows with income > 0"
+    assert (settled(record(more_debt_never_helps)) is Held) == is_proved
 
 
 def test_a_proof_names_a_model_that_refuses_some_rows_of_another():
@@ -87,9 +90,7 @@ def test_a_proof_names_a_model_that_refuses_some_rows_of_another():
 
     assert rows_proved_of(alike) == "rows known to network"
     assert rows_proved_of(alike_on_the_networks_rows) == "rows"
-    assert rows_proved_of(with_all_three) == (
-        "rows within ends.csv, with income > 0, known to network"
-    )
+    assert rows_proved_of(with_all_three) == ("rows within ends.csv, known to network")
 
 
 def test_a_counterexample_has_every_cell_in_its_type():
@@ -106,12 +107,12 @@ def test_a_counterexample_is_a_real_row_even_if_another_choice_must_move_with_it
         case.given("tied", case.number("x") == p["age"] + 100 * p["dose"])
         return ~old(p) | ~p["sick"]
 
-    case = outcome(say, Given("m", OLD, SAMPLE)).case
+    case = outcome(say, SAMPLED).case
     assert case.choices == {"p": cells(1, 70, 2), "x": 270}
 
 
 def test_it_is_near_a_real_row_if_none_fails():
-    case = outcome(lambda case, old, p: p["age"] != 71, Given("m", OLD, SAMPLE)).case
+    case = outcome(lambda case, old, p: p["age"] != 71, SAMPLED).case
     assert [*case.choices["p"].values()] in [[sick, 71, dose] for sick, _, dose in ROWS]
 
 
