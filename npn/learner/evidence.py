@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.errors import Evidence
 from npn.separability.certificate import Conflict
 from npn.separability.perceptron import fit_perceptron
@@ -60,7 +60,9 @@ def rules_out(answers: Answers) -> bool:
         return False
     if not all(needs_two_bits(answers, group) for group in _groups(answers, block)):
         return False
-    table = as_table(np.array([[row[k] for k in block] for row, _ in answers], dtype=object))
+    table = sample_of(
+        np.array([[row[k] for k in block] for row, _ in answers], dtype=object)
+    ).table()
     labels = np.array([bool(label) for _, label in answers])
     return isinstance(fit_perceptron(table, labels, "unit"), Conflict)
 

@@ -8,7 +8,7 @@ from numbers import Integral
 from typing import Literal, TypeAlias
 
 from npn.data.codes import encode, first_occurrences, row_keys
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.data.labels import as_labels
 from npn.data.table import Bits, Indices, Table
 from npn.deadline import time_limit
@@ -86,7 +86,7 @@ def fit(
     """
     check_options(model, units, architecture)
     wanted = None if architecture is None else architecture.names
-    table = as_table(rows, wanted if names is None else names, only=wanted)
+    table = sample_of(rows, wanted if names is None else names).table(wanted)
     _check_size(table, model)
     bits = as_labels(labels, table.height)
     distinct = _distinct_rows(table, bits)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.data.numbers import exact
 from npn.data.table import Table
 from npn.errors import InvalidInput
@@ -60,7 +60,9 @@ class Task:
     def oracle(self, rows: object) -> Any:
         """The label, 0 or 1, of each of the 2-D `rows`; or that of one row. Each is a query."""
         is_one_row = isinstance(rows, Sequence | np.ndarray) and any(map(np.isscalar, rows[:1]))
-        table = as_table([rows] if is_one_row else rows, self.target.names, only=self.target.names)
+        table = sample_of([rows] if is_one_row else rows, self.target.names).table(
+            self.target.names
+        )
         labels = self._labels_of_bits(table)
         labels = self.target.predict(table) if labels is None else labels
         self._batch_sizes.append(len(labels))
@@ -118,7 +120,9 @@ class Task:
 
     @cached_property
     def _table(self) -> Table:
-        return as_table(np.array(self.sample), self.target.names)  # fractions stay as they are
+        return sample_of(
+            np.array(self.sample), self.target.names
+        ).table()  # fractions stay as they are
 
     @cached_property
     def _values(self) -> dict[str, list[Value]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npn.data.containers import as_table, container_like
+from npn.data.containers import container_like, sample_of
 from npn.learner.paper.recursion import repaired
 from npn.learner.run import learn_table
 from npn.oracles.black_box import by_batch
@@ -42,7 +42,7 @@ def learned(kind, inputs, count, method=None):
     target, draw = target_and_rows(kind, inputs, np.random.default_rng(0))
     rows, oracle = draw(count), targets.Counted(target.predict)
     labels, black_box = target.predict(rows) == 1, by_batch(oracle, container_like(rows))
-    result, seconds = timed(learn_table, as_table(rows), black_box, labels, method=method)
+    result, seconds = timed(learn_table, sample_of(rows).table(), black_box, labels, method=method)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
     new = draw(NEW_ROWS)
     error = (result.network.predict(new) != target.predict(new)).mean()

@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from npn.data.codes import encode
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.learner.decomposition import Decomposition
 from npn.learner.events import ignore
 from npn.learner.paper.printed import printed_decomp_1
@@ -32,7 +32,7 @@ def situations(draw):
         random.choice, 6, ["real", "boolean"], monotone=True, with_vote=random.random() < 0.5
     )
     rows = [[random.choice(VALUES[x.type]) for x in net.inputs] for _ in range(40)]
-    table = as_table([*rows, [0] * 6, [1] * 6])
+    table = sample_of([*rows, [0] * 6, [1] * 6]).table()
     codebook, codes = encode(table)
     oracle = MembershipOracle(lambda asked: evaluate(net, asked), codebook)
     problem = first_problem(oracle, codes, ignore)

@@ -10,7 +10,7 @@ import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 from numpy.typing import NDArray
 
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.data.numbers import exact, number_text
 from npn.errors import InvalidInput
 from npn.model.network.network import Network
@@ -84,14 +84,14 @@ class _Oracle:
         self._task, self._max_queries = task, max_queries
         self._seen = {
             name: set(column.tolist())
-            for name, column in as_table(task.rows, task.target.names).columns.items()
+            for name, column in sample_of(task.rows, task.target.names).table().columns.items()
         }
         self.stray: str | None = None
         self.excess: str | None = None
 
     def __call__(self, batch: object) -> NDArray[np.int64]:
         names = self._task.target.names
-        table = as_table(batch, names, only=names)
+        table = sample_of(batch, names).table(names)
         for name, column in table.columns.items():
             if self.stray is None and (unseen := set(column.tolist()) - self._seen[name]):
                 self.stray = f"it asked about {name} = {number_text(exact(min(unseen)))}"
@@ -103,7 +103,7 @@ class _Oracle:
 
 
 def _disagreement(network: Network, task: Task) -> str | None:
-    table = as_table(task.rows)  # over x0, x1, ..., since the learner sees no other names
+    table = sample_of(task.rows).table()  # over x0, x1, ..., since the learner sees no other names
     try:
         by_name = set(network.names) <= set(table.names)
         labels = network.predict(table if by_name else task.rows)

@@ -6,7 +6,7 @@ from itertools import combinations, combinations_with_replacement, product
 import numpy as np
 from mpmath import iv
 
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.data.table import cube_table
 from npn.model.network.architecture import sources_of
 from npn.model.units import Input
@@ -125,7 +125,7 @@ def _is_greedy(
 @run_claim("lv.theorem-7", over=GridSample, place="Theorem 7", uses=["lv.lemma-3", "lv.lemma-4"])
 def greedy_rectangles_are_few(sample: GridSample) -> Iterator[Check]:
     """The greedy net fits, with at most ln |S| + 1 times the fewest rectangles, of 5 units each."""
-    inputs, table = [Input("x0"), Input("x1")], as_table(sample.rows)
+    inputs, table = [Input("x0"), Input("x1")], sample_of(sample.rows).table()
     (cover := BoxCover(table, np.array(sample.labels, np.bool_))).add_best_boxes()
     members = [_positives(tuple(boxes_network(inputs, [b]).predict(table))) for b in cover.boxes]
     yield from _is_greedy(members, _rectangles(sample), sample.labels)

@@ -17,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 
 import npn
 from npn.cli import outcomes
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.deadline import OutOfTime
 from npn.learner.frugal import draft, groups, loop
 from npn.learner.frugal.simplify import simplified
@@ -461,4 +461,4 @@ def test_an_oracle_that_proves_unreliable_in_the_challenge_ends_the_run():
         return table.columns["x0"] > table.columns["x1"]
 
     with pytest.raises(npn.OracleError, match="out of step"):
-        learn_table(as_table(np.random.default_rng(0).random((200, 4))), black_box)
+        learn_table(sample_of(np.random.default_rng(0).random((200, 4))).table(), black_box)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import npn
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.learner.paper.candidates import repaired_candidates
 from npn.learner.paper.recursion import Recursion
 from npn.learner.run import learn_table
@@ -155,7 +155,7 @@ def test_any_method_that_asks_between_values_has_them_in_its_codebook(between, v
 
     events = []
     learn_table(
-        as_table([[0], [4]]),
+        sample_of([[0], [4]]).table(),
         lambda rows: rows.columns["x0"] >= 3,
         method=Custom(repaired_candidates),
         observer=events.append,

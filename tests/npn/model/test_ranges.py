@@ -5,7 +5,7 @@ from math import inf
 
 import pytest
 
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.model.ranges import Bounds, Range, bounds_of_pairs, bounds_of_sample
 from tests.proofs.models.examples import INPUTS, cells
 from tests.refusals import refused
@@ -37,7 +37,7 @@ def test_bounds_keep_only_the_inputs_that_they_name():
 
 
 def test_a_sample_gives_the_least_and_greatest_of_each_column():
-    sample = as_table([[1, 70, 0.1], [0, 18, 2.5], [0, 40, 1]], NAMES)
+    sample = sample_of([[1, 70, 0.1], [0, 18, 2.5], [0, 40, 1]], NAMES).table()
     bounds = bounds_of_sample(INPUTS, sample, "a.csv")
     ranges = {"sick": Range(0, 1), "age": Range(18, 70), "dose": Range(Fraction(1, 10), 2.5)}
     assert bounds == Bounds(ranges, "a.csv")
@@ -45,7 +45,9 @@ def test_a_sample_gives_the_least_and_greatest_of_each_column():
 
 
 def test_a_column_may_be_of_a_narrower_type_than_its_input():
-    assert bounds_of_sample(INPUTS, as_table([[1, 1, 7]], NAMES), "").of("age") == Range(1, 1)
+    assert bounds_of_sample(INPUTS, sample_of([[1, 1, 7]], NAMES).table(), "").of("age") == Range(
+        1, 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -57,12 +59,12 @@ def test_a_column_may_be_of_a_narrower_type_than_its_input():
 )
 def test_a_sample_with_a_value_of_another_type_is_refused(last, fault):
     with refused(f"a.csv: row 3, {fault}"):
-        bounds_of_sample(INPUTS, as_table([[0, 1, 0], [1, 2, 0], last], NAMES), "a.csv")
+        bounds_of_sample(INPUTS, sample_of([[0, 1, 0], [1, 2, 0], last], NAMES).table(), "a.csv")
 
 
 def test_an_empty_sample_is_refused():
     with refused("a.csv: the sample has no rows"):
-        bounds_of_sample(INPUTS, as_table([[0, 1, 0]], NAMES).take([]), "a.csv")
+        bounds_of_sample(INPUTS, sample_of([[0, 1, 0]], NAMES).table().take([]), "a.csv")
 
 
 @pytest.mark.parametrize(

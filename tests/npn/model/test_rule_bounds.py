@@ -52,14 +52,14 @@ def test_a_frame_or_an_array_gives_the_inputs():
 
 def test_categories_that_look_like_numbers_stay_text(tmp_path):
     codes = Schema([Field("code", "category", ("1", "2"))])
-    file = read_table(write(tmp_path / "t.csv", "code\n2\n1\n"), raw=True)
+    file = read_table(write(tmp_path / "t.csv", "code\n2\n1\n"))
     for rows in (file, pd.DataFrame({"code": [2, 1]})):
         assert listed(bounds.table_of(rows, codes)) == {"code": [1, 0]}
 
 
 def test_a_file_gives_the_inputs(tmp_path):
     path = write(tmp_path / "t.csv", "note,home,age,pao2\na,other,70,55\nb,own,40,\n")
-    file = read_table(path, raw=True)
+    file = read_table(path)
     read = bounds.table_of(file, ENCODING)
     assert (listed(read), read.height) == (COLUMNS, 2)
     assert listed(bounds.table_of(file, PLAIN)) == {"age": [70, 40]}
@@ -69,7 +69,7 @@ def test_a_file_gives_the_inputs(tmp_path):
 
 def test_columns_without_a_header_go_to_all_the_fields_in_order(tmp_path):
     def read(text, encoding, among):
-        file = read_table(write(tmp_path / "t.csv", text), has_header=False, raw=True)
+        file = read_table(write(tmp_path / "t.csv", text), has_header=False)
         return listed(bounds.table_of(file, encoding, among))
 
     assert read("1,70\n", PLAIN, ["unread", "age"]) == {"age": [70]}

@@ -36,7 +36,7 @@ def listed(cells):
 
 
 def sample_file(tmp_path, text=CSV, **options):
-    return read_table(write(tmp_path / "sample.csv", text), raw=True, **options)
+    return read_table(write(tmp_path / "sample.csv", text), **options)
 
 
 def file_subject(file, function, kinds=None, **options):
@@ -72,7 +72,7 @@ def test_every_format_gives_the_same_cells(tmp_path, ending):
         frame.to_pandas().to_excel(path, index=False)
     else:
         getattr(frame, f"write_{ending}")(path)
-    assert listed(read_table(path, raw=True).raw_cells(COLUMNS)) == COLUMNS
+    assert listed(read_table(path).raw_cells(COLUMNS)) == COLUMNS
 
 
 @pytest.mark.parametrize(

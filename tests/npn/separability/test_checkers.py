@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import npn
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.learner.evidence import needs_two_bits, pushes_both_ways
 from npn.learner.method import Method
 from npn.learner.run import learn_table
@@ -17,7 +17,7 @@ from tests.support import cube, network
 
 pytestmark = pytest.mark.trusted
 
-XOR = as_table(cube(2)), np.array([False, True, True, False])
+XOR = sample_of(cube(2)).table(), np.array([False, True, True, False])
 
 
 def conflict(multipliers):
@@ -47,7 +47,7 @@ def test_a_false_certificate_does_not(multipliers, labels):
 
 @pytest.mark.parametrize("offset", [0, Fraction(1, 10**40)])
 def test_a_certificate_in_unlike_fractions_must_hold_exactly(offset):
-    table = as_table([[Fraction(1, 7)], [Fraction(5, 2)], [Fraction(12, 7) + offset]])
+    table = sample_of([[Fraction(1, 7)], [Fraction(5, 2)], [Fraction(12, 7) + offset]]).table()
     certificate = conflict({0: "1/15", 1: "2/15", 2: "1/5"})
     assert certificate.holds(table, np.array([True, True, False])) == (offset == 0)
 

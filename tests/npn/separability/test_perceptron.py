@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import npn
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.errors import InternalError
 from npn.separability import cbc, perceptron
 from npn.separability.certificate import Conflict
@@ -25,7 +25,7 @@ AND = [0, 0, 0, 1]
 
 def fit(rows, labels):
     """The result, after a check of its own."""
-    table, labels = as_table(rows), np.array(labels, bool)
+    table, labels = sample_of(rows).table(), np.array(labels, bool)
     result = fit_perceptron(table, labels, "u")
     if isinstance(result, Conflict):
         assert result.holds(table, labels)
@@ -53,9 +53,9 @@ def test_104_functions_of_3_inputs_are_threshold_functions():
 
 def test_a_false_certificate_is_rejected():
     quarter = dict.fromkeys(range(4), Fraction(1, 4))
-    assert Conflict(quarter).holds(as_table(cube(2)), np.array([0, 1, 1, 0], bool))
-    assert not Conflict(quarter).holds(as_table(cube(2)), np.array([0, 0, 1, 1], bool))
-    assert not Conflict({}).holds(as_table(cube(2)), np.array([0, 1, 1, 0], bool))
+    assert Conflict(quarter).holds(sample_of(cube(2)).table(), np.array([0, 1, 1, 0], bool))
+    assert not Conflict(quarter).holds(sample_of(cube(2)).table(), np.array([0, 0, 1, 1], bool))
+    assert not Conflict({}).holds(sample_of(cube(2)).table(), np.array([0, 1, 1, 0], bool))
 
 
 def test_a_comparator_too_steep_for_floats_is_fitted():
@@ -129,7 +129,9 @@ def test_false_multipliers_are_not_believed(monkeypatch):
     monkeypatch.setattr(perceptron, "balancing_multipliers", lambda vectors: [1] * len(vectors))
     random = np.random.default_rng(0)
     with pytest.raises(InternalError):
-        fit_perceptron(as_table(random.normal(size=(60, 14))), random.random(60) < 0.5, "u")
+        fit_perceptron(
+            sample_of(random.normal(size=(60, 14))).table(), random.random(60) < 0.5, "u"
+        )
 
 
 @pytest.mark.parametrize(

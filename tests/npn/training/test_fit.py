@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import npn
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.deadline import OutOfTime
 from npn.errors import InternalError
 from npn.separability.certificate import Conflict
@@ -170,7 +170,7 @@ def test_a_long_certificate_is_summed_up_and_given_whole_in_json(tmp_path):
     parts = [[int(Decimal(part)) for part in m.split("/")] for m in outcome["multipliers"]]
     assert max(below for _, below in parts) > 10**4300
     multipliers = {row - 1: Fraction(*m) for row, m in zip(outcome["rows"], parts, strict=True)}
-    assert Conflict(multipliers).holds(as_table(rows), labels == 1)
+    assert Conflict(multipliers).holds(sample_of(rows).table(), labels == 1)
 
 
 @pytest.mark.skipif(not TABLES.exists(), reason="needs the public tables")
@@ -194,7 +194,7 @@ def test_each_box_in_space_is_a_best_one(sample):
         ((points >= ends[:, 0]) & (points <= ends[:, 1])).all(axis=1)
         for ends in map(np.array, product(spans, repeat=3))
     ]
-    (cover := BoxCover(as_table(points), labels)).add_best_boxes()
+    (cover := BoxCover(sample_of(points).table(), labels)).add_best_boxes()
     left = labels.copy()
     for box in cover.boxes:
         inside = np.ones(len(points), bool)

@@ -10,7 +10,7 @@ import pytest
 from hypothesis.errors import UnsatisfiedAssumption
 
 from npn import Input, Network, Unit
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.errors import InvalidInput
 from npn_proofs.guard.trial import users_checks_on
 from npn_proofs.run import learner as module
@@ -162,7 +162,7 @@ def test_the_first_value_from_outside_its_column_is_named(faults_of):
 
 
 def test_a_query_by_name_may_have_other_columns(faults_of):
-    assert faults_of(asking(as_table([[9, 3, 2]], ["id", "x1", "x0"]))) == {}
+    assert faults_of(asking(sample_of([[9, 3, 2]], ["id", "x1", "x0"]).table())) == {}
 
 
 def test_the_columns_are_the_targets_inputs_whatever_their_names(faults_of):

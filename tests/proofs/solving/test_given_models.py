@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import npn
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.model.conditions import cut
 from npn.model.ranges import bounds_of_sample
 from npn.model.rule.rule import Rule
@@ -22,7 +22,7 @@ from tests.small_rules import PAO2, affordable
 pytestmark = pytest.mark.trusted
 
 ROWS = [[0, 20, 1], [1, 70, 2], [0, 90, 3]]
-SAMPLE = bounds_of_sample(INPUTS, as_table(ROWS, OLD.names), "rows.csv")
+SAMPLE = bounds_of_sample(INPUTS, sample_of(ROWS, OLD.names).table(), "rows.csv")
 SAMPLED = Given("m", npn.load_model(OLD), SAMPLE)
 
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import numpy as np
 
 from npn.data.codes import encode
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.errors import NotRepresentable
 from npn.learner import events
 from npn.learner.decomposition import Decomposition
@@ -91,7 +91,7 @@ class Run:
     def __init__(self, task):
         self.task, self.grid = task, grid_of(task.sample)
         self.stages, self.network, self._by_problem = [], None, {}
-        table = as_table([list(row) for row in task.sample], list(task.target.names))
+        table = sample_of([list(row) for row in task.sample], list(task.target.names)).table()
         codebook, rows = encode(table)
         oracle = MembershipOracle(partial(evaluate, task.target), codebook)
         problem = first_problem(oracle, rows, self._observe)

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.model.network.network import Network
 from npn.model.units import Input, Unit
 from npn.separability.certificate import Conflict
@@ -74,7 +74,7 @@ def first_choice(model):
 
 def a_unit(model, evaluator, variables, sample, spare):
     rows, columns = sorted(sample), sorted(variables) or [spare]
-    table = as_table([[row[x] for x in columns] for row in rows], list(map(str, columns)))
+    table = sample_of([[row[x] for x in columns] for row in rows], list(map(str, columns))).table()
     labels = np.array([evaluator(model.f(ROW), {ROW: row}) for row in rows])
     unit = fit_perceptron(table, labels, "unit")
     if isinstance(unit, Conflict):
