@@ -73,7 +73,8 @@ class Notation:
         if is_number(cell):
             found, expected = MARK_NAMES[self.thousands_mark], MARK_NAMES[self.decimal_mark]
             return f"{cell[:40]!r} has a {found}, but this file has decimal {expected}s"
-        hint = "; write it without separators or units" if re.search(r"\d", cell) else ""
+        has_digits = re.search(r"\d", cell) and not cell.startswith("#")  # as Excel's #DIV/0! does
+        hint = "; write it without separators or units" if has_digits else ""
         return f"{cell[:40]!r} is not a finite number{hint}"
 
 

@@ -60,11 +60,9 @@ def rules_out(answers: Answers) -> bool:
         return False
     if not all(needs_two_bits(answers, group) for group in _groups(answers, block)):
         return False
-    table = sample_of(
-        np.array([[row[k] for k in block] for row, _ in answers], dtype=object)
-    ).table()
+    rows = np.array([[row[k] for k in block] for row, _ in answers], dtype=object)
     labels = np.array([bool(label) for _, label in answers])
-    return isinstance(fit_perceptron(table, labels, "unit"), Conflict)
+    return isinstance(fit_perceptron(sample_of(rows).table(), labels, "unit"), Conflict)
 
 
 def varying_columns(answers: Answers) -> list[int]:

@@ -60,9 +60,8 @@ class Task:
     def oracle(self, rows: object) -> Any:
         """The label, 0 or 1, of each of the 2-D `rows`; or that of one row. Each is a query."""
         is_one_row = isinstance(rows, Sequence | np.ndarray) and any(map(np.isscalar, rows[:1]))
-        table = sample_of([rows] if is_one_row else rows, self.target.names).table(
-            self.target.names
-        )
+        names = self.target.names
+        table = sample_of([rows] if is_one_row else rows, names).table(names)
         labels = self._labels_of_bits(table)
         labels = self.target.predict(table) if labels is None else labels
         self._batch_sizes.append(len(labels))
@@ -120,9 +119,8 @@ class Task:
 
     @cached_property
     def _table(self) -> Table:
-        return sample_of(
-            np.array(self.sample), self.target.names
-        ).table()  # fractions stay as they are
+        rows = np.array(self.sample)  # fractions stay as they are
+        return sample_of(rows, self.target.names).table()
 
     @cached_property
     def _values(self) -> dict[str, list[Value]]:

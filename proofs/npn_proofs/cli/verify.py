@@ -86,13 +86,13 @@ def _questions(
     table = taken(TableOptions, options)
 
     @cache
-    def sample(*, raw: bool) -> TableFile:
-        return table.read(str(within), names_are_known=True, raw=raw)
+    def sample() -> TableFile:
+        return table.read(str(within), names_are_known=True)
 
     def bounds(schema: Schema) -> Bounds:
         if within is None:
             return Bounds()
-        return sample_bounds(schema, table_of(sample(raw=not schema.is_plain), schema), within)
+        return sample_bounds(schema, table_of(sample(), schema), within)
 
     asked = [(effect, column) for effect in get_args(Effect) for column in options[effect]]
     return questions(model, asked, others, bounds, loader, order)

@@ -14,7 +14,7 @@ from npn.errors import InvalidInput
 from npn.files import located
 from npn.formats.circuits import is_circuit
 from npn.formats.load import Loader
-from npn.model.bounds import given_bounds, is_plain, sample_bounds, table_of
+from npn.model.bounds import given_bounds, sample_bounds, table_of
 from npn.model.model import Model
 from npn.model.ranges import Bounds
 from npn.model.schema import Schema
@@ -77,7 +77,7 @@ def _bounds(schema: Schema, within: object, folder: Path) -> Bounds:
     if isinstance(within, Mapping):
         return given_bounds(schema, within, "the given ranges")
     if isinstance(within, str | os.PathLike):
-        file = _file(folder / within, raw=not is_plain(schema))
+        file = _file(folder / within)
         return sample_bounds(schema, table_of(file, schema), str(within))
     return sample_bounds(schema, table_of(within, schema), _ROWS)
 
@@ -101,8 +101,8 @@ def _black_box(source: object, within: object, folder: Path, context: Context) -
     return Given(name, oracle, Bounds()).within(bounds)
 
 
-def _file(path: Path, *, raw: bool = False) -> TableFile:
-    file = read_table(path, raw=raw)
+def _file(path: Path) -> TableFile:
+    file = read_table(path)
     for message in file.grid.warnings:
         warnings.warn(f"{path}: {message}", stacklevel=1)
     return file

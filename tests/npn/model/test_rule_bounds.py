@@ -38,7 +38,7 @@ def refusal(function, *args):
 
 
 def test_only_numbers_that_are_never_empty_are_plain():
-    assert [bounds.is_plain(Schema([each])) for each in (AGE, HOME, PAO2)] == [True, False, False]
+    assert [Schema([each]).is_plain for each in (AGE, HOME, PAO2)] == [True, False, False]
 
 
 def test_a_frame_or_an_array_gives_the_inputs():
