@@ -6,6 +6,7 @@ from tests.benchmarks import (
     audit,
     circuits,
     faults,
+    latest_release,
     learner,
     learner_gains,
     properties,
@@ -26,6 +27,7 @@ MODULES = (
     circuits,
     tables,
     training,
+    latest_release,
 )
 BENCHMARKS = {name: run for module in MODULES for name, run in module.BENCHMARKS.items()}
 

@@ -27,9 +27,9 @@ print(json.dumps(getattr(importlib.import_module(module), function)(*args)))
 """
 
 
-def at_release(*command):
+def at_release(*command, release=RELEASE):
     """The same command, importing the release's three packages and today's `tests`."""
-    folder = _checkout()
+    folder = _checkout(release)
     path = os.pathsep.join(map(str, [folder, folder / "spec", folder / "proofs", ROOT]))
     # Without PYTHONSAFEPATH, `python -c` and `python -m` would find today's `npn` first.
     return ["env", f"PYTHONPATH={path}", "PYTHONSAFEPATH=1", *map(str, command)]
@@ -54,11 +54,11 @@ def children_seconds():
 
 
 @cache
-def _checkout():
+def _checkout(release):
     folder = Path(tempfile.mkdtemp(prefix="npn-baseline-"))
     atexit.register(shutil.rmtree, folder)
     archive = subprocess.check_output(
-        ["git", "archive", RELEASE, "npn", "spec", "proofs"], cwd=ROOT
+        ["git", "archive", release, "npn", "spec", "proofs"], cwd=ROOT
     )
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
