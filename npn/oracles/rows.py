@@ -19,6 +19,7 @@ from npn.data.numbers import exact, number_text
 from npn.data.table import Table
 from npn.data.table_file import TableFile
 from npn.errors import InvalidInput, OracleError
+from npn.model.schema import Schema, plain_fields
 from npn.model.units import observed_inputs
 from npn.oracles.black_box import BlackBox, by_batch
 from npn.oracles.choice import given_oracle, takes_own_container
@@ -48,6 +49,8 @@ class RowOracle:
             raise InvalidInput("the sample has no rows")
         self.sample, self._context = sample, context
         self.inputs = tuple(observed_inputs(sample))
+        self.fields = plain_fields(self.inputs)
+        self.schema = Schema(self.fields)
         codebook, rows = encode(sample)
         self._oracle = MembershipOracle(black_box, codebook, forms=handover.forms)
         self._labels: dict[tuple[Fraction, ...], bool] = {}

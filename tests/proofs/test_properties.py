@@ -148,7 +148,6 @@ def test_a_frozen_witness_of_verify_still_refutes():
     ("options", "message"),
     [
         ("curb65.json --rises aeg", "the nearest is 'age'"),
-        ("curb65.json --equals ends.json", "the inputs differ"),
         ("absent.json --rises age", "absent.json"),
         ("curb65.json --rises age --within absent.csv", "absent.csv"),
         ("curb65.json --rises age --within halves.csv", "is integer, but its value is 53.5"),

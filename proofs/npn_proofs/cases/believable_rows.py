@@ -11,8 +11,9 @@ from contextlib import suppress
 from fractions import Fraction
 
 from npn.deadline import OutOfTime, check_time
-from npn.inspection.plausible import USUAL_DENOMINATOR, Aim, near_target, nearest_rows, on_target
-from npn_proofs.cases.row_slots import Cells, Column, Slot, Slots, Values, as_slots
+from npn.inspection.plausible import Aim, near_target, nearest_rows, on_target, usual_values
+from npn.model.ranges import Range
+from npn_proofs.cases.row_slots import Cells, Slot, Slots, Values, as_slots
 from npn_spec.language.given import Given
 from npn_spec.language.meaning import Instance
 from npn_spec.language.statement import Statement
@@ -101,7 +102,7 @@ class _Search:
         """The real row that this one can become, or come nearest to; else typical values."""
         model, cells = self.slots.rows[name], self._cells(name)
         if model.bounds.sample is None:
-            return {column: _typical(Column(model, column)) for column in cells}
+            return _typical_row(model)
         tried = []
         for row in candidate_rows(model, cells):
             if self._fails_with_followers(self.values | as_slots(name, row)):
@@ -140,15 +141,22 @@ class _Search:
         return Aim(fitting, is_whole, self.slots.range_of(slot))
 
 
-def _typical(column: Column) -> Fraction:
-    """Without a sample: the middle of the input's range, or one of its cut-offs, or zero."""
-    allowed = column.range
-    if column.model.types[column.name] == "boolean":
-        return Fraction(0 if 0 in allowed else 1)
-    options = [*column.cut_offs, Fraction(0), allowed.low, allowed.high]
-    if (model := column.model.model) is not None and column.name in model.denominators:
-        options.insert(0, USUAL_DENOMINATOR)
-    if allowed.low is not None and allowed.high is not None:
+def _typical_row(given: Given) -> Cells:
+    """Without a sample, only the model's cut-offs and its ranges hint at what is usual."""
+    assert given.model is not None  # a black box has a sample
+    usual = usual_values(given.types, reversed(given.model.wiring), given.model.denominators)
+    return {
+        name: _typical(usual[name], given.bounds.of(name), is_a_bit=type == "boolean")
+        for name, type in given.types.items()
+    }
+
+
+def _typical(usual: Fraction, allowed: Range, *, is_a_bit: bool) -> Fraction:
+    """The middle of a range that has two ends; or else the usual value, or the one end."""
+    options = [usual, allowed.low, allowed.high]
+    if is_a_bit:
+        options = [Fraction(0), Fraction(1)]
+    elif allowed.low is not None and allowed.high is not None:
         middle = (allowed.low + allowed.high) / 2
         roundest_first = (Fraction(round(middle, places)) for places in range(-1, 7))
         options = [*roundest_first, middle, allowed.low]

@@ -124,7 +124,8 @@ def _stored_row(document: object, held: Model | None) -> tuple[str, dict[str, Ce
     if held is not None:
         fields(cells, **dict.fromkeys(held.names, object))
     texts = cells if held is None else held.schema.with_categories
-    return name, _cells(cells, texts), label
+    is_truth = held is not None and held.is_truth
+    return name, _cells(cells, texts), exact(label) == 1 if is_truth else label
 
 
 def _cells_json(cells: Mapping[str, Cell]) -> dict[str, object]:

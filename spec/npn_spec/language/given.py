@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from npn.data.numbers import exact, number_json
-from npn.data.table import column_positions
+from npn.data.table import InputType, column_positions
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.model.bounds import known_category, refused_cells, restated, taken_by
@@ -59,7 +59,7 @@ class Given:
         return Schema(self.foreign_fields or self.inside.fields)
 
     @cached_property
-    def types(self) -> dict[str, str]:
+    def types(self) -> dict[str, InputType]:
         return {each.name: each.type for each in self.schema.inputs}
 
     @property

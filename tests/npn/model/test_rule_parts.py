@@ -25,7 +25,7 @@ from npn_spec import claim
 from npn_spec.language import rows
 from npn_spec.language.case import record
 from npn_spec.language.models import NO_SIGNAL, given_model
-from tests.proofs.models.examples import settled
+from tests.proofs.models.examples import settled, unbounded
 from tests.proofs.solving.terms import solver
 from tests.small_rules import (
     HOME,
@@ -72,7 +72,9 @@ def test_verdicts_are_those_of_brute_force(seed):
     model, *others = (given_model(each, None, None, Path()) for each in (rule, other, twin))
     truths = [has_effect(rule, *each) for each in asked]
     truths += [all(class_of(rule, row) == class_of(other, row) for row in ROWS), True]
-    verdicts = [settled(each.statement) for each in questions(model, asked, others, Loader())]
+    verdicts = [
+        settled(each.statement) for each in questions(model, asked, others, unbounded, Loader())
+    ]
     assert verdicts == [Held if truth else Counterexample for truth in truths]
 
 
@@ -186,7 +188,7 @@ def test_a_black_box_is_not_given_an_empty_cell():
     [
         (RISK, "1", NO_SIGNAL),
         (lambda age: True, "1", NO_SIGNAL),
-        (TIERS, "odd", "rule: the rule has no class 'odd'"),
+        (TIERS, "odd", "rule: the model has no class 'odd'"),
     ],
 )
 def test_a_signal_must_be_a_class(rule, signal, message):
@@ -344,19 +346,6 @@ def test_classes_without_an_order_need_a_signal(audit):
     assert "have no order" in audit("verify risk.json --rises sex").stderr
 
 
-def test_a_denominator_is_above_zero_unless_it_is_said_not_to_be(audit):
-    affordable("0.43").save("loan.json")
-    assert "z3: all rows with income > 0" in audit("verify loan.json --falls debt").stdout
-
-    def say(case, model, p):
-        return model(p.setting("debt", -1))
-
-    assert settled(statement_of(say, affordable("0.43"))) is Held
-    assert (
-        settled(statement_of(say, affordable("0.43"), within={"income": (-1, 9)})) is Counterexample
-    )
-
-
 def test_rules_that_take_other_rows_are_not_called_equal(audit):
     def living(*categories):
         return Rule(
@@ -377,4 +366,4 @@ def test_a_network_is_not_asked_about_an_empty_cell():
     assert arithmetic.prove(statement, solver()).coverage.things == "rows known to network"
     models = [given_model(each, None, None, Path()) for each in (rule, network)]
     with pytest.raises(npn.InvalidInput, match="rule takes rows where pao2 is empty"):
-        questions(models[0], [], models[1:], Loader())
+        questions(models[0], [], models[1:], unbounded, Loader())

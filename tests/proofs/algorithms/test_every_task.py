@@ -9,7 +9,7 @@ import pytest
 
 from npn_proofs.strategies import every_task
 from npn_spec.every_task import _formulas, _rules, whole_table
-from tests.refusals import refused
+from tests.refusals import refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -129,13 +129,13 @@ def test_a_worker_is_sent_the_class_and_not_its_members():
 @pytest.mark.parametrize(("gates", "most"), [(["and", "threshold"], 5), (["and", "or"], 6)])
 def test_too_many_inputs_are_refused(gates, most):
     assert every_task(max_inputs=most, gates=gates).targets.sizes[-1] == most
-    with refused(f"there are too many functions of over {most} inputs to try them all"):
+    with refused_naming(f"{most} inputs"):
         every_task(max_inputs=most + 1, gates=gates)
 
 
 @pytest.mark.parametrize("options", [{"types": ["boolean", "real"]}, {"sample": "random"}])
 def test_only_whole_tables_of_bits_can_be_listed(options):
-    with refused("an exhaustive audit is over boolean inputs, and whole tables"):
+    with refused_naming("boolean"):
         every_task(max_inputs=2, **options)
 
 

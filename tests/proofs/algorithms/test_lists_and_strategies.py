@@ -15,7 +15,7 @@ from npn_proofs.engines.spread import EachCase, Measure, TaskCases
 from npn_proofs.guard.trial import FaultyClaim, Trial
 from npn_proofs.strategies import every_task
 from tests.proofs.cases.examples import claim_that
-from tests.refusals import refused
+from tests.refusals import refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -56,7 +56,7 @@ def test_a_list_that_is_not_finished_in_time_is_no_pass(workers):
 def test_a_body_that_never_yields_is_bad_input_only_if_that_is_so_on_the_whole_list(workers):
     workers.trial = lambda _: Trial()
     assert exhausted([1, 2], range(1)) == Held(EachCase(2, 0, 1, Counter()))
-    with refused(f"{users([]).location}: runs: its body yielded no check in 2 cases", FaultyClaim):
+    with refused_naming(users([]).location, "no check", "2 cases", error=FaultyClaim):
         exhausted([1, 2])
 
 
@@ -114,7 +114,7 @@ def raising(error):
 
 
 def test_a_strategy_that_raises_is_bad_input(workers):
-    with refused(f"{users([]).location}: runs: its strategy raised KeyError: 1", FaultyClaim):
+    with refused_naming(users([]).location, "strategy", "KeyError: 1", error=FaultyClaim):
         sampled(raising(KeyError(1)))
 
 

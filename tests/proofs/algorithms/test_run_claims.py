@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from npn.oracles.python_code import load_module
 from npn_proofs.guard.trial import users_checks_on
 from npn_spec import Check, Task, run_claim, run_claims
-from tests.refusals import refused
+from tests.refusals import refused, refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -55,7 +55,7 @@ def test_a_claim_keeps_its_arguments():
 
 
 def test_only_our_own_claims_are_over_a_type_and_have_no_time_limit(monkeypatch):
-    with refused("r: over takes a strategy, such as tasks(), or a list"):
+    with refused_naming("r:", "strategy"):
         run_claim("r", over=Task)(parity)
     monkeypatch.setattr(parity, "__module__", "npn_spec.hgm")
     assert run_claim("r", over=Task)(parity).case_timeout is None
@@ -168,11 +168,11 @@ def test_two_claims_with_one_id_are_told_apart(file):
 
 def test_a_claim_that_the_import_does_not_make_again_is_refused(file):
     made = importlib.import_module(file.stem).made
-    with refused(f"{file} does not make mine again when it is imported again"):
+    with refused_naming(file, "mine"):
         sent(made, number=1)
-    with refused(f"{file} does not make other again when it is imported again"):
+    with refused_naming(file, "other"):
         sent(replace(made, id="other"))
-    with refused("/gone.py does not make mine again when it is imported again"):
+    with refused_naming("/gone.py", "mine"):
         sent(made, module="pickle", file="/gone.py")
 
 

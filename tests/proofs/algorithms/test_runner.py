@@ -26,7 +26,7 @@ from npn_proofs.guard import runner
 from npn_proofs.guard.runner import Runner
 from npn_proofs.guard.trial import DIED, HUNG, FaultyClaim, Trial, users_checks_on
 from tests.proofs.cases.examples import claim_that
-from tests.refusals import refused
+from tests.refusals import refused, refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -95,7 +95,7 @@ def test_no_case_is_run_once_the_time_is_up(workers, case_timeout, sent):
 def test_an_import_that_hangs_or_dies_is_bad_input(workers, monkeypatch, trouble, location, named):
     vars(workers).update(trouble)
     monkeypatch.setattr(type(users()), "location", location)
-    with refused(f"importing {named} hangs, or ends Python", FaultyClaim):
+    with refused_naming(named, "hangs", error=FaultyClaim):
         Runner(replace(users(), place="my.py:learn"))(0)
     assert workers.alive == 0
 

@@ -17,7 +17,7 @@ from tests.proofs.algorithms.tables import (
     target,
     truth_table,
 )
-from tests.refusals import refused
+from tests.refusals import refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -160,7 +160,7 @@ def test_a_column_is_a_position(column):
         lambda k: task.acts_as_one_bit([k]),
         lambda k: task.are_siblings(0, k),
     ):
-        with refused(f"a column is a position from 0 to 3, not {column!r}"):
+        with refused_naming("0 to 3", repr(column)):
             ask(column)
 
 

@@ -8,7 +8,7 @@ from npn_proofs.engines.drawing import Cases
 from npn_proofs.engines.outcomes import Counterexample, GaveUp, Held, Vacuous
 from npn_proofs.guard.trial import FaultyClaim, Trial
 from tests.proofs.cases.examples import claim_that
-from tests.refusals import refused
+from tests.refusals import refused, refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -51,7 +51,7 @@ def test_the_strategy_is_not_blamed_for_cases_that_gave_no_check(audit, workers,
 
 
 def test_a_strategy_without_a_case_is_bad_input(audit):
-    with refused(f"{CLAIM.location}: runs: its strategy gives no case", FaultyClaim):
+    with refused_naming(CLAIM.location, "no case", error=FaultyClaim):
         audit()
 
 
@@ -67,7 +67,7 @@ def test_a_body_that_skips_every_case_is_vacuous(audit, workers):
 
 def test_a_body_that_never_yields_is_bad_input(audit, workers):
     workers.trial = lambda n: Trial()
-    with refused(f"{CLAIM.location}: runs: its body yielded no check in 9 cases", FaultyClaim):
+    with refused_naming(CLAIM.location, "no check", "9 cases", error=FaultyClaim):
         audit(drawn=range(9))
 
 

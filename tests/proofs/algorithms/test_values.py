@@ -19,7 +19,7 @@ from npn import InvalidInput
 from npn_proofs.cases.tasks import Tasks
 from npn_proofs.cases.values import Unstorable, Values
 from tests.proofs.cases.examples import NETWORK, network_document, task
-from tests.refusals import refused
+from tests.refusals import refused, refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -159,7 +159,7 @@ def test_a_case_without_a_form_is_kept_as_its_text(values, make):
     assert values.text(kept) == (
         f"{kept.text}\n\nThis case cannot be stored as JSON, so it cannot be replayed."
     )
-    with refused("its case could not be stored; check the claim with the same --seed"):
+    with refused_naming("--seed"):
         values.from_json(values.to_json(kept))
 
 

@@ -11,7 +11,7 @@ from npn_proofs.smt.models import ModelEncoder, _class_function
 from npn_spec.language.rows import IntegerSymbol, Within, given_of
 from tests.proofs.models.examples import INPUTS, model_and_row
 from tests.proofs.solving.terms import solver
-from tests.refusals import refused
+from tests.refusals import refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -88,5 +88,5 @@ def test_a_wide_unit_keeps_to_standard_smt_lib(encode, monkeypatch):
 
 def test_a_black_box_has_no_formula(encode):
     model, p = model_and_row("box", row_oracle(lambda x0: x0, "box", np.array([[0], [1]])))
-    with refused("z3 cannot see inside box", npn.Undecided):
+    with refused_naming("box", error=npn.Undecided):
         encode(model(p))

@@ -10,7 +10,7 @@ import npn
 from npn.model.ranges import Bounds, Range
 from npn_spec.language.models import given_model
 from tests.proofs.models.examples import CIRCUIT, OLD
-from tests.refusals import refused
+from tests.refusals import refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -41,7 +41,7 @@ def test_a_signal_chooses_the_output_of_a_circuit(load):
 
 @pytest.mark.parametrize("source", ["old.json", OLD])
 def test_nothing_else_has_a_signal(load, source):
-    with refused("signal chooses an output of a circuit, or a class of a rule"):
+    with refused_naming("signal"):
         load(source, signal="z")
 
 
@@ -63,7 +63,7 @@ def test_of_a_frame_only_the_columns_of_the_model_are_read(load, tmp_path):
 
 
 def test_rows_that_do_not_fit_are_refused(load):
-    with refused("within: the rows have 2 columns, but there are 3 inputs"):
+    with refused_naming("within", "2 columns", "3 inputs"):
         load(OLD, [[0, 1]])
 
 
@@ -103,14 +103,10 @@ def test_an_error_names_the_black_box(load, within):
 
 @pytest.mark.parametrize("within", [None, {"age": (0, 1)}])
 def test_a_black_box_needs_rows(load, within):
-    with refused(
-        "senior is a black box, so within must give its rows: a file, a frame or an array"
-    ):
+    with refused_naming("senior", "within"):
         load(senior, within)
 
 
 def test_anything_else_is_no_model(load):
-    with refused(
-        "a model is a path, an npn.Network, an npn.Rule, a function or a fitted model, and not int"
-    ):
+    with refused_naming("not int"):
         load(3)

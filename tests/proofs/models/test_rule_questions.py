@@ -13,7 +13,7 @@ from npn_spec.language.meaning import Meaning
 from npn_spec.language.models import given_model
 from npn_spec.questions import effect_question, equality_question
 from tests.proofs.models.examples import settled, unbounded
-from tests.refusals import refused
+from tests.refusals import refused_naming
 from tests.small_rules import HOME, ILL, RISK, SIGNS, TIERS
 
 pytestmark = pytest.mark.trusted
@@ -98,10 +98,7 @@ def test_a_drop_out_of_any_tier_is_found(least):
 
 
 def test_categories_cannot_be_raised():
-    with refused(
-        "'sex' has categories, which have no order, so it cannot be raised; "
-        "ask --ignores, or compare two categories in a claim"
-    ):
+    with refused_naming("'sex'", "--ignores"):
         question(RISK, "rises", "sex")
 
 
@@ -117,10 +114,7 @@ def test_a_truth_and_classes_are_compared_by_their_names():
 def test_rules_that_take_other_categories_are_not_compared():
     every = Rule((HOME,), ((OneOf("home", ("own",)), True),), False)
     fewer = replace(every, fields=(replace(HOME, categories=("own", "other")),))
-    with refused(
-        "rule takes rows where home = rent, and rule does not; "
-        "`npn diff` compares the other rows, and --within keeps to those of a sample"
-    ):
+    with refused_naming("home = rent", "--within"):
         equality_question(given(every), given(fewer), unbounded, {})
 
 

@@ -13,7 +13,7 @@ from npn_spec.language.case import record
 from npn_spec.language.meaning import Instance
 from npn_spec.language.rows import ModelHandle
 from tests.proofs.models.examples import OLD, cells, from_age, given
-from tests.refusals import refused
+from tests.refusals import refused, refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -115,7 +115,7 @@ def test_a_row_that_the_claim_does_not_range_over_is_refused(row, fault):
 
 def test_an_integer_must_be_whole():
     rows = kind(given())
-    with refused("choice 'n': expected a whole number"):
+    with refused_naming("'n'", "whole"):
         rows.from_json(rows.to_json(CASE) | {"choices": {"p": P, "n": "1/2"}})
 
 

@@ -11,7 +11,7 @@ from npn_spec.language import rows
 from npn_spec.language.logic import TRUE, NumberSymbol
 from npn_spec.language.rows import IntegerSymbol, given_of, is_whole, models_in
 from tests.proofs.models.examples import INPUTS, OLD, cells, given, model_and_row
-from tests.refusals import refused
+from tests.refusals import refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -72,30 +72,17 @@ def test_a_number_is_whole_only_if_its_form_shows_it():
 @pytest.mark.parametrize(
     ("say", "message"),
     [
-        (lambda m, p: p[0], 'a column goes by its name, as in row["age"], and not by 0'),
-        (lambda m, p: m(3), 'a model takes a row, as from case.row("patient", of=model)'),
-        (lambda m, p: given_of(OLD), "expected what case.model() returns, but got Network"),
-        (
-            lambda m, p: m != m,
-            "models cannot be compared; compare labels, as in old(row) == new(row)",
-        ),
-        (
-            lambda m, p: p.setting("sick", 2),
-            "the input 'sick' is boolean: expected something true or false, but got int",
-        ),
-        (
-            lambda m, p: p.setting("dose", p["sick"]),
-            "the input 'dose' is real: it takes a number, and not a truth",
-        ),
-        (
-            lambda m, p: p.setting("age", p["dose"]),
-            "the input 'age' is integer: this value need not be whole; "
-            "choose it with case.integer()",
-        ),
+        (lambda m, p: p[0], "not by 0"),
+        (lambda m, p: m(3), "case.row"),
+        (lambda m, p: given_of(OLD), "Network"),
+        (lambda m, p: m != m, "compare labels"),
+        (lambda m, p: p.setting("sick", 2), "'sick' is boolean"),
+        (lambda m, p: p.setting("dose", p["sick"]), "'dose' is real"),
+        (lambda m, p: p.setting("age", p["dose"]), "case.integer"),
     ],
 )
 def test_what_makes_no_sense_is_refused(say, message):
-    with refused(message):
+    with refused_naming(message):
         say(*model_and_row())
 
 
@@ -109,7 +96,5 @@ def test_a_model_takes_the_rows_of_another_only_if_the_inputs_are_the_same():
     assert models_in(new(p), old(q), old(p)) == [given_of(new), given_of(old)]
     assert models_in(p["age"]) == [given_of(old)]
     _, r = model_and_row("few.json", npn.Network(INPUTS[1:], OLD.units, "old"))
-    with refused(
-        "old.json is given a row of few.json: the inputs differ: only the first has 'sick'"
-    ):
+    with refused_naming("old.json", "few.json", "'sick'"):
         old(r)

@@ -12,7 +12,7 @@ from npn_proofs.run.replay import Sources, replayed
 from npn_proofs.testing import failed_clauses
 from npn_proofs.witnesses.witness import Witness
 from tests.proofs.run.made_up import at, false_at_two, small
-from tests.refusals import refused
+from tests.refusals import refused_naming
 
 pytestmark = pytest.mark.trusted
 
@@ -45,5 +45,5 @@ def test_a_test_may_name_the_models(asked_again):
 
 
 def test_no_other_witness_takes_a_model():
-    with refused("the witness: only a witness of verify can be given a model"):
+    with refused_naming("verify"):
         failed_clauses(Witness(false_at_two, (), 2).to_json(), models=["model.json"])

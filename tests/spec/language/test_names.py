@@ -172,7 +172,7 @@ for n in (1, 2):
     made.append(body)
 """
     boxes = [each.statement.models[0] for each in load(IMPORTS + source).made]
-    assert [box.label({"x0": 1}) for box in boxes] == [True, False]
+    assert [box.outcome({"x0": 1}) for box in boxes] == [True, False]
 
 
 def test_claims_may_share_a_log_but_see_no_later_change_of_the_file(load):
