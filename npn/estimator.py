@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+import warnings
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from npn.data.containers import exact_array
-from npn.data.labels import as_bits, two_classes
-from npn.errors import InvalidInput
+from npn.data.forms import written
+from npn.data.labels import as_bits, as_labels, two_classes
+from npn.data.table import Table
 from npn.extras import optional
-from npn.learner.run import learn
-from npn.oracles.identity import of_object
-from npn.oracles.models import model_classes
+from npn.learner.frugal.loop import Frugal
+from npn.learner.run import Limits, learn_table
+from npn.oracles.binding import bind_given
+from npn.oracles.black_box import checked
+from npn.oracles.classes import Classes
+from npn.oracles.fitted import model_classes
 
 if not TYPE_CHECKING:
     optional("sklearn", "scikit-learn")  # if it is missing, say how to install it
@@ -92,27 +97,30 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 raises is raised here too.
         """
         rows = self._checked(X, reset=True)
-        predict = getattr(self.oracle, "predict", self.oracle)
-        if not callable(predict):
-            raise InvalidInput("the oracle must be a fitted classifier, or a function of a batch")
-        labels = column_or_1d(predict(rows) if y is None else y, warn=y is not None)
+        found = Classes()
+        warn = partial(warnings.warn, stacklevel=2)
+        binding = bind_given(rows, self.oracle, warn, classes=found, for_learning=True)
+
+        def predict(cells: Table) -> NDArray[Any]:
+            positions = binding.black_box(cells)
+            return np.asarray(np.array(found.found)[positions])
+
+        labels = predict(written(binding.table, binding.handover.forms)) if y is None else y
+        labels = column_or_1d(labels, warn=y is not None)
         check_classification_targets(labels)
         classes = model_classes(self.oracle)
         if classes is None:
             classes = two_classes(labels)
-        result = learn(
-            rows,
-            lambda batch: as_bits(predict(batch), classes),
-            as_bits(labels, classes),
-            refine=self.refine,
-            max_queries=self.max_queries,
-            timeout=self.timeout,
+        self.result_ = learn_table(
+            binding.table,
+            lambda cells: checked(as_bits(predict(cells), classes), cells, None),
+            as_labels(as_bits(labels, classes), binding.sample.height),
+            identity=binding.identity,
+            handover=binding.handover,
+            method=Frugal(refine=bool(self.refine)),
+            limits=Limits(max_queries=self.max_queries, timeout=self.timeout),
         )
-        assert result.network.origin is not None
-        origin = replace(result.network.origin, oracle=of_object(self.oracle).name)
-        self.classes_ = classes
-        self.network_ = replace(result.network, origin=origin)
-        self.result_ = replace(result, network=self.network_)
+        self.classes_, self.network_ = classes, self.result_.network
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -18,10 +18,8 @@ from npn.errors import Undecided
 from npn.formats.circuits import is_circuit
 from npn.formats.load import Loader
 from npn.learner.run import Limits
-from npn.model.network.network import Network
 from npn.oracles.classes import Classes
-from npn.recovery.comparison import Comparison, compare_source
-from npn.recovery.sources import file_source
+from npn.recovery.comparison import Comparison, compare_bound
 
 
 @click.command()
@@ -55,18 +53,12 @@ def compare(
         choice = replace(choice, signal=None)  # it was meant for the model
     try:
         with run.supervisor.limit(timeout):
-            model = loader.model(model_file).written
-            sample = taken(TableOptions, options).read_sample(sample_file, raw=True)
-            # A network's oracle is read as `npn learn` reads it: the second of two classes is 1.
-            in_bits = isinstance(model, Network)
-            classes = Classes([False, True] if in_bits else [])
-            with (
-                choice.opened(sample.names, None if in_bits else classes) as named,
-                watched(named, run) as oracle,
-            ):
-                kinds = choice.kinds(oracle, sample)
-                source = file_source(sample, oracle, classes, kinds, warn, beside=model)
-                result = compare_source(source, model, Limits(max_queries=max_queries))
+            model = loader.model(model_file)
+            sample = taken(TableOptions, options).read_sample(sample_file)
+            classes = Classes(prefers_truths=model.is_truth)
+            with choice.opened(sample.names, classes) as named, watched(named, run) as oracle:
+                binding = choice.bound(oracle, sample, beside=model)
+                result = compare_bound(binding, model, Limits(max_queries=max_queries))
     except Undecided as error:
         if as_json:
             run.say(_json("undecided", run.supervisor.notes.queries, reason=str(error)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -30,7 +30,7 @@ from npn.data.table_file import TableFile
 from npn.errors import InvalidInput, NotRepresentable, Undecided
 from npn.files import located
 from npn.learner.events import UnitFitted
-from npn.learner.exact import check_boolean, learn_by_enumeration, learn_network
+from npn.learner.exact import check_boolean, learn_by_enumeration, learn_model
 from npn.learner.frugal.loop import Frugal
 from npn.learner.method import Method
 from npn.learner.paper.known_tree import on_known_tree
@@ -39,6 +39,7 @@ from npn.learner.problem import Event, Observer
 from npn.learner.run import Limits, Result, learn_table
 from npn.model.network.architecture import load_architecture
 from npn.model.units import observed_inputs
+from npn.oracles.binding import Binding
 from npn.oracles.choice import NamedOracle
 from npn.oracles.handover import Handover
 
@@ -77,6 +78,8 @@ def learn(
         warn("--exact asks the oracle itself, and does not read the labels")
     sample, labels = None, None
     oracle_choice = taken(OracleOptions, options)
+    if oracle_choice.give and sample_file is None:
+        raise click.UsageError("--give needs a sample")
     run = Run(output, as_json)
     progress = _Progress(run.supervisor)
     try:
@@ -84,14 +87,14 @@ def learn(
             if sample_file is not None:
                 sample, labels = _read_sample(sample_file, taken(TableOptions, options), label)
             with (
-                oracle_choice.opened(sample.names if sample else []) as oracle,
+                oracle_choice.opened(sample.names if sample else []) as named,
                 progress.shown() as observer,
             ):
+                oracle, binding = progress.counting(named), None
                 if sample is not None:
                     warn_of_unread_columns(sample, oracle)
-                    _check_numbers(sample, oracle.names)
-                handover = oracle_choice.handover(oracle, sample)
-                result = plan.run(progress.counting(oracle), handover, sample, labels, observer)
+                    binding = oracle_choice.bound(oracle, sample, only_numbers=True)
+                result = plan.run(oracle, binding, labels, observer)
     except NotRepresentable as no:
         run.say(outcomes.outcome_json(no, no.queries) if as_json else outcomes.refusal_text(no))
         sys.exit(Exit.NO)
@@ -111,16 +114,6 @@ def _read_sample(
 ) -> tuple[TableFile, Bits | None]:
     sample = options.read_sample(path)
     return (sample, None) if label is None else sample.labelled(label)
-
-
-def _check_numbers(sample: TableFile, names: Sequence[str]) -> None:
-    """Refuse text and empty cells, and say which command takes them."""
-    try:
-        sample.table(names)
-    except InvalidInput as error:
-        if sample.lacks_numbers(names):
-            raise InvalidInput(f"{error}; `npn recover` takes categories and empty cells") from None
-        raise
 
 
 @dataclass(frozen=True)
@@ -153,33 +146,18 @@ class _Plan:
             raise click.UsageError("give a sample, or --exact for a boolean target")
 
     def run(
-        self,
-        oracle: NamedOracle,
-        handover: Handover,
-        sample: TableFile | None,
-        labels: Bits | None,
-        observer: Observer,
+        self, oracle: NamedOracle, binding: Binding | None, labels: Bits | None, observer: Observer
     ) -> Result:
+        """Only `--exact` can do without a sample, and so without a `binding`."""
         limits = Limits(max_queries=self.max_queries, cache=self.cache)
-        if self.exact and oracle.network is not None:
-            return learn_network(oracle.network, limits, observer, oracle.identity)
-        table = Table({}, 0) if sample is None else sample.table(oracle.names)
-        if self.exact:
-            if not oracle.names:
-                raise InvalidInput("this oracle does not name its inputs; give a sample that does")
-            check_boolean(observed_inputs(table))
-            return learn_by_enumeration(
-                oracle.names, oracle.black_box, limits, observer, handover, oracle.identity
-            )
-        if sample is not None and oracle.network is not None:
-            with located(sample.path):
-                oracle.network.predict(table)  # so that a bad cell is not blamed on a query
+        if self.exact or binding is None:
+            return _learn_exactly(oracle, binding, limits, observer)
         return learn_table(
-            table,
-            oracle.black_box,
+            binding.table,
+            binding.black_box,
             labels,
-            identity=oracle.identity,
-            handover=handover,
+            identity=binding.identity,
+            handover=binding.handover,
             method=self._method(),
             holdout=self.holdout or 0,
             confidence=self.confidence,
@@ -193,6 +171,22 @@ class _Plan:
         tree = load_architecture(self.architecture)
         with located(self.architecture):
             return on_known_tree(tree)
+
+
+def _learn_exactly(
+    oracle: NamedOracle, binding: Binding | None, limits: Limits, observer: Observer
+) -> Result:
+    model, identity = oracle.model, oracle.identity
+    if model is not None and model.is_truth and model.schema.is_plain:
+        return learn_model(model, limits, observer, identity)
+    if binding is not None:
+        check_boolean(observed_inputs(binding.table))
+        names, black_box, handover = list(binding.columns), binding.black_box, binding.handover
+    elif oracle.names:
+        names, black_box, handover = list(oracle.names), oracle.black_box, Handover(warn=warn)
+    else:
+        raise InvalidInput("this oracle does not name its inputs; give a sample that does")
+    return learn_by_enumeration(names, black_box, limits, observer, handover, identity)
 
 
 def _at_most_one(options: Mapping[str, object]) -> None:

@@ -17,10 +17,11 @@ from npn.data.table_file import TableFile
 from npn.formats.circuits import is_circuit
 from npn.formats.circuits.truth import Digits
 from npn.formats.load import Loader
+from npn.model.model import Model
+from npn.oracles.binding import Binding, bind
 from npn.oracles.choice import NamedOracle, oracle_at, program_oracle
 from npn.oracles.classes import Classes
-from npn.oracles.file_forms import FORM_NAMES, file_handover
-from npn.oracles.handover import Handover
+from npn.oracles.file_forms import FORM_NAMES
 
 _SECONDS_TO_FINISH = 1
 
@@ -87,20 +88,19 @@ class OracleOptions:
             ) as oracle:
                 yield oracle
 
-    def handover(self, oracle: NamedOracle, sample: TableFile | None) -> Handover:
-        """The forms in which the oracle is to get the sample's columns."""
-        kinds = self.kinds(oracle, sample)
-        if sample is None or oracle.model is not None:
-            return Handover(warn=warn)
-        return file_handover(oracle, sample, kinds, warn)
-
-    def kinds(self, oracle: NamedOracle, sample: TableFile | None) -> dict[str, str]:
-        """The form that `--give` names, for some columns."""
-        if self.give and (sample is None or oracle.model is not None):
-            raise click.UsageError(
-                "--give needs a sample, and an oracle that is no network or rule"
-            )
-        return dict(self._given(oracle.names))
+    def bound(
+        self,
+        oracle: NamedOracle,
+        sample: TableFile,
+        *,
+        beside: Model | None = None,
+        only_numbers: bool = False,
+    ) -> Binding:
+        """The oracle, bound to the sample in the forms that `--give` names."""
+        if self.give and oracle.model is not None:
+            raise click.UsageError("--give needs an oracle that is no network or rule")
+        kinds = dict(self._given(oracle.names))
+        return bind(sample, oracle, warn, kinds=kinds, beside=beside, only_numbers=only_numbers)
 
     def _given(self, names: Sequence[str]) -> Iterator[tuple[str, str]]:
         for each in self.give:

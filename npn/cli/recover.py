@@ -27,9 +27,9 @@ from npn.errors import Undecided
 from npn.learner.run import Limits
 from npn.model.rule.document import to_document
 from npn.model.text import name_text
+from npn.model.written import model_of
 from npn.oracles.classes import Classes
-from npn.recovery.run import Recovery, recover_source
-from npn.recovery.sources import file_source, read_columns
+from npn.recovery.run import Recovery, recover_bound
 
 
 @click.command()
@@ -78,20 +78,19 @@ def recover(
     run = Run(output, as_json)
     try:
         with run.supervisor.limit(timeout):
-            sample = taken(TableOptions, options).read_sample(sample_file, raw=True)
+            sample = taken(TableOptions, options).read_sample(sample_file)
             if label is not None:
-                labels = sample.raw_cells([label])[label].tolist()
+                labels = sample.column(label).cells.tolist()
                 sample = sample.without([label])
             with choice.opened(sample.names, classes) as named, watched(named, run) as oracle:
                 warn_of_unread_columns(sample, oracle, "; --ignore leaves one out quietly")
-                source = file_source(sample, oracle, classes, choice.kinds(oracle, sample), warn)
-                result = recover_source(source, labels, max_size, limits)
+                result = recover_bound(choice.bound(oracle, sample), labels, max_size, limits)
     except Undecided as error:
         if as_json:
             run.say(_json("undecided", run.supervisor.notes.queries, reason=str(error)))
         raise
     run.save(result.rule)
-    if not read_columns(result.rule) and result.verdict == "recovered":
+    if not model_of(result.rule).schema_read.fields and result.verdict == "recovered":
         warn("the oracle gave every row the same class, so the sample shows little of it")
     run.say(_result_json(result) if as_json else _result_text(result))
     if min_fidelity and not _reaches(result, min_fidelity):
@@ -129,7 +128,7 @@ def _verdict_text(result: Recovery) -> str:
 
 
 def _unread(result: Recovery) -> list[str]:
-    read = read_columns(result.rule)
+    read = model_of(result.rule).schema_read.fields
     return [name for name in result.rule.names if name not in read]
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -16,10 +15,13 @@ from npn.learner.events import ignore
 from npn.learner.frugal.loop import Frugal
 from npn.learner.problem import Observer
 from npn.learner.run import NO_LIMITS, Limits, Result, check_size, learn_table
-from npn.model.network.network import Network, evaluate, used_inputs, used_units
+from npn.model.model import Model
+from npn.model.network.network import Network
 from npn.model.network.tidy import numbered
 from npn.model.units import Input
+from npn.model.written import model_of
 from npn.oracles.black_box import BlackBox
+from npn.oracles.choice import model_oracle
 from npn.oracles.handover import AS_THEY_ARE, Handover
 from npn.oracles.identity import Identity, of_object
 
@@ -59,44 +61,43 @@ def learn_exactly(
         u1 = a + b + c >= 2
         output: u1
     """
-    return learn_network(target, Limits(max_queries=max_queries, timeout=timeout))
+    limits = Limits(max_queries=max_queries, timeout=timeout)
+    return learn_model(model_of(target), limits, identity=of_object(target))
 
 
-def learn_network(
-    target: Network,
+def learn_model(
+    target: Model,
     limits: Limits = NO_LIMITS,
     observer: Observer = ignore,
     identity: Identity | None = None,
 ) -> Result:
-    """`learn_exactly`, with a cache and an observer if they are wanted."""
-    from npn.model.smt import Comparison
+    """`learn_exactly` for any model that gives a truth, with a cache and an observer."""
+    from npn.inspection.equality import Equality
 
-    check_boolean(target.inputs)
-    identity = identity or of_object(target)
+    check_boolean(target.schema.inputs)
     # One output of a circuit may read few of its inputs. A sample needs a column, though.
-    inputs = used_inputs(target) or target.inputs[:1]
-    trimmed = Network(inputs, used_units(target), target.output)
-    check_size(_FIRST_ROWS, len(inputs))
-    comparison = Comparison(trimmed)
+    trimmed = target.over(list(target.schema_read.fields.values()) or target.fields[:1])
+    check_size(_FIRST_ROWS, len(trimmed.fields))
+    equality = Equality(trimmed)
 
     def teacher(network: Network) -> WideRows | None:
-        row = comparison.difference(network)
+        row = equality.difference(model_of(network))
         # Each column of the sample has both bits, so a bit is its own code.
         return None if row is None else np.array([list(row.values())], np.uint8)
 
     with time_limit(limits.timeout):
         result = learn_table(
             _first_rows(trimmed.names),
-            partial(evaluate, trimmed),
+            model_oracle(trimmed, None).black_box,
             identity=identity,
             method=Frugal(teacher=teacher),
             limits=limits,
             observer=observer,
         )
-        if comparison.difference(result.network) is not None:
+        if equality.difference(model_of(result.network)) is not None:
             raise InternalError("the simplified network failed its final check")
     # An input that was left out may have the name of a new unit.
-    network = numbered(target.inputs, result.network.units, result.network.output)
+    network = numbered(target.schema.inputs, result.network.units, result.network.output)
     return replace(
         result, network=replace(network, origin=result.network.origin), guarantee="exact"
     )

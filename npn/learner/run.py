@@ -14,7 +14,6 @@ from typing import Any, Literal
 import numpy as np
 
 from npn.data.codes import WideRows, distinct, encode
-from npn.data.containers import as_table, container_like, forms_of, raw_cells
 from npn.data.labels import as_bits, as_labels, is_one_class
 from npn.data.table import Bits, Table
 from npn.deadline import time_limit
@@ -30,12 +29,13 @@ from npn.learner.recheck import recheck
 from npn.model.network.network import Network, evaluate, used_inputs
 from npn.model.origin import Agreement, Origin
 from npn.model.units import observed_inputs
-from npn.oracles.black_box import BlackBox, Unreliable, by_batch
+from npn.oracles.binding import bind_given
+from npn.oracles.black_box import BlackBox, Unreliable
 from npn.oracles.fidelity import agreement, independent_rows, ranges_of
+from npn.oracles.fitted import model_classes
 from npn.oracles.handover import AS_THEY_ARE, Handover, check_spellings
-from npn.oracles.identity import UNNAMED, Identity, of_object
+from npn.oracles.identity import UNNAMED, Identity
 from npn.oracles.membership import MembershipOracle
-from npn.oracles.models import model_classes, predictor
 from npn.oracles.pins import confirm_pins, network_boundaries
 from npn.oracles.store import open_store
 
@@ -50,8 +50,8 @@ class Result:
     """A learned network, with what it cost and what is promised of it.
 
     Attributes:
-        network: It is nonoverlapping, and has an input to each column of the sample. Its `origin`
-            has its fidelity on real rows and on mixed ones.
+        network: It is nonoverlapping, and has an input to each column that the oracle takes. Its
+            `origin` has its fidelity on real rows and on mixed ones.
         queries: The number of rows that the oracle was really asked about.
         guarantee: `"sample"` if it is right on every row learned from; `"pac"` if it is probably
             nearly right on new rows too; `"exact"` if it is right on all rows.
@@ -123,7 +123,7 @@ def learn(
         oracle: The black box: a function that returns a label, 0 or 1, for each row of a batch; or
             a fitted classifier, whose second class counts as 1. It is given frames if `rows` is
             one, and else arrays, with the same types. Its rows are made only of values that occur
-            in each column.
+            in each column. A model that names its columns gets those, in its own order.
         labels: The oracle's labels for `rows`, if they are known. That saves most of their
             queries: the rows that pin a condition and some others are still asked.
         names: The names of an array's columns, by default x0, x1, ... A frame has its own.
@@ -157,22 +157,18 @@ def learn(
         >>> result.guarantee, result.dropped
         ('sample', ('d',))
     """
-    if isinstance(names, str):
-        raise InvalidInput("names must be a list of names, not one string")
-    table = _table_of_numbers(rows, None if names is None else list(names))
-    if names is not None and tuple(names) != table.names:
-        raise InvalidInput("a data frame names its own columns; rename them, and leave out names")
-    check_size(table.height, len(table.names))
+    warn = partial(warnings.warn, stacklevel=2)
+    binding = bind_given(rows, oracle, warn, names=names, for_learning=True)
     known_labels = None
     if labels is not None:
-        known_labels = as_labels(as_bits(labels, model_classes(oracle)), table.height)
+        known_labels = as_labels(as_bits(labels, model_classes(oracle)), binding.sample.height)
     try:
         return learn_table(
-            table,
-            by_batch(predictor(oracle), container_like(rows)),
+            binding.table,
+            binding.black_box,
             known_labels,
-            identity=of_object(oracle),
-            handover=Handover(forms_of(rows, table), warn=partial(warnings.warn, stacklevel=2)),
+            identity=binding.identity,
+            handover=binding.handover,
             method=Frugal(refine=bool(refine)),
             holdout=holdout,
             confidence=confidence,
@@ -181,17 +177,6 @@ def learn(
     except NotRepresentable as refusal:
         refusal.add_note("`npn.recover` also finds ranges, bands and inputs that are read twice.")
         raise
-
-
-def _table_of_numbers(rows: object, names: list[str] | None) -> Table:
-    try:
-        return as_table(rows, names)
-    except InvalidInput as error:
-        try:
-            raw_cells(rows, names)
-        except InvalidInput:
-            raise error from None
-        raise InvalidInput(f"{error}; `npn.recover` takes categories and empty cells") from None
 
 
 def learn_table(

@@ -5,27 +5,23 @@ from __future__ import annotations
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from npn.data.numbers import WHOLE_FLOAT_LIMIT
-from npn.data.raw import gaps_in
-from npn.data.table import Column, Labels, Table, simple_name
+from npn.data.sample import Sample
+from npn.data.table import Labels, Table, simple_name
 from npn.deadline import OutOfTime
 from npn.errors import InvalidInput, OracleError
-from npn.extras import optional
 from npn.formats.load import Loader
-from npn.model.network.network import Network
-from npn.model.rule.rule import Rule, encoded, labels_of
+from npn.model.model import Model
+from npn.model.written import written_model
 from npn.oracles.black_box import BlackBox, by_batch, by_row, checked
-from npn.oracles.classes import Classes
+from npn.oracles.classes import Classes, wants_bits
+from npn.oracles.fitted import Categories, FittedInputs, as_array, fitted_inputs, predictor
 from npn.oracles.identity import UNNAMED, Identity, of_command, of_file, of_object
 from npn.oracles.keywords import BATCH_ADVICE, keywords_for
-from npn.oracles.models import OnnxModel, predictor
+from npn.oracles.onnx_model import OnnxModel
 from npn.oracles.program import running
 from npn.oracles.python_code import load_object
 
@@ -39,18 +35,37 @@ class NamedOracle:
     black_box: BlackBox
     names: Sequence[str]
     """The columns that it reads, in its order and by its own names for them."""
-    model: Network | Rule | None = None
-    """Its insides, if it is a network, a circuit or a rule."""
-    types: Mapping[str, str] | None = None
-    """numpy's name for the type of each input, if it declares them."""
+    classes: Classes | None = None
+    """Where it notes its classes; `None` if it gives bits."""
+    model: Model | None = None
+    """Its insides, if they can be seen."""
+    types: Mapping[str, str] = field(default_factory=dict)
+    """numpy's name for the type of each input that declares one; or `number` for any of numbers."""
+    categories: Categories = field(default_factory=dict)
     tells_numbers_apart: bool = False
     """Whether it can see that a 1 is a truth, an integer or a float."""
+    takes_own_rows: bool = False
+    """Whether it gets batches of the same kind as the caller's rows."""
     identity: Identity = UNNAMED
 
-    @property
-    def network(self) -> Network | None:
-        """The model, if it is a network. z3 can then compare a result with it."""
-        return self.model if isinstance(self.model, Network) else None
+    def with_inputs_called(self, names: Sequence[str]) -> NamedOracle:
+        """The same oracle, for columns that stand in its order but have other names."""
+        if len(names) != len(self.names):
+            raise InvalidInput(
+                f"the rows have {len(names)} columns, but there are {len(self.names)} inputs"
+            )
+        new = dict(zip(self.names, names, strict=True))
+
+        def ask(table: Table) -> Labels:
+            return self.black_box(
+                Table({k: table.columns[v] for k, v in new.items()}, table.height)
+            )
+
+        types = {new[name]: kind for name, kind in self.types.items()}
+        categories = {new[name]: known for name, known in self.categories.items()}
+        return replace(
+            self, black_box=ask, names=names, model=None, types=types, categories=categories
+        )
 
 
 def oracle_at(
@@ -75,7 +90,7 @@ def oracle_at(
         model = OnnxModel(reference, loader.warn, classes)
         names = model.names(columns)
         return NamedOracle(
-            model.black_box, names, types=model.types(names), identity=of_file(reference)
+            model.black_box, names, classes, types=model.types(names), identity=of_file(reference)
         )
     if reference.lower().endswith(_PICKLES):
         raise InvalidInput(f"{reference}: load it in a Python file, and pass FILE.py:model")
@@ -84,19 +99,21 @@ def oracle_at(
         found = load_object(reference)
         oracle = python_oracle(found, reference, columns, batch=batch, classes=classes)
     else:
-        found = loader.model(reference).written
+        found = loader.model(reference)
         oracle = model_oracle(found, classes)
     return replace(oracle, identity=of_object(found, reference))
 
 
-def model_oracle(model: Network | Rule, classes: Classes | None) -> NamedOracle:
+def model_oracle(model: Model, classes: Classes | None) -> NamedOracle:
+    """It reads each cell as `Model.predict` does."""
+    schema = model.schema_read
+
     def ask(table: Table) -> Labels:
-        if isinstance(model, Network):
-            return checked(model.predict(table), table, classes)
-        labels = labels_of(model, encoded(model, table.columns, table.height))
+        inputs = schema.table(table.select(schema.fields).columns, table.height)
+        labels = model.evaluator.labels(inputs, refuses_guesses=model.origin is not None)
         return checked(labels, table, classes)
 
-    return NamedOracle(ask, model.names, model)
+    return NamedOracle(ask, model.names, classes, model)
 
 
 @contextmanager
@@ -118,7 +135,7 @@ def program_oracle(
                     stack.close()
                 raise
 
-        yield NamedOracle(ask, columns, identity=of_command(command))
+        yield NamedOracle(ask, columns, classes, identity=of_command(command))
 
 
 def python_oracle(
@@ -129,73 +146,82 @@ def python_oracle(
     batch: bool,
     classes: Classes | None = None,
 ) -> NamedOracle:
-    """A function or a fitted model, which an error calls `reference`."""
-    function = predictor(found, in_bits=classes is None)
-    model = getattr(found, "__self__", found)  # the reference may name one of its methods
-    feature_names = getattr(model, "feature_names_in_", None)
-    if feature_names is not None:  # scikit-learn's sign that it was fitted to a frame
-        pandas = optional("pandas")
-        black_box = by_batch(function, lambda table: pandas.DataFrame(_with_nans(table)), classes)
-        return NamedOracle(black_box, list(feature_names), tells_numbers_apart=True)
+    """A function or a model, which an error calls `reference`."""
+    if (model := written_model(found)) is not None:
+        return model_oracle(model, classes)
+    function = predictor(found, in_bits=wants_bits(classes))
+    if (inputs := fitted_inputs(found)) is not None:
+        return NamedOracle(
+            by_batch(function, inputs.frame, classes),
+            inputs.names,
+            classes,
+            types=_declared_types(inputs),
+            categories=inputs.categories,
+            tells_numbers_apart=True,
+        )
     if batch or hasattr(found, "predict"):
-        return NamedOracle(by_batch(function, _as_array, classes), columns)
+        return NamedOracle(by_batch(function, as_array, classes), columns, classes)
     keywords = keywords_for(function, reference, columns)
-    return NamedOracle(by_row(function, classes), keywords, tells_numbers_apart=True)
+    return NamedOracle(by_row(function, classes), keywords, classes, tells_numbers_apart=True)
+
+
+def _declared_types(inputs: FittedInputs) -> dict[str, str]:
+    types = {} if inputs.takes_text else dict.fromkeys(inputs.names, "number")
+    texts = (name for name, known in inputs.categories.items() if isinstance(known[0], str))
+    return types | dict.fromkeys(texts, "object")
 
 
 def given_oracle(
-    model: Any, name: str, columns: Sequence[str], classes: Classes | None = None
+    found: Any,
+    called: str,
+    sample: Sample,
+    classes: Classes | None,
+    *,
+    is_frame: bool,
+    prefers_batch: bool,
 ) -> NamedOracle:
-    """`python_oracle` for a caller in Python, who does not say whether it takes a batch."""
+    """`python_oracle` for a caller in Python, who does not say whether it takes a batch.
+
+    Where it can, a batch is of the same kind as the caller's own rows.
+    """
+    batch = hasattr(found, "predict") or _takes_a_batch(found, sample.names, prefers_batch)
     try:
-        return python_oracle(model, name, columns, batch=_is_batch(model, columns), classes=classes)
+        oracle = python_oracle(found, called, sample.names, batch=batch, classes=classes)
     except InvalidInput as error:  # only the command line has that option
         raise InvalidInput(str(error).removesuffix(BATCH_ADVICE)) from None
+    oracle = replace(oracle, identity=of_object(found))
+    if not batch or oracle.model is not None or not _can_read(found, sample, is_frame):
+        return oracle
+    container = sample.container(oracle.names)
+    if container is None:
+        return oracle
+    black_box = by_batch(predictor(found, in_bits=wants_bits(classes)), container, classes)
+    return replace(oracle, black_box=black_box, takes_own_rows=True)
 
 
-def takes_own_container(model: Any, columns: Sequence[str]) -> bool:
-    """Whether it is to get batches of the same kind as the caller's rows."""
-    return _is_batch(model, columns) and not _was_fitted_to_an_array(model)
+def _can_read(found: Any, sample: Sample, is_frame: bool) -> bool:
+    """Whether the caller's rows are of the kind that it was fitted to, if it was fitted at all."""
+    inputs = fitted_inputs(found)
+    if inputs is None:  # scikit-learn warns of each frame, if it was fitted to an array
+        return not hasattr(found, "n_features_in_")
+    if not is_frame or (inputs.checks_names and not set(inputs.names) <= set(sample.names)):
+        return False
+    return all(each.levels is not None for each in sample.columns(inputs.categories).values())
 
 
-def _is_batch(model: Any, columns: Sequence[str]) -> bool:
-    return hasattr(model, "predict") or _takes_one_array(model, columns)
+def _takes_a_batch(function: Any, columns: Sequence[str], prefers_batch: bool) -> bool:
+    """Whether it has just one parameter to fill, and that is not named for a column.
 
-
-def _was_fitted_to_an_array(model: object) -> bool:
-    """Then scikit-learn would warn of each frame that it is given."""
-    return hasattr(model, "n_features_in_") and not hasattr(model, "feature_names_in_")
-
-
-def _takes_one_array(function: Any, columns: Sequence[str]) -> bool:
-    """Whether it has just one parameter to fill, and that is not named for a column."""
+    With `prefers_batch`, it is enough that it can be called with one argument.
+    """
     try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # a built-in function may not tell
+        signature = inspect.signature(function)
+    except (TypeError, ValueError):  # a built-in function may not tell
         return True
+    if prefers_batch:
+        with suppress(TypeError):
+            signature.bind("a batch")
+            return True
+    parameters = signature.parameters.values()
     needed = [p for p in parameters if p.default is p.empty and p.kind != p.VAR_KEYWORD]
     return len(needed) == 1 and simple_name(needed[0].name) not in map(simple_name, columns)
-
-
-def _with_nans(table: Table) -> dict[str, Column]:
-    """The columns as pandas would read them, with NaN for an empty cell."""
-    columns = dict(table.columns)
-    for name, cells in table.columns.items():
-        if (gaps := gaps_in(cells)).any():
-            are_numbers = all(isinstance(cell, int | float) for cell in cells[~gaps])
-            columns[name] = np.where(gaps, np.nan, cells).astype(float if are_numbers else object)
-    return columns
-
-
-def _as_array(table: Table) -> NDArray[Any]:
-    """The rows as one array, of a type that changes no value."""
-    # Booleans become 0 and 1, since numpy would add them as an OR.
-    columns = [
-        column.astype(np.int64) if column.dtype == np.bool_ else column
-        for column in _with_nans(table).values()
-    ]
-    is_mixed = len({column.dtype for column in columns}) > 1
-    floats_would_round = any(
-        column.dtype == np.int64 and np.abs(column).max() >= WHOLE_FLOAT_LIMIT for column in columns
-    )
-    return np.stack(columns, axis=1, dtype=object if is_mixed and floats_would_round else None)

@@ -21,9 +21,13 @@ _PLAIN = {bool, int, float, str}
 
 
 class Classes:
-    """Each class has its position in the order in which they came. True and 1 are one class."""
+    """Each class has its position in the order in which they came. True and 1 are one class.
 
-    def __init__(self, known: Iterable[Outcome] = ()) -> None:
+    With `prefers_truths`, a classifier's two classes are false and true, whatever it calls them.
+    """
+
+    def __init__(self, known: Iterable[Outcome] = (), *, prefers_truths: bool = False) -> None:
+        self.prefers_truths = prefers_truths
         self.found = list(known)
         self._positions = {outcome: position for position, outcome in enumerate(self.found)}
 
@@ -60,6 +64,11 @@ class Classes:
         if any(isinstance(each, str) for each in self.found):
             return reason
         return f"{reason}. They look like scores; return a decision, such as score >= 0.5"
+
+
+def wants_bits(classes: Classes | None) -> bool:
+    """Whether the second of a classifier's two classes is to count as 1."""
+    return classes is None or classes.prefers_truths
 
 
 def _listed(answers: Any) -> Any:

@@ -13,7 +13,6 @@ import inspect
 import io
 import linecache
 import pickle
-import shlex
 import sys
 import sysconfig
 from collections.abc import Callable, Collection, Iterator
@@ -26,8 +25,8 @@ from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeAlias
 
-from npn.model.network.network import Network
-from npn.model.rule.rule import Rule
+from npn.model.written import written_model
+from npn.oracles.program import split_command
 
 _SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".php", ".r", ".jl", ".jar", ".ps1")
 _LIBRARIES = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))
@@ -76,7 +75,7 @@ def of_file(path: str) -> Identity:
 
 def of_command(command: str) -> Identity:
     """It is named for its program and its script. Any other argument may be a password."""
-    program, *arguments = shlex.split(command)
+    program, *arguments = split_command(command)
     scripts = [x for x in arguments if x.lower().endswith(_SCRIPTS) and _is_file(x)][:1]
     files = [Path(each) for each in (program, *scripts)]
 
@@ -97,8 +96,9 @@ def _traits(found: Any, seen: Seen) -> Iterator[object]:
     if id(found) in seen:
         return
     seen[id(found)] = found  # kept, so that no other object gets its id
-    if isinstance(found, Network | Rule):
-        yield found.names, str(found)
+    if (model := written_model(found)) is not None:
+        parts = model.tests, model.units, model.scores, model.read_out
+        yield model.names, str(model.written or parts)
     elif isinstance(found, MethodType):
         yield from _traits(found.__self__, seen)
         yield from _traits(found.__func__, seen)

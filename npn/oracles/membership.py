@@ -270,7 +270,7 @@ class MembershipOracle:
             batch, waiting = waiting[:size], waiting[size:]
             start = time.monotonic()
             labels[batch] = self._ask(rows[batch])
-            self._store.add([keys[row] for row in batch], [*map(self._outcome, labels[batch])])
+            self._store.add([keys[row] for row in batch], [*map(self.outcome, labels[batch])])
             # A run that is killed should lose about a second of the oracle's work.
             per_second = len(batch) / max(time.monotonic() - start, _CLOCK_TICK)
             largest = min(_FASTEST_GROWTH * size, self._rows_at_once)
@@ -312,7 +312,8 @@ class MembershipOracle:
     def _rows_at_once(self) -> int:
         return _CELLS_AT_ONCE // len(self.codebook.values)
 
-    def _outcome(self, label: int) -> Outcome:
+    def outcome(self, label: int) -> Outcome:
+        """The class that a label stands for."""
         return bool(label) if self._classes is None else self._classes.found[label]
 
     def _label(self, stored: Outcome | None) -> int:
@@ -321,7 +322,7 @@ class MembershipOracle:
         return self._classes.position(stored)
 
     def _name(self, label: int) -> str:
-        outcome = self._outcome(label)
+        outcome = self.outcome(label)
         return repr(int(outcome) if isinstance(outcome, bool) else outcome)
 
     def _text(self, row: WideRow) -> str:

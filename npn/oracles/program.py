@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 import subprocess
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -33,7 +34,7 @@ def running(
     """The command is split as a shell would split it, but no shell runs it."""
     try:
         process = subprocess.Popen(
-            shlex.split(command) or [""],
+            split_command(command) or [""],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -48,6 +49,14 @@ def running(
     finally:
         program.end()
     program.check_in_step()
+
+
+def split_command(command: str) -> list[str]:
+    """Its words. On Windows a backslash parts the folders of a path, and escapes nothing."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if sys.platform == "win32" else "\\"
+    return list(words)
 
 
 def _cell_text(cell: object) -> str:

@@ -1,10 +1,10 @@
-"""A user's function or fitted model that is asked about one exact row at a time."""
+"""A user's function or fitted model that is asked about exact rows, as a claim asks a model."""
 
 from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout, suppress
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -12,22 +12,20 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.codes import encode
-from npn.data.containers import as_table, column_names, container_like, forms_of, with_columns
-from npn.data.forms import Form, written
+from npn.data.codes import Codebook
+from npn.data.column import with_gaps
+from npn.data.forms import Form
 from npn.data.numbers import exact, number_text
 from npn.data.table import Table
-from npn.data.table_file import TableFile
 from npn.errors import InvalidInput, OracleError
-from npn.model.schema import Schema, plain_fields
-from npn.model.units import observed_inputs
-from npn.oracles.black_box import BlackBox, by_batch
-from npn.oracles.choice import given_oracle, takes_own_container
-from npn.oracles.file_forms import file_handover
-from npn.oracles.handover import Handover
+from npn.model.conditions import Outcome
+from npn.model.schema import Cell, Schema
+from npn.oracles.binding import Binding, bind_given, field_of
+from npn.oracles.classes import Classes
 from npn.oracles.membership import MembershipOracle
-from npn.oracles.models import predictor
 
+Point: TypeAlias = Mapping[str, Fraction]
+"""A value for each input of a schema."""
 Context: TypeAlias = Callable[[], AbstractContextManager[object]]
 
 _ROUNDING = Fraction(1, 2**23)
@@ -38,57 +36,73 @@ class RowOracle:
     """It gets each value in the form that the sample has, and is asked about a row only once.
 
     The user's code runs inside the `context`.
+
+    Attributes:
+        fields: The columns that it reads, with the categories and empty cells of the sample.
+        schema: The inputs that stand for them.
+        sample: The user's rows, as values of those inputs.
     """
 
-    def __init__(
-        self, black_box: BlackBox, sample: Table, handover: Handover, context: Context = nullcontext
-    ) -> None:
-        if not sample.columns:
-            raise InvalidInput("the black box reads no column of the sample")
-        if not sample.height:
-            raise InvalidInput("the sample has no rows")
-        self.sample, self._context = sample, context
-        self.inputs = tuple(observed_inputs(sample))
-        self.fields = plain_fields(self.inputs)
+    def __init__(self, binding: Binding, context: Context = nullcontext) -> None:
+        self._columns, self._classes, self._context = binding.columns, binding.classes, context
+        self.fields = tuple(field_of(name, column) for name, column in self._columns.items())
         self.schema = Schema(self.fields)
-        codebook, rows = encode(sample)
-        self._oracle = MembershipOracle(black_box, codebook, forms=handover.forms)
-        self._labels: dict[tuple[Fraction, ...], bool] = {}
+        cells = binding.table
+        self.sample = self.schema.table(cells.columns, cells.height)
+        self._cells = cells
+        self._labels: dict[tuple[Cell, ...], Outcome] = {}
         self._held: dict[tuple[str, Fraction], Fraction | None] = {}
+        values = {name: np.unique(column.values) for name, column in self._columns.items()}
+        codebook = Codebook(values, frozenset(self.schema.marks))
+        self._oracle = MembershipOracle(
+            binding.black_box, codebook, forms=binding.handover.forms, classes=self._classes
+        )
         with context(), redirect_stdout(sys.stderr):
-            handover.settle(self._oracle, rows, is_labelled=False)
-        self.label(sample.row(0))  # one that cannot be asked at all is bad input, and no verdict
+            binding.handover.settle(self._oracle, codebook.encode(cells), is_labelled=False)
+        self.label(self.sample.row(0))  # if it cannot be asked at all, that is bad input
 
-    def can_take(self, row: Mapping[str, Fraction]) -> bool:
+    def can_take(self, point: Point) -> bool:
         """Whether each column can hold its value. No float is 1/3, and a category is no range."""
-        return all(self._nearest(name, row[name]) == row[name] for name in self.sample.names)
+        cells = self.schema.cells(point).items()
+        return all(self._nearest(name, x) == x for name, x in cells if isinstance(x, Fraction))
 
-    def has_answered(self, row: Mapping[str, Fraction]) -> bool:
-        return self._key(row) in self._labels
+    def has_answered(self, point: Point) -> bool:
+        return self._row(point) in self._labels
 
-    def label(self, row: Mapping[str, Fraction]) -> bool:
-        key = self._key(row)
-        if key not in self._labels:
-            cells = {
-                name: self._cell(name, self._as_given(name, row[name]))
-                for name in self.sample.names
-            }
-            self._labels[key] = self._ask(Table(cells, 1))[0]
-        return self._labels[key]
+    def label(self, point: Point) -> Outcome:
+        """A truth; or any class, if it was bound with `Classes`."""
+        return self.labels([point])[0]
+
+    def labels(self, points: Iterable[Point]) -> list[Outcome]:
+        """The `label` of each. All that are new go to the black box in one batch."""
+        rows = [self._row(point) for point in points]
+        if new := [row for row in dict.fromkeys(rows) if row not in self._labels]:
+            by_column = zip(self._columns, zip(*new, strict=True), strict=True)
+            columns = {name: self._column(name, cells) for name, cells in by_column}
+            self._labels.update(zip(new, self._ask(Table(columns, len(new))), strict=True))
+        return [self._labels[row] for row in rows]
 
     def ask_about_its_sample(self) -> None:
         """All at once, which spares a fitted model a call to each row."""
         # A row that it fails on may be one that the claim's premises leave out.
         with suppress(OracleError):
-            for position, label in enumerate(self._ask(self.sample)):
-                self._labels[self._key(self.sample.row(position))] = label
+            for position, label in enumerate(self._ask(self._cells)):
+                self._labels[self._row(self.sample.row(position))] = label
 
-    def _ask(self, rows: Table) -> list[bool]:
+    def _ask(self, rows: Table) -> list[Outcome]:
         with self._context(), redirect_stdout(sys.stderr):
-            return list(map(bool, self._oracle.ask_as_written(written(rows, self._oracle.forms))))
+            labels = self._oracle.ask_afresh(rows)
+        return [self._oracle.outcome(label) for label in labels]
 
-    def _key(self, row: Mapping[str, Fraction]) -> tuple[Fraction, ...]:
-        return tuple(row[name] for name in self.sample.names)
+    def _row(self, point: Point) -> tuple[Cell, ...]:
+        return tuple(self.schema.cells(point).values())
+
+    def _column(self, name: str, cells: Iterable[Cell]) -> NDArray[Any]:
+        """The cells as the sample's column would hold them."""
+        held = [self._as_given(name, x) if isinstance(x, Fraction) else x for x in cells]
+        gaps = np.array([cell is None for cell in held])
+        own = self._columns[name].values
+        return with_gaps(np.array([own[0] if x is None else x for x in held], own.dtype), gaps)
 
     def _as_given(self, name: str, value: Fraction) -> Fraction:
         nearest = self._nearest(name, value)
@@ -105,34 +119,31 @@ class RowOracle:
             form = self._oracle.forms.get(name, Form())
             try:
                 with np.errstate(over="raise"):
-                    held = form.nearest(self._cell(name, value))
+                    held = form.nearest(np.array([value], self._columns[name].values.dtype))
                     cell = form.write(held)[0]
-                has_wrapped = isinstance(cell, np.integer) and not form.name and cell != held[0]
+                has_wrapped = (
+                    isinstance(cell, int | np.integer) and not form.name and cell != held[0]
+                )
                 self._held[name, value] = None if has_wrapped else exact(held[0])
             except (OverflowError, FloatingPointError):
                 self._held[name, value] = None
         return self._held[name, value]
 
-    def _cell(self, name: str, value: Fraction) -> NDArray[Any]:
-        return np.array([value], self.sample.columns[name].dtype)
 
-
-def row_oracle(model: Any, name: str, rows: object, context: Context = nullcontext) -> RowOracle:
-    """`rows` are a `TableFile`, a frame or an array. Only the columns that it takes are read."""
-    columns = rows.names if isinstance(rows, TableFile) else column_names(rows)
-    oracle = given_oracle(model, name, columns)
-    if not isinstance(rows, TableFile):
-        own = with_columns(rows, oracle.names)
-        sample = as_table(own, oracle.names, only=oracle.names)
-        ask = oracle.black_box
-        if takes_own_container(model, columns):
-            ask = by_batch(predictor(model), container_like(own))
-        return RowOracle(ask, sample, Handover(forms_of(own, sample)), context)
-    sample = rows.table(oracle.names)
+def row_oracle(
+    model: Any,
+    name: str,
+    rows: object,
+    context: Context = nullcontext,
+    classes: Classes | None = None,
+) -> RowOracle:
+    """`rows` are a `Sample`, a frame or an array. Only the columns that it takes are read."""
     try:
-        handover = file_handover(oracle, rows, {}, warnings.warn)
-        return RowOracle(oracle.black_box, sample, handover, context)
+        binding = bind_given(rows, model, warnings.warn, classes=classes, called=name)
+        return RowOracle(binding, context)
     except InvalidInput as error:
+        if "--give" not in str(error):
+            raise
         raise InvalidInput(
             f"{error}. Only the command line has --give; here, give the rows as a data frame"
         ) from None

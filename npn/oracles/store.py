@@ -9,10 +9,10 @@ from contextlib import closing, contextmanager, suppress
 
 import numpy as np
 
+from npn.data.column import gaps_in
 from npn.data.forms import Forms
 from npn.data.numbers import exact, number_text
-from npn.data.raw import gaps_in
-from npn.data.table import Table
+from npn.data.table import Table, column_positions
 from npn.errors import InvalidInput
 from npn.files import FilePath, check_format, located
 from npn.model.conditions import Outcome
@@ -60,11 +60,7 @@ class AnswerStore:
         check_format(about, FORMAT, VERSION_WITH_CLASSES if has_classes else VERSION)
         if has_classes and not with_classes:
             raise InvalidInput("the cache has labels other than 0 and 1, for `npn recover`")
-        if about.get("columns") != json.dumps(self._names):
-            raise InvalidInput(
-                f"the cache was made for the columns {about.get('columns')}, "
-                f"not {json.dumps(self._names)}"
-            )
+        self._names = _in_stored_order(self._names, about.get("columns"))
         maker = about.get("oracle")
         self._table = _FIRST_TABLE if maker == fingerprint else f"answers_{fingerprint}"
         self._readable = [self._table] if self._table in tables else []
@@ -156,6 +152,15 @@ class AnswerStore:
 
 def _value_text(value: object) -> str:
     return json.dumps(value) if isinstance(value, str) else number_text(exact(value))
+
+
+def _in_stored_order(names: list[str], stored: str | None) -> list[str]:
+    """The cache may spell the columns otherwise, and so have sorted them otherwise."""
+    with suppress(ValueError, TypeError, InvalidInput):
+        positions = column_positions(names, json.loads(stored or ""))
+        if len(positions) == len(names):
+            return [names[k] for k in positions]
+    raise InvalidInput(f"the cache was made for the columns {stored}, not {json.dumps(names)}")
 
 
 @contextmanager

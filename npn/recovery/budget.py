@@ -13,19 +13,19 @@ from npn.data.table import Indices
 from npn.deadline import seconds_left, time_limit
 from npn.errors import Undecided
 from npn.learner.run import Limits
+from npn.oracles.binding import Binding
 from npn.oracles.handover import Handover, check_spellings
 from npn.oracles.store import AnswerStore
 from npn.oracles.trial import FEW_ROWS
 from npn.recovery.questioning import Questioned
-from npn.recovery.sources import Source
 
 QUERIES_BEYOND_THE_SAMPLE = 28_900
 _INSTANT = 1e-9  # seconds
 _GROWTH = 4  # of the batches, so that a bad oracle is refused after few rows
 
 
-def within_limits(source: Source, store: AnswerStore | None, limits: Limits) -> Questioned:
-    subject = Questioned(source, store)
+def within_limits(binding: Binding, store: AnswerStore | None, limits: Limits) -> Questioned:
+    subject = Questioned(binding, store)
     usual = len(distinct(subject.sample)) + QUERIES_BEYOND_THE_SAMPLE
     subject.oracle.max_queries = limits.max_queries or usual
     return subject
@@ -59,17 +59,17 @@ def shuffled(subject: Questioned) -> Indices:
     return np.random.default_rng(0).permutation(len(subject.sample))
 
 
-def settled(subject: Questioned, source: Source, *, is_labelled: bool) -> Handover:
+def settled(subject: Questioned, binding: Binding, *, is_labelled: bool) -> Handover:
     """Find the forms in which the oracle reads the columns, with up to half of the budget."""
     half = subject.queries_left // 2
     rows = subject.sample[shuffled(subject)[: int(max(FEW_ROWS, half // 4))]]
-    handover = source.handover
+    handover = binding.handover
     with spending(subject, queries=half, time_share=0.3):
         try:
             handover = handover.settle(
                 subject.oracle, subject.narrowed(rows), is_labelled=is_labelled
             )
-            check_spellings(subject.oracle, source.table)
+            check_spellings(subject.oracle, binding.table)
         except Undecided as reason:
             handover.warn(
                 "the check of the type in which the oracle takes each column was cut short: "

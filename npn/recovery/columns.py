@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from npn.data.codes import Codebook, and_grid
+from npn.data.column import TypedColumn
 from npn.data.forms import Form, Forms
 from npn.data.numerals import fits_floats, is_number
-from npn.data.raw import RawColumn
 from npn.data.table import Column, observed_type
+from npn.data.table_file import TableFile
 from npn.errors import InvalidInput
-from npn.model.conditions import Field
+from npn.learner.run import check_size
+from npn.oracles.binding import Binding, field_of
 from npn.recovery.subject import Scale
 
 MAX_CATEGORIES = 64
@@ -23,7 +26,17 @@ _WHOLE_STEPS = 2_000_000
 _WHOLE_STEPS_IN_ALL = 50_000_000  # each takes eight bytes
 
 
-def check_categories(name: str, column: RawColumn, how_to_ignore: str) -> None:
+def check_columns(binding: Binding) -> None:
+    """Refuse a sample that is too large to search, or has a text that is no category."""
+    is_file = isinstance(binding.sample, TableFile)
+    how_to_ignore = "leave it out with --ignore" if is_file else "leave it out of the rows"
+    with binding.sample.located():
+        check_size(binding.sample.height, len(binding.columns))
+        for name, column in binding.columns.items():
+            _check_categories(name, column, how_to_ignore)
+
+
+def _check_categories(name: str, column: TypedColumn, how_to_ignore: str) -> None:
     """Refuse a column of text that has too many categories, or none that comes twice."""
     if not column.is_text:
         return
@@ -47,27 +60,22 @@ def check_categories(name: str, column: RawColumn, how_to_ignore: str) -> None:
     )
 
 
-def scales_of(columns: Mapping[str, RawColumn], forms: Forms) -> tuple[list[Scale], Codebook]:
+def scales_of(columns: Mapping[str, TypedColumn], forms: Forms) -> tuple[list[Scale], Codebook]:
     """A scale to each column, and the codebook that has the same codes."""
     steps = min(_WHOLE_STEPS, _WHOLE_STEPS_IN_ALL // len(columns))
     scales, values = [], {}
     for name, column in columns.items():
-        has_gaps = bool(column.gaps.any())
         values[name] = own = _values(column, forms.get(name, Form()), steps)
-        if column.is_text:
-            field = Field(name, "category", tuple(own), has_gaps)
-        else:
-            kind = observed_type(column.values)
-            field = Field(
-                name, "integer" if len(own) == 1 and kind == "boolean" else kind, (), has_gaps
-            )
+        field = field_of(name, column)
+        if field.type == "boolean" and len(own) == 1:  # its type holds no second value
+            field = replace(field, type="integer")
         is_counted = field.type in ("boolean", "category")
         scales.append(Scale(field, np.arange(len(own)) if is_counted else own))
     may_be_empty = frozenset(scale.field.name for scale in scales if scale.field.may_be_empty)
     return scales, Codebook(values, may_be_empty)
 
 
-def _values(column: RawColumn, form: Form, whole_steps: int) -> Column:
+def _values(column: TypedColumn, form: Form, whole_steps: int) -> Column:
     seen = np.unique(column.values)
     if column.is_text:
         return seen

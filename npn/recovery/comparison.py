@@ -14,14 +14,13 @@ from npn.data.table import simple_name
 from npn.deadline import check_time
 from npn.errors import Undecided
 from npn.learner.run import Limits
-from npn.model.conditions import Compare, parts_of
-from npn.model.network.network import Network
-from npn.model.rule.rule import Rule, used_fields
+from npn.model.conditions import Compare
+from npn.model.model import Model
+from npn.oracles.binding import Binding
 from npn.recovery import budget
 from npn.recovery.challenge import challenging_rows
 from npn.recovery.disagreements import Disagreement, Judge
 from npn.recovery.questioning import Questioned
-from npn.recovery.sources import Source
 from npn.recovery.subject import Scale
 
 _ROUNDS = (2_000, 6_000, 20_000)
@@ -42,15 +41,15 @@ class Comparison:
     shown: tuple[Disagreement, ...]
     queries: int
     untested: tuple[str, ...]
-    """The categories and cut-offs of a rule that the sample does not reach."""
+    """The categories and cut-offs of a model that the sample does not reach."""
 
 
-def compare_source(source: Source, model: Network | Rule, limits: Limits) -> Comparison:
+def compare_bound(binding: Binding, model: Model, limits: Limits) -> Comparison:
     """Raises `Undecided` if none is found before the time is up, or the queries allow no search."""
-    subject = budget.within_limits(source, None, limits)
+    subject = budget.within_limits(binding, None, limits)
     judge = Judge(model, subject)
     judge.predict(subject.sample)  # so that an error names the sample's row
-    budget.settled(subject, source, is_labelled=False)
+    budget.settled(subject, binding, is_labelled=False)
     whole_sample, random = distinct(subject.sample), np.random.default_rng(0)
     with budget.spending(subject, queries=subject.queries_left, time_share=0.9):
         tried = sample = budget.affordable(subject, whole_sample)
@@ -79,19 +78,19 @@ def compare_source(source: Source, model: Network | Rule, limits: Limits) -> Com
         sample_differing=int(judge.errs(sample).sum()),
         shown=judge.disagreements(shown),
         queries=subject.oracle.queries,
-        untested=tuple(_untested(model, subject.scales)) if isinstance(model, Rule) else (),
+        untested=tuple(_untested(model, subject.scales)),
     )
 
 
-def _untested(rule: Rule, scales: Sequence[Scale]) -> Iterator[str]:
+def _untested(model: Model, scales: Sequence[Scale]) -> Iterator[str]:
     scale_of = {simple_name(scale.field.name): scale for scale in scales}
-    for field in used_fields(rule):
+    for field in model.schema_read.fields.values():
         own = scale_of[simple_name(field.name)].field
         missing = [each for each in field.categories if each not in own.categories]
         yield from (f"{field.name} = {each}" for each in missing)
         if field.may_be_empty and not own.may_be_empty:
             yield f"{field.name} is empty"
-    for part in dict.fromkeys(part for condition, _ in rule.cases for part in parts_of(condition)):
+    for part in model.tests.values():
         if isinstance(part, Compare) and len(part.weights) == 1 and part.per is None:
             ((name, weight),) = part.weights
             values = scale_of[simple_name(name)].values

@@ -11,12 +11,10 @@ import numpy as np
 from npn.data.codes import WideRows
 from npn.data.table import Bits, Indices, Table, simple_name
 from npn.model.conditions import Outcome, label_of
-from npn.model.network.network import Network
-from npn.model.rule.rule import Rule
+from npn.model.model import Model
 from npn.oracles.choice import model_oracle
 from npn.oracles.classes import Classes
 from npn.recovery.questioning import Questioned
-from npn.recovery.sources import read_columns
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,11 +35,11 @@ class Disagreement:
 class Judge:
     """A model beside the subject. It runs on the cells themselves, in exact arithmetic."""
 
-    def __init__(self, model: Network | Rule, subject: Questioned) -> None:
+    def __init__(self, model: Model, subject: Questioned) -> None:
         self._subject, self._classes = subject, Classes()
         # Without its origin it labels fractions at its cut-offs too, which the oracle then judges.
         self._predict = model_oracle(replace(model, origin=None), self._classes).black_box
-        self._read = read_columns(model)
+        self._read = list(model.schema_read.fields)
 
     def predict(self, rows: WideRows) -> Indices:
         """A number to each of the model's classes."""

@@ -13,10 +13,10 @@ from npn.data.table import Indices, Labels, Table
 from npn.deadline import seconds_left
 from npn.errors import OracleError
 from npn.model.conditions import Outcome
+from npn.oracles.binding import Binding
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.store import AnswerStore
-from npn.recovery.columns import scales_of
-from npn.recovery.sources import Source
+from npn.recovery.columns import check_columns, scales_of
 
 _MADE_UP = (
     "\nThat need not be a row of the sample: queries mix the values of different rows, and take "
@@ -29,21 +29,23 @@ class Questioned:
     """A `Subject`. Beside what the search asks, it can label rows that the search must not see."""
 
     def __init__(
-        self, source: Source, store: AnswerStore | None = None, max_queries: float = math.inf
+        self, binding: Binding, store: AnswerStore | None = None, max_queries: float = math.inf
     ) -> None:
-        forms = source.handover.forms
-        self.scales, codebook = scales_of(source.columns, forms)
+        assert binding.classes is not None  # a recovery takes any classes
+        check_columns(binding)
+        forms = binding.handover.forms
+        self.scales, codebook = scales_of(binding.columns, forms)
         self.oracle = MembershipOracle(
-            source.black_box,
+            binding.black_box,
             codebook,
             forms=forms,
             store=store,
             max_queries=max_queries,
-            classes=source.classes,
+            classes=binding.classes,
         )
-        self.sample: WideRows = codebook.encode(source.table).astype(np.uint32)
+        self.sample: WideRows = codebook.encode(binding.table).astype(np.uint32)
         self.outcomes: list[Outcome] = []
-        self._classes = source.classes
+        self.classes = binding.classes
         self._seconds_per_row = 0.0
         self._keys: set[bytes] = set()
         self._known = [(self.sample[:0], np.empty(0, np.intp))]
@@ -112,7 +114,7 @@ class Questioned:
 
     def _positions(self, labels: Labels) -> Indices:
         """From the oracle's classes to `outcomes`, which has only those that `ask` has met."""
-        found = self._classes.found
+        found = self.classes.found
         positions = np.zeros(len(found), np.intp)
         met = set(labels.tolist())
         if new := [found[label] for label in met if found[label] not in self.outcomes]:
@@ -125,6 +127,6 @@ class Questioned:
         if not self.outcomes and set(new) <= {False, True}:
             return [False, True]
         # What looked like truths may turn out to be the first two of 0, 1 and 2.
-        as_given = {outcome: outcome for outcome in self._classes.found}
+        as_given = {outcome: outcome for outcome in self.classes.found}
         old = [as_given.get(x, int(x) if isinstance(x, bool) else x) for x in self.outcomes]
         return old + sorted(new, key=lambda outcome: (isinstance(outcome, str), outcome))

@@ -19,6 +19,9 @@ from npn.files import FilePath
 from npn.learner.run import Limits
 from npn.model.origin import Agreement, Origin
 from npn.model.rule.rule import Rule
+from npn.model.written import model_of
+from npn.oracles.binding import Binding, bind_given
+from npn.oracles.classes import Classes
 from npn.oracles.fidelity import agreement, independent_rows, ranges_of
 from npn.oracles.handover import Handover
 from npn.oracles.pins import confirm_pins
@@ -28,7 +31,6 @@ from npn.recovery.boundaries import rule_boundaries, sharpened
 from npn.recovery.disagreements import Disagreement, Judge
 from npn.recovery.questioning import Questioned
 from npn.recovery.search import Found, search
-from npn.recovery.sources import Source, python_source, read_columns
 
 MeasuredOn: TypeAlias = Literal["held-out", "fresh", "learned"]
 
@@ -133,30 +135,28 @@ def recover(
         >>> result.rule.predict([{"age": 70, "plan": "plus"}, {"age": 64, "plan": "plus"}]).tolist()
         [1, 0]
     """
-    if isinstance(names, str):
-        raise InvalidInput("names must be a list of names, not one string")
     if max_size is not None and not (isinstance(max_size, Integral) and max_size > 0):
         raise InvalidInput(f"max_size must be a positive integer, not {max_size!r}")
     limits = Limits(max_queries=max_queries, timeout=timeout, cache=cache)
     warn = partial(warnings.warn, stacklevel=2)
-    source = python_source(rows, oracle, None if names is None else list(names), warn)
+    binding = bind_given(rows, oracle, warn, names=names, classes=Classes())
     listed = None if labels is None else np.atleast_1d(np.asarray(labels, object)).tolist()
-    return recover_source(source, listed, max_size, limits)
+    return recover_bound(binding, listed, max_size, limits)
 
 
-def recover_source(
-    source: Source, labels: Sequence[object] | None, max_size: int | None, limits: Limits
+def recover_bound(
+    binding: Binding, labels: Sequence[object] | None, max_size: int | None, limits: Limits
 ) -> Recovery:
     """`recover`, once the sample and the black box are in this package's own forms."""
-    names, warn = list(source.columns), source.handover.warn
+    names, warn = list(binding.columns), binding.handover.warn
     with (
         time_limit(limits.timeout),
-        open_store(limits.cache, names, source.identity, warn, with_classes=True) as store,
+        open_store(limits.cache, names, binding.identity, warn, with_classes=True) as store,
     ):
-        subject = budget.within_limits(source, store, limits)
-        handover = budget.settled(subject, source, is_labelled=labels is not None)
+        subject = budget.within_limits(binding, store, limits)
+        handover = budget.settled(subject, binding, is_labelled=labels is not None)
         if labels is not None:
-            supplied.trust(subject, source.classes, labels)
+            supplied.trust(subject, subject.classes, labels)
         sample = _labelled_sample(subject)
         # A budget that is too small for the sample may leave nothing for mixed rows.
         holds_out = len(sample) >= 5 * _FEWEST_HELD_OUT or len(sample) < len(subject.sample)
@@ -178,8 +178,8 @@ def recover_source(
 
         found = _confirmed(subject, found)
         if found.doubt is None:
-            _check_unread(subject, source, handover, found.rule, learned)
-        return _rechecked(subject, source, found, sample, held, mixed)
+            _check_unread(subject, binding, handover, found.rule, learned)
+        return _rechecked(subject, binding, found, sample, held, mixed)
 
 
 def _labelled_sample(subject: Questioned) -> WideRows:
@@ -226,29 +226,29 @@ def _confirmed(subject: Questioned, found: Found) -> Found:
 def _failures(subject: Questioned, rule: Rule) -> WideRows:
     """Among all rows whose class is known, whether the search saw them or not."""
     rows = subject.oracle.known_rows(since=0).astype(np.uint32)
-    return rows[Judge(rule, subject).errs(rows)]
+    return rows[Judge(model_of(rule), subject).errs(rows)]
 
 
 def _check_unread(
-    subject: Questioned, source: Source, handover: Handover, rule: Rule, sample: WideRows
+    subject: Questioned, binding: Binding, handover: Handover, rule: Rule, sample: WideRows
 ) -> None:
     """Refuse a rule that leaves a column unread only because it came in the wrong type."""
-    unread = set(source.columns) - set(read_columns(rule))
+    unread = set(binding.columns) - set(model_of(rule).schema_read.fields)
     rows = np.concatenate([sample[: 2 * _LATEST_ANSWERS], subject.known()[0][-_LATEST_ANSWERS:]])
     with budget.spending(subject, queries=subject.queries_left, time_share=0.5):
-        handover.check_unread(subject.oracle, unread, subject.narrowed(rows), source.table)
+        handover.check_unread(subject.oracle, unread, subject.narrowed(rows), binding.table)
 
 
 def _rechecked(
     subject: Questioned,
-    source: Source,
+    binding: Binding,
     found: Found,
     sample: WideRows,
     held: WideRows,
     mixed: WideRows,
 ) -> Recovery:
     """The verdict rests on the rule's own evaluator, and on nothing that the search has claimed."""
-    judge, wrong = Judge(found.rule, subject), _failures(subject, found.rule)
+    judge, wrong = Judge(model_of(found.rule), subject), _failures(subject, found.rule)
     shown = distinct(np.concatenate([sample[judge.errs(sample)], wrong]))[:_FAILURES_SHOWN]
     with suppress(Undecided), budget.spending(subject, queries=len(shown), time_share=0.5):
         subject.oracle.confirm(subject.narrowed(shown))
@@ -260,7 +260,7 @@ def _rechecked(
     measured = on_mixed if on_mixed and not len(held) else on_real
     origin = Origin(
         verdict="recovered" if doubt is None else "approximated",
-        oracle=source.identity.name,
+        oracle=binding.identity.name,
         on_real_rows=on_real,
         on_mixed_rows=on_mixed,
         ranges=ranges_of(subject.oracle.codebook, subject.oracle.known_rows(since=0)),

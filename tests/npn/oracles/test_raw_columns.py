@@ -11,14 +11,13 @@ import polars as pl
 import pytest
 
 import npn
-from npn.data.containers import raw_cells
 from npn.data.table_file import read_table
+from npn.oracles.binding import bind, bind_given
 from npn.oracles.choice import oracle_at, program_oracle, python_oracle
 from npn.oracles.classes import Classes
 from npn.oracles.store import open_store
 from npn.recovery import budget
 from npn.recovery.questioning import Questioned
-from npn.recovery.sources import file_source, python_source
 from tests.support import write
 
 COLUMNS = {
@@ -42,7 +41,7 @@ def sample_file(tmp_path, text=CSV, **options):
 def file_subject(file, function, kinds=None, **options):
     classes = Classes()
     oracle = python_oracle(function, "f", file.names, classes=classes, **{"batch": False} | options)
-    return settled(file_source(file, oracle, classes, kinds or {}, pytest.fail))
+    return settled(bind(file, oracle, pytest.fail, kinds=kinds))
 
 
 def settled(source, store=None):
@@ -52,7 +51,7 @@ def settled(source, store=None):
 
 
 def subject_of(rows, oracle, store=None):
-    return settled(python_source(rows, oracle, None, pytest.fail), store)
+    return settled(bind_given(rows, oracle, pytest.fail, classes=Classes()), store)
 
 
 def random_rows(subject, count=200):
@@ -85,7 +84,7 @@ def test_every_format_gives_the_same_cells(tmp_path, ending):
     ],
 )
 def test_every_container_gives_the_same_cells(rows):
-    assert listed(raw_cells(rows)) == COLUMNS
+    assert listed(rows) == COLUMNS
 
 
 def test_a_known_category_keeps_its_spelling_and_no_other_column_may_be_text(tmp_path):
@@ -232,7 +231,7 @@ def test_a_program_gets_csv_lines_and_names_classes(tmp_path):
     )
     file, classes = sample_file(tmp_path), Classes()
     with program_oracle(f"{sys.executable} {script}", file.names, 30, classes) as oracle:
-        subject = Questioned(file_source(file, oracle, classes, {}, pytest.fail))
+        subject = Questioned(bind(file, oracle, pytest.fail))
         assert classes_of(subject, subject.sample) == [30, "rent, shared", 70, 45]
 
 
@@ -253,7 +252,7 @@ def test_an_onnx_model_gets_texts_and_nans_and_names_classes(tmp_path):
     save(model, tmp_path / "model.onnx")
     file, classes = sample_file(tmp_path), Classes()
     oracle = oracle_at(str(tmp_path / "model.onnx"), file.names, classes=classes)
-    subject = settled(file_source(file, oracle, classes, {}, pytest.fail))
+    subject = settled(bind(file, oracle, pytest.fail))
     assert classes_of(subject, subject.sample) == ["own", "ask", "", "NA"]
 
 

@@ -29,9 +29,9 @@ def test_a_function_gets_a_keyword_to_each_column(monkeypatch):
 
 def test_any_other_name_is_a_file_even_with_a_colon():
     OLD.save("at:noon.json")
-    assert oracle_at("at:noon.json", []).network == OLD
+    assert oracle_at("at:noon.json", []).model.written == OLD
     Path("c.bench").write_text(CIRCUIT)
-    assert oracle_at("c.bench", [], loader=Loader("z")).network.output == "z"
+    assert oracle_at("c.bench", [], loader=Loader("z")).model.written.output == "z"
 
 
 def test_a_missing_file_is_not_taken_for_a_module(monkeypatch):

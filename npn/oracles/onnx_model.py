@@ -1,4 +1,4 @@
-"""Trained models as black boxes: scikit-learn's estimators, and ONNX files."""
+"""ONNX files as black boxes."""
 
 from __future__ import annotations
 
@@ -11,42 +11,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.column import gaps_in
 from npn.data.labels import as_bits, two_classes
-from npn.data.raw import gaps_in
 from npn.data.table import Table, simple_name
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.oracles.black_box import BlackBox, by_batch
-from npn.oracles.classes import Classes
+from npn.oracles.classes import Classes, wants_bits
 
 _ONNX_TYPES = {"float": "float32", "double": "float64", "string": "object"}
 _GENERIC_NAME = re.compile(r"(?i)x\d*|.*(input|features|data).*")  # it names no column
 _ONLY_FATAL = 4  # the level of onnxruntime's log
-
-
-def predictor(model: Any, *, in_bits: bool = True) -> Callable[[Any], object]:
-    """A function, or an estimator's `predict`. `in_bits`, a classifier's second class is 1."""
-    function: Callable[[Any], object] = getattr(_owner(model), "predict", model)
-    if not callable(function):
-        raise InvalidInput(
-            "the oracle must be a function of a batch of rows, or have a predict method"
-        )
-    classes = model_classes(model) if in_bits else None
-    if classes is None:
-        return function
-    return lambda rows: as_bits(function(rows), classes)
-
-
-def model_classes(model: Any) -> NDArray[Any] | None:
-    """A classifier's two classes, if it lists them."""
-    classes = getattr(_owner(model), "classes_", None)
-    return None if classes is None else two_classes(classes)
-
-
-def _owner(model: Any) -> Any:
-    """The model itself, if it was given as its `predict` method."""
-    is_method = getattr(model, "__name__", "") == "predict"
-    return getattr(model, "__self__", None) if is_method else model
 
 
 def _onnx_classes(path: str) -> NDArray[Any] | None:
@@ -87,7 +62,7 @@ class OnnxModel:
             raise InvalidInput(f"{path}: onnxruntime cannot load this: {error}") from None
         self._path, self._inputs = path, self._session.get_inputs()
         self._classes = classes
-        self._two_classes = _onnx_classes(path) if classes is None else None
+        self._two_classes = _onnx_classes(path) if wants_bits(classes) else None
         self._warn = warn
 
     def names(self, columns: Sequence[str]) -> list[str]:
