@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from npn.inspection.plausible import nearest_rows
 from npn.model.cells import cell_text, class_text
-from npn.model.conditions import Flag, Outcome
+from npn.model.conditions import Elementary, Flag, Outcome
 from npn.model.model import Model
 from npn.model.network.network import Network, signals
 from npn.model.rule.words import elementary_words
@@ -151,19 +151,27 @@ def _signal_lines(
     own = _tests_on_cells(model)
     of_each = [set(_tests_on_cells(x.model).values()) for x in models if x.model is not None]
     units = {x.name: f"{name_text(x.name)} = {condition_text(x)}" for x in named_units(model)}
-    for signal, words in ({x: own[x] for x in model.tests} | units).items():
+    tests = _tests_of(model)
+    for signal, words in ({x: own[x] for x in tests} | units).items():
         bits = ["" if each is None else str(each[signal]) for each in values]
-        is_a_flag = isinstance(model.tests.get(signal), Flag)  # it would only repeat its cell
+        is_a_flag = isinstance(tests.get(signal), Flag)  # it would only repeat its cell
         flips = {"0", "1"} <= set(bits) and not is_a_flag
         if flips or (signal in own and not all(own[signal] in each for each in of_each)):
             short = shorten(words, _LONGEST_RULE, placeholder=" ...")
             yield [short, *bits, "flips" if flips else "only in this model"]
 
 
+def _tests_of(model: Model) -> dict[str, Elementary]:
+    """With the flags that are signals by themselves, unless named units already show those."""
+    read = () if named_units(model) else model.schema_read.fields.values()
+    flags = {x.name: Flag(x.name) for x in read if x.type == "boolean" and not x.may_be_empty}
+    return {**flags, **model.tests}
+
+
 def _tests_on_cells(model: Model) -> dict[str, str]:
     """The words for each signal that reads nothing but cells."""
     fields = model.schema.fields
-    tests = {name: elementary_words(x, fields, holds=True) for name, x in model.tests.items()}
+    tests = {name: elementary_words(x, fields, holds=True) for name, x in _tests_of(model).items()}
     units = (unit for unit in named_units(model) if unit.weights.keys() <= fields.keys())
     return tests | {unit.name: condition_text(unit) for unit in units}
 

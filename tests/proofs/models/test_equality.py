@@ -54,6 +54,7 @@ def audit(tmp_path, monkeypatch):
         ((ADULT, OVER_17), "age\n17.5\n40\n", 1, "is row 1 of"),
         ((ADULT, OWNER), None, 1, "home"),
         ((ADULT, OWNER), "age,home\n20,own\n90,own\n", 0, "all rows within"),
+        ((ADULT, SMOKES), None, 1, "json: smoker"),
         ((SMOKES, PACKS), None, 2, "smoker = 2"),
         ((SMOKES, PACKS), "smoker\n0\n1\n", 0, "all rows within"),
         ((OWNER, adult(name="home")), None, 2, "'home'"),

@@ -7,7 +7,6 @@ from typing import Any
 
 from npn.model.network.network import Network
 from npn.model.units import Input, Unit
-
 from npn_proofs.engines.bounded.encoding import ONE, ShapeEncoder
 from npn_proofs.smt.encoder import Contributions
 from npn_proofs.smt.solver import Solution
