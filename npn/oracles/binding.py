@@ -204,11 +204,13 @@ def _typed_columns(
         if name not in names:
             names.append(name)
         is_text[name] = is_text.get(name, False) or field.type == "category"
-    is_text |= {name: False for name, kind in kinds.items() if kind != "text"}
+    for name, kind in {**types, **kinds}.items():
+        if kind not in ("object", "text"):
+            is_text[name] = False
     if undecided := [name for name in names if name not in is_text]:
         columns = sample.columns(names)
         for name in undecided:
-            wants_text = kinds.get(name) == "text" or types.get(name) == "object"
+            wants_text = name in kinds or name in types
             are_bits = columns[name].values.dtype == np.bool_  # their form spells them out
             is_text[name] = columns[name].is_text or (wants_text and not are_bits)
         if all(is_text[name] == columns[name].is_text for name in names):

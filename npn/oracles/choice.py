@@ -196,7 +196,7 @@ def given_oracle(
     if container is None:
         return oracle
     black_box = by_batch(predictor(found, in_bits=wants_bits(classes)), container, classes)
-    return replace(oracle, black_box=black_box, takes_own_rows=True)
+    return replace(oracle, black_box=black_box, types={}, takes_own_rows=True)
 
 
 def _can_read(found: Any, sample: Sample, is_frame: bool) -> bool:

@@ -30,8 +30,8 @@ CSV = 'age,temp,home,smoker\n30,36.5,own,yes\n,38.2,"rent, shared",no\n70,NaN,,\
 DICTS = [dict(zip(COLUMNS, row, strict=True)) for row in zip(*COLUMNS.values(), strict=True)]
 
 
-def listed(cells):
-    return {name: column.tolist() for name, column in cells.items()}
+def listed(columns):
+    return {name: column.cells.tolist() for name, column in columns.items()}
 
 
 def sample_file(tmp_path, text=CSV, **options):
@@ -71,7 +71,7 @@ def test_every_format_gives_the_same_cells(tmp_path, ending):
         frame.to_pandas().to_excel(path, index=False)
     else:
         getattr(frame, f"write_{ending}")(path)
-    assert listed(read_table(path).raw_cells(COLUMNS)) == COLUMNS
+    assert listed(read_table(path).columns(COLUMNS)) == COLUMNS
 
 
 @pytest.mark.parametrize(
@@ -84,25 +84,25 @@ def test_every_format_gives_the_same_cells(tmp_path, ending):
     ],
 )
 def test_every_container_gives_the_same_cells(rows):
-    assert listed(rows) == COLUMNS
+    assert listed(sample_of(rows).columns(COLUMNS)) == COLUMNS
 
 
 def test_a_known_category_keeps_its_spelling_and_no_other_column_may_be_text(tmp_path):
     file = sample_file(tmp_path, "zip,flag,n\n01,yes,\n1,no,x\n")
-    cells = listed(file.raw_cells(["zip", "flag"], categories=["zip", "flag"]))
+    cells = listed(file.columns(["zip", "flag"], categories=["zip", "flag"]))
     assert cells == {"zip": ["01", "1"], "flag": ["yes", "no"]}
     with pytest.raises(npn.InvalidInput, match=r"row 2 \(line 3\), column 'n': 'x' is not a"):
-        file.raw_cells(["n"], categories=[])
+        file.columns(["n"], categories=[])
 
 
 def test_empty_cells_leave_the_decimal_mark_as_it_is(tmp_path):
     file = sample_file(tmp_path, "a;b\n;1.200\n1,5;\n2;3\n")
-    assert listed(file.raw_cells("ab")) == {"a": [None, 1.5, 2], "b": [1200, None, 3]}
+    assert listed(file.columns("ab")) == {"a": [None, 1.5, 2], "b": [1200, None, 3]}
 
 
 def test_a_word_for_nothing_is_a_category_beside_yes_and_no(tmp_path):
     file = sample_file(tmp_path, "asked,flag\nyes,TRUE\nnone,NA\n")
-    assert listed(file.raw_cells(file.names)) == {"asked": ["yes", "none"], "flag": [True, None]}
+    assert listed(file.columns(file.names)) == {"asked": ["yes", "none"], "flag": [True, None]}
 
 
 def test_a_row_of_totals_gets_a_warning(tmp_path):
@@ -113,7 +113,7 @@ def test_a_row_of_totals_gets_a_warning(tmp_path):
 def test_a_slip_among_numbers_is_never_taken_for_a_category_in_silence(tmp_path):
     many = sample_file(tmp_path, "n\n" + "".join(f"{k}\n" for k in range(30)) + "3O\n")
     with pytest.raises(npn.InvalidInput, match=r"row 31 .* '3O'"):
-        many.raw_cells(["n"])
+        many.columns(["n"])
     with pytest.raises(pytest.fail.Exception, match="categories, since row 3 has 'O'"):
         file_subject(sample_file(tmp_path, "n\n0\n1\nO\n"), lambda n: True)
 
