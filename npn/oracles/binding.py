@@ -21,6 +21,7 @@ from npn.data.grid import numbered_names
 from npn.data.numerals import is_number
 from npn.data.sample import Sample
 from npn.data.table import WORDS, Labels, Table, column_positions, observed_type, simple_name
+from npn.data.table_file import TableFile
 from npn.errors import InvalidInput
 from npn.model.conditions import Field
 from npn.model.model import Model
@@ -97,7 +98,7 @@ def bind(
     fields += [] if beside is None else beside.schema_read.fields.values()
     columns = _typed_columns(sample, read, fields, kinds, types)
     if only_numbers:
-        _check_numbers(sample, columns)
+        columns = _as_numbers(sample, columns)
     with sample.located():
         _check_cells(oracle, {name: columns[own] for name, own in column_of.items()})
 
@@ -219,29 +220,31 @@ def _typed_columns(
 
 
 def _warn_of_slips(name: str, column: TypedColumn, warn: Warn) -> None:
-    """A column of categories may be one of numbers with a typing error, or with a total below."""
+    """A column of categories may be one of numbers that are text, or have a slip or a total."""
     words = {x for x in set(column.values) if not is_number(x) and x.lower() not in WORDS}
     rows = [row for row, cell in enumerate(column.cells) if cell in words]
     if rows and 2 * len(rows) <= (~column.gaps).sum():
         word = column.values[rows[0]]
         warn(f"the column {name!r} is read as categories, since row {rows[0] + 1} has {word!r}")
+    if all(map(is_number, set(column.values))):
+        warn(
+            f"the column {name!r} is read as categories, since it has text such as "
+            f"{min(column.values)!r}; for numbers, pass --give '{name}=int' or '{name}=float'"
+        )
     *others, last = column.cells
     if "total" in str(last).lower() and last not in others:
         warn("the last row looks like a total, and is read like any other")
 
 
-def _check_numbers(sample: Sample, columns: Mapping[str, TypedColumn]) -> None:
-    """Refuse categories and empty cells, and say which command takes them."""
-    others = [name for name, column in columns.items() if column.is_text or column.gaps.any()]
-    if not others:
-        return
+def _as_numbers(sample: Sample, columns: dict[str, TypedColumn]) -> dict[str, TypedColumn]:
+    """Refuse words and empty cells. A file's 08 is 8, and a trial finds if the oracle wants 08."""
+    if not any(column.is_text or column.gaps.any() for column in columns.values()):
+        return columns
     try:
-        sample.table(columns)  # it names the first cell that is no number
-        with sample.located():
-            example = columns[others[0]].values[0]
-            raise InvalidInput(f"the column {others[0]!r} holds codes as text, such as {example!r}")
+        return sample.columns(columns, (), with_gaps=False)
     except InvalidInput as error:
-        raise InvalidInput(f"{error}; `npn recover` takes categories and empty cells") from None
+        recover = "npn recover" if isinstance(sample, TableFile) else "npn.recover"
+        raise InvalidInput(f"{error}; `{recover}` takes categories and empty cells") from None
 
 
 def _check_cells(oracle: NamedOracle, inputs: Mapping[str, TypedColumn]) -> None:
