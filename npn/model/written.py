@@ -5,11 +5,21 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from npn.model.conditions import Field
+from npn.data.numbers import number_text
+from npn.errors import InvalidInput
+from npn.model.cells import class_text
+from npn.model.conditions import Condition, Count, Elementary, Field, is_and, is_or, parts_of
+from npn.model.lowering import truth_model
 from npn.model.model import Model
 from npn.model.network.document import is_rule_document
 from npn.model.network.network import Network, network_document, network_from
-from npn.model.rule.rule import Rule, class_condition, rule_document, rule_from
+from npn.model.picture import Layout, Node, lay_out
+from npn.model.rule.picture import phrase_layout, phrase_nodes
+from npn.model.rule.plain import network_phrase, plain_text
+from npn.model.rule.rule import Rule, class_condition, phrase_of, rule_document, rule_from
+from npn.model.rule.words import elementary_words
+from npn.model.scores import Point
+from npn.model.text import explanation_text
 from npn.model.units import Input, Unit
 
 
@@ -23,6 +33,74 @@ def written_model(source: object) -> Model | None:
     if isinstance(source, Network | Rule):
         return model_of(source)
     return source if isinstance(source, Model) else None
+
+
+def with_signal(model: Model, signal: str | None) -> Model:
+    """`one_class`, if one is named. The signal of a truth has chosen a circuit's output."""
+    return model if signal is None or model.is_truth else one_class(model, signal)
+
+
+def model_text(model: Model, *, plain: bool = False) -> str:
+    """As its authors would write it. A network that is made `plain` reads as a rule."""
+    written = _written(model)
+    return plain_text(written) if isinstance(written, Network) and plain else str(written)
+
+
+def model_layout(model: Model, *, plain: bool = False) -> Layout:
+    """`model_text` as a picture."""
+    written = _written(model)
+    if isinstance(written, Rule):
+        return phrase_layout(phrase_of(written))
+    if plain:
+        return phrase_layout(network_phrase(written))
+    return lay_out(written.units, written.output)
+
+
+def _written(model: Model) -> Network | Rule:
+    if not isinstance(model.written, Network | Rule):
+        raise InvalidInput("only a network, a rule or a circuit can be shown")
+    return model.written
+
+
+def elementary_conditions(model: Model) -> list[Elementary]:
+    """Each once, in the order in which its author wrote them. A network has none."""
+    if not isinstance(model.written, Rule):
+        return list(model.tests.values())
+    parts = (part for condition, _ in model.written.cases for part in parts_of(condition))
+    return list(dict.fromkeys(part for part in parts if isinstance(part, Elementary)))
+
+
+def workings_text(model: Model, point: Point) -> str:
+    """Which of a network's units fire; or which conditions hold, and what the scores come to."""
+    if isinstance(model.written, Network):
+        return explanation_text(model.units, model.signals_at(point))
+
+    def holds(condition: Condition) -> bool:
+        return bool(truth_model(model.fields, condition).outcome_at(point))
+
+    lines = [
+        f"  {'yes' if holds(each) else 'no ':3}  "
+        + elementary_words(each, model.schema.fields, holds=True)
+        for each in elementary_conditions(model)
+    ]
+    for case, outcome in model.written.cases if isinstance(model.written, Rule) else ():
+        if isinstance(case, Count) and (model.order or not (is_and(case) or is_or(case))):
+            points = sum(points for points, term in case.terms if holds(term))
+            lines.append(f"  score {points}; {class_text(outcome)} needs {case.least}")
+    for position, score in enumerate(model.scores_at(point)):
+        whose = f" for {class_text(model.read_out.classes[position])}" if model.scores[1:] else ""
+        lines.append(f"  score {number_text(score)}{whose}")
+    return "\n".join(lines) or "  the rule has no conditions"
+
+
+def all_units(model: Model) -> tuple[Unit, ...]:
+    """Its `wiring`, with those units of a network on which the output does not depend."""
+    return model.written.units if isinstance(model.written, Network) else model.wiring
+
+
+def rule_boxes(model: Model) -> list[Node] | None:
+    """The boxes of its picture, if it was written as a rule."""
+    return phrase_nodes(phrase_of(model.written)) if isinstance(model.written, Rule) else None
 
 
 def model_document(model: Network | Rule) -> dict[str, Any]:

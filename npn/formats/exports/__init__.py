@@ -1,42 +1,44 @@
-"""A network or a rule in other people's languages. Names stay text in each of them."""
+"""A model in other people's languages. Names stay text in each of them."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 from npn.errors import InvalidInput
 from npn.files import FilePath, write_bytes, write_text
-from npn.formats.exports.onnx_model import onnx_bytes
-from npn.formats.exports.python_rule import python_rule_text
-from npn.formats.exports.sql import sql_text
-from npn.formats.exports.stand_ins import with_origin
-from npn.formats.exports.texts import (
-    dot_rule_text,
-    dot_text,
-    python_text,
-    smtlib_rule_text,
-    smtlib_text,
-)
+from npn.formats.exports.dot import dot_graph
+from npn.formats.exports.onnx_model import onnx_file
+from npn.formats.exports.python import python_module
+from npn.formats.exports.smtlib import smtlib_script
+from npn.formats.exports.sql import sql_query
+from npn.formats.exports.writing import Export
+from npn.formats.load import load_model
+from npn.model.model import Model
 from npn.model.network.network import Network
 from npn.model.rule.rule import Rule
 
-_TEXTS = {".py": python_text, ".smt2": smtlib_text, ".dot": dot_text}
-_RULE_TEXTS = {".py": python_rule_text, ".smt2": smtlib_rule_text, ".dot": dot_rule_text}
+WRITERS: dict[str, Callable[[Model], Export]] = {
+    ".py": python_module,
+    ".sql": sql_query,
+    ".onnx": onnx_file,
+    ".smt2": smtlib_script,
+    ".dot": dot_graph,
+}
 
 
-def export(network: Network | Rule, path: FilePath) -> list[str]:
-    """Write a network or a rule for other tools to run, check or draw.
+def export(network: Model | Network | Rule, path: FilePath) -> list[str]:
+    """Write a model for other tools to run, check or draw.
 
     Args:
-        network: Any network, or a rule.
+        network: A network, a rule, or any other model.
         path: The file, whose ending says what to write.
 
             - `.py`: a module with `predict(row)`, which is exact and needs only Python.
             - `.sql`: a `SELECT` that adds a `label` to each row of the table `input_rows`.
-            - `.smt2`: the inputs as constants, and each unit and `output` as a `Bool`.
-            - `.onnx`: a model in doubles. This needs the package `onnx`. It cannot hold a rule
-              with categories, empty cells or several classes.
-            - `.dot`: a graph for Graphviz.
+            - `.smt2`: the inputs as constants, and a definition of each unit and of `output`.
+            - `.onnx`: a model in doubles. This needs the package `onnx`. It cannot read categories.
+            - `.dot`: a graph for Graphviz, of a network or a rule.
 
     Returns:
         A warning for whatever is not exact, which only SQL and ONNX can have; usually none.
@@ -53,17 +55,12 @@ def export(network: Network | Rule, path: FilePath) -> list[str]:
         >>> runpy.run_path("adult.py")["predict"]({"age": 40})
         1
     """
-    suffix = Path(path).suffix.lower()
-    if suffix == ".onnx":
-        content, warnings = onnx_bytes(network)
+    writer = WRITERS.get(Path(path).suffix.lower())
+    if writer is None:
+        raise InvalidInput(f"{path}: the name must end in one of {', '.join(WRITERS)}")
+    content, warnings = writer(load_model(network))
+    if isinstance(content, str):
+        write_text(path, content)
+    else:
         write_bytes(path, content)
-        return warnings
-    if suffix == ".sql":
-        text, warnings = sql_text(network)
-        write_text(path, with_origin(text, network, suffix))
-        return warnings
-    if suffix not in _TEXTS:
-        raise InvalidInput(f"{path}: the name must end in .py, .sql, .onnx, .smt2 or .dot")
-    text = _RULE_TEXTS[suffix](network) if isinstance(network, Rule) else _TEXTS[suffix](network)
-    write_text(path, with_origin(text, network, suffix))
-    return []
+    return list(warnings)

@@ -53,7 +53,7 @@ def unfolded(network: Network) -> Unfolded:
     definitions: dict[str, Condition] = {}
     depths: Counter[str] = Counter()
     for unit in units:
-        condition = _condition(unit, conditions, bits)
+        condition = unit_condition(unit, conditions, bits)
         depth = 1 + max((depths[source] for source in unit.weights), default=0)
         is_one_cut = len(unit.weights) == 1 and depth == 1
         is_shared = readers[unit.name] > 1 and not is_one_cut
@@ -66,7 +66,8 @@ def unfolded(network: Network) -> Unfolded:
     return Unfolded(fields, definitions, conditions.get(network.output, Flag(network.output)))
 
 
-def _condition(unit: Unit, known: Mapping[str, Condition], bits: Collection[str]) -> Condition:
+def unit_condition(unit: Unit, known: Mapping[str, Condition], bits: Collection[str]) -> Condition:
+    """When it fires. A source that is one of the `bits` stands as it is `known`, or as a flag."""
     if any(source not in bits for source in unit.weights):
         return Compare(tuple(unit.weights.items()), ">=", unit.threshold)
     weights, least = in_whole_numbers(unit)

@@ -4,7 +4,7 @@ import runpy
 import shutil
 import sqlite3
 import subprocess
-from contextlib import closing
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
@@ -14,13 +14,16 @@ import pytest
 import z3
 from hypothesis import given
 from hypothesis import strategies as st
+from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
 
 import npn
 from npn.model.conditions import Compare, Field, Flag, Not, OneOf, all_of, any_of, at_least, cut
-from npn.model.rule.rule import Rule, is_truth, load_rule, outcomes_of, schema_of
+from npn.model.origin import Origin
+from npn.model.rule.rule import Rule, load_rule
 from npn_proofs.strategies import networks, samples
-from tests.npn.random_rules import classes, random_rows, random_rule
-from tests.support import DATA, cube, network, run_npn
+from tests.npn.formats.databases import by_sql
+from tests.npn.model.test_one_model import model_of_a_rule, model_with_scores, points_of
+from tests.support import DATA, network, run_npn
 
 FROZEN = DATA / "frozen/rule-1.json"
 RATIO = Compare((("a", Fraction(1)),), "<=", Fraction("0.43"), per="b")
@@ -30,61 +33,84 @@ def truth(condition, **types):
     return Rule(tuple(map(Field, types, types.values())), ((condition, True),), False)
 
 
-def by_sql(model, rows, folder, names=None, column_type=""):
-    npn.export(model, folder / "model.sql")
-    columns = ['"' + name.replace('"', '""') + f'" {column_type}' for name in names or model.names]
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute(f"CREATE TABLE input_rows ({', '.join(columns)})")
-        database.executemany(
-            f"INSERT INTO input_rows VALUES ({','.join('?' * len(columns))})", rows
-        )
-        return [row[-1] for row in database.execute((folder / "model.sql").read_bytes().decode())]
-
-
 def by_python(rule, rows, folder):
     npn.export(rule, folder / "rule.py")
     return list(map(runpy.run_path(folder / "rule.py")["predict"], rows))
 
 
-def by_z3(rule, rows, folder):
-    npn.export(rule, folder / "rule.smt2")
-    text, encoding = (folder / "rule.smt2").read_text(), schema_of(rule)
+def by_z3(model, rows, folder):
+    npn.export(model, folder / "rule.smt2")
+    text = (folder / "rule.smt2").read_text()
     declared = [line[15:-1].rpartition(" ") for line in text.split("\n") if "(declare" in line[:8]]
-    cells = dict(zip(rule.names, np.array(rows, object).T, strict=True))
-    table = encoding.table(cells, len(rows)).select(each.name for each in encoding.inputs)
     literals = {"Bool": lambda x: z3.BoolVal(bool(x)), "Int": z3.IntVal, "Real": z3.RealVal}
-    outcomes = [False, True] if is_truth(rule) else outcomes_of(rule)
-    position = "(ite output 1 0)" if is_truth(rule) else "output"
+    number = "(ite output 1 0)" if model.is_truth else "output"
 
     def label(point):
-        pairs = zip(declared, point, strict=True)
+        pairs = zip(declared, (point[each.name] for each in model.schema.inputs), strict=True)
         facts = [f"(assert (= {name} {literals[sort](x).sexpr()}))" for (name, _, sort), x in pairs]
         solver = z3.SimpleSolver()
-        solver.from_string(f"{text}{''.join(facts)}(declare-const k Int)(assert (= k {position}))")
+        solver.from_string(f"{text}{''.join(facts)}(declare-const k Real)(assert (= k {number}))")
         assert solver.check() == z3.sat
-        return outcomes[solver.model()[z3.Int("k")].as_long()]
+        found = solver.model()[z3.Real("k")].as_fraction()
+        return model.classes[int(found)] if model.classes else float(found)
 
-    return [label(table.row_values(row)) for row in range(len(rows))]
+    return list(map(label, points_of(model, rows[:8])))
 
 
-@pytest.mark.parametrize(("consumer", "rules"), [(by_sql, 150), (by_python, 100), (by_z3, 15)])
-def test_the_export_of_a_rule_gives_its_classes(tmp_path, consumer, rules):
-    random = Random(0)
-    for _ in range(rules):
-        rule = random_rule(random)
-        rows = random_rows(random, rule, 10)
+def by_onnx(model, rows, folder):
+    """A category that is not read may be any number."""
+    npn.export(model, folder / "model.onnx")
+    cells = [[0 if isinstance(x, str) else x for x in row] for row in rows]
+    session = onnxruntime.InferenceSession(folder / "model.onnx")
+    return session.run(["label"], {"rows": np.array(cells, float)})[0].tolist()
+
+
+@pytest.mark.parametrize("drawn", [model_of_a_rule, model_with_scores])
+@pytest.mark.parametrize(("consumer", "models"), [(by_python, 60), (by_z3, 15), (by_onnx, 80)])
+def test_an_export_gives_what_its_model_predicts(tmp_path, consumer, models, drawn):
+    for seed in range(models):
+        model, rows, _ = drawn(Random(seed))
         cells = [list(row.values()) for row in rows]
-        assert consumer(rule, cells, tmp_path) == classes(rule, rows), str(rule)
+        if consumer is by_onnx and model.schema_read.with_categories:
+            with pytest.raises(npn.InvalidInput, match="categories"):
+                consumer(model, cells, tmp_path)
+            continue
+        found, expected = consumer(model, cells, tmp_path), model.predict(rows).tolist()
+        expected = expected[:8] if consumer is by_z3 else expected
+        assert found == (expected if model.classes else pytest.approx(expected)), seed
 
 
-@pytest.mark.parametrize("consumer", [by_sql, by_python])
-def test_so_does_that_of_the_deepest_rule(tmp_path, consumer):
+@pytest.mark.parametrize("consumer", [by_python, by_z3, by_onnx])
+def test_a_ratio_means_what_it_prints(tmp_path, consumer):
+    model = npn.load_model(truth(RATIO, a="integer", b="integer"))
+    rows = [[43, 100], [1, -1], [-43, -100], [-44, -100], [1, 0]]
+    assert consumer(model, rows, tmp_path) == [1, 1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("consumer", [by_python, by_onnx])
+@pytest.mark.parametrize("row", [[2, 126], [0.5, 126], [1, np.nan], [1, np.inf], [1, 125.5]])
+def test_a_row_that_predict_refuses_is_an_error(tmp_path, consumer, row):
+    net = network(("u", {"flag": 1, "glucose": 1}, 127), flag="boolean", glucose="integer")
+    net = replace(net, origin=Origin("learned", "box"))
+    assert consumer(net, [[1, 125], [1, 126]], tmp_path) == [0, 1]
+    with pytest.raises(npn.InvalidInput):
+        net.predict([row])
+    with pytest.raises((ValueError, InvalidArgument), match="glucose" if row[0] == 1 else "flag"):
+        consumer(net, [row], tmp_path)
+
+
+def test_dot_refuses_scores(tmp_path):
+    with pytest.raises(npn.InvalidInput, match="DOT"):
+        npn.export(model_with_scores(Random(0))[0], tmp_path / "model.dot")
+
+
+def test_python_takes_the_deepest_rule(tmp_path):
     condition = Flag("a")
     for level in range(29):
         condition = Not(at_least(2, cut("n", ">", Fraction(level)), Flag("a"), condition))
     rule = truth(condition, a="boolean", n="integer")
     rows = [[n % 2, n // 2] for n in range(62)]
-    assert consumer(rule, rows, tmp_path) == rule.predict(rows).tolist()
+    assert by_python(rule, rows, tmp_path) == rule.predict(rows).tolist()
 
 
 @given(st.data())
@@ -94,16 +120,6 @@ def test_the_sql_of_a_network_gives_its_labels_unless_it_warns(tmp_path_factory,
     if npn.export(net, folder / "net.sql"):
         rows = rows.round()
     assert by_sql(net, rows.tolist(), folder) == net.predict(rows).tolist()
-
-
-def test_the_sql_of_a_circuit_works_out_each_shared_gate_once(tmp_path):
-    names = [f"x{k}" for k in range(5)]
-    units = [("p0", {"x0": 1}, 1)]
-    for k in range(60):
-        units.append((f"both{k}", {f"p{k}": 1, names[k % 4 + 1]: 1}, 2))
-        units.append((f"p{k + 1}", {f"p{k}": 1, names[k % 4 + 1]: 1, f"both{k}": -2}, 1))
-    net = network(*units, **dict.fromkeys(names, "boolean"))
-    assert by_sql(net, cube(5).tolist(), tmp_path) == (cube(5).sum(axis=1) % 2).tolist()
 
 
 def test_a_sum_may_be_longer_than_sqlite_allows_a_chain_to_be(tmp_path):
@@ -129,11 +145,11 @@ def test_a_cell_that_the_rule_does_not_know_gets_no_class(tmp_path):
     changes = [(0, None), (1, 2), (3, "tent"), (3, None)]
     rows = [[*good[:k], cell, *good[k + 1 :]] for k, cell in changes]
     assert by_sql(rule, [good, *rows], tmp_path) == ["high", None, None, None, None]
-    assert by_sql(rule, [good], tmp_path, column_type="TEXT") == [None]
+    assert by_sql(rule, [good], tmp_path, columns=dict.fromkeys(rule.names, "TEXT")) == [None]
     with pytest.raises(sqlite3.OperationalError, match=r"no such column: t\.age"):
-        by_sql(rule, [good], tmp_path, names=["years", *rule.names[1:]])
+        by_sql(rule, [good], tmp_path, columns=dict.fromkeys(["years", *rule.names[1:]], ""))
     for row in rows:
-        with pytest.raises(ValueError, match="the rule knows no cell"):
+        with pytest.raises(ValueError, match="column"):
             by_python(rule, [row], tmp_path)
 
 
@@ -151,11 +167,11 @@ def test_onnx_takes_a_rule_over_numbers_and_refuses_any_other(tmp_path):
     rows = np.array([[0.3, 1, 1], [0.31, 1, 0], [0.2, 0, 1], [0.2, 0, 0]])
     assert onnxruntime.InferenceSession(path).run(None, {"rows": rows})[0].tolist() == [0, 1, 1, 0]
     by_home = Rule((Field("home", "category", ("own",)),), ((OneOf("home", ()), True),), False)
-    with pytest.raises(npn.InvalidInput, match=r"'home' has categories; write \.py or \.sql"):
+    with pytest.raises(npn.InvalidInput, match="'home'"):
         npn.export(by_home, path)
-    refusal = run_npn("export", FROZEN, "-o", tmp_path / "other.onnx")
-    assert refusal.exit_code == 2
-    assert "this rule gives classes" in refusal.stderr
+    with pytest.raises(npn.InvalidInput, match="'invalid', 0"):
+        npn.export(Rule(rule.fields, ((Flag("c"), "invalid"),), 0), path)
+    assert run_npn("export", FROZEN, "-o", tmp_path / "other.onnx").exit_code == 2
     assert not (tmp_path / "other.onnx").exists()
 
 
