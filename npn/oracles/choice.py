@@ -204,9 +204,8 @@ def _can_read(found: Any, sample: Sample, is_frame: bool) -> bool:
     inputs = fitted_inputs(found)
     if inputs is None:  # scikit-learn warns of each frame, if it was fitted to an array
         return not hasattr(found, "n_features_in_")
-    if not is_frame or (inputs.checks_names and not set(inputs.names) <= set(sample.names)):
-        return False
-    return all(each.levels is not None for each in sample.columns(inputs.categories).values())
+    spellings = {*sample.names, *(name.replace(" ", "_") for name in sample.names)}  # LightGBM's
+    return is_frame and set(inputs.names) <= spellings and not inputs.categories
 
 
 def _takes_a_batch(function: Any, columns: Sequence[str], prefers_batch: bool) -> bool:

@@ -36,8 +36,6 @@ class FittedInputs:
     categories: Categories = field(default_factory=dict)
     takes_text: bool = True
     """Whether it may read a text in a column that has no `categories`, as a pipeline does."""
-    checks_names: bool = True
-    """Whether it refuses a frame whose columns are spelled otherwise."""
 
     def frame(self, table: Table) -> Any:
         """The table, which has these columns, as the model takes it."""
@@ -56,6 +54,7 @@ class FittedInputs:
 def fitted_inputs(oracle: Any) -> FittedInputs | None:
     """Those of a model, or of one of its methods; `None` if it was not fitted to a frame."""
     model = getattr(oracle, "__self__", oracle)
+    model = getattr(model, "best_estimator_", model)  # a search over settings asks this one
     if _is_a(model, "lightgbm", "LGBMModel") and model.__sklearn_is_fitted__():
         model = model.booster_
     if _is_a(model, "xgboost", "XGBModel") and model.__sklearn_is_fitted__():
@@ -82,7 +81,7 @@ def _lightgbm_inputs(booster: Any) -> FittedInputs | None:
     columns = [name for k, name in enumerate(names) if k in chosen or name in chosen]
     # It keeps a list for an ordered category too, but not to which column that belongs.
     categories = dict(zip(columns, lists, strict=True)) if len(columns) == len(lists) else {}
-    return FittedInputs(names, categories, takes_text=False, checks_names=False)
+    return FittedInputs(names, categories, takes_text=False)
 
 
 def _xgboost_inputs(booster: Any) -> FittedInputs | None:

@@ -11,6 +11,7 @@ from pathlib import Path
 import lightgbm
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import xgboost
 
@@ -137,7 +138,8 @@ def test_native_categories_come_from_a_csv_file_as_from_a_frame(library, kinds, 
     rule = written_by(command(oracle, "recover", path, "-o", "model.json"))
     assert rule.predict(rows).tolist() == truth
     plain = rows.astype({"kind": type(kinds[0])})
-    assert npn.recover(plain, oracle).rule.predict(rows).tolist() == truth
+    for frame in (rows, plain, pl.from_pandas(plain)):
+        assert npn.recover(frame, oracle).rule.predict(rows).tolist() == truth
 
 
 @pytest.mark.parametrize("library", ["lightgbm", "xgboost"])
@@ -171,9 +173,13 @@ def test_a_text_reaches_the_oracle_as_it_is_written(ending, texts, command):
     path = saved(rows, ending)
     rule = written_by(command(oracle, "recover", path, "-o", "model.json"))
     assert rule.predict(rows).tolist() == list(map(oracle, rows.code, rows.age))
-    refused = command(oracle, "learn", path)
-    assert refused.exit_code == 2
-    assert "'code'" in refused.stderr
+    learned = command(oracle, "learn", path, "-o", "model.json")
+    if texts[1] == "10001":  # as numbers, these codes fit a network, and the oracle gets their text
+        labels = written_by(learned).predict(rows.astype(int))
+        assert labels.tolist() == list(map(oracle, rows.code, rows.age))
+    else:
+        assert learned.exit_code == 2
+        assert "'code'" in learned.stderr
 
 
 def test_codes_with_leading_zeros_may_be_given_as_numbers(command):
