@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 
 import npn
+from npn.data.containers import sample_of
 from npn.data.table_file import read_table
 from npn.oracles.binding import bind, bind_given
 from npn.oracles.choice import oracle_at, program_oracle, python_oracle
