@@ -166,12 +166,12 @@ def test_a_sum_that_runs_into_a_cut_off_keeps_its_weights():
     assert "age + years >= 85" in str(result.rule)
 
 
-def test_a_sum_over_a_denominator_is_a_ratio_and_warns_of_one_that_is_not_positive():
+def test_a_sum_over_a_denominator_is_a_ratio_and_warns_of_one_that_is_zero():
     rows = drawn(300, **dict.fromkeys(["rent", "loans", "pay"], lambda r: r.randint(100, 4000)))
     rule = npn.recover(rows, lambda rent, loans, pay: (rent + loans) / pay <= 0.8).rule
     assert str(rule) == "(rent + loans) / pay <= 0.8"
     with pytest.warns(UserWarning, match="row 2, column 'pay': a denominator"):
-        rule.predict([rows[0], {"rent": 1, "loans": 1, "pay": -5}])
+        rule.predict([rows[0], {"rent": 1, "loans": 1, "pay": 0}])
 
 
 def test_a_few_huge_values_do_not_blur_a_cut_off():
