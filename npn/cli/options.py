@@ -134,11 +134,10 @@ class TableOptions:
     encoding: str | None
     sheet: str | None
 
-    def read(self, path: str, *, names_are_known: bool = False, raw: bool = False) -> TableFile:
+    def read(self, path: str, *, names_are_known: bool = False) -> TableFile:
         """Read the file, and warn of what was assumed.
 
         Where `names_are_known`, the caller picks its columns, and the rest needs no warning.
-        With `raw`, it may ask for categories and empty cells.
         """
         file = read_table(
             path,
@@ -152,8 +151,8 @@ class TableOptions:
             warn(f"{path}: {message}")
         return file
 
-    def read_sample(self, path: str, *, raw: bool = False) -> TableFile:
-        sample = self.read(path, raw=raw)
+    def read_sample(self, path: str) -> TableFile:
+        sample = self.read(path)
         if not sample.lines:
             raise InvalidInput(f"{path}: the sample has no rows")
         return sample

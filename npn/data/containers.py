@@ -102,8 +102,10 @@ class _Container(Sample):
         return forms
 
     def container(self, wanted: Collection[str]) -> Callable[[Table], Any]:
+        if isinstance(self._rows, Table):
+            return lambda table: table
         if self._frame is None:
-            return container_like(self._rows)
+            return _as_dicts if _are_dicts(self._rows) else _array_like(self._rows)
         return _frame_like(self._frame[:, column_positions(self._names, wanted)])
 
     def _matches(self, wanted: Collection[str]) -> dict[str, Cells | nw.Series[Any]]:
@@ -115,13 +117,25 @@ class _Container(Sample):
 
 
 def _cells(own: Cells | nw.Series[Any]) -> Cells:
-    return _cells_with_nulls(own) if isinstance(own, nw.Series) else own
+    """Each cell as the rows have it. Integers stay integers though some are missing."""
+    if not isinstance(own, nw.Series):
+        return own
+    if not own.dtype.is_float() and own.null_count():
+        return np.fromiter(own.to_list(), object)
+    if own.implementation.is_pandas_like():
+        return np.asarray(own.to_native().to_numpy())
+    if own.dtype in (nw.Decimal, nw.Int128, nw.UInt128):  # numpy has no such types
+        return np.array(own.to_list(), object)
+    return np.asarray(own.to_numpy())
 
 
 def _with_levels(column: TypedColumn, own: Cells | nw.Series[Any]) -> TypedColumn:
     if not isinstance(own, nw.Series) or own.dtype not in _CATEGORIES:
         return column
-    levels = own.dtype.categories if isinstance(own.dtype, nw.Enum) else own.cat.get_categories()
+    if own.implementation.is_pandas_like():
+        levels = own.to_native().dtype.categories
+    else:
+        levels = getattr(own.dtype, "categories", None) or own.drop_nulls().unique().sort()
     return replace(column, levels=tuple(levels), is_ordered=nw.is_ordered_categorical(own))
 
 
@@ -130,51 +144,6 @@ def _number_form(own: Cells | nw.Series[Any], cells: Cells, column: TypedColumn)
     plain = unboxed(cells) if cells.dtype == object else None
     form = form_of(cells if plain is None else plain, column.values)
     return _within_its_type(form, own, cells, column.values) if isinstance(own, nw.Series) else form
-
-
-def as_table(
-    rows: object, names: Sequence[str] | None = None, *, only: Collection[str] | None = None
-) -> Table:
-    """Read `rows` exactly. An array's columns are `names` in order; a frame's keep their own.
-
-    With `only`, other columns are not looked at.
-    """
-    cells, height = _named_cells(rows, names, only, _series_cells)
-    return Table({name: exact_column(column, name) for name, column in cells.items()}, height)
-
-
-def raw_cells(
-    rows: object,
-    names: Sequence[str] | None = None,
-    only: Collection[str] | None = None,
-    categories: Collection[str] | None = None,
-) -> dict[str, Column]:
-    """The columns of `as_table`, but with text as `str` and an empty cell as `None`.
-
-    The rows may be dicts too. If the `categories` are known, those columns are text, and no others
-    may be.
-    """
-    return {name: each.cells for name, each in raw_columns(rows, names, only, categories).items()}
-
-
-def raw_columns(
-    rows: object,
-    names: Sequence[str] | None = None,
-    only: Collection[str] | None = None,
-    categories: Collection[str] | None = None,
-) -> dict[str, TypedColumn]:
-    """Those of `raw_cells`."""
-    return {
-        name: _typed(cells, name, None if categories is None else name in categories, True)
-        for name, cells in own_cells(rows, names, only).items()
-    }
-
-
-def own_cells(
-    rows: object, names: Sequence[str] | None = None, only: Collection[str] | None = None
-) -> dict[str, Cells]:
-    """The columns, with each cell as the rows have it."""
-    return _named_cells(_dicts_as_table(rows), names, only, _cells_with_nulls)[0]
 
 
 def _typed(cells: Cells, name: str, is_text: bool | None, with_gaps: bool) -> TypedColumn:
@@ -211,102 +180,7 @@ def _dicts_as_table(rows: Any) -> object:
     return Table(columns, len(rows))
 
 
-def _named_cells(
-    rows: object,
-    names: Sequence[str] | None,
-    only: Collection[str] | None,
-    read: Callable[[nw.Series[Any]], Cells],
-) -> tuple[dict[str, Cells], int]:
-    """The columns that are wanted, and their height. `read` gives the cells of a frame's."""
-    frame = None if isinstance(rows, Table) else _frame(rows)
-    if isinstance(rows, Table):
-        cells, height = rows.columns, rows.height
-    elif frame is not None and not _is_unnamed(frame):
-        cells = {str(series.name): read(series) for series in frame.iter_columns()}
-        height = len(frame)
-    else:
-        if frame is None:
-            columns, height = _positional_columns(rows, None)
-        else:
-            columns, height = [read(series) for series in frame.iter_columns()], len(frame)
-        if names is None:
-            names = [f"x{position}" for position in range(len(columns))]
-        if height == 0:
-            columns = [np.empty(0)] * len(names)
-        if len(names) != len(columns):
-            raise InvalidInput(
-                f"the rows have {len(columns)} columns, but there are {len(names)} inputs"
-            )
-        check_names(names)
-        cells = dict(zip(names, columns, strict=True))
-    wanted = list(cells if only is None else only)
-    if not cells.keys() >= set(wanted):
-        present = list(cells.values())
-        positions = column_positions(list(cells), wanted)
-        cells = {name: present[k] for name, k in zip(wanted, positions, strict=True)}
-    return {name: cells[name] for name in wanted}, height
-
-
-def column_names(rows: object) -> list[str]:
-    """Those of a frame or of dicts; or x0, x1, ... for columns that have none."""
-    if isinstance(table := _dicts_as_table(rows), Table):
-        return list(table.names)
-    frame = _frame(rows)
-    if frame is None or _is_unnamed(frame):
-        return [f"x{position}" for position in range(len(_positional_columns(rows, frame)[0]))]
-    return [str(name) for name in frame.columns]
-
-
-def with_columns(rows: object, names: Sequence[str]) -> object:
-    """A frame with just these columns, in this order. Other containers keep all of theirs."""
-    frame = _frame(rows)
-    if frame is None or _is_unnamed(frame):
-        return rows
-    return frame[:, column_positions(column_names(rows), names)].to_native()
-
-
-def forms_of(rows: object, table: Table) -> Forms:
-    """The form that each column of `table` has in the `rows` that it was read from."""
-    if isinstance(rows, Table):
-        return {}
-    frame = _frame(rows)
-    columns = table.columns.items()
-    if frame is None:
-        own = zip(_positional_columns(rows, None)[0], columns, strict=True)
-        return {name: form_of(cells, column) for cells, (name, column) in own}
-    named = zip(frame.iter_columns(), columns, strict=True)
-    return {name: _series_form(series, column) for series, (name, column) in named}
-
-
-def raw_forms(
-    rows: object, names: Sequence[str], columns: Mapping[str, TypedColumn], *, own_gaps: bool
-) -> Forms:
-    """`forms_of` for `raw_columns`. An empty cell is `None`, or with `own_gaps` as in the rows."""
-    frame = _frame(rows)
-    all_series = [None] * len(columns) if frame is None else list(frame.iter_columns())
-    own = own_cells(rows, names, only=columns)
-    forms = {}
-    for (name, column), series in zip(columns.items(), all_series, strict=True):
-        cells, form = filled(own[name], column.gaps), Form()
-        if not column.is_text:
-            plain = unboxed(cells) if cells.dtype == object else None
-            form = form_of(cells if plain is None else plain, column.values)
-            form = form if series is None else _within_its_type(form, series, cells, column.values)
-        if column.gaps.any():
-            empty = own[name][column.gaps][0] if own_gaps else None
-            form = with_empty_cells(form, column, empty)
-        forms[name] = form
-    return forms
-
-
-def container_like(rows: object) -> Callable[[Table], Any]:
-    """A function that puts cells in the forms of `rows` into their kind of container."""
-    if isinstance(rows, Table):
-        return lambda table: table
-    if _are_dicts(rows):
-        return _as_dicts
-    if (frame := _frame(rows)) is not None:
-        return _frame_like(frame)
+def _array_like(rows: object) -> Callable[[Table], Any]:
     dtype = exact_array(rows).dtype
 
     def as_array(table: Table) -> NDArray[Any]:
@@ -357,11 +231,6 @@ def _series_like(series: nw.Series[Any]) -> Callable[[Cells], nw.Series[Any]]:
     return make
 
 
-def _series_form(series: nw.Series[Any], column: Column) -> Form:
-    cells = _own_cells(series)
-    return _within_its_type(form_of(cells, column), series, cells, column)
-
-
 def _within_its_type(form: Form, series: nw.Series[Any], cells: Cells, column: Column) -> Form:
     if series.dtype in _CATEGORIES:
         return replace(form, nearest=partial(nearest_among, allowed=np.unique(column)))
@@ -387,40 +256,11 @@ def _is_unnamed(frame: nw.DataFrame[Any]) -> bool:
     return not any(isinstance(name, str) for name in frame.columns)  # pandas numbers them
 
 
-def _own_cells(series: nw.Series[Any]) -> Cells:
-    if series.implementation.is_pandas_like():
-        return np.asarray(series.to_native().to_numpy())
-    if series.dtype in (nw.Decimal, nw.Int128, nw.UInt128):  # numpy has no such types
-        return np.array(series.to_list(), object)
-    return np.asarray(series.to_numpy())
-
-
-def _series_cells(series: nw.Series[Any]) -> Cells:
-    """Its cells, with bits for a column of words such as yes and no."""
-    return _bits_for_words(_own_cells(series))
-
-
-def _cells_with_nulls(series: nw.Series[Any]) -> Cells:
-    """`_own_cells`, but integers stay integers though some are missing."""
-    if series.dtype.is_float() or not series.null_count():
-        return _own_cells(series)
-    return np.fromiter(series.to_list(), object)
-
-
 def _bits_for_words(cells: Cells) -> Cells:
     if cells.dtype.kind not in "OU" or not all(isinstance(cell, str) for cell in cells):
         return cells
     bits = {cell: WORDS.get(cell.strip().lower()) for cell in set(cells)}
     return cells if None in bits.values() else np.array([bits[cell] for cell in cells], np.bool_)
-
-
-def _positional_columns(
-    rows: object, frame: nw.DataFrame[Any] | None
-) -> tuple[list[NDArray[Any]], int]:
-    if frame is not None:
-        return [_series_cells(series) for series in frame.iter_columns()], len(frame)
-    array = exact_array(rows)
-    return list(array.T), len(array)
 
 
 def exact_array(rows: Any) -> NDArray[Any]:

@@ -35,7 +35,6 @@ def read_table(
     decimal_comma: bool | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
-    raw: bool = False,
     warn: Callable[[str], None] = warnings.warn,
 ) -> TableFile:
     """Read text, a workbook or Parquet, whichever the first bytes say that it is.
@@ -119,18 +118,6 @@ class TableFile(Sample):
             for name, own in own_columns.items()
         }
 
-    def raw_cells(
-        self, wanted: Collection[str], categories: Collection[str] | None = None
-    ) -> dict[str, Column]:
-        return {name: column.cells for name, column in self.columns(wanted, categories).items()}
-
-    def raw_columns(
-        self, wanted: Collection[str], categories: Collection[str] | None = None
-    ) -> tuple[dict[str, TypedColumn], TableFile]:
-        filled = [each.apart_from_gaps[0] for each in self.grid.columns]
-        numbers = replace(self, grid=replace(self.grid, columns=filled))
-        return self.columns(wanted, categories), numbers
-
     def originals(self, wanted: Collection[str]) -> dict[str, Column]:
         with self.located():
             readers = {k: self.grid.columns[k].apart_from_gaps[0] for k in self._readable(wanted)}
@@ -143,11 +130,6 @@ class TableFile(Sample):
         with self.located():
             columns = [self.grid.columns[k] for k in self._positions(wanted)]
         return replace(self, grid=replace(self.grid, names=list(wanted), columns=columns))
-
-    def lacks_numbers(self, wanted: Collection[str]) -> bool:
-        """Whether one of these columns has a cell that is no number with either decimal mark."""
-        with self.located():
-            return any(self.grid.columns[k].has_fault for k in self._positions(wanted))
 
     def percentages(self, wanted: Collection[str]) -> list[str]:
         """Those of the names whose columns have a percent sign."""

@@ -8,7 +8,7 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.errors import InvalidInput
 from npn.learner.run import Result, check_size, learn
 
@@ -76,14 +76,14 @@ def learn_pac(
         InvalidInput: The sample would be too large, or the sampler gave another number of rows.
             Whatever `learn` raises is raised here too.
     """
-    inputs = len(as_table(sampler(1), names).names)
+    inputs = len(sample_of(sampler(1), names).names)
     count = sample_size(inputs, epsilon=epsilon, delta=delta)
     check_size(count, inputs)
     rows = sampler(count)
-    table = as_table(rows, names)
-    if (table.height, len(table.names)) != (count, inputs):
+    sample = sample_of(rows, names)
+    if (sample.height, len(sample.names)) != (count, inputs):
         raise InvalidInput(
             f"the sampler was asked for {count:,} rows of {inputs} columns, "
-            f"but gave {table.height:,} of {len(table.names)}"
+            f"but gave {sample.height:,} of {len(sample.names)}"
         )
     return replace(learn(rows, oracle, names=names), guarantee="pac")

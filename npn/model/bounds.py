@@ -24,11 +24,6 @@ _NEVER_EMPTY = Range(Fraction(0), Fraction(0))
 _NO_VALUE = Range(Fraction(1), Fraction(0))
 
 
-def is_plain(schema: Schema) -> bool:
-    """Whether each cell is a number."""
-    return not schema.marks and not schema.with_categories
-
-
 def table_of(rows: object, schema: Schema, among: Collection[str] = ()) -> Table:
     """The inputs of all the fields, from a `TableFile`, a frame or an array.
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npn.data.containers import container_like, sample_of
+from npn.data.containers import sample_of
 from npn.learner.paper.recursion import repaired
 from npn.learner.run import learn_table
 from npn.oracles.black_box import by_batch
@@ -41,7 +41,7 @@ def target_and_rows(kind, inputs, random):
 def learned(kind, inputs, count, method=None):
     target, draw = target_and_rows(kind, inputs, np.random.default_rng(0))
     rows, oracle = draw(count), targets.Counted(target.predict)
-    labels, black_box = target.predict(rows) == 1, by_batch(oracle, container_like(rows))
+    labels, black_box = target.predict(rows) == 1, by_batch(oracle, sample_of(rows).container(()))
     result, seconds = timed(learn_table, sample_of(rows).table(), black_box, labels, method=method)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
     new = draw(NEW_ROWS)

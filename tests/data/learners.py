@@ -4,7 +4,7 @@ import os
 import time
 
 import npn
-from npn.data.containers import container_like, sample_of
+from npn.data.containers import sample_of
 from npn.learner.paper.candidates import pairs, repaired_candidates
 from npn.learner.paper.printed import printed, printed_candidates
 from npn.learner.paper.recursion import Recursion
@@ -18,7 +18,7 @@ def right(rows, oracle):
 
 
 def _by(method, rows, oracle):
-    black_box = by_batch(oracle, container_like(rows))
+    black_box = by_batch(oracle, sample_of(rows).container(()))
     return learn_table(sample_of(rows).table(), black_box, method=method).network
 
 

@@ -78,6 +78,11 @@ def test_declared_categories_keep_their_order_and_unused_levels(tmp_path, kind):
     assert (column.cells.tolist(), column.levels, column.is_ordered) == (cells, levels, True)
 
 
+def test_categories_without_an_order_have_levels_too():
+    column = sample_of(pd.DataFrame({"a": pd.Categorical(["y"], ["z", "y"])})).column("a")
+    assert (column.levels, column.is_ordered) == (("z", "y"), False)
+
+
 def test_a_parquet_column_of_nulls_is_empty(tmp_path):
     sample = saved(pd.DataFrame({"a": [None, None]}), "parquet", tmp_path)
     assert sample.columns(["a"], ())["a"].cells.tolist() == [None, None]
