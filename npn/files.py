@@ -135,18 +135,21 @@ def read_json(path: FilePath, parse: Callable[[object], T]) -> T:
     """Read a JSON file with its numbers as exact decimals, and hand it to `parse`."""
     text = read_text(path)
     with located(path):
-        try:
-            document = json.loads(
-                text, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_without_repeats
-            )
-        except json.JSONDecodeError as error:
-            place = f"line {error.lineno}, column {error.colno}"
-            raise InvalidInput(f"{place}: not valid JSON ({error.msg})") from None
-        except RecursionError:
-            raise InvalidInput("the JSON is nested too deeply") from None
-        except InvalidOperation:
-            raise InvalidInput("a number's exponent is too large") from None
-        return parse(document)
+        return parse(parse_json(text))
+
+
+def parse_json(text: str) -> object:
+    try:
+        return json.loads(
+            text, parse_float=Decimal, parse_int=Decimal, object_pairs_hook=_without_repeats
+        )
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InvalidInput(f"{place}: not valid JSON ({error.msg})") from None
+    except RecursionError:
+        raise InvalidInput("the JSON is nested too deeply") from None
+    except InvalidOperation:
+        raise InvalidInput("a number's exponent is too large") from None
 
 
 def check_format(document: object, name: str, version: int) -> None:

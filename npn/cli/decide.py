@@ -13,24 +13,27 @@ import click
 
 from npn import decide as questions
 from npn.cli.exits import Exit
-from npn.cli.options import file_option, timeout_option, together, truth_digits_option, warn
+from npn.cli.options import file_option, timeout_option, together, warn
 from npn.cli.run import Run
-from npn.data.numbers import number_json, number_text
+from npn.cli.use import model_options, read_model
+from npn.data.numbers import number_json
 from npn.decide import Answer
 from npn.errors import Undecided
 from npn.files import located, read_json
 from npn.formats.circuits import is_circuit
 from npn.formats.circuits.truth import Digits
 from npn.formats.load import Loader
+from npn.model.cells import cells_text
+from npn.model.model import Model
 from npn.model.network.architecture import Architecture, architecture_from, open_units
 from npn.model.network.document import evidence_document
 from npn.model.network.network import Network, network_document, network_from
 from npn.model.origin import origin_in, stand_in_notes
-from npn.model.text import name_text, rows_text
+from npn.model.schema import Cell
+from npn.model.text import rows_text
 
 _common_options = together(
-    click.option("--signal", metavar="NAME", help="The output of a circuit."),
-    truth_digits_option,
+    model_options,
     timeout_option,
     file_option("-o", "--output", metavar="NET.json", help="Save a net that is the witness."),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
@@ -41,7 +44,8 @@ _common_options = together(
 def decide() -> None:
     """Answer a question about nets or architectures. Exit code 0: yes. 1: no.
 
-    A NET is a network file or a circuit. An ARCH may also have open units.
+    A NET is a network file or a circuit; for nonzero and equivalent, any model. An ARCH may also
+    have open units.
     """
 
 
@@ -50,7 +54,7 @@ def decide() -> None:
 @_common_options
 def nonzero(net: str, **options: Any) -> None:
     """Does the net give 1 on some input?"""
-    _Options(**options).answer(questions.nonzero, nets=[net])
+    _Options(**options).answer(questions.nonzero, models=[net])
 
 
 @decide.command()
@@ -59,7 +63,7 @@ def nonzero(net: str, **options: Any) -> None:
 @_common_options
 def equivalent(first: str, second: str, **options: Any) -> None:
     """Do the nets agree on every input?"""
-    _Options(**options).answer(questions.equivalent, nets=[first, second])
+    _Options(**options).answer(questions.equivalent, models=[first, second])
 
 
 @decide.command()
@@ -111,25 +115,27 @@ class _Options:
     def answer(
         self,
         question: Callable[..., Answer],
+        models: Sequence[str] = (),
         nets: Sequence[str] = (),
         architectures: Sequence[str] = (),
     ) -> None:
-        """Ask the question about these files, nets first; print the answer, and exit."""
-        run = Run(self.output, self.as_json)
+        """Ask the question about these files, in that order; print the answer, and exit."""
+        run, paths = Run(self.output, self.as_json), [*models, *nets, *architectures]
         try:
             with run.supervisor.limit(self.timeout):
-                arguments = [
+                arguments: list[Model | Network | Architecture] = [
+                    *(read_model(path, vars(self)) for path in models),
                     *(self._load_network(path) for path in nets),
                     *(self._load_architecture(path) for path in architectures),
                 ]
-                with located(" and ".join([*nets, *architectures])):
+                with located(" and ".join(paths)):
                     answer = question(*arguments)
         except Undecided as error:
             if self.as_json:
                 run.say(_json({"verdict": "undecided", "reason": str(error)}))
             raise
-        origins = [each.origin if isinstance(each, Network) else None for each in arguments]
-        notes = stand_in_notes(zip([*nets, *architectures], origins, strict=True))
+        origins = [None if isinstance(each, Architecture) else each.origin for each in arguments]
+        notes = stand_in_notes(zip(paths, origins, strict=True))
         if answer and answer.network is not None:  # it computes what the first net does
             answer = replace(answer, network=replace(answer.network, origin=origins[0]))
         if answer.network is not None:
@@ -160,8 +166,7 @@ def _architecture_or_stand_in(document: object) -> Architecture | Network:
 def _text(answer: Answer, notes: Sequence[str]) -> str:
     parts = ["\n".join([f"{'Yes' if answer else 'No'}: {answer.reason}.", *notes])]
     if answer.row:
-        cells = [f"{name_text(name)}={number_text(value)}" for name, value in answer.row.items()]
-        parts.append(", ".join(cells))
+        parts.append(cells_text(answer.row))
     if answer.network is not None:
         parts.append(str(answer.network))
     if answer.evidence is not None:
@@ -174,10 +179,14 @@ def _fields(answer: Answer) -> dict[str, object]:
     return {
         "verdict": "yes" if answer else "no",
         "reason": answer.reason,
-        "row": None if row is None else {name: number_json(value) for name, value in row.items()},
+        "row": None if row is None else {name: _cell_json(cell) for name, cell in row.items()},
         "network": None if net is None else network_document(net),
         "evidence": None if evidence is None else evidence_document(evidence),
     }
+
+
+def _cell_json(cell: Cell) -> object:
+    return cell if cell is None or isinstance(cell, str) else number_json(cell)
 
 
 def _json(fields: dict[str, object]) -> str:

@@ -14,14 +14,15 @@ from npn.cli.options import TableOptions, table_options, taken, timeout_option
 from npn.cli.run import Run
 from npn.cli.use import columns_for, model_options, read_model
 from npn.files import located, printable
-from npn.inspection.conditions import Among, Condition
+from npn.inspection.inequalities import Among, Inequality
 from npn.model.bounds import positive_texts, sample_bounds
 from npn.model.cells import cells_text, class_text, having_text
-from npn.model.classifier import fields_of, types_of
+from npn.model.common_rows import common_fields, spellings
+from npn.model.model import Model
 from npn.model.origin import stand_in_notes
 from npn.model.ranges import Bounds
 from npn.model.rule.words import elementary_words
-from npn.model.same_inputs import check_same_types
+from npn.model.schema import Schema
 from npn.model.text import condition_text, name_text
 
 if TYPE_CHECKING:
@@ -62,25 +63,38 @@ def diff(
 
     A MODEL is a network file, a rule file or a circuit.
     """
-    from npn.inspection.differences import encoding_for, find_differences
+    from npn.inspection.differences import find_differences
+    from npn.inspection.equality import schema_read_by
 
     run = Run(output=None, as_json=False)
     with run.supervisor.limit(timeout):
         old, new = read_model(first, options), read_model(second, options)
         with located(f"{first} and {second}"):
-            check_same_types(types_of(fields_of(old)), types_of(fields_of(new)))
+            names = [field.name for field in common_fields(old.fields, new.fields)]
+            schema = schema_read_by(old, new)
         bounds = Bounds()
         if within is not None:
-            schema = encoding_for(old, new)
-            sample = columns_for(old, schema, within, taken(TableOptions, options))
+            sample = columns_for(names, schema, within, taken(TableOptions, options))
             bounds = sample_bounds(schema, sample, within)
-        found = find_differences(old, new, bounds, max_regions)
+        with located(f"{first} and {second}"):
+            found = find_differences(old, new, bounds, max_regions)
     if found.witness is None and found.stopped_by is not None:
         raise found.stopped_by
     verdict, *details = _Report(printable(first), printable(second), found).paragraphs()
-    notes = stand_in_notes([(first, old.origin), (second, new.origin)])
+    notes = [*_column_notes(first, old, schema), *_column_notes(second, new, schema)]
+    notes += stand_in_notes([(first, old.origin), (second, new.origin)])
     run.say("\n\n".join(["\n".join([verdict, *notes]), *details]))
     sys.exit(Exit.YES if found.witness is None and not any(found.refused) else Exit.NO)
+
+
+def _column_notes(path: str, model: Model, schema: Schema) -> Iterator[str]:
+    """How the rows on which it is compared differ from the model's own."""
+    spelled = spellings(schema.fields, among=model.names)
+    for name, field in schema.fields.items():
+        if name not in spelled:
+            yield f"{printable(path)} has no column {name_text(name)}."
+        elif (own := model.schema.fields[spelled[name]].type) == "integer" != field.type:
+            yield f"{name_text(name)} is {own} in {printable(path)}, and is compared as real."
 
 
 @dataclass(frozen=True)
@@ -173,7 +187,7 @@ class _Report:
             lines.append(f"{example}: {self._example(difference)}")
         return number + ("\n" + " " * len(number)).join(lines)
 
-    def _conjunction(self, conditions: Collection[Condition | Among]) -> list[str]:
+    def _conjunction(self, conditions: Collection[Inequality | Among]) -> list[str]:
         """One line; or, if that would be long, a line to each condition."""
         first, *rest = self.found.texts(conditions) or ["every row"]
         lines = [first, *(f"and {text}" for text in rest)]

@@ -25,6 +25,7 @@ class Exit(IntEnum):
     BAD_INPUT = 2  # or any other failure: of an oracle, of the machine, or of this program
     UNDECIDED = 3
     INTERRUPTED = 130  # as a shell reports Ctrl-C
+    UNREAD = 141  # and a program whose reader has gone, as `head` does
 
 
 class Seconds(click.ParamType[float]):
@@ -68,7 +69,7 @@ def _ending_in_a_message() -> Iterator[None]:
         with suppress(OSError):  # standard error may be what failed
             if isinstance(error, click.ClickException):
                 error.show()
-            else:
+            elif _code(error) != Exit.UNREAD:
                 click.echo(printable(_message(error)), err=True)
         _drop_what_cannot_be_written()
         raise click.exceptions.Exit(_code(error)) from None
@@ -77,6 +78,9 @@ def _ending_in_a_message() -> Iterator[None]:
 def _code(error: BaseException) -> Exit:
     if isinstance(error, KeyboardInterrupt | click.Abort):
         return Exit.INTERRUPTED
+    cause = error.__context__ if isinstance(error, SystemExit) else error  # rich exits on one
+    if isinstance(cause, BrokenPipeError):
+        return Exit.UNREAD
     return Exit.UNDECIDED if isinstance(error, Undecided) else Exit.BAD_INPUT
 
 
@@ -93,8 +97,6 @@ def _message(error: BaseException) -> str:
         case OSError():
             place = "" if error.filename is None else f"{error.filename}: "
             return f"Error: {place}{error.strerror or error}"
-        case SystemExit(__context__=BrokenPipeError() as cause):  # rich exits on one
-            return _message(cause)
         case SystemExit():
             return f"Error: code that was run called sys.exit({error.code!r})"
     bug = error if isinstance(error, InternalError) else InternalError(f"unexpected {error!r}")

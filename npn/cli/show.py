@@ -10,12 +10,9 @@ from npn.cli.options import file_option, warn
 from npn.cli.use import model_options, read_model
 from npn.formats import exports
 from npn.formats.pictures import save_picture
-from npn.model.network.network import Network
 from npn.model.origin import stand_in_notes
-from npn.model.picture import Layout, lay_out, svg_text
-from npn.model.rule.picture import phrase_layout
-from npn.model.rule.plain import network_phrase, plain_text
-from npn.model.rule.rule import Rule, phrase_of
+from npn.model.picture import svg_text
+from npn.model.written import model_layout, model_text
 
 
 @click.command()
@@ -27,23 +24,13 @@ def show(network_file: str, output: str | None, plain: bool, **options: Any) -> 
     """Print a rule as its authors would, and a network or circuit with one unit to a line."""
     model = read_model(network_file, options)
     if output is None:
-        click.echo(_text(model, plain=plain))
+        click.echo(model_text(model, plain=plain))
     elif output == "-":
-        click.echo(svg_text(_layout(model, plain=plain)).encode(), nl=False)
+        click.echo(svg_text(model_layout(model, plain=plain)).encode(), nl=False)
     else:
-        save_picture(_layout(model, plain=plain), output)
+        save_picture(model_layout(model, plain=plain), output)
     for note in stand_in_notes([(network_file, model.origin)]):
         click.echo(note, err=True)
-
-
-def _text(model: Network | Rule, *, plain: bool) -> str:
-    return plain_text(model) if isinstance(model, Network) and plain else str(model)
-
-
-def _layout(model: Network | Rule, *, plain: bool) -> Layout:
-    if isinstance(model, Rule):
-        return phrase_layout(phrase_of(model))
-    return phrase_layout(network_phrase(model)) if plain else lay_out(model.units, model.output)
 
 
 @click.command()

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any
 
 import click
 
-from npn.cli.explaining import Why, workings_text
+from npn.cli.explaining import Why
 from npn.cli.options import (
     TableOptions,
     table_options,
@@ -24,31 +24,30 @@ from npn.deadline import check_time
 from npn.errors import InvalidInput, Undecided
 from npn.files import located
 from npn.formats.load import Loader
-from npn.model.bounds import is_plain, table_of
+from npn.model.bounds import table_of
 from npn.model.cells import class_text
-from npn.model.classifier import Classifier, fields_read, with_signal
-from npn.model.network.network import Network
-from npn.model.rule.rule import Rule, labels_of, ratio_doubts
+from npn.model.model import Model
 from npn.model.schema import Schema
+from npn.model.written import with_signal, workings_text
 
 model_options = together(
     click.option(
-        "--signal", metavar="NAME", help="The output of a circuit, or one class of a rule."
+        "--signal", metavar="NAME", help="The output of a circuit, or one class of a model."
     ),
     truth_digits_option,
 )
 
 
-def read_model(path: str, options: Mapping[str, Any]) -> Network | Rule:
-    """A network file, a rule file or a circuit, by the values of `model_options`."""
-    model = Loader(options["signal"], options["truth_digits"], warn).model(path).written
+def read_model(path: str, options: Mapping[str, Any]) -> Model:
+    """By the values of `model_options`."""
+    model = Loader(options["signal"], options["truth_digits"], warn).model(path)
     with located(path):
         return with_signal(model, options["signal"])
 
 
-def columns_for(model: Network | Rule, read: Schema, path: str, options: TableOptions) -> Table:
-    """A table with the inputs of those of the model's fields that are `read`."""
-    file = options.read(path, names_are_known=True, raw=not is_plain(read))
+def columns_for(names: Sequence[str], read: Schema, path: str, options: TableOptions) -> Table:
+    """A table with the inputs of those fields that are `read`, out of all with these `names`."""
+    file = options.read(path, names_are_known=True)
     if read.fields and read.marks.keys() == read.fields.keys() and file.first_blank:
         raise InvalidInput(
             f"{path}: line {file.first_blank} may be a row of empty cells, or only a gap; "
@@ -57,11 +56,10 @@ def columns_for(model: Network | Rule, read: Schema, path: str, options: TableOp
     if file.has_header:
         return table_of(file, read)
     # The columns may go to the fields in order, so each needs one.
-    table = table_of(file, read, among=model.names)
-    unread = file.others(model.names)
+    table = table_of(file, read, among=names)
+    unread = file.others(names)
     if unread:
-        kind = "rule" if isinstance(model, Rule) else "network"
-        warn(f"the columns are x0, x1, ..., and the {kind} does not read {', '.join(unread)}")
+        warn(f"the columns are x0, x1, ..., and the model does not read {', '.join(unread)}")
     return table
 
 
@@ -91,23 +89,23 @@ def predict(
     say: Callable[[str], None] = click.echo if run is None else run.say
     with nullcontext() if run is None else run.supervisor.limit(timeout):
         model = read_model(network_file, options)
-        used = Classifier(model, fields_read(model))
-        table = columns_for(model, used.schema, rows_file, taken(TableOptions, options))
+        read = model.schema_read
+        table = columns_for(model.names, read, rows_file, taken(TableOptions, options))
         with located(rows_file):
-            given = labels_of(model, table) if isinstance(model, Rule) else model.predict(table)
-        for doubt in ratio_doubts(model, table) if isinstance(model, Rule) else ():
+            given = model.labels(table)
+        for doubt in read.zeros_in(table, model.denominators):
             warn(f"{rows_file}: {doubt}")
         texts = {label: class_text(label) for label in set(given.tolist())}
         labels = [texts[label] for label in given.tolist()]
         if explain or why:
-            _explain_rows(used, table, labels, say, with_units=explain, with_reasons=why)
+            _explain_rows(model, table, labels, say, with_units=explain, with_reasons=why)
             return
     if labels:
         say("\n".join(labels))
 
 
 def _explain_rows(
-    model: Classifier,
+    model: Model,
     table: Table,
     labels: list[str],
     say: Callable[[str], None],

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 
 from npn.errors import Evidence, InvalidInput
 from npn.model.network.architecture import Architecture
 from npn.model.network.network import Network
-from npn.model.same_inputs import check_same_types
+from npn.model.schema import Cell
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Answer:
 
     holds: bool
     reason: str
-    row: Mapping[str, Fraction] | None = None
+    row: Mapping[str, Cell] | None = None
     network: Network | None = None
     evidence: Evidence | None = None
 
@@ -43,4 +42,16 @@ def check_same_inputs(first: Network | Architecture, second: Network | Architect
     """Refuse two nets whose inputs differ in name or type. Their order does not matter."""
     check_is_net(first)
     check_is_net(second)
-    check_same_types(*({each.name: each.type for each in net.inputs} for net in (first, second)))
+    one, other = ({each.name: each.type for each in net.inputs} for net in (first, second))
+    faults = [
+        f"only the {which} has {', '.join(map(repr, sorted(own)))}"
+        for which, own in (("first", one.keys() - other), ("second", other.keys() - one))
+        if own
+    ]
+    if faults:
+        raise InvalidInput(f"the inputs differ: {'; '.join(faults)}")
+    for name in one:
+        if one[name] != other[name]:
+            raise InvalidInput(
+                f"{name!r} is {one[name]} in the first, but {other[name]} in the second"
+            )

@@ -6,15 +6,23 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.data.table import Table, cube_table
 from npn.deadline import time_limit
-from npn.decide.answer import Answer, check_is_net, check_same_inputs
+from npn.decide.answer import Answer, check_same_inputs
 from npn.errors import Evidence, InvalidInput, Undecided
+from npn.model.cells import having_text
+from npn.model.common_rows import common_fields
+from npn.model.conditions import NEVER
+from npn.model.lowering import truth_model
+from npn.model.model import Model
 from npn.model.network.architecture import Architecture, as_architecture, open_units
 from npn.model.network.network import Network, evaluate
 from npn.model.network.tidy import renamed
-from npn.model.units import constant_unit, unit_names
+from npn.model.ranges import Bounds
+from npn.model.rule.rule import Rule
+from npn.model.schema import Schema
+from npn.model.written import model_of, written_model
 
 MAX_OPEN_WEIGHTS = 100_000
 _ROUNDS_OVER_NUMBERS = 100
@@ -23,11 +31,11 @@ _RANDOM_ROWS = 256  # and else from so many
 _FARTHEST_DIGITS = 3
 
 
-def nonzero(net: Network, *, timeout: float | None = None) -> Answer:
+def nonzero(net: Network | Rule | Model, *, timeout: float | None = None) -> Answer:
     """NON-ZERO NET: does the net give 1 on some input?
 
     Args:
-        net: Its inputs range over all values of their types.
+        net: Any model whose answers are 0 and 1. Its inputs range over all values of their types.
         timeout: The most seconds to spend.
 
     Returns:
@@ -36,20 +44,23 @@ def nonzero(net: Network, *, timeout: float | None = None) -> Answer:
     Raises:
         Undecided: The time ran out.
     """
-    check_is_net(net)
-    never = constant_unit(next(unit_names(net.names)), fires=False)
-    row = equivalent(net, Network(net.inputs, [never], never.name), timeout=timeout).row
+    model = _model(net)
+    if not model.is_truth:
+        raise InvalidInput("this model gives more than 0 and 1; choose one class with --signal")
+    row = equivalent(model, truth_model(model.fields, NEVER), timeout=timeout).row
     if row is None:
         return Answer(False, "z3 shows that the net gives 0 on every input")
     return Answer(True, "the net gives 1 on this input", row)
 
 
-def equivalent(first: Network, second: Network, *, timeout: float | None = None) -> Answer:
+def equivalent(
+    first: Network | Rule | Model, second: Network | Rule | Model, *, timeout: float | None = None
+) -> Answer:
     """NET EQUIVALENCE: do two nets agree on every input?
 
     Args:
-        first: Its inputs range over all values of their types.
-        second: It must have the same inputs, in any order.
+        first: Any model. Its inputs range over all values of their types.
+        second: Another. They are compared over the inputs of both, each of the wider type.
         timeout: The most seconds to spend.
 
     Returns:
@@ -57,7 +68,7 @@ def equivalent(first: Network, second: Network, *, timeout: float | None = None)
 
     Raises:
         Undecided: The time ran out.
-        InvalidInput: The inputs differ in name or type.
+        InvalidInput: An input has categories in one, and numbers in the other.
 
     Example:
         >>> import npn
@@ -70,16 +81,20 @@ def equivalent(first: Network, second: Network, *, timeout: float | None = None)
         >>> answer.holds, answer.row
         (False, {'age': Fraction(64, 1)})
     """
-    from npn.model.smt import Comparison
+    from npn.inspection.equality import Equality, shared_rows
 
-    _check_has_numbers(first)
-    _check_has_numbers(second)
-    check_same_inputs(first, second)
+    one, other = _model(first), _model(second)
+    fields = common_fields(one.fields, other.fields)
+    schema = Schema(fields)
+    shared = shared_rows(one, other, schema, Bounds())
     with time_limit(timeout):
-        row = Comparison(first).difference(second)
-    if row is None:
-        return Answer(True, "z3 shows that the nets agree on every input")
-    return Answer(False, "the nets differ on this input", row)
+        row = Equality(one.over(fields), shared.bounds).difference(other.over(fields))
+    if row is not None:
+        return Answer(False, "the nets differ on this input", schema.cells(row))
+    for which, refused in zip(("first", "second"), shared.refused, strict=True):
+        if refused:
+            return Answer(False, f"the {which} refuses rows where {having_text(*refused[0])}")
+    return Answer(True, "z3 shows that the nets agree on every input")
 
 
 def member(
@@ -127,23 +142,23 @@ def member(
 
 def _member(net: Network, architecture: Architecture) -> Answer:
     """Train on some rows of the net, and add a row on which the result differs, until none does."""
-    from npn.model.smt import Comparison
+    from npn.inspection.equality import Equality
     from npn.training.trainer import Trainer, polished
 
     numbers = [each for each in net.inputs if each.type != "boolean"]
     table = _first_rows(net)
-    comparison = Comparison(net)
+    equality = Equality(model_of(net))
     trainer = Trainer(architecture, table, evaluate(net, table))
     candidate = _with_own_numbers(net, architecture)
     rounds = 0
-    while (row := comparison.difference(candidate)) is not None:
+    while (row := equality.difference(model_of(candidate))) is not None:
         if numbers and rounds == _ROUNDS_OVER_NUMBERS:
             raise Undecided(
                 f"{rounds} counterexamples did not settle it. Open weights over {numbers[0].type} "
                 f"inputs, such as {numbers[0].name!r}, are supported only that far"
             )
         rounds += 1
-        counterexample = as_table(np.array([list(row.values())], object), list(row))
+        counterexample = sample_of(np.array([list(row.values())], object), list(row)).table()
         trainer.add(counterexample, evaluate(net, counterexample))
         trained = trainer.solve()
         if trained is None:
@@ -185,7 +200,14 @@ def _first_rows(net: Network) -> Table:
     signs = random.choice([-1, 1], shape)
     sizes = (10 ** random.uniform(0, _FARTHEST_DIGITS, shape)).astype(int)
     is_far = is_number & (random.random(shape) < 0.5)
-    return as_table(np.where(is_far, signs * sizes, bits), net.names)
+    return sample_of(np.where(is_far, signs * sizes, bits), net.names).table()
+
+
+def _model(net: object) -> Model:
+    _check_has_numbers(net)
+    if (model := written_model(net)) is None:
+        raise InvalidInput(f"expected a network or another model, not {type(net).__name__}")
+    return model
 
 
 def _check_has_numbers(net: object) -> None:

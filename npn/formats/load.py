@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import warnings
 from collections.abc import Callable, Iterator
@@ -12,9 +11,10 @@ from functools import partial
 from typing import get_args
 
 from npn.errors import InvalidInput
-from npn.files import FilePath, read_json
+from npn.files import FilePath, located
 from npn.formats import circuits
 from npn.formats.circuits.truth import Digits
+from npn.formats.source import Reader, Source
 from npn.model.model import Model
 from npn.model.network.network import Network, load
 from npn.model.written import model_from, model_of, written_model
@@ -32,7 +32,7 @@ def load_model(source: object) -> Model:
     Raises:
         InvalidInput: It is none of those, or the file cannot be read. The message names the place.
     """
-    return Loader(warn=partial(warnings.warn, stacklevel=4)).model(source)
+    return Loader(warn=partial(warnings.warn, stacklevel=6)).model(source)
 
 
 def load_circuit(
@@ -66,7 +66,7 @@ def load_circuit(
         raise InvalidInput(f"truth_digits must be 'binary' or 'hex', not {truth_digits!r}")
     if not circuits.is_circuit(path):
         raise InvalidInput(f"{path}: a circuit's name must end in {', '.join(circuits.READERS)}")
-    warn_the_caller = partial(warnings.warn, stacklevel=3)
+    warn_the_caller = partial(warnings.warn, stacklevel=4)
     return Loader(signal, truth_digits, warn_the_caller).network(path)
 
 
@@ -80,24 +80,55 @@ class Loader:
 
     def model(self, source: object) -> Model:
         """From a path, or from a model that is in memory."""
-        if not isinstance(source, str | os.PathLike):
-            if (model := written_model(source)) is None:
-                raise InvalidInput(f"expected a path or a model, not {type(source).__name__}")
-            return model
-        if circuits.is_circuit(source):
-            return model_of(self.network(source))
-        with _explaining_black_boxes(source, "a network file, a rule file or a circuit"):
-            return model_of(read_json(source, model_from))
+        named = self._source(source)
+        for read in READERS:
+            if (model := read(named)) is not None:
+                return model
+        raise InvalidInput(f"expected a path or a model, not {type(source).__name__}")
 
     def network(self, path: FilePath) -> Network:
         """Read a circuit or an `npn-network` file, whichever its name says that it is."""
-        if not circuits.is_circuit(path):
-            with _explaining_black_boxes(path, "a network file or a circuit"):
-                return load(path)
-        network, doubt = circuits.read_circuit(path, self.signal, self.truth_digits)
-        if doubt is not None:
-            self.warn(f"{path}: {doubt}")
-        return network
+        if circuits.is_circuit(path):
+            return _circuit_network(self._source(path), path)
+        with _explaining_black_boxes(path, "a network file or a circuit"):
+            return load(path)
+
+    def _source(self, given: object) -> Source:
+        return Source(given, self.signal, self.truth_digits, self.warn)
+
+
+def _in_memory(source: Source) -> Model | None:
+    return written_model(source.given)
+
+
+def _circuit(source: Source) -> Model | None:
+    if source.path is None or source.suffix not in circuits.READERS:
+        return None
+    return model_of(_circuit_network(source, source.path))
+
+
+def _circuit_network(source: Source, path: FilePath) -> Network:
+    network, doubt = circuits.read_circuit(path, source.signal, source.truth_digits)
+    if doubt is not None:
+        source.warn(f"{path}: {doubt}")
+    return network
+
+
+def _own_file(source: Source) -> Model | None:
+    if source.path is None:
+        return None
+    with _explaining_black_boxes(source.path, "a network file, a rule file or a circuit"):
+        document = source.document
+        with located(source.path):
+            return model_of(model_from(document))
+
+
+READERS: tuple[Reader, ...] = (
+    _in_memory,
+    _circuit,
+    _own_file,  # the last, since it may have any name, and so takes every file
+)
+"""A new format is one module with a `Reader`, and one line here."""
 
 
 @contextmanager

@@ -7,12 +7,12 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from npn.deadline import check_time
-from npn.inspection.conditions import Types, at_least
-from npn.model.classifier import Classifier, elementary_conditions
+from npn.inspection.inequalities import Types, inequality, signals_on_top
 from npn.model.conditions import Compare, Elementary, columns_of
-from npn.model.network.network import Network, used_units
+from npn.model.model import Model
 from npn.model.smt import Session, Unfinished
 from npn.model.units import Unit, without_zeros
+from npn.model.written import named_units
 
 _EFFORT_FOR_A_UNIT = 200_000
 
@@ -26,14 +26,14 @@ class Changes:
     is_rewired: bool = False
     """Whether some units have no counterpart. Then `edits` has only the cut-offs that moved."""
     moved: Sequence[tuple[Elementary, Elementary]] = ()
-    """For two rules: a condition that only the first has, and its counterpart in the second."""
+    """A condition that only the first has, and its counterpart in the second."""
 
 
-def changes_between(first: Classifier, second: Classifier) -> Changes:
-    if isinstance(first.model, Network) and isinstance(second.model, Network):
+def changes_between(first: Model, second: Model) -> Changes:
+    if named_units(first) and named_units(second):
         types = {each.name: each.type for each in first.schema.inputs}
-        return _edited_units(first.networks[True], second.networks[True], types)
-    olds, news = elementary_conditions(first.model), elementary_conditions(second.model)
+        return _edited_units(first, second, types)
+    olds, news = list(first.tests.values()), list(second.tests.values())
     gone, come = _by_kind(olds, but=news), _by_kind(news, but=olds)
     pairs = [(each, come[kind]) for kind, each in gone.items()]
     return Changes(moved=[(old[0], new[0]) for old, new in pairs if len(old) == len(new) == 1])
@@ -50,15 +50,15 @@ def _by_kind(
     return kinds  # type: ignore[return-value]
 
 
-def _edited_units(first: Network, second: Network, types: Types) -> Changes:
+def _edited_units(first: Model, second: Model, types: Types) -> Changes:
     """Two units are counterparts if they read the same things, with weights of the same signs."""
     old_levels, new_levels = _levels(first), _levels(second)
-    all_types: Types = {**types, **{unit.name: "boolean" for unit in used_units(first)}}
+    all_types: Types = {**types, **{unit.name: "boolean" for unit in first.units}}
     old_names = {name: name for name in types}
     edits = []
 
     def meaning(unit: Unit) -> Hashable:
-        return at_least(unit.weights, unit.threshold, all_types)
+        return inequality(unit.weights, unit.threshold, all_types)
 
     for olds, level in zip(old_levels, new_levels, strict=False):
         check_time()
@@ -74,21 +74,20 @@ def _edited_units(first: Network, second: Network, types: Types) -> Changes:
         old_names |= {new.name: old.name for old, new in unchanged + changed}
         edits += [(old, _in_the_order_of(old, new)) for old, new in changed]
 
-    counts = {len(used_units(first)), len(used_units(second)), len(old_names) - len(types)}
-    is_rewired = len(counts) > 1 or old_names.get(second.output) != first.output
-    if (
-        is_rewired
-    ):  # gates that happen to read the same bits need have nothing to do with each other
+    counts = {len(first.units), len(second.units), len(old_names) - len(types)}
+    outputs = [old_names.get(name) for name in signals_on_top(second)]
+    is_rewired = len(counts) > 1 or outputs != signals_on_top(first)
+    if is_rewired:  # gates that read the same bits may have nothing to do with each other
         edits = [(old, new) for old, new in edits if _is_cut_off(old, all_types)]
     session = Session()
     return Changes([pair for pair in edits if _may_differ(*pair, all_types, session)], is_rewired)
 
 
-def _levels(network: Network) -> list[list[Unit]]:
+def _levels(model: Model) -> list[list[Unit]]:
     """The units that read only inputs, then those that also read these, and so on."""
     depths: dict[str, int] = {}
     levels = defaultdict(list)
-    for unit in map(without_zeros, used_units(network)):
+    for unit in map(without_zeros, model.units):
         depths[unit.name] = 1 + max((depths.get(name, 0) for name in unit.weights), default=0)
         levels[depths[unit.name]].append(unit)
     return [levels[depth] for depth in sorted(levels)]

@@ -11,18 +11,17 @@ import numpy as np
 from npn.data.numbers import exact
 from npn.data.table import Bits, Table, first_true
 from npn.deadline import check_time
-from npn.errors import Undecided
+from npn.errors import InvalidInput, Undecided
 from npn.inspection.changes import Changes, changes_between
-from npn.inspection.conditions import Among, Condition, Row, rows_meeting
-from npn.inspection.plausible import USUAL_DENOMINATOR, Aim, cut_off, near_target, nearest_rows
+from npn.inspection.equality import schema_read_by, shared_rows
+from npn.inspection.inequalities import Among, Inequality, Row, rows_meeting
+from npn.inspection.plausible import Aim, near_target, nearest_rows, usual_values
 from npn.inspection.regions import Pair, Region
 from npn.inspection.wording import condition_texts
-from npn.model.bounds import refused_cells, taken_by
-from npn.model.classifier import Classifier, denominators, fields_of, fields_read, merged
-from npn.model.network.network import Network, evaluate
+from npn.model.bounds import taken_by
+from npn.model.model import Model
 from npn.model.ranges import Bounds
-from npn.model.rule.rule import Rule
-from npn.model.schema import Schema
+from npn.model.schema import Cell, Schema
 
 _REAL_ROWS_TO_TRY = 5
 
@@ -46,8 +45,8 @@ class Differences:
     """Of the fields that either model reads."""
     bounds: Bounds
     """Those that were given, narrowed to the rows that both models take."""
-    refused: Sequence[Sequence[tuple[str, str | None]]]
-    """For each model, the categories and empty cells that it refuses, and the other takes."""
+    refused: Sequence[Sequence[tuple[str, Cell]]]
+    """For each model, the cells that it refuses, and the other takes."""
     denominators: Sequence[str]
     """Those of ratios that the bounds keep above 0."""
     listed: list[Difference] = field(default_factory=list)
@@ -57,37 +56,31 @@ class Differences:
     """The first checked row on which they differ, before any region is known."""
     sample_count: int = 0
     changes: Changes = field(default_factory=Changes)
-    shared: Sequence[Condition | Among] = ()
+    shared: Sequence[Inequality | Among] = ()
     """For a list that is cut short: what z3 has shown of every difference, listed or not."""
     stopped_by: Undecided | None = None
 
-    def texts(self, conditions: Collection[Condition | Among]) -> list[str]:
+    def texts(self, conditions: Collection[Inequality | Among]) -> list[str]:
         return condition_texts(conditions, self.schema, self.denominators)
 
 
-def encoding_for(first: Network | Rule, second: Network | Rule) -> Schema:
-    """Of the fields that either reads, in the first's order, with each cell that either knows."""
-    read = {each.name for each in (*fields_read(first), *fields_read(second))}
-    return Schema(x for x in merged(fields_of(first), fields_of(second)) if x.name in read)
-
-
-def find_differences(
-    first: Network | Rule, second: Network | Rule, bounds: Bounds, max_regions: int
-) -> Differences:
-    """Compare two models whose columns have the same types. `bounds` are for `encoding_for`."""
-    schema, models = encoding_for(first, second), (first, second)
-    refused = [list(refused_cells(bounds, schema, fields_read(each))) for each in models]
-    for model in models:
-        bounds = taken_by(bounds, schema, fields_read(model), denominators(model))
-    positive = [x for each in models for x in denominators(each) if bounds.of(x).is_positive]
-    found = Differences(schema, bounds, refused, positive)
-    one, other = (Classifier(each, tuple(schema.fields.values())) for each in models)
+def find_differences(first: Model, second: Model, bounds: Bounds, max_regions: int) -> Differences:
+    """Compare two models that give classes. `bounds` are for `schema_read_by`."""
+    if not (first.classes and second.classes):
+        raise InvalidInput("regions are listed only for models that give classes, not amounts")
+    schema = schema_read_by(first, second)
+    shared = shared_rows(first, second, schema, bounds)
+    one, other = (each.over(schema.fields.values()) for each in (first, second))
+    denominators = [*one.denominators, *other.denominators]
+    bounds = taken_by(shared.bounds, schema, (), denominators)
+    positive = [name for name in denominators if bounds.of(name).is_positive]
+    found = Differences(schema, bounds, shared.refused, positive)
     try:
         _Search(Pair(one, other, bounds), found).run(max_regions)
     except Undecided as error:
         found.stopped_by = error
     found.listed.sort(key=lambda each: found.texts(each.region.conditions))
-    found.listed.sort(key=lambda x: (-x.sample_count, one.outcomes.index(x.region.labels[0])))
+    found.listed.sort(key=lambda x: (-x.sample_count, one.classes.index(x.region.labels[0])))
     return found
 
 
@@ -179,21 +172,11 @@ class _Search:
     def _cut_offs(self, region: Region) -> Row:
         """Without a sample, the cut-offs are the only hint of what values are usual."""
         models = (self.pair.first, self.pair.second)
-        units = [unit for model in models for x in model.networks.values() for unit in x.units]
-        sums = [each for each in reversed(region.conditions) if isinstance(each, Condition)]
+        units = [unit for model in models for unit in model.wiring]
+        sums = [each for each in reversed(region.conditions) if isinstance(each, Inequality)]
         # The last to name an input wins. A ratio's own cut-off should be one that the region has.
         units += [x.unit for x in sums if not (x.is_strict and len(x.terms) > 1)]
-        targets = dict.fromkeys(self.pair.types, Fraction(0))
-        targets |= dict.fromkeys(self.found.denominators, USUAL_DENOMINATOR)
-        for unit in units:
-            for name in unit.weights:
-                type, value = (
-                    self.pair.types.get(name),
-                    cut_off(unit, name, self.found.denominators),
-                )
-                if value is not None and type in ("integer", "real"):
-                    targets[name] = value if type == "real" else Fraction(round(value))
-        return targets
+        return usual_values(self.pair.types, units, self.found.denominators)
 
     def _moved(self, row: Row, target: Row, region: Region) -> Row:
         """A row of the region, in round numbers, that is as near to the target as is found."""
@@ -209,18 +192,16 @@ class _Search:
 
         return near_target(row, aims, holds)
 
-    def _shared_conditions(self) -> list[Condition | Among]:
+    def _shared_conditions(self) -> list[Inequality | Among]:
         first, *rest = (each.region.conditions for each in self.found.listed)
         in_all = [condition for condition in first if all(condition in each for each in rest)]
         return [each for each in in_all if self.pair.is_met_by_every_difference(each)]
 
 
 def _rows_that_agree(pair: Pair, sample: Table) -> Bits:
-    agree = np.zeros(sample.height, bool)
-    for outcome, network in pair.first.networks.items():
-        if outcome in pair.second.networks:
-            agree |= evaluate(network, sample) & evaluate(pair.second.networks[outcome], sample)
-    return agree
+    one, other = pair.first, pair.second
+    same = np.array([[a == b for b in other.read_out.classes] for a in one.read_out.classes])
+    return np.asarray(same[one.evaluator.positions(sample), other.evaluator.positions(sample)])
 
 
 def _rows_within(bounds: Bounds, sample: Table) -> Bits:

@@ -8,20 +8,20 @@ from fractions import Fraction
 from itertools import pairwise
 
 from npn.deadline import check_time
-from npn.inspection.conditions import Row
-from npn.inspection.solving import label_of
-from npn.model.network.network import Network, signals
+from npn.inspection.inequalities import Row, units_at
+from npn.model.conditions import Outcome
+from npn.model.model import Model
 from npn.model.ranges import Range
-from npn.model.units import Input
+from npn.model.units import Input, Unit
 
 _DIGITS_OF_A_ROUND_NUMBER = 6
 _DIGITS_OF_A_ROUNDED_NUMBER = 3
 
 
 def nearest_value(
-    network: Network, row: Row, cell: Input, wanted: Fraction | None, allowed: Range
+    model: Model, row: Row, cell: Input, wanted: Fraction | None, allowed: Range, old: Outcome
 ) -> Fraction:
-    """The value nearest to `wanted` that this cell can take while the row keeps its label.
+    """The value nearest to `wanted` that this cell can take without the row's `old` label.
 
     A real value is a round one: the cut-off itself, or the next round number past it. If none is
     `wanted`, as for a cell that was empty, it is one at a cut-off.
@@ -29,38 +29,38 @@ def nearest_value(
     if cell.type == "boolean":
         candidates = [wanted or Fraction(0)]
     else:
-        points = sorted(_turning_points(network, row, cell.name))
+        points = sorted(_turning_points(model, row, cell.name))
         if wanted is None:
             wanted = Fraction(round(points[0] if points else 0))
         beside = _whole_beside(points) if cell.type == "integer" else _round_beside(points, wanted)
         candidates = [wanted, *sorted(set(beside), key=lambda value: (abs(value - wanted), value))]
-    label = label_of(network, row)
     for value in candidates:
         check_time()
-        if value in allowed and label_of(network, {**row, cell.name: value}) == label:
+        if value in allowed and model.class_at({**row, cell.name: value}) != old:
             return value
     return row[cell.name]
 
 
-def _turning_points(network: Network, row: Row, name: str) -> set[Fraction]:
+def _turning_points(model: Model, row: Row, name: str) -> set[Fraction]:
     """Values of one input between which no unit changes, while the rest of the row stays.
 
-    Where a unit turns depends on the units below it. So the network is tried on each side of the
+    Where a unit turns depends on the units below it. So the model is tried on each side of the
     points that are known, until that shows no more.
     """
-    readers = [unit for unit in network.units if unit.weights.get(name)]
+    readers: list[Unit] = []
     points: set[Fraction] = set()
     tried: set[Fraction] = set()
     untried = {row[name]}
     while untried:
         for value in untried:
             check_time()
-            values = signals(network, {**row, name: value})
+            values = model.signals_at({**row, name: value})
+            readers = [unit for unit in units_at(model, values) if unit.weights.get(name)]
             for unit in readers:
                 total = sum(weight * values[source] for source, weight in unit.weights.items())
                 points.add(value + (unit.threshold - total) / unit.weights[name])
         tried |= untried
-        if not points or all(len(unit.weights) == 1 for unit in readers):
+        if not points or (not model.scores and all(len(x.weights) == 1 for x in readers)):
             break
         between = {(low + high) / 2 for low, high in pairwise(sorted(points))}
         untried = {min(points) - 1, *points, *between, max(points) + 1} - tried

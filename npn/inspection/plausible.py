@@ -6,14 +6,14 @@ Nothing here is trusted. Each step is kept only if the caller's own exact test s
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeVar
 
 import numpy as np
 
-from npn.data.table import Table
+from npn.data.table import InputType, Table
 from npn.model.ranges import Range
 from npn.model.units import Unit, without_zeros
 
@@ -43,6 +43,19 @@ def cut_off(unit: Unit, name: str, denominators: Collection[str]) -> Fraction | 
     if name not in weights or len(rest) > 1 or not set(rest) <= set(denominators):
         return None
     return (unit.threshold - sum(weights[x] * USUAL_DENOMINATOR for x in rest)) / weights[name]
+
+
+def usual_values(
+    types: Mapping[str, InputType], units: Iterable[Unit], denominators: Collection[str]
+) -> dict[str, Fraction]:
+    """A value for each input: the `cut_off` of the last unit that has one for it, or else 0."""
+    values = dict.fromkeys(types, Fraction(0)) | dict.fromkeys(denominators, USUAL_DENOMINATOR)
+    for unit in units:
+        for name in unit.weights:
+            value = cut_off(unit, name, denominators)
+            if value is not None and types.get(name) in ("integer", "real"):
+                values[name] = value if types[name] == "real" else Fraction(round(value))
+    return values
 
 
 def nearest_rows(

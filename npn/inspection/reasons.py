@@ -12,11 +12,13 @@ import z3
 
 from npn.deadline import check_time
 from npn.errors import InternalError
-from npn.inspection.conditions import Row, has_types
+from npn.inspection.inequalities import Row, signals_on_top
 from npn.inspection.nearest import nearest_value
-from npn.inspection.solving import RowSearch, label_of
-from npn.model.network.network import Network, used_inputs, used_units
+from npn.inspection.solving import RowSearch
+from npn.model.conditions import Outcome
+from npn.model.model import Model
 from npn.model.ranges import Bounds
+from npn.model.scores import names_read_by
 from npn.model.units import Unit, without_zeros
 
 _ROUNDS_OF_MOVING_NEARER = 4
@@ -24,40 +26,36 @@ _ROUNDS_OF_MOVING_NEARER = 4
 
 @dataclass(frozen=True)
 class Reason:
-    label: int
+    label: Outcome
     forcing: Mapping[str, Row]
     """Cells that force the label, whatever the others are. None can be left out: each comes with a
-    row that has the other label, once the rest of these cells are put into it."""
+    row that has another label, once the rest of these cells are put into it."""
     flip: Row | None
     """New values for the inputs of as few cells as can change the label; `None` if none can."""
 
 
 class Reasons:
-    """Explains rows of one network. A row has a value of the right type for each `used_inputs`.
+    """Explains rows of a model with classes. A row has a value for each input that it reads.
 
-    Only rows within the `bounds` count. An input and its mark are one cell, and a row has both.
+    Only rows within the `bounds` count. An input and its mark are one cell.
     """
 
-    def __init__(self, network: Network, bounds: Bounds | None = None) -> None:
-        bounds = bounds or Bounds()
-        self._cell_of = {name: name for name in network.names}
-        self._cell_of |= {mark: name for name, mark in bounds.marks.items()}
-        read = {self._cell_of[each.name] for each in used_inputs(network)}
-        self._inputs = {x.name: x for x in network.inputs if self._cell_of[x.name] in read}
-        self.network = Network(self._inputs.values(), used_units(network), network.output)
-        self._cells: dict[str, list[str]] = {}
-        for name in self._inputs:
-            self._cells.setdefault(self._cell_of[name], []).append(name)
-        self._types = {each.name: each.type for each in self.network.inputs}
+    def __init__(self, model: Model, bounds: Bounds | None = None) -> None:
+        self._model, schema, bounds = model, model.schema_read, bounds or Bounds()
+        self._inputs = {each.name: each for each in schema.inputs}
+        self._cells = {name: [name] for name in schema.fields}
+        for name, mark in schema.marks.items():
+            self._cells[name].append(mark)
+        self._cell_of = {name: cell for cell, names in self._cells.items() for name in names}
         ranges = {name: each for name, each in bounds.ranges.items() if name in self._inputs}
-        self._bounds = replace(bounds, ranges=ranges)
-        self._search = RowSearch(self._types, self._bounds)
+        self._bounds = Bounds(ranges, marks=schema.marks)
+        self._search = RowSearch(schema, self._bounds)
         self._session = self._search.session
-        output = self._search.output(self.network)
-        self._other_than = [output, z3.Not(output)]  # by the label
+        classes = self._search.classes(model).items()
+        self._other_than = {x: self._session.switch_for(z3.Not(gives)) for x, gives in classes}
         self._keeps = {name: self._session.fresh() for name in self._cells}
         self._limits: dict[int, Any] = {}
-        self._cut_offs = _cut_offs(self.network)
+        self._cut_offs = _cut_offs(self._model)
         self._known: dict[Hashable, Reason] = {}
 
     def of(self, row: Row) -> Reason:
@@ -68,13 +66,13 @@ class Reasons:
             self._known[likeness] = self._found(row)
         reason = self._known[likeness]
         if reason.flip is not None:
-            reason = replace(reason, flip=self._nearer(row, reason.flip))
+            reason = replace(reason, flip=self._nearer(row, reason.flip, reason.label))
         self.check_exactly(row, reason)
         return reason
 
     def check_exactly(self, row: Row, reason: Reason) -> None:
         """By evaluation: the label is right, the flip flips it, and each forcing cell is needed."""
-        if label_of(self.network, row) != reason.label:
+        if self._model.class_at(row) != reason.label:
             raise InternalError("a reason is for the wrong label")
         if reason.flip is not None and not self._flips({**row, **reason.flip}, reason.label):
             raise InternalError("a change that should flip a label failed its exact check")
@@ -95,9 +93,8 @@ class Reasons:
         if self._changing_at_most(fewer, reason.label) is not None:
             raise InternalError("a change that should be the smallest failed its check")
 
-    def _flips(self, row: Row, label: int) -> bool:
-        is_a_row = has_types(row, self._types) and self._bounds.admit(row)
-        return is_a_row and label_of(self.network, row) != label
+    def _flips(self, row: Row, label: Outcome) -> bool:
+        return self._search.admits(row) and self._model.class_at(row) != label
 
     def _values(self, row: Row, cells: Iterable[str]) -> Row:
         return {name: row[name] for cell in cells for name in self._cells[cell]}
@@ -124,32 +121,32 @@ class Reasons:
             yield
 
     def _is_as_in(self, row: Row, name: str) -> Any:
-        is_bit, session = self._types[name] == "boolean", self._session
+        is_bit, session = self._inputs[name].type == "boolean", self._session
         value = session.truth(row[name] == 1) if is_bit else session.number(row[name])
         return self._search.unknowns[name] == value
 
     def _found(self, row: Row) -> Reason:
-        label = label_of(self.network, row)
+        label = self._model.class_at(row)
         with self._about(row):
             forcing = self._search.needed(self._keeps, self._other_than[label])
             reason = Reason(label, forcing, self._smallest_flip(row, label) if forcing else None)
             self._check_by_solver(reason)
         return reason
 
-    def _smallest_flip(self, row: Row, label: int) -> Row | None:
+    def _smallest_flip(self, row: Row, label: Outcome) -> Row | None:
         for count in range(1, len(self._cells) + 1):
             changed = self._changing_at_most(count, label)
             if changed is not None:
                 return self._last_of_its_size(row, changed, count, label)
         return None
 
-    def _last_of_its_size(self, row: Row, changed: Row, count: int, label: int) -> Row:
+    def _last_of_its_size(self, row: Row, changed: Row, count: int, label: Outcome) -> Row:
         """Spare the earliest cells, so that the choice is ours and does not vary with z3's past.
 
         Then a cell is emptied only if no other value would do.
         """
         wishes = [(self._cells[cell], keep) for cell, keep in self._keeps.items()]
-        marks = [mark for mark in self._bounds.marks.values() if mark in self._inputs]
+        marks = self._bounds.marks.values()
         wishes += [([mark], self._is_as_in(row, mark)) for mark in marks]
         kept: list[Any] = []
         with self._session.supposing(self._limit(count)):
@@ -161,8 +158,8 @@ class Reasons:
         differing = [x for x in self._cells if self._values(changed, [x]) != self._values(row, [x])]
         return self._values(changed, differing)
 
-    def _changing_at_most(self, count: int, label: int) -> Row | None:
-        """A row that has the other label, and differs in so many cells at most."""
+    def _changing_at_most(self, count: int, label: Outcome) -> Row | None:
+        """A row that has another label, and differs in so many cells at most."""
         with self._session.supposing(self._limit(count)):
             return self._search.row(self._other_than[label])
 
@@ -170,34 +167,37 @@ class Reasons:
         """The formula that at most so many cells change."""
         if count not in self._limits:
             # To keep all but so many cells is a threshold unit too. z3 refutes it far sooner if
-            # it counts the cells in the order in which the network adds them up.
-            cells = {self._cell_of[name]: 1 for name in _in_order_of_adding(self.network)}
+            # it counts the cells in the order in which the model adds them up.
+            added = (name for name in _in_order_of_adding(self._model) if name in self._cell_of)
+            cells = {self._cell_of[name]: 1 for name in [*added, *self._cells]}
             limit = Unit("limit", cells, len(cells) - count)
             self._limits[count] = self._session.fires(limit, self._keeps)
         return self._limits[count]
 
-    def _nearer(self, row: Row, flip: Row) -> Row:
+    def _nearer(self, row: Row, flip: Row, old: Outcome) -> Row:
         """Move each new value toward the old one. That may make room for the others to move."""
         changed = {**row, **flip}
         for _ in range(_ROUNDS_OF_MOVING_NEARER):
             before = dict(changed)
             for name in flip:
                 if name in self._cells:
-                    changed[name] = self._nearest(row, changed, name)
+                    changed[name] = self._nearest(row, changed, name, old)
             if changed == before or len(flip) == 1:
                 break
         return {name: changed[name] for name in flip}
 
-    def _nearest(self, row: Row, changed: Row, name: str) -> Fraction:
+    def _nearest(self, row: Row, changed: Row, name: str, old: Outcome) -> Fraction:
         was_empty = name in self._bounds.marks and row[self._bounds.marks[name]]
         wanted, allowed = None if was_empty else row[name], self._bounds.of(name)
-        return nearest_value(self.network, changed, self._inputs[name], wanted, allowed)
+        return nearest_value(self._model, changed, self._inputs[name], wanted, allowed, old)
 
 
-def _cut_offs(network: Network) -> dict[str, list[Unit]]:
-    """For each number that no unit adds to anything else, the units that read it."""
-    readers: dict[str, list[Unit]] = {x.name: [] for x in network.inputs if x.type != "boolean"}
-    for unit in map(without_zeros, network.units):
+def _cut_offs(model: Model) -> dict[str, list[Unit]]:
+    """For each number that no unit or score adds to anything else, the units that read it."""
+    added = {name for score in model.scores for term in score for name in names_read_by(term)}
+    numbers = (each.name for each in model.schema_read.inputs if each.type != "boolean")
+    readers: dict[str, list[Unit]] = {name: [] for name in numbers if name not in added}
+    for unit in map(without_zeros, model.wiring):
         for name in unit.weights.keys() & readers.keys():
             readers[name].append(unit)
     return {
@@ -207,11 +207,11 @@ def _cut_offs(network: Network) -> dict[str, list[Unit]]:
     }
 
 
-def _in_order_of_adding(network: Network) -> list[str]:
+def _in_order_of_adding(model: Model) -> list[str]:
     """The inputs, depth first from the output, and the heaviest source of each unit first."""
-    sources = {unit.name: unit.weights for unit in network.units}
+    sources = {unit.name: unit.weights for unit in model.wiring}
     seen: dict[str, None] = {}
-    waiting = [network.output]
+    waiting = signals_on_top(model)[::-1]
     while waiting:
         name = waiting.pop()
         if name not in seen:

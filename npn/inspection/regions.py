@@ -10,20 +10,19 @@ from typing import Any, TypeAlias
 import z3
 
 from npn.errors import InternalError
-from npn.inspection.conditions import (
+from npn.inspection.inequalities import (
     Among,
-    Condition,
+    Inequality,
     Row,
     bit_as_in,
     conditions_around,
-    has_types,
     is_whole,
     opposite,
     opposite_terms,
 )
 from npn.inspection.solving import RowSearch
-from npn.model.classifier import Classifier
 from npn.model.conditions import Outcome
+from npn.model.model import Model
 from npn.model.ranges import Bounds
 
 Labels: TypeAlias = tuple[Outcome, Outcome]
@@ -34,7 +33,7 @@ Labels: TypeAlias = tuple[Outcome, Outcome]
 class Region:
     """The rows that meet all the conditions. The models give each of them these two labels."""
 
-    conditions: tuple[Condition | Among, ...]
+    conditions: tuple[Inequality | Among, ...]
     labels: Labels
 
     def __contains__(self, row: Row) -> bool:
@@ -44,14 +43,14 @@ class Region:
 class Pair:
     """Two models over the same fields. Every question is about the rows within `bounds`."""
 
-    def __init__(self, first: Classifier, second: Classifier, bounds: Bounds) -> None:
+    def __init__(self, first: Model, second: Model, bounds: Bounds) -> None:
         self.first, self.second, self.bounds = first, second, bounds
         self.schema = first.schema
-        self.types = {each.name: each.type for each in self.schema.inputs}
-        self._search = RowSearch(self.types, bounds)
+        self._search = RowSearch(self.schema, bounds)
+        self.types = self._search.types
         self._session = session = self._search.session
-        self._switches: dict[Condition | Among, Any] = {}
-        one, other = self._classes(first), self._classes(second)
+        self._switches: dict[Inequality | Among, Any] = {}
+        one, other = self._search.classes(first), self._search.classes(second)
         disagree = {(a, b): z3.And(one[a], other[b]) for a in one for b in other if a != b}
         self.ways_to_differ: list[Labels] = list(disagree)
         self._disagree = {key: session.switch_for(each) for key, each in disagree.items()}
@@ -59,19 +58,13 @@ class Pair:
             key: session.switch_for(z3.Not(each)) for key, each in disagree.items()
         }
 
-    def _classes(self, model: Classifier) -> dict[Outcome, Any]:
-        if model.is_truth:
-            fires = self._search.output(model.networks[True])
-            return {False: z3.Not(fires), True: fires}
-        return {each: self._search.output(network) for each, network in model.networks.items()}
-
     def labels_of(self, row: Row) -> Labels:
-        return self.first.outcome(row), self.second.outcome(row)
+        return self.first.class_at(row), self.second.class_at(row)
 
     def check_row(self, row: Row, region: Region) -> None:
         """By exact evaluation: the row lies in the region, and has the labels that it says."""
         one, other = labels = self.labels_of(row)
-        is_inside = has_types(row, self.types) and self.bounds.admit(row) and row in region
+        is_inside = self._search.admits(row) and row in region
         if not is_inside or labels != region.labels or one == other:
             raise InternalError("an example of a difference failed its exact check")
 
@@ -92,7 +85,7 @@ class Pair:
         with self._session.supposing(self._inside(region), *outside):
             return self._session.solve() is None
 
-    def is_met_by_every_difference(self, condition: Condition | Among) -> bool:
+    def is_met_by_every_difference(self, condition: Inequality | Among) -> bool:
         fails = z3.Not(self._switch(condition))
         return all(self._session.solve(fails, each) is None for each in self._disagree.values())
 
@@ -119,11 +112,10 @@ class Pair:
         self.check_region(region)
         return region
 
-    def conditions_around(self, row: Row) -> list[Condition]:
-        networks = (each.networks[each.outcome(row)] for each in (self.first, self.second))
-        return conditions_around(row, networks, self.types)
+    def conditions_around(self, row: Row) -> list[Inequality]:
+        return conditions_around(row, (self.first, self.second), self.types)
 
-    def _about_cells(self, row: Row) -> Iterator[Condition | Among]:
+    def _about_cells(self, row: Row) -> Iterator[Inequality | Among]:
         """`conditions_around`, with none on an empty cell's value or on an order of categories."""
         for condition in self.conditions_around(row):
             name = condition.terms[0][0]
@@ -132,12 +124,12 @@ class Pair:
             is_category = name in self.schema.fields and self.schema.fields[name].categories
             yield Among(name, frozenset([int(row[name])])) if is_category else condition
 
-    def _marks(self, condition: Condition | Among) -> list[str]:
+    def _marks(self, condition: Inequality | Among) -> list[str]:
         """Those of the cells whose values it reads."""
         marks = self.schema.marks
         return [marks[name] for name, _ in condition.terms if name in marks]
 
-    def _widest(self, among: Among, others: Sequence[Condition | Among], labels: Labels) -> Among:
+    def _widest(self, among: Among, others: Sequence[Inequality | Among], labels: Labels) -> Among:
         """With each category that lets in no exception."""
         every = range(len(self.schema.fields[among.name].categories))
         fitting = (
@@ -150,28 +142,28 @@ class Pair:
 
     def _loosest_whole(
         self,
-        condition: Condition,
-        others: Sequence[Condition | Among],
+        condition: Inequality,
+        others: Sequence[Inequality | Among],
         labels: Labels,
         exception: Row,
-    ) -> Condition:
+    ) -> Inequality:
         """The lowest bound that lets in no exception, by bisection. Most cannot move at all."""
         good, bad = condition.bound, condition.total(exception)
         trial = good - 1
         while good - bad > 1:
-            found = self._exception([*others, Condition(condition.terms, trial)], labels)
+            found = self._exception([*others, Inequality(condition.terms, trial)], labels)
             good, bad = (trial, bad) if found is None else (good, condition.total(found))
             trial = Fraction((good + bad) // 2)
-        return Condition(condition.terms, good)
+        return Inequality(condition.terms, good)
 
     def _loosest(
         self,
-        condition: Condition,
-        others: Sequence[Condition | Among],
+        condition: Inequality,
+        others: Sequence[Inequality | Among],
         labels: Labels,
         exception: Row,
-    ) -> Condition:
-        """For real inputs: the farthest of the networks' own cut-offs that lets in no exception.
+    ) -> Inequality:
+        """For real inputs: the farthest of the models' own cut-offs that lets in no exception.
 
         Each exception lies below some cut-off on the same sum, which is the next one to try.
         """
@@ -186,17 +178,17 @@ class Pair:
             found = self._exception([*others, trial], labels)
         return trial
 
-    def _exception(self, conditions: Iterable[Condition | Among], labels: Labels) -> Row | None:
+    def _exception(self, conditions: Iterable[Inequality | Among], labels: Labels) -> Row | None:
         """A row that meets the conditions, and is no difference with these labels."""
         return self._search.row(self._do_otherwise[labels], *map(self._switch, conditions))
 
-    def _is_whole(self, condition: Condition) -> bool:
+    def _is_whole(self, condition: Inequality) -> bool:
         return is_whole(condition.terms, self.types)
 
     def _inside(self, region: Region) -> Any:
         return z3.And(self._session.truth(True), *map(self._switch, region.conditions))
 
-    def _switch(self, condition: Condition | Among) -> Any:
+    def _switch(self, condition: Inequality | Among) -> Any:
         """An unknown that is true just where the condition holds of cells that are not empty.
 
         Never call it in `supposing`.

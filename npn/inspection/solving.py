@@ -1,66 +1,60 @@
-"""What the searches for regions and for reasons both ask of z3."""
+"""What the searches for differences, regions and reasons all ask of z3."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from typing import Any, TypeVar
 
 import z3
 
-from npn.inspection.conditions import Among, Condition, Row, Types, at_least
-from npn.model.network.network import Network, signals
-from npn.model.ranges import Bounds, Range
+from npn.inspection.inequalities import Among, Inequality, Row, has_types
+from npn.model.conditions import Outcome
+from npn.model.formulas import Formulas, within
+from npn.model.model import Model
+from npn.model.ranges import Bounds
+from npn.model.schema import Schema
 from npn.model.smt import Session, value_in
 
 K = TypeVar("K", bound=Hashable)
 
 
-def label_of(network: Network, row: Row) -> int:
-    """By exact evaluation, straight from the definition."""
-    return int(signals(network, row)[network.output])
-
-
 class RowSearch:
     """A z3 session with an unknown for each input, whose answers are rows within the bounds."""
 
-    def __init__(self, types: Types, bounds: Bounds) -> None:
-        self.session = Session()
-        self.unknowns = {name: self.session.fresh(type) for name, type in types.items()}
-        for name, allowed in bounds.ranges.items():
-            for formula in self._within(name, allowed, types):
-                if name in bounds.marks:
-                    self.session.require(z3.Or(self.unknowns[bounds.marks[name]], formula))
-                else:
-                    self.session.require(formula)
+    def __init__(self, schema: Schema, bounds: Bounds) -> None:
+        self.session, self._bounds = Session(), bounds
+        self.types = {each.name: each.type for each in schema.inputs}
+        self.unknowns = {name: self.session.fresh(type) for name, type in self.types.items()}
+        self.session.require(within(self.session, bounds, self.unknowns))
 
-    def _within(self, name: str, allowed: Range, types: Types) -> Iterator[Any]:
-        if allowed.low is not None:
-            yield self.formula(at_least({name: 1}, allowed.low, types, strict=allowed.excludes_low))
-        if allowed.high is not None:
-            yield self.formula(at_least({name: -1}, -allowed.high, types))
-        if allowed.gaps:
-            yield z3.Not(self.formula(Among(name, allowed.gaps)))
+    def admits(self, row: Row) -> bool:
+        """By exact evaluation: whether it is one of the rows that are searched."""
+        return has_types(row, self.types) and self._bounds.admit(row)
 
-    def formula(self, condition: Condition | Among) -> Any:
+    def formula(self, condition: Inequality | Among) -> Any:
         if isinstance(condition, Among):
             unknown = self.unknowns[condition.name]
             return z3.Or([unknown == position for position in sorted(condition.positions)])
         fires = self.session.fires(condition.unit, self.unknowns)
         return z3.Not(fires) if condition.is_strict else fires
 
-    def output(self, network: Network) -> Any:
-        """An unknown that is true where the network gives 1. It can serve as an assumption."""
-        output = self.session.fresh()
-        self.session.require(output == self.session.output(network, self.unknowns))
-        return output
+    def formulas(self, model: Model) -> Formulas:
+        return Formulas(self.session, model, self.unknowns)
+
+    def classes(self, model: Model) -> dict[Outcome, Any]:
+        """For each class, a truth that holds where the model gives it. It can be an assumption."""
+        formulas, session = self.formulas(model), self.session
+        gives = {each: session.fresh() for each in ([True] if model.is_truth else model.classes)}
+        session.require(*(gives[each] == formulas.gives(each) for each in gives))
+        return {False: z3.Not(gives[True]), **gives} if model.is_truth else gives
 
     def row(self, *assumptions: Any) -> dict[str, Fraction] | None:
         """A row that meets the assumptions, or `None` if z3 shows that there is none."""
-        model = self.session.solve(*assumptions)
-        if model is None:
+        solution = self.session.solve(*assumptions)
+        if solution is None:
             return None
-        return {name: value_in(model, unknown) for name, unknown in self.unknowns.items()}
+        return {name: value_in(solution, unknown) for name, unknown in self.unknowns.items()}
 
     def needed(self, switches: Mapping[K, Any], goal: Any) -> dict[K, dict[str, Fraction]]:
         """A minimal set of the switches that rules out the goal, as all of them together do.

@@ -8,14 +8,14 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from npn.data.numbers import common_denominator, number_text
-from npn.inspection.conditions import Among, Condition, Terms, Types, is_whole, opposite_terms
+from npn.inspection.inequalities import Among, Inequality, Terms, Types, is_whole, opposite_terms
 from npn.model.cells import among_text
 from npn.model.schema import Schema
 from npn.model.text import name_text, sum_text
 
 
 def condition_texts(
-    conditions: Collection[Condition | Among],
+    conditions: Collection[Inequality | Among],
     schema: Schema,
     denominators: Collection[str] = (),
 ) -> list[str]:
@@ -70,7 +70,7 @@ def _ratios_text(ratios: Sequence[_Ratio]) -> str:
     return " and ".join(texts)
 
 
-def _as_ratio(condition: Condition, types: Types, denominators: Collection[str]) -> _Ratio | None:
+def _as_ratio(condition: Inequality, types: Types, denominators: Collection[str]) -> _Ratio | None:
     """`debt / income <= 0.43` for `43*income - 100*debt >= 0`."""
     is_just_above = condition.bound == 1 and is_whole(condition.terms, types)
     if len(condition.terms) != 2 or not (condition.bound == 0 or is_just_above):
@@ -88,7 +88,7 @@ def _upright(terms: Terms, places: Mapping[str, int]) -> Terms:
     return ordered if ordered[0][1] > 0 else opposite_terms(ordered)
 
 
-def _range_text(terms: Terms, low: Condition | None, high: Condition | None, types: Types) -> str:
+def _range_text(terms: Terms, low: Inequality | None, high: Inequality | None, types: Types) -> str:
     """`low` is a condition on the sum, and `high` one on its negative. At least one is given."""
     bounds = [each.bound for each in (low, high) if each is not None]
     # A sum has weights anyway, so larger ones are a small price for `>= 67` in place of `>= 67/9`.

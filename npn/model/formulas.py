@@ -11,6 +11,7 @@ import z3
 
 from npn.data.numbers import exact
 from npn.deadline import check_time
+from npn.errors import InvalidInput
 from npn.model.conditions import Outcome
 from npn.model.model import Model
 from npn.model.ranges import Bounds
@@ -72,6 +73,8 @@ class Formulas:
     def differs_from(self, other: Formulas) -> Any:
         """That the two answers differ. Classes are compared by their names, and numbers by size."""
         if not (self._model.classes and other._model.classes):
+            if any(isinstance(x, str) for x in [*self._model.classes, *other._model.classes]):
+                raise InvalidInput("an amount cannot be compared with classes that are texts")
             return self.number != other.number
         if self._model.is_truth and other._model.is_truth:
             return self.gives(True) != other.gives(True)

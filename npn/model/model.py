@@ -15,6 +15,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from npn.data.table import Table
 from npn.errors import InvalidInput
 from npn.model.common_rows import spellings
 from npn.model.conditions import (
@@ -28,7 +29,7 @@ from npn.model.conditions import (
 )
 from npn.model.evaluation import Evaluator
 from npn.model.origin import Origin
-from npn.model.schema import Schema
+from npn.model.schema import Schema, check_bits
 from npn.model.scores import (
     Above,
     Amount,
@@ -95,6 +96,13 @@ class Model:
         table = self.schema_read.table_of(rows, among=self.names)
         for doubt in self.schema_read.zeros_in(table, self.denominators):
             warnings.warn(doubt, stacklevel=2)
+        return self.labels(table)
+
+    def labels(self, table: Table) -> NDArray[Any]:
+        """`predict` for a table that has the inputs of `schema_read`."""
+        for each in self.schema_read.inputs:
+            if each.type == "boolean":
+                check_bits(each.name, table.columns[each.name])
         return self.evaluator.labels(table, refuses_guesses=self.origin is not None)
 
     def score(self, rows: object) -> NDArray[Any]:
@@ -196,10 +204,8 @@ class Model:
         """The class that `predict` prints so."""
         by_text = {str(label_of(each)): each for each in self.classes}
         if name not in by_text:
-            others = (
-                f"only {', '.join(map(repr, by_text))}" if by_text else "since it gives amounts"
-            )
-            raise InvalidInput(f"the model has no class {name!r}, {others}")
+            others = ", ".join(map(repr, by_text)) or "amounts"
+            raise InvalidInput(f"the model has no class {name!r}, only {others}")
         return by_text[name]
 
     def signals_at(self, point: Point) -> dict[str, Fraction | int]:
@@ -218,6 +224,12 @@ class Model:
         """Each exact score at one `point`."""
         values = self.signals_at(point)
         return [sum((term_at(x, values) for x in score), Fraction(0)) for score in self.scores]
+
+    def class_at(self, point: Point) -> Outcome:
+        """`outcome_at`, for a model that has classes."""
+        outcome = self.outcome_at(point)
+        assert not isinstance(outcome, Fraction)
+        return outcome
 
     def outcome_at(self, point: Point) -> Outcome | Fraction:
         """The class, or the exact amount, at one `point`."""

@@ -60,10 +60,15 @@ def renamed_term(term: Term, renamed: Callable[[str], str]) -> Term:
     return Branch(renamed(term.signal), then, otherwise)
 
 
-def term_at(term: Term, values: Point) -> Fraction:
+def leaf_at(term: Term, values: Point) -> Leaf:
     while isinstance(term, Branch):
         term = term.then if values[term.signal] else term.otherwise
-    return term.constant + sum(weight * values[name] for name, weight in term.weights)
+    return term
+
+
+def term_at(term: Term, values: Point) -> Fraction:
+    leaf = leaf_at(term, values)
+    return leaf.constant + sum(weight * values[name] for name, weight in leaf.weights)
 
 
 @dataclass(frozen=True)

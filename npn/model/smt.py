@@ -1,4 +1,4 @@
-"""Networks as z3 formulas, and the search for a row on which two of them differ.
+"""A z3 solver that keeps to our limits, and threshold units as its formulas.
 
 z3 is slow to load, and most commands never need it. So this module, and those built on it, are
 imported inside the functions that use them.
@@ -14,9 +14,10 @@ from typing import Any
 
 import z3
 
+from npn.data.numbers import exact
 from npn.deadline import OutOfTime, check_time, seconds_to_wait
-from npn.errors import InternalError, Undecided
-from npn.model.network.network import Network, signals, used_units
+from npn.errors import Undecided
+from npn.files import located
 from npn.model.units import Unit, in_whole_numbers
 
 _MAX_DIAGRAM_NODES = 5000
@@ -131,17 +132,12 @@ class Session:
             raise MemoryError(reason)
         raise Undecided(f"z3 answered unknown: {reason}")
 
-    def output(self, network: Network, inputs: Mapping[str, Any]) -> Any:
-        """The formula that the network gives 1, over an unknown for each input."""
-        values = dict(inputs)
-        for unit in used_units(network):
-            values[unit.name] = self.fires(unit, values)
-        return values[network.output]
-
     def fires(self, unit: Unit, values: Mapping[str, Any]) -> Any:
         """The formula that the unit fires. Its sources' `values` are truths for bits."""
         check_time()
         weights, threshold = in_whole_numbers(unit)
+        with located("in a comparison whose fractions are multiplied out"):
+            exact(max(map(abs, [threshold, *weights.values()])))  # refuses one that is too long
         terms = [(values[source], weight) for source, weight in weights.items() if weight]
         if not all(z3.is_bool(value) or z3.is_int(value) for value, _ in terms):
             return self.total(terms) >= self.number(threshold)
@@ -222,30 +218,7 @@ def _needs_at_each_bit(weights: Sequence[int], threshold: int) -> list[set[int]]
     return needs
 
 
-def value_in(model: Any, unknown: Any) -> Fraction:
-    """The exact value that a model gives an unknown. A truth is 0 or 1."""
-    value = model.eval(unknown, model_completion=True)
-    return Fraction(z3.is_true(value)) if z3.is_bool(value) else Fraction(value.as_string())
-
-
-class Comparison:
-    """Compares one network with others over the same inputs. It is encoded only once."""
-
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._session = Session()
-        self._inputs = {each.name: self._session.fresh(each.type) for each in network.inputs}
-        self._output = self._session.fresh()
-        self._session.require(self._output == self._session.output(network, self._inputs))
-
-    def difference(self, other: Network) -> dict[str, Fraction] | None:
-        """A row on which the two differ, rechecked; or `None` if z3 shows that there is none."""
-        session = self._session
-        with session.supposing(self._output != session.output(other, self._inputs)):
-            model = session.solve()
-        if model is None:
-            return None
-        row = {name: value_in(model, unknown) for name, unknown in self._inputs.items()}
-        if signals(self._network, row)[self._network.output] == signals(other, row)[other.output]:
-            raise InternalError("z3's counterexample failed its exact check")
-        return row
+def value_in(solution: Any, unknown: Any) -> Fraction:
+    """The exact value that a solution gives an unknown. A truth is 0 or 1."""
+    value = solution.eval(unknown, model_completion=True)
+    return Fraction(z3.is_true(value)) if z3.is_bool(value) else exact(value.as_string())

@@ -48,19 +48,20 @@ def broken_pipe():
 
 @on_linux
 @pytest.mark.parametrize(
-    ("output", "cause"), [(full_disk, "No space left on device"), (broken_pipe, "Broken pipe")]
+    ("output", "ending"),
+    [(full_disk, (2, "Error: No space left on device\n")), (broken_pipe, (141, ""))],
 )
 @pytest.mark.parametrize(
     "command",
     ["npn --help", "npn show net.json", "npn fit xor.csv --label y", "npn-audit list hgm.lemma-10"],
 )
-def test_an_output_that_fails_is_exit_code_2_with_the_cause(command, output, cause):
+def test_an_output_that_fails_is_no_answer_and_a_closed_pipe_is_quiet(command, output, ending):
     program, *args = command.split()
     with output() as stdout:
         ended = subprocess.run(
             [BIN / program, *args], stdout=stdout, stderr=subprocess.PIPE, text=True, timeout=60
         )
-    assert (ended.returncode, ended.stderr) == (2, f"Error: {cause}\n")
+    assert (ended.returncode, ended.stderr) == ending
 
 
 @on_linux
@@ -98,7 +99,7 @@ def test_no_failure_of_either_command_passes_for_an_answer(error, code, message,
 
 
 def test_a_failed_recheck_is_a_bug_and_neither_a_no_nor_a_timeout(monkeypatch):
-    monkeypatch.setattr("npn.model.smt.signals", lambda net, row: {net.output: 0})
+    monkeypatch.setattr("npn.Model.outcome_at", lambda model, row: False)
     with pytest.raises(npn.InternalError, match="check; this is a bug in npn") as raised:
         npn.decide.nonzero(npn.load("net.json"))
     assert not isinstance(raised.value, npn.Undecided)

@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 import npn
-from npn.data.containers import as_table
+from npn.data.containers import sample_of
 from npn.deadline import OutOfTime
 from npn.errors import InternalError
-from npn.inspection.conditions import at_least
-from npn.inspection.differences import encoding_for, find_differences
+from npn.inspection.differences import find_differences
+from npn.inspection.equality import schema_read_by
+from npn.inspection.inequalities import inequality
 from npn.inspection.regions import Pair, Region
 from npn.inspection.wording import condition_texts
-from npn.model.classifier import classifier
 from npn.model.conditions import Field
 from npn.model.network.tidy import renamed
 from npn.model.ranges import Bounds, Range, bounds_of_sample
@@ -31,6 +31,10 @@ TYPES = dict.fromkeys(["age", "pack_years", "years_quit"], "integer")
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def models(*sources):
+    return map(npn.load_model, sources)
 
 
 def diff(first, second, *options):
@@ -51,7 +55,7 @@ def test_regions_are_exact_and_as_large_as_can_be(seed):
     draw = random.Random(seed)
     inputs = random_inputs(draw)
     first, second = random_network(inputs, draw), random_network(inputs, draw)
-    found = find_differences(first, second, Bounds(), 1000)
+    found = find_differences(*models(first, second), Bounds(), 1000)
     rows = every_row(inputs)
     assert_covers_just_the_differences(found, first, second, rows)
     labelled = list(zip(rows, labels_of(first, rows), labels_of(second, rows), strict=True))
@@ -75,11 +79,11 @@ def test_regions_of_sums_are_exact_within_a_sample(seed):
     draw = random.Random(seed)
     inputs = random_inputs(draw)
     first, second = (random_network(inputs, draw, sums=True) for _ in range(2))
-    rows, read = every_row(inputs), encoding_for(first, second).inputs
+    rows, read = every_row(inputs), schema_read_by(*models(first, second)).inputs
     real = draw.sample(rows, 6)
-    sample = as_table([[row[x.name] for x in read] for row in real], [x.name for x in read])
+    sample = sample_of([[row[x.name] for x in read] for row in real], [x.name for x in read]).table()
     bounds = bounds_of_sample(read, sample, "sample")
-    found = find_differences(first, second, bounds, 1000)
+    found = find_differences(*models(first, second), bounds, 1000)
     assert_covers_just_the_differences(found, first, second, list(filter(bounds.admit, rows)))
     for each in found.listed:
         assert each.sample_count == sum(row in each.region for row in real)
@@ -89,12 +93,14 @@ def test_regions_of_sums_are_exact_within_a_sample(seed):
 
 
 def lung(bounds=None):
-    return Pair(classifier(npn.load(OLD)), classifier(npn.load(NEW)), bounds or Bounds())
+    return Pair(npn.load_model(OLD), npn.load_model(NEW), bounds or Bounds())
 
 
 def box(label=0, **ranges):
-    conditions = [at_least({name: 1}, Fraction(low), TYPES) for name, (low, _) in ranges.items()]
-    conditions += [at_least({name: -1}, Fraction(-top), TYPES) for name, (_, top) in ranges.items()]
+    conditions = [inequality({name: 1}, Fraction(low), TYPES) for name, (low, _) in ranges.items()]
+    conditions += [
+        inequality({name: -1}, Fraction(-top), TYPES) for name, (_, top) in ranges.items()
+    ]
     return Region(tuple(conditions), (label, 1 - label))
 
 
@@ -124,7 +130,7 @@ def test_a_false_example_is_caught():
 
 
 def test_a_list_that_lacks_a_region_is_caught():
-    listed = find_differences(npn.load(OLD), npn.load(NEW), Bounds(), 9).listed
+    listed = find_differences(*models(OLD, NEW), Bounds(), 9).listed
     regions = [each.region for each in listed]
     assert lung().row_outside(regions, (0, 1)) is None
     assert lung().row_outside(regions[:1], (0, 1)) in regions[1]
@@ -195,10 +201,10 @@ def test_a_vote_is_one_condition():
 def test_conditions_read_as_they_mean():
     types = {"y": "real", "a b": "real", "n": "integer", "on": "boolean"}
     conditions = [
-        at_least({"on": -1}, Fraction(0), types),
-        at_least({"n": -2}, Fraction(-7), types),
-        at_least({"y": 3}, Fraction(1), types, strict=True),
-        at_least({"a b": 3, "y": -6}, Fraction(1), types),
+        inequality({"on": -1}, Fraction(0), types),
+        inequality({"n": -2}, Fraction(-7), types),
+        inequality({"y": 3}, Fraction(1), types, strict=True),
+        inequality({"a b": 3, "y": -6}, Fraction(1), types),
     ]
     texts = ["y > 1/3", '6*y - 3*"a b" <= -1', "n <= 3", "on = 0"]
     assert condition_texts(conditions, Schema(Field(*each) for each in types.items())) == texts
@@ -277,7 +283,6 @@ def test_circuits(tmp_path):
     [
         ([OLD, "gone.json"], "gone.json: No such file"),
         ([OLD, f"{EXAMPLES}/curb65.py:severe"], "npn learn"),
-        ([OLD, "other.json"], "only the second has 'dose'"),
         ([OLD, NEW, "--within", "gone.csv"], "gone.csv: No such file"),
         ([OLD, NEW, "--within", "empty.csv"], "no rows"),
         ([OLD, NEW, "--within", "typo.csv"], "the nearest is 'pack_yaers'"),
@@ -285,7 +290,6 @@ def test_circuits(tmp_path):
     ],
 )
 def test_bad_input_gets_one_message(arguments, message, tmp_path):
-    network(("u", {"dose": 1}, 1), dose="real").save("other.json")
     write(tmp_path / "empty.csv", "age,pack_years,years_quit\n")
     write(tmp_path / "typo.csv", "age,pack_yaers,years_quit\n1,2,3\n")
     write(tmp_path / "half.csv", "age,pack_years,years_quit\n50.5,2,3\n")

@@ -197,7 +197,7 @@ def test_a_rule_is_compared_with_a_network():
     assert "Only b.json takes rows where pao2 is empty." in said
     assert "1. pao2 = 60\n" in said
     other = Rule((AGE, Field("pao2", "real")), (), False)
-    assert "only the second has 'age'" in diff(network, other).stderr
+    assert diff(network, other).exit_code == 1
 
 
 def test_a_ratio_stays_one_and_its_denominator_above_zero():

@@ -33,7 +33,7 @@ def test_reasons_agree_with_brute_force(seed):
     inputs = random_inputs(draw)
     model, rows = random_network(inputs, draw), every_row(inputs)
     labelled = list(zip(rows, labels_of(model, rows), strict=True))
-    reasons = Reasons(model)
+    reasons = Reasons(npn.load_model(model))
     for row, label in draw.sample(labelled, 12):
         reason = reasons.of(row)
         opposed = [other for other, its in labelled if its != label]
@@ -62,7 +62,7 @@ def test_no_row_on_a_grid_belies_a_reason_about_sums(seed):
     inputs = random_inputs(draw)
     model, rows = random_network(inputs, draw, sums=True), every_row(inputs)
     labelled = list(zip(rows, labels_of(model, rows), strict=True))
-    reasons = Reasons(model)
+    reasons = Reasons(npn.load_model(model))
     for row, label in draw.sample(labelled, 6):
         reason = reasons.of(row)
         for other in (other for other, its in labelled if its != label):
@@ -103,7 +103,7 @@ def check_by_solver(reasons, reason):
     ],
 )
 def test_a_false_reason_is_caught(check, falsehood):
-    reasons = Reasons(npn.load(LUNG))
+    reasons = Reasons(npn.load_model(LUNG))
     true = reasons.of(ROW)
     check(reasons, true)
     with pytest.raises(InternalError):
@@ -190,4 +190,4 @@ def test_a_scorecard_that_takes_many_changes():
     """With z3's own cardinality constraint, this takes minutes."""
     points = {f"b{k}": 1 + k % 5 for k in range(30)}
     model = network(("u", points, 45), **dict.fromkeys(points, "boolean"))
-    assert len(Reasons(model).of(dict.fromkeys(points, Fraction(0))).flip) == 10
+    assert len(Reasons(npn.load_model(model)).of(dict.fromkeys(points, Fraction(0))).flip) == 10

@@ -1,8 +1,9 @@
-"""Conditions on a model's inputs, of which regions are made."""
+"""The conditions of which regions are made: inequalities, and sets of categories."""
 
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,7 +14,8 @@ import numpy as np
 from npn.data.numbers import common_denominator
 from npn.data.table import Bits, InputType, Table
 from npn.model.fast_units import FastUnit
-from npn.model.network.network import Network, signals, used_units
+from npn.model.model import Model
+from npn.model.scores import Above, Branch, FirstThatHolds, Leaf, Point, leaf_at, nodes_of
 from npn.model.units import Unit
 
 Row: TypeAlias = Mapping[str, Fraction]
@@ -22,10 +24,10 @@ Terms: TypeAlias = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True)
-class Condition:
+class Inequality:
     """That a weighted sum of inputs is at least `bound`; or above it, if it `is_strict`.
 
-    `at_least` writes each in one way, so that two conditions on one sum have the same `terms`.
+    `inequality` writes each in one way, so that two conditions on one sum have the same `terms`.
     """
 
     terms: Terms
@@ -74,23 +76,23 @@ class Among:
         return np.isin(table.columns[self.name], list(self.positions))
 
 
-def at_least(
+def inequality(
     weights: Mapping[str, Fraction | int], bound: Fraction, types: Types, *, strict: bool = False
-) -> Condition:
+) -> Inequality:
     """The condition in the smallest whole weights, sorted by name. None of them may be zero."""
     scale = Fraction(common_denominator(map(Fraction, weights.values())))
     scale /= math.gcd(*(int(weight * scale) for weight in weights.values())) or 1
     terms = tuple((name, int(weights[name] * scale)) for name in sorted(weights))
     bound *= scale
     if is_whole(terms, types):
-        return Condition(terms, Fraction(math.floor(bound) + 1 if strict else math.ceil(bound)))
-    return Condition(terms, bound, strict)
+        return Inequality(terms, Fraction(math.floor(bound) + 1 if strict else math.ceil(bound)))
+    return Inequality(terms, bound, strict)
 
 
-def opposite(condition: Condition, types: Types) -> Condition:
+def opposite(condition: Inequality, types: Types) -> Inequality:
     """The condition that holds just where this one fails."""
     weights = dict(opposite_terms(condition.terms))
-    return at_least(weights, -condition.bound, types, strict=not condition.is_strict)
+    return inequality(weights, -condition.bound, types, strict=not condition.is_strict)
 
 
 def opposite_terms(terms: Terms) -> Terms:
@@ -111,20 +113,57 @@ def has_types(row: Row, types: Types) -> bool:
     )
 
 
-def rows_meeting(conditions: Iterable[Condition | Among], table: Table) -> Bits:
+def rows_meeting(conditions: Iterable[Inequality | Among], table: Table) -> Bits:
     meets = np.ones(table.height, bool)
     for condition in conditions:
         meets &= condition.holds_in(table)
     return meets
 
 
-def conditions_around(row: Row, networks: Iterable[Network], types: Types) -> list[Condition]:
+def signals_on_top(model: Model) -> list[str]:
+    """Those that its read-out or its scores read."""
+    if isinstance(model.read_out, FirstThatHolds):
+        return list(model.read_out.signals)
+    nodes = (node for score in model.scores for term in score for node in nodes_of(term))
+    return list(dict.fromkeys(node.signal for node in nodes if isinstance(node, Branch)))
+
+
+def units_at(model: Model, values: Point) -> list[Unit]:
+    """Units that decide the model's class, for as long as its signals have these `values`.
+
+    Each score is then one sum of cells. So besides the model's own units, there is one to compare
+    each score with the greatest of those before it.
+    """
+    if isinstance(model.read_out, FirstThatHolds):
+        return list(model.wiring)
+    sums = [[leaf_at(term, values) for term in score] for score in model.scores]
+    if isinstance(model.read_out, Above):
+        sums.insert(0, [Leaf(model.read_out.cut_off)])
+    contests, best = [], 0
+    for rival in range(1, len(sums)):
+        contests.append(_at_least_as_great(sums[best], sums[rival]))
+        best = best if contests[-1].fires(values) else rival
+    return [*model.wiring, *contests]
+
+
+def _at_least_as_great(one: Iterable[Leaf], other: Iterable[Leaf]) -> Unit:
+    weights: dict[str, Fraction] = defaultdict(Fraction)
+    threshold = Fraction(0)
+    for sign, leaves in (1, one), (-1, other):
+        for leaf in leaves:
+            threshold -= sign * leaf.constant
+            for name, weight in leaf.weights:
+                weights[name] += sign * weight
+    return Unit("contest", weights, threshold)
+
+
+def conditions_around(row: Row, models: Iterable[Model], types: Types) -> list[Inequality]:
     """Conditions that the row meets, and under which every unit does what it does on the row."""
-    strongest: dict[Terms, Condition] = {}
-    for network in networks:
-        values = signals(network, row)
-        found = [bit_as_in(row, network.output, types)] if network.output in types else []
-        for unit in used_units(network):
+    strongest: dict[Terms, Inequality] = {}
+    for model in models:
+        values = model.signals_at(row)
+        found = [bit_as_in(row, name, types) for name in signals_on_top(model) if name in types]
+        for unit in units_at(model, values):
             found += _holding_still(unit, values, row, types)
         for condition in found:
             rival = strongest.get(condition.terms, condition)
@@ -134,17 +173,17 @@ def conditions_around(row: Row, networks: Iterable[Network], types: Types) -> li
 
 def _holding_still(
     unit: Unit, values: Mapping[str, Fraction | int], row: Row, types: Types
-) -> list[Condition]:
+) -> list[Inequality]:
     """Conditions under which the unit keeps its value, as long as the units below keep theirs."""
     weights = {name: w for name, w in unit.weights.items() if w and name in types}
     from_units = sum(w * values[name] for name, w in unit.weights.items() if name not in types)
-    condition = at_least(weights, unit.threshold - from_units, types)
+    condition = inequality(weights, unit.threshold - from_units, types)
     if _is_gate(condition, types):  # `a = 1 and b = 0` reads better than `a - b >= 1`
         return [bit_as_in(row, name, types) for name in weights]
-    return [condition if values[unit.name] else opposite(condition, types)]
+    return [condition if unit.fires(values) else opposite(condition, types)]
 
 
-def _is_gate(condition: Condition, types: Types) -> bool:
+def _is_gate(condition: Inequality, types: Types) -> bool:
     """Whether it is a constant, an AND or an OR of bits, any of which may be negated."""
     if any(types[name] != "boolean" for name, _ in condition.terms):
         return False
@@ -153,5 +192,5 @@ def _is_gate(condition: Condition, types: Types) -> bool:
     return not sizes or needed <= min(sizes) or needed > sum(sizes) - min(sizes)
 
 
-def bit_as_in(row: Row, name: str, types: Types) -> Condition:
-    return at_least({name: 1 if row[name] else -1}, row[name], types)
+def bit_as_in(row: Row, name: str, types: Types) -> Inequality:
+    return inequality({name: 1 if row[name] else -1}, row[name], types)
