@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from npn.model.bounds import taken_by
 from npn.model.cells import cell_text, cells_text, class_text
 from npn.model.conditions import Field
 from npn.model.model import Model
-from npn.model.ranges import Bounds
+from npn.model.ranges import Bounds, Range
 from npn.model.text import name_text
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class Why:
         if not model.classes:
             raise InvalidInput("--why needs a model that gives classes, not amounts")
         self._model = model.over(_wide_enough(field, table) for field in model.fields)
-        self._reasons: dict[tuple[str, ...], Reasons] = {}
+        self._reasons: dict[Hashable, Reasons] = {}
 
     def text(self, row: Row) -> str:
         model, cells = self._model, self._model.schema.cells(row)
@@ -44,15 +45,17 @@ class Why:
         return f"  forced by: {forcing}\n  flipped by: {flip}"
 
     def _reasons_for(self, row: Row) -> Reasons:
-        """A denominator stays above 0, unless it is not so in the row itself."""
+        """A denominator does not become 0, and one that is above 0 stays so."""
         from npn.inspection.reasons import Reasons
 
         model, cells = self._model, self._model.schema.cells(row)
         positive = tuple(x for x in model.denominators if cells[x] is None or row[x] > 0)
-        if positive not in self._reasons:
-            bounds = taken_by(Bounds(), model.schema, model.fields, positive)
-            self._reasons[positive] = Reasons(model, bounds)
-        return self._reasons[positive]
+        negative = tuple(x for x in model.denominators if x not in positive and row[x] < 0)
+        if (positive, negative) not in self._reasons:
+            not_zero = Bounds(dict.fromkeys(negative, Range(gaps=frozenset([0]))))
+            bounds = taken_by(not_zero, model.schema, model.fields, positive)
+            self._reasons[positive, negative] = Reasons(model, bounds)
+        return self._reasons[positive, negative]
 
 
 def _wide_enough(field: Field, table: Table) -> Field:

@@ -42,7 +42,8 @@ def cut_off(unit: Unit, name: str, denominators: Collection[str]) -> Fraction | 
     rest = [each for each in weights if each != name]
     if name not in weights or len(rest) > 1 or not set(rest) <= set(denominators):
         return None
-    return (unit.threshold - sum(weights[x] * USUAL_DENOMINATOR for x in rest)) / weights[name]
+    value = (unit.threshold - sum(weights[x] * USUAL_DENOMINATOR for x in rest)) / weights[name]
+    return None if name in denominators and value == 0 else value  # there its ratio turns round
 
 
 def usual_values(

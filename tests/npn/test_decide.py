@@ -147,7 +147,7 @@ def test_the_commands_answer_with_their_witnesses(files, args, code, witness):
 @pytest.mark.parametrize(
     ("args", "message"),
     [
-        ("equivalent xor.json other.json", "only the second has 'z'"),
+        ("member xor.json other.json", "only the second has 'z'"),
         ("nonzero cycle.json", "'out'"),
         ("nonzero 1.json", "open unit"),
     ],

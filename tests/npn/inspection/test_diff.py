@@ -81,7 +81,9 @@ def test_regions_of_sums_are_exact_within_a_sample(seed):
     first, second = (random_network(inputs, draw, sums=True) for _ in range(2))
     rows, read = every_row(inputs), schema_read_by(*models(first, second)).inputs
     real = draw.sample(rows, 6)
-    sample = sample_of([[row[x.name] for x in read] for row in real], [x.name for x in read]).table()
+    sample = sample_of(
+        [[row[x.name] for x in read] for row in real], [x.name for x in read]
+    ).table()
     bounds = bounds_of_sample(read, sample, "sample")
     found = find_differences(*models(first, second), bounds, 1000)
     assert_covers_just_the_differences(found, first, second, list(filter(bounds.admit, rows)))

@@ -100,7 +100,8 @@ def test_no_flip_takes_a_denominator_below_zero():
         "  forced by: debt=0",
         "  flipped by: debt 0 -> 43.1",
     ]
-    assert "row 2: 1" in result.stdout
+    assert "row 2: 0" in result.stdout
+    assert "-> 0\n" not in result.stdout
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -110,7 +110,7 @@ def test_a_false_reason_is_caught(check, falsehood):
         check(reasons, replace(true, **falsehood))
 
 
-@pytest.mark.parametrize("flip", [cells(pack_years=19), cells(pack_years=20, age=61)])
+@pytest.mark.parametrize("flip", [cells(age=61), cells(pack_years=20, age=61)])
 def test_a_search_that_goes_wrong_prints_nothing(flip, why, monkeypatch):
     monkeypatch.setattr(Reasons, "_smallest_flip", lambda *_: flip)
     ran = why(npn.load(LUNG), "age,pack_years,years_quit\n60,10,3\n")

@@ -9,9 +9,11 @@ import z3
 
 from npn.deadline import OutOfTime
 from npn.errors import InternalError, Undecided
+from npn.inspection.equality import Equality
 from npn.model import smt
 from npn.model.network.network import Network
 from npn.model.units import Input, Unit
+from npn.model.written import model_of
 
 pytestmark = pytest.mark.trusted
 
@@ -202,13 +204,13 @@ def test_z3_is_told_of_other_threads_and_leaves_signals_to_us(monkeypatch):
 
 def at_least(threshold):
     units = [Unit("high", {"x": 1}, threshold), Unit("out", {"high": 1}, 1)]
-    return Network([Input("x", "integer")], units, "out")
+    return model_of(Network([Input("x", "integer")], units, "out"))
 
 
 def test_a_comparison_finds_the_row_on_which_networks_differ_and_rechecks_it(monkeypatch):
-    comparison = smt.Comparison(at_least(5))
+    comparison = Equality(at_least(5))
     assert comparison.difference(at_least(6)) == {"x": 5}
     assert comparison.difference(at_least(Fraction(9, 2))) is None
-    monkeypatch.setattr(smt, "value_in", lambda *_: Fraction(0))
+    monkeypatch.setattr("npn.inspection.solving.value_in", lambda *_: Fraction(0))
     with pytest.raises(InternalError):
         comparison.difference(at_least(6))
