@@ -42,7 +42,8 @@ def table(path):
 
 def rule(path):
     loaded = load_rule(path)
-    return str(loaded), loaded._repr_svg_(), loaded.predict([[70, 1, None, "own", 2, 10]])
+    row = [70, 1, None, "own", 2, 10][: len(loaded.fields)]
+    return str(loaded), loaded._repr_svg_(), loaded.predict([row])
 
 
 def witness(path):

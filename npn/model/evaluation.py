@@ -103,7 +103,7 @@ class Evaluator:
         with np.errstate(invalid="ignore"):
             is_beaten = values + errors < np.max(values - errors, axis=0)  # false for NaN
         for row in np.flatnonzero(is_beaten.sum(axis=0) < len(values) - 1):
-            scores = [*rivals, *self._exact_scores(signals, row)]
+            scores = [*rivals, *self._exact_scores(signals, int(row))]
             best[row] = scores.index(max(scores))
         return np.asarray(best)
 
@@ -119,7 +119,7 @@ class Evaluator:
             for leaf in leaves
         )
         is_exact = np.all(errors < 0.5) and np.all(np.abs(values) < WHOLE_FLOAT_LIMIT)
-        return np.rint(values).astype(np.int64) if is_whole and is_exact else values
+        return np.asarray(np.rint(values).astype(np.int64) if is_whole and is_exact else values)
 
     def _near_scores(self, signals: Mapping[str, Column], height: int) -> tuple[Floats, Floats]:
         values, errors = np.zeros((2, len(self._scores), height))

@@ -6,7 +6,7 @@ What the rest of the package needs of a rule, and users do not, is in the functi
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Sized
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -14,7 +14,6 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from npn.data.table import Table
 from npn.files import FilePath, json_text, read_json, write_text
 from npn.model.conditions import (
     Condition,
@@ -24,12 +23,10 @@ from npn.model.conditions import (
     Outcome,
     all_of,
     any_of,
-    columns_of,
     size_of,
 )
-from npn.model.lowering import Lowering, truth_model
+from npn.model.lowering import Lowering
 from npn.model.model import Model
-from npn.model.network.network import Network
 from npn.model.origin import Origin, origin_in
 from npn.model.picture import svg_text
 from npn.model.rule.checks import check_rule
@@ -37,7 +34,6 @@ from npn.model.rule.document import from_document, to_document
 from npn.model.rule.phrases import Phrase, rule_phrase
 from npn.model.rule.picture import phrase_layout
 from npn.model.rule.text import WIDTH, phrase_text
-from npn.model.schema import Schema
 from npn.model.scores import FirstThatHolds
 
 
@@ -177,29 +173,9 @@ def phrase_of(rule: Rule) -> Phrase:
     return rule_phrase(rule.fields, rule.cases, rule.otherwise)
 
 
-def schema_of(rule: Rule) -> Schema:
-    return rule._model.schema
-
-
-def used_fields(rule: Rule) -> list[Field]:
-    """The fields that some condition reads."""
-    names = {name for condition, _ in rule.cases for name in columns_of(condition)}
-    return [field for field in rule.fields if field.name in names]
-
-
-def category_names(rule: Rule) -> list[str]:
-    """The fields whose cells are text, whatever they look like."""
-    return [field.name for field in rule.fields if field.type == "category"]
-
-
 def outcomes_of(rule: Rule) -> list[Outcome]:
     """Its classes, each once, in the order in which they come."""
     return list(dict.fromkeys([*(outcome for _, outcome in rule.cases), rule.otherwise]))
-
-
-def is_truth(rule: Rule) -> bool:
-    """Whether its classes are `True` and `False`."""
-    return all(isinstance(outcome, bool) for outcome in outcomes_of(rule))
 
 
 def class_condition(rule: Rule, outcome: Outcome) -> Condition:
@@ -214,29 +190,3 @@ def class_condition(rule: Rule, outcome: Outcome) -> Condition:
     if rule.otherwise == outcome:
         ways.append(others_fail[0] if len(others_fail) == 1 else all_of(*others_fail))
     return ways[0] if len(ways) == 1 else any_of(*ways)
-
-
-def class_network(rule: Rule, outcome: Outcome) -> Network:
-    """The network over the inputs of `schema_of(rule)` that gives 1 on the rows of this class."""
-    return condition_network(rule.fields, class_condition(rule, outcome))
-
-
-def condition_network(fields: Iterable[Field], condition: Condition) -> Network:
-    model = truth_model(fields, condition)
-    assert isinstance(model.read_out, FirstThatHolds)
-    return Network(model.schema.inputs, model.wiring, model.read_out.signals[0])
-
-
-def encoded(rule: Rule, cells: Mapping[str, NDArray[Any]], height: int) -> Table:
-    """The inputs of the fields that the rule reads. Other columns are not looked at."""
-    used = {field.name: cells[field.name] for field in used_fields(rule)}
-    return rule._model.schema.table(used, height)
-
-
-def ratio_doubts(rule: Rule, table: Table) -> list[str]:
-    return rule._model.schema.zeros_in(table, rule._model.denominators)
-
-
-def labels_of(rule: Rule, table: Table) -> NDArray[Any]:
-    """`Rule.predict` for `encoded` rows."""
-    return rule._model.evaluator.labels(table, refuses_guesses=rule.origin is not None)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
+from npn.data.table import InputType
 from npn.inspection.plausible import cut_off
 from npn.model.ranges import Range
 from npn_spec.language.base import Symbol, subterms
@@ -109,7 +110,7 @@ class Slots:
         return Instance(None, choices)
 
 
-def _type(symbol: Symbol) -> str:
+def _type(symbol: Symbol) -> InputType:
     if isinstance(symbol, TruthSymbol):
         return "boolean"
     return "integer" if isinstance(symbol, IntegerSymbol) else "real"

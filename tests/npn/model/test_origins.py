@@ -11,10 +11,9 @@ from math import ceil, floor
 import pytest
 
 import npn
-from npn.model.classifier import with_signal
 from npn.model.conditions import Compare, Count, Field, Not, any_of, cut
 from npn.model.origin import Agreement, Origin, origin_text
-from npn.model.written import model_document, model_from
+from npn.model.written import model_document, model_from, model_of, with_signal
 from tests.small_rules import TIERS
 from tests.support import DATA, run_npn, write
 
@@ -44,7 +43,7 @@ def test_it_is_saved_and_takes_no_part_in_equality(path, load, tmp_path):
 
 
 def test_a_part_of_a_stand_in_is_one_too():
-    assert with_signal(replace(TIERS, origin=MADE), "high").origin == MADE
+    assert with_signal(model_of(replace(TIERS, origin=MADE)), "high").origin == MADE
     projected = npn.load(NETWORK).project({"glucose": 3})
     assert model_from(model_document(projected)).origin.ranges == {}
 

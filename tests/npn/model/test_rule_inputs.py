@@ -9,8 +9,7 @@ import pytest
 
 import npn
 from npn.model.conditions import Compare, Count, Field, Flag, IsEmpty, Not, OneOf, Switch, cut
-from npn.model.lowering import Lowering
-from npn.model.rule.rule import condition_network
+from npn.model.lowering import Lowering, truth_model
 from npn.model.schema import Schema
 from tests.proofs.models.examples import listed
 from tests.refusals import refused
@@ -117,14 +116,13 @@ CONDITIONS = [
 
 
 @pytest.mark.parametrize("condition", CONDITIONS, ids=lambda _: "")
-def test_a_condition_and_its_network_agree(condition):
+def test_a_condition_and_its_units_agree(condition):
     draw = random.Random(0)
     values = {"age": [1, 2, 3], "pao2": [None, 1, 1.5, 2, 3], "ill": [None, 0, 1]}
     values["ward"] = [None, *"abcd"]
     rows = [{name: draw.choice(each) for name, each in values.items()} for _ in range(100)]
     points = table(ENCODING, **{name: [row[name] for row in rows] for name in values})
-    network = condition_network(ENCODING.fields.values(), condition)
-    labels = network.predict(np.column_stack([points.columns[x] for x in network.names]))
+    labels = truth_model(ENCODING.fields.values(), condition).evaluator.labels(points)
     assert labels.tolist() == [holds(condition, row) for row in rows]
 
 

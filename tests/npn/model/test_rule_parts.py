@@ -36,7 +36,6 @@ from tests.small_rules import (
     SEX,
     SIGNS,
     TIERS,
-    affordable,
     class_of,
     random_rule,
 )

@@ -10,8 +10,10 @@ import polars as pl
 import pytest
 
 import npn
+from npn.data.numbers import exact
 from npn.model.conditions import Field, Flag, IsEmpty, OneOf, all_of, cut
-from npn.model.rule.rule import Rule, class_network, load_rule, outcomes_of, schema_of
+from npn.model.rule.rule import Rule, load_rule
+from npn.model.written import model_of
 from tests.npn.random_rules import classes, random_rows, random_rule
 from tests.support import DATA, write
 
@@ -43,14 +45,15 @@ def test_every_point_of_the_inputs_is_a_row_and_has_its_class():
     random = Random(1)
     for _ in range(40):
         rule = random_rule(random)
-        encoding = schema_of(rule)
+        encoding = model_of(rule).schema
         values = {"boolean": [0, 1], "integer": range(-2, 7), "real": [-1, 0.5, 2]}
         points = [[random.choice(values[each.type]) for each in encoding.inputs] for _ in range(20)]
         names = [each.name for each in encoding.inputs]
         rows = [encoding.cells(dict(zip(names, point, strict=True))) for point in points]
-        for outcome in outcomes_of(rule):
-            expected = [each == outcome for each in classes(rule, rows)]
-            assert class_network(rule, outcome).predict(points).tolist() == expected
+        given = [
+            model_of(rule).outcome_at(dict(zip(names, map(exact, x), strict=True))) for x in points
+        ]
+        assert given == classes(rule, rows)
 
 
 @pytest.mark.parametrize(
