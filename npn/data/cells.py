@@ -23,6 +23,8 @@ from npn.errors import InvalidInput
 _TYPES = {"boolean": "bool", "integer": "int64", "real": "float64"}
 _MOST_NUMBERED_CATEGORIES = 12
 _LEADING_ZERO = re.compile("0[0-9]+")
+HINT_OF_A_CODE = re.compile("0(?<![-+.0-9]0)[0-9]")
+"""Is found in any run of cells of which one has a leading zero, and in few others."""
 
 Texts: TypeAlias = Callable[[], Sequence[str]]
 """Gives a batch of cells. Most are never needed as text, and as objects they would fill memory."""
@@ -74,6 +76,7 @@ class ColumnReader:
         self.stored: Column | None = None
         """The values, where the file stores them with a type."""
         self.has_percentages = False
+        self.may_have_codes = False
         self._currency: str | None = None
         self._has_words = False
 
@@ -89,9 +92,11 @@ class ColumnReader:
         reader, gaps = self.apart_from_gaps
         if len(gaps) and gaps.all():
             return True
-        distinct = {text.strip() for text in set(self.texts)}
-        if self._is_declared_text(distinct):
+        if self._is_declared_text:
             return True
+        if not reader.has_fault and not reader._has_words:
+            return False
+        distinct = self._distinct_texts()
         if not reader.has_fault:
             words = set(map(str.lower, distinct))
             return bool(words & {"yes", "no", "y", "n"} and words & {"none", "n/a"})
@@ -99,10 +104,14 @@ class ColumnReader:
         most = max(_MOST_NUMBERED_CATEGORIES, len(distinct) // 2)
         return numbers <= most and numbers < len(distinct)
 
-    def _is_declared_text(self, distinct: set[str]) -> bool:
+    @property
+    def _is_declared_text(self) -> bool:
         if self.is_stored_as_text:
-            return not set(map(str.lower, distinct)) <= {*WORDS, *NO_NUMBER}
-        return any(map(_LEADING_ZERO.fullmatch, distinct))
+            return not set(map(str.lower, self._distinct_texts())) <= {*WORDS, *NO_NUMBER}
+        return self.may_have_codes and any(map(_LEADING_ZERO.fullmatch, self._distinct_texts()))
+
+    def _distinct_texts(self) -> set[str]:
+        return {text.strip() for text in set(self.texts)}
 
     def categories(self) -> TypedColumn:
         if self.stored is not None:
@@ -140,6 +149,7 @@ class ColumnReader:
 
     def add(self, cells: Sequence[str], first_row: int) -> None:
         self.batches.append(partial(pickle.loads, pickle.dumps(cells)))
+        self.may_have_codes |= bool(HINT_OF_A_CODE.search(" ".join(cells)))
         self._add_numbers(cells, first_row)
 
     def _add_numbers(self, cells: Sequence[str], first_row: int) -> None:
@@ -211,7 +221,7 @@ class ColumnReader:
         """Words and codes as they were spelled, and numbers as integers or floats, as written."""
         if self.stored is not None:
             return self.stored
-        if self._has_words or self._is_declared_text({text.strip() for text in set(self.texts)}):
+        if self._has_words or self._is_declared_text:
             return self._spelled()
         column = self.column(name, mark)
         if not self.numbers[mark].is_whole:

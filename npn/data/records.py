@@ -17,6 +17,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from npn.data.cells import HINT_OF_A_CODE
 from npn.data.grid import (
     BATCH,
     FIRST_LINES,
@@ -58,7 +59,9 @@ def read_delimited(
             if columns is None:
                 builder.add(list(source.records(batch)))
                 continue
+            may_have_codes = bool(HINT_OF_A_CODE.search(source.plain.text))
             for position, (column, cells) in enumerate(zip(grid.columns, columns, strict=True)):
+                column.may_have_codes |= may_have_codes
                 column.add_plain(cells, partial(source.plain.cells, position), len(builder.lines))
             lines = np.arange(source.count - len(columns[0]), source.count, dtype=np.int64) + 1
             builder.lines.frombytes(lines.tobytes())

@@ -177,3 +177,12 @@ def test_a_file_is_read_up_to_its_limit(tmp_path, monkeypatch):
     path.write_text("12345")
     with pytest.raises(InvalidInput, match="MB"):
         files.read_text(path)
+
+
+def test_plain_numbers_are_never_split_into_texts(tmp_path):
+    rows = "".join(f"{k},{k}.05,1e-05\n" for k in range(3000))
+    (path := tmp_path / "t.csv").write_text("a,b,c\n" + rows)
+    table = read_table(path)
+    table.columns(table.names)
+    table.originals(table.names)
+    assert not any("texts" in vars(column) for column in table.grid.columns)
