@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from npn.data.numbers import WHOLE_FLOAT_LIMIT
 from npn.data.table import unused_name
 from npn.formats.exports import sql_words as words
 from npn.formats.exports.sql_words import first_of, indented, joined
@@ -47,6 +48,7 @@ WHERE NOT EXISTS (SELECT {name} FROM input_rows, (SELECT 1 AS {name}) AS added W
 _DEEPEST = 6
 _MOST_COLUMNS = 1664
 _LONGEST_REPEATED = 500  # characters
+_MILLION = 10**6
 
 
 class _Signal(NamedTuple):
@@ -219,10 +221,28 @@ class _Query:
         if reads_reals or whole_scale(numbers) is None:
             self._rounded.append(elementary_words(compare, self._fields, holds=True))
         (*factors, limit), size = _scaled(numbers)
-        total = joined(self._products(zip(weights, factors, strict=True), size), "+")
+        total = self._total(dict(zip(weights, factors, strict=True)), size)
         if per is not None and not self._is_a_bit(per):  # below 0, it turns the comparison round
             total = f"{first_of([(f'{words.column(per)} < 0', '-1')], '1')} * {total}"
         return f"{total} {compare.relation} {words.number(limit, largest_sum=size)}"
+
+    def _total(self, weights: dict[str, Fraction], size: Fraction) -> str:
+        """In doubles 0.1 + 0.2 is above 0.3, so short decimals are added as whole millionths."""
+        total = joined(self._products(weights.items(), size), "+")
+        reals = {
+            name: words.number_in(self._fields[name])
+            for name in weights
+            if name in self._fields and self._fields[name].type == "real"
+        }
+        if not reals:
+            return total
+        are_short = [f"ABS({x}) < 1e9 AND ROUND({x} * 1e6) / 1e6 = {x}" for x in reals.values()]
+        others = [(x, weight * _MILLION) for x, weight in weights.items() if x not in reals]
+        millionths = [
+            *(f"{words.double(weights[name])} * ROUND({x} * 1e6)" for name, x in reals.items()),
+            *self._products(others, size=WHOLE_FLOAT_LIMIT),
+        ]
+        return first_of([(joined(are_short, "AND"), f"{joined(millionths, '+')} / 1e6")], total)
 
     def _products(self, weights: Iterable[tuple[str, Fraction]], size: Fraction | int) -> list[str]:
         products = []

@@ -101,6 +101,21 @@ def test_a_ratio_neither_overflows_nor_ignores_a_sign(labels, column):
     assert labels(rule, [*rows, [1, 0], [0, 0]], column, column) == [1, 1, 0, 1, 0, 0, 1]
 
 
+@pytest.mark.parametrize("column", NUMBERS)
+@pytest.mark.parametrize("relation", ["<=", "<"])
+def test_decimals_exactly_at_the_threshold_of_a_sum_or_ratio(labels, column, relation):
+    one, ratio = Fraction(1), replace(RATIO, relation=relation)
+    total = Compare((("debt", one), ("income", one)), relation, Fraction("0.3"))
+    whole_incomes = [[k * 43 / 100, k] for k in range(40)]
+    rows = [[0.1, 0.2], [0.7, -0.4], [0.1, 0.200001], [0.1, 0.199999], [1e-7, 0.1], [1e12, 1]]
+    rows += [[k * 43 / 1000, k / 10] for k in range(-40, 40)] + whole_incomes
+    for condition in (total, ratio):
+        rule = truth(condition, Field("debt", "real"), Field("income", "real"))
+        assert labels(rule, rows, column, column) == rule.predict(rows).tolist()
+    rule = truth(ratio, Field("debt", "real"), Field("income", "integer"))
+    assert labels(rule, whole_incomes, column, "INT") == rule.predict(whole_incomes).tolist()
+
+
 def test_sums_of_large_whole_numbers_are_exact(labels):
     late = network(("u", {"end": 1, "start": -1}, 1), end="integer", start="integer")
     assert labels(late, [[2**62 + 1, 2**62], [2**62, 2**62]], "BIGINT", "BIGINT") == [1, 0]
