@@ -32,10 +32,19 @@ class Why:
 
     def text(self, row: Row) -> str:
         model, cells = self._model, self._model.schema.cells(row)
-        reason = self._reasons_for(row).of(row)
+        positive = tuple(x for x in model.denominators if cells[x] is None or row[x] > 0)
+        negative = tuple(x for x in model.denominators if x not in positive and row[x] < 0)
+        reason = self._reasons_for(positive, negative).of(row)
+        kept = " and ".join(
+            f"{name_text(x)} {'>' if x in positive else '!='} 0"
+            for x in (*positive, *negative)
+            if x not in reason.forcing
+        )
+        scope = f", with {kept}" if kept else ""
         if reason.flip is None:
-            return "  forced by: no cell, since every row has this label\n  flipped by: no change"
-        forcing = cells_text({name: cells[name] for name in reason.forcing})
+            forcing = f"no cell, since every row has this label{scope}"
+            return f"  forced by: {forcing}\n  flipped by: no change"
+        forcing = cells_text({name: cells[name] for name in reason.forcing}) + scope
         flip = ", ".join(
             f"{name_text(name)} {cell_text(cells[name])} -> {cell_text(cell)}"
             for name, cell in model.schema.cells(reason.flip).items()
@@ -44,13 +53,11 @@ class Why:
             flip += f", to {class_text(model.class_at({**row, **reason.flip}))}"
         return f"  forced by: {forcing}\n  flipped by: {flip}"
 
-    def _reasons_for(self, row: Row) -> Reasons:
+    def _reasons_for(self, positive: tuple[str, ...], negative: tuple[str, ...]) -> Reasons:
         """A denominator does not become 0, and one that is above 0 stays so."""
         from npn.inspection.reasons import Reasons
 
-        model, cells = self._model, self._model.schema.cells(row)
-        positive = tuple(x for x in model.denominators if cells[x] is None or row[x] > 0)
-        negative = tuple(x for x in model.denominators if x not in positive and row[x] < 0)
+        model = self._model
         if (positive, negative) not in self._reasons:
             not_zero = Bounds(dict.fromkeys(negative, Range(gaps=frozenset([0]))))
             bounds = taken_by(not_zero, model.schema, model.fields, positive)

@@ -18,7 +18,7 @@ from npn.inspection.inequalities import Among, Inequality, Row, rows_meeting
 from npn.inspection.plausible import Aim, near_target, nearest_rows, usual_values
 from npn.inspection.regions import Pair, Region
 from npn.inspection.wording import condition_texts
-from npn.model.bounds import taken_by
+from npn.model.bounds import positive_texts, taken_by
 from npn.model.model import Model
 from npn.model.ranges import Bounds
 from npn.model.schema import Cell, Schema
@@ -72,13 +72,16 @@ def find_differences(first: Model, second: Model, bounds: Bounds, max_regions: i
     shared = shared_rows(first, second, schema, bounds)
     one, other = (each.over(schema.fields.values()) for each in (first, second))
     denominators = [*one.denominators, *other.denominators]
-    bounds = taken_by(shared.bounds, schema, (), denominators)
-    positive = [name for name in denominators if bounds.of(name).is_positive]
-    found = Differences(schema, bounds, shared.refused, positive)
-    try:
-        _Search(Pair(one, other, bounds), found).run(max_regions)
-    except Undecided as error:
-        found.stopped_by = error
+    # Regions read best with denominators above 0. But "the same" must hold of the other rows too.
+    for within in (taken_by(shared.bounds, schema, (), denominators), shared.bounds):
+        positive = [name for name in denominators if within.of(name).is_positive]
+        found = Differences(schema, within, shared.refused, positive)
+        try:
+            _Search(Pair(one, other, within), found).run(max_regions)
+        except Undecided as error:
+            found.stopped_by = error
+        if found.witness is not None or found.stopped_by is not None or not positive_texts(within):
+            break
     found.listed.sort(key=lambda each: found.texts(each.region.conditions))
     found.listed.sort(key=lambda x: (-x.sample_count, one.classes.index(x.region.labels[0])))
     return found

@@ -97,7 +97,7 @@ def test_reasons_and_workings_are_in_the_users_cells():
 def test_no_flip_takes_a_denominator_below_zero():
     result = predict(affordable("0.43"), "debt,income\n0,100\n-9,-1\n", "--why")
     assert result.stdout.splitlines()[1:3] == [
-        "  forced by: debt=0",
+        "  forced by: debt=0, with income > 0",
         "  flipped by: debt 0 -> 43.1",
     ]
     assert "row 2: 0" in result.stdout
