@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from npn.data.table import Table
@@ -28,6 +29,7 @@ from npn.model.conditions import (
     with_columns_renamed,
 )
 from npn.model.evaluation import Evaluator
+from npn.model.library import Library, TooClose
 from npn.model.origin import Origin
 from npn.model.schema import Schema, check_bits
 from npn.model.scores import (
@@ -35,10 +37,13 @@ from npn.model.scores import (
     Amount,
     FirstThatHolds,
     Greatest,
+    Leaf,
     Point,
     ReadOut,
     Score,
+    Term,
     names_read_by,
+    nodes_of,
     renamed_term,
     term_at,
 )
@@ -60,6 +65,7 @@ class Model:
         order: The classes from the lowest up, if they are texts that their author put in order.
         origin: The black box that it stands in for, if any.
         written: The `Network` or `Rule` that it was lowered from, which shows and saves it.
+        library: The library that fitted it, if any, and how that rounds.
 
     Example:
         >>> import npn
@@ -77,6 +83,7 @@ class Model:
     order: tuple[Outcome, ...] | None = None
     origin: Origin | None = None
     written: object = None
+    library: Library | None = None
 
     def predict(self, rows: object) -> NDArray[Any]:
         """Give each row its answer. A float means the decimal that it prints as.
@@ -185,7 +192,18 @@ class Model:
             ),
             scores=tuple(tuple(renamed_term(x, renamed) for x in s) for s in self.scores),
             read_out=read_out,
+            library=self.library and self.library.renamed({x: renamed(x) for x in self.names}),
         )
+
+    def only(self, term: Term) -> Model:
+        """The model that gives the value of one term, with only the parts that the term needs."""
+        needed, units = set(names_read_by(term)), []
+        for unit in reversed(self.units):
+            if unit.name in needed:
+                needed.update(unit.weights)
+                units.append(unit)
+        tests = {name: test for name, test in self.tests.items() if name in needed}
+        return Model(self.fields, tests, tuple(reversed(units)), Amount(), ((term,),))
 
     # What it gives
 
@@ -244,3 +262,53 @@ class Model:
                 return classes[scores.index(max(scores))]
             case Amount():
                 return self.scores_at(point)[0]
+
+    # What its library gives
+
+    def rounding(self, score: int) -> Leaf:
+        """A bound on how far the library's score is from the exact one, as in `Library`."""
+        return Leaf(Fraction(0)) if self.library is None else self.library.rounding[score]
+
+    def answer_at(self, point: Point) -> tuple[Outcome | None, list[Fraction]]:
+        """The class, if it has classes, and the scores: the library's own, if that is at hand.
+
+        Raises:
+            TooClose: The library is not at hand, and its rounding decides the class.
+        """
+        classes = self.read_out.classes
+        if self.library is not None and self.library.ask is not None:
+            cells = self.schema.cells(point)
+            floats = {k: float(x) if isinstance(x, Fraction) else x for k, x in cells.items()}
+            given, positions = self.library.ask(
+                {k: np.array([x], object) for k, x in floats.items()}
+            )
+            scores = [Fraction(float(each)) for each in given[:, 0]]
+            return None if positions is None else classes[positions[0]], scores
+        scores = self.scores_at(point) if self.scores else []
+        if self.library is not None and self._is_a_close_call(scores, point):
+            raise TooClose(f"only {self.library.name} can label a row so close to a tie")
+        outcome = self.outcome_at(point)
+        return None if isinstance(outcome, Fraction) else outcome, scores
+
+    def _is_a_close_call(self, scores: list[Fraction], point: Point) -> bool:
+        sizes = {name: abs(Fraction(value)) for name, value in point.items()}
+        errors = [term_at(self.rounding(k), sizes) for k in range(len(scores))]
+        if isinstance(self.read_out, Above):
+            return abs(scores[0] - self.read_out.cut_off) <= errors[0]
+        floor = max(score - error for score, error in zip(scores, errors, strict=True))
+        return sum(score + error >= floor for score, error in zip(scores, errors, strict=True)) > 1
+
+    @property
+    def can_settle_close_calls(self) -> bool:
+        """Whether `answer_at` gives the true scores, and not just exact ones that are near."""
+        return self.library is None or self.library.ask is not None
+
+    def works_as(self, other: Model) -> bool:
+        """Whether the two have the same parts, and so give every row the same answer."""
+        parts = ("fields", "read_out", "library", "tests", "units", "scores")
+        return self is other or all(getattr(self, x) == getattr(other, x) for x in parts)
+
+    @cached_property
+    def sizes_of_terms(self) -> list[list[int]]:
+        """For each score, how many nodes each term has. A model's export has the same."""
+        return [[sum(1 for _ in nodes_of(term)) for term in score] for score in self.scores]

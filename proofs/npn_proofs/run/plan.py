@@ -18,6 +18,7 @@ from npn_proofs.engines.bounded.shapes import Size
 from npn_proofs.engines.induction import engine as induction
 from npn_proofs.engines.induction.engine import Lemma
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
+from npn_proofs.engines.scores.search import has_scores
 from npn_proofs.run import kernel_claims
 from npn_proofs.run.jobs import Engine, Inquiry, Job, Rounds
 from npn_proofs.run.scope import LEAVES, Scope
@@ -107,7 +108,8 @@ def _second_opinion(claim: SymbolicClaim, dropped: tuple[str, ...], seed: int) -
     """Drawn cases, for a claim that z3 searches too. They may be larger than z3's."""
     if claim.statement.has_network:
         return [_sampled_job(claim, dropped, domain, seed) for domain in claim.domains]
-    has_networks_only = claim.statement.models and not _has_a_black_box(claim)
+    is_plain = not _has_a_black_box(claim) and not has_scores(claim.statement)
+    has_networks_only = claim.statement.models and is_plain
     return [_rows_job(claim, dropped, seed)] if has_networks_only else []
 
 

@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
+from npn.data.numbers import real_text
 from npn.errors import Undecided
 from npn.model.conditions import Outcome
 from npn.model.model import Model
 from npn.model.units import Input
 from npn_proofs.smt.encoder import Encoder
-from npn_proofs.smt.text import Formula, and_, ite, not_, text
+from npn_proofs.smt.text import Formula, and_, ite, not_, text, total
 from npn_spec.language import rows
 from npn_spec.language.given import Given
 
@@ -22,7 +23,7 @@ _SORTS = {"boolean": "Bool", "integer": "Int", "real": "Real"}
 
 
 class Function(NamedTuple):
-    """A truth about some of a row's inputs."""
+    """A truth or a number that follows from some of a row's inputs."""
 
     inputs: Sequence[Input]
     definition: str
@@ -80,6 +81,9 @@ class ModelEncoder(Encoder):
             raise Undecided(f"z3 cannot see inside {term.model.name}")
         return self.applied("model", _class_function(term.model.model, term.outcome), term.row)
 
+    def Score(self, term: rows.Score) -> str:
+        raise Undecided("scores are for the engine that knows how a library rounds them")
+
     def applied(self, stem: str, function: Function, row: rows.Row) -> str:
         """The function at the row. It is defined when it is first met."""
         if function.definition not in self._functions:
@@ -117,11 +121,39 @@ def _bounds_function(given: Given) -> Function:
     return _printed(given.schema.inputs, lambda session, row: within(session, given.bounds, row))
 
 
-def _printed(inputs: Sequence[Input], truth: Callable[[Any, dict[str, Any]], Any]) -> Function:
-    """`truth` makes a formula from a z3 session and an unknown for each input."""
+@lru_cache(maxsize=32)
+def term_functions(model: Model, score: int) -> list[Function]:
+    """Each term of one score, as a function of only the inputs that it reads."""
+    return [_amount_function(model.only(term)) for term in model.scores[score]]
+
+
+def _amount_function(model: Model) -> Function:
+    from npn.model.formulas import Formulas
+
+    return _printed(
+        model.schema_read.inputs, lambda session, row: Formulas(session, model, row).number
+    )
+
+
+@lru_cache(maxsize=32)
+def rounding_function(model: Model, score: int) -> Function:
+    """A bound on the library's error in one score."""
+    leaf = model.rounding(score)
+    sizes = [
+        f"(* {real_text(w)} (ite (< x{k} 0.0) (- x{k}) x{k}))"
+        for k, (_, w) in enumerate(leaf.weights)
+    ]
+    parameters = " ".join(f"(x{k} Real)" for k in range(len(sizes)))
+    inputs = [Input(name, "real") for name, _ in leaf.weights]
+    return Function(inputs, f"({parameters}) Real {total([real_text(leaf.constant), *sizes])}")
+
+
+def _printed(inputs: Sequence[Input], formula: Callable[[Any, dict[str, Any]], Any]) -> Function:
+    """`formula` makes it from a z3 session and an unknown for each input."""
     from npn.model.smt import Session
 
     session = Session(is_portable=True)
     unknowns = {each.name: session.named(f"x{k}", each.type) for k, each in enumerate(inputs)}
     parameters = " ".join(f"(x{k} {_SORTS[each.type]})" for k, each in enumerate(inputs))
-    return Function(inputs, f"({parameters}) Bool {truth(session, unknowns).sexpr()}")
+    body = formula(session, unknowns)
+    return Function(inputs, f"({parameters}) {body.sort()} {body.sexpr()}")

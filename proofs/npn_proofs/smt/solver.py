@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 from npn.deadline import seconds_left
 from npn.errors import Undecided
 from npn.files import write_text
+from npn_proofs.smt.text import Formula, text
 
 Solution: TypeAlias = dict[str, Fraction | bool]
 """The value of each term that was asked for, by its text."""
@@ -104,6 +105,21 @@ class Solver:
         terms = [equation.arg(0) for equation in equations[len(equations) - len(wanted) :]]
         values = [self._value(model.eval(term, model_completion=True), query) for term in terms]
         return dict(zip(wanted, values, strict=True))
+
+    @contextmanager
+    def probing(self, query: str) -> Iterator[Callable[[Formula], bool]]:
+        """A quick test of whether the query has a solution with one more formula, for advice."""
+        solver = self._z3.SimpleSolver(ctx=self._context)
+        solver.from_string(query)
+
+        def is_possible(formula: Formula) -> bool:
+            solver.push()
+            solver.from_string(f"(assert {text(formula)})")
+            answer = self._has_model(solver, query)
+            solver.pop()
+            return answer
+
+        yield is_possible
 
     def needed(self, query: str, optional: int, seconds: float = math.inf) -> list[int] | None:
         """Which of the query's last `optional` assertions are enough, with the rest, for `unsat`.

@@ -15,7 +15,7 @@ from npn.model.schema import Cell
 from npn_spec.language.base import Symbol, Term, subterms
 from npn_spec.language.given import Given
 from npn_spec.language.logic import And, Not, Or, Truth, all_of, any_of
-from npn_spec.language.rows import Label, RowSymbol, Within, owner_of
+from npn_spec.language.rows import Answer, Label, RowSymbol, Within, owner_of
 
 
 def chosen_rows_within(choices: Iterable[Symbol]) -> Truth:
@@ -59,7 +59,7 @@ class Guards:
         return is_known.implies(truth) if if_unknown else is_known & truth
 
     def _needed_by(self, term: Term) -> list[Truth]:
-        labels = (each for each in subterms(term) if isinstance(each, Label))
+        labels = (each for each in subterms(term) if isinstance(each, Answer))
         needed = {(label.model, id(label.row)): label for label in labels}
         for key, label in needed.items():
             if key not in self._guards:
@@ -67,7 +67,7 @@ class Guards:
         return [guard for key in needed if (guard := self._guards[key]) is not None]
 
 
-def _is_known(label: Label) -> Truth | None:
+def _is_known(label: Answer) -> Truth | None:
     """`None` if it always is."""
     model, row = label.model, label.row
     if isinstance(row, RowSymbol):
@@ -77,7 +77,7 @@ def _is_known(label: Label) -> Truth | None:
     return ~any_of(has_one) if cells else None
 
 
-def refused_cells(label: Label) -> list[tuple[str, Cell]]:
+def refused_cells(label: Answer) -> list[tuple[str, Cell]]:
     """The categories and empty cells that the row may have, and that its model does not take."""
     owner = owner_of(label.row)
     bounds = owner.bounds if isinstance(label.row, RowSymbol) else Bounds()

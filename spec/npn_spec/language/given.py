@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from npn.data.numbers import exact, number_json
 from npn.data.table import InputType, column_positions
@@ -128,13 +128,28 @@ class Given:
         if isinstance(self.inside, RowOracle):
             return self.inside.label(self._as_its_own(row))
         assert self.model is not None
-        outcome = self.model.outcome_at(row)
-        assert not isinstance(outcome, Fraction)  # a model that gives amounts is refused
+        outcome, _ = self._answer(row)
+        assert outcome is not None  # a claim asks for a class only where there are classes
         return outcome
+
+    def score(self, row: Mapping[str, Fraction], index: int) -> Fraction:
+        return self._answer(row)[1][index]
+
+    def _answer(self, row: Mapping[str, Fraction]) -> tuple[Outcome | None, list[Fraction]]:
+        assert self.model is not None
+        return _answer_of(self.model, tuple(row.items()))
 
     def _as_its_own(self, row: Mapping[str, Fraction]) -> Mapping[str, Fraction]:
         """A black box may number its categories otherwise than the row's model does."""
         return point_of(self.schema.cells(row), self.inside.schema) if self.foreign_fields else row
+
+
+@lru_cache(maxsize=64)
+def _answer_of(
+    model: Model, row: tuple[tuple[str, Fraction], ...]
+) -> tuple[Outcome | None, list[Fraction]]:
+    """A claim asks about one row once for each class, and a library is slow to answer."""
+    return model.answer_at(dict(row))
 
 
 def point_of(cells: Mapping[str, Cell], schema: Schema) -> dict[str, Fraction]:

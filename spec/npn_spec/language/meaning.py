@@ -101,6 +101,9 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
     def Label(self, term: rows.Label) -> bool:
         return term.model.outcome(self(term.row)) == term.outcome
 
+    def Score(self, term: rows.Score) -> Fraction:
+        return term.model.score(self(term.row), term.index)
+
     def Within(self, term: rows.Within) -> bool:
         return term.model.admits(self(term.row))
 

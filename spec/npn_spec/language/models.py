@@ -61,10 +61,6 @@ def read_model(path: str, loader: Loader) -> Given:
 
 def given_as(name: str, model: Model, signal: str | None = None) -> Given:
     """If the model has classes, a `signal` chooses one."""
-    if not model.classes:
-        raise InvalidInput(
-            f"{name} gives amounts, and a claim takes only a model that gives labels"
-        )
     if signal is None or model.is_truth:
         return Given(name, model, Bounds()).within(Bounds())
     with located(name):

@@ -314,6 +314,12 @@ class Notation:
         name = _quoted(term.outcome) if isinstance(term.outcome, str) else term.outcome
         return Text(f"{label} = {name}", Binding.RELATION)
 
+    def Score(self, term: rows.Score) -> Text:
+        model, name, row = term.model.model, self.models[term.model], self.of(term.row)
+        assert model is not None
+        of = f", {model.read_out.classes[term.index]!r}" if len(model.scores) > 1 else ""
+        return Text(f"{name}.score({row}{of})" if model.classes else f"{name}({row})")
+
     def Within(self, term: rows.Within) -> Text:
         return Text(f"{self.of(term.row)} in bounds({self.models[term.model]})", Binding.RELATION)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 from npn.errors import InvalidInput
 from npn.files import located
@@ -40,12 +40,33 @@ class ModelHandle:
         return schema.inputs if schema.is_plain else tuple(schema.fields.values())
 
     def __call__(self, row: Row) -> Any:
-        """Whether the model gives `row` the label 1; or, for a rule with classes, the class."""
+        """Whether the model gives `row` the label 1; or else the class, or the amount."""
         given = self._reading(row)
+        if not given.classes:
+            return Score(given, row)
         if given.is_truth:
             return Label(given, row)
         category = class_of(given, row)
         return numeric_class(category) if are_numbers(given.classes) else category
+
+    def score(self, row: Row, of: Outcome | None = None) -> Number:
+        """The score that the model gives `row`: a raw margin, a forest's mean vote, or an amount.
+
+        Where each class has a score, `of` names the class.
+        """
+        given = self._reading(row)
+        if given.model is None or not given.model.scores:
+            raise InvalidInput(f"{given.name} has no score; model(row) is its label")
+        classes = given.model.read_out.classes
+        if len(given.model.scores) == 1:
+            if of is not None:
+                raise InvalidInput(f"{given.name} has one score, and not one to each class")
+            return Score(given, row)
+        wanted = True if of is None and given.signal is not None else of
+        if wanted not in classes:
+            listed = ", ".join(map(repr, classes))
+            raise InvalidInput(f"{given.name} has a score to each class; name one of {listed}")
+        return Score(given, row, classes.index(wanted))
 
     def within(self, row: Row) -> Truth:
         """Whether `row` lies in this model's bounds.
@@ -201,6 +222,19 @@ class Label(Truth):
 
 
 @node
+class Score(Number):
+    """One of the scores that the model gives the row."""
+
+    model: Given
+    row: Row
+    index: int = 0
+
+
+Answer: TypeAlias = Label | Score
+"""A term that asks a model about a row."""
+
+
+@node
 class Within(Truth):
     """The row lies within the model's bounds."""
 
@@ -208,7 +242,18 @@ class Within(Truth):
     row: Row
 
 
-TERMS = (RowSymbol, IntegerSymbol, Setting, Bit, BitOrEmpty, Cell, Label, NumericClass, Within)
+TERMS = (
+    RowSymbol,
+    IntegerSymbol,
+    Setting,
+    Bit,
+    BitOrEmpty,
+    Cell,
+    Label,
+    Score,
+    NumericClass,
+    Within,
+)
 """A claim about every network has none of these."""
 
 
@@ -251,6 +296,6 @@ def models_in(*terms: Term) -> list[Given]:
     found = (
         term.of if isinstance(term, RowSymbol) else term.model
         for term in subterms(*terms)
-        if isinstance(term, RowSymbol | Label | Within)
+        if isinstance(term, RowSymbol | Answer | Within)
     )
     return list(dict.fromkeys(found))

@@ -11,7 +11,7 @@ from npn.model.text import name_text
 from npn_spec.language.base import subterms
 from npn_spec.language.given import Given
 from npn_spec.language.logic import Literal, conjuncts
-from npn_spec.language.rows import Label, Row, Setting, Within, owner_of
+from npn_spec.language.rows import Answer, Row, Setting, Within, owner_of
 from npn_spec.language.statement import Statement
 
 _LISTED_COLUMNS = 3
@@ -48,7 +48,7 @@ def stand_in_texts(statement: Statement) -> list[str]:
 def _columns_past(statement: Statement, model: Given, origin: Origin) -> Iterator[str]:
     """Those in which no bounds keep the model's rows to what its oracle was asked about."""
     terms = subterms(*statement.terms)
-    rows = {id(x.row): x.row for x in terms if isinstance(x, Label) and x.model is model}
+    rows = {id(x.row): x.row for x in terms if isinstance(x, Answer) and x.model is model}
     kept = {id(x.row): x.model for x in conjuncts(statement.premise) if isinstance(x, Within)}
     for name, (low, high) in origin.ranges.items():
         if model.types.get(name) in ("integer", "real"):
