@@ -53,7 +53,7 @@ def columns_for(names: Sequence[str], read: Schema, path: str, options: TableOpt
             f"{path}: line {file.first_blank} may be a row of empty cells, or only a gap; "
             "delete it, or add a column that numbers the rows"
         )
-    if file.has_header:
+    if file.has_header or read.unnamed:
         return table_of(file, read)
     # The columns may go to the fields in order, so each needs one.
     table = table_of(file, read, among=names)
@@ -72,18 +72,20 @@ def columns_for(names: Sequence[str], read: Schema, path: str, options: TableOpt
 @click.option(
     "--why", is_flag=True, help="Show cells that force each label, and the fewest that flip it."
 )
+@click.option("--score", is_flag=True, help="Print the score, or that of each class, instead.")
 @timeout_option
 def predict(
     network_file: str,
     rows_file: str,
     explain: bool,
     why: bool,
+    score: bool,
     timeout: float | None,
     **options: Any,
 ) -> None:
     """Print the label of each row, one to a line. Columns are matched by name.
 
-    A MODEL is a network file, a rule file or a circuit.
+    A MODEL is a network file, a rule file, a circuit or a fitted model.
     """
     run = None if timeout is None else Run(output=None, as_json=False)
     say: Callable[[str], None] = click.echo if run is None else run.say
@@ -91,17 +93,27 @@ def predict(
         model = read_model(network_file, options)
         read = model.schema_read
         table = columns_for(model.names, read, rows_file, taken(TableOptions, options))
+        if score and not model.scores:
+            raise InvalidInput(f"{network_file} has no score; leave out --score")
         with located(rows_file):
-            given = model.labels(table)
+            labels = _score_texts(model, table) if score else _label_texts(model, table)
         for doubt in read.zeros_in(table, model.denominators):
             warn(f"{rows_file}: {doubt}")
-        texts = {label: class_text(label) for label in set(given.tolist())}
-        labels = [texts[label] for label in given.tolist()]
         if explain or why:
             _explain_rows(model, table, labels, say, with_units=explain, with_reasons=why)
             return
     if labels:
         say("\n".join(labels))
+
+
+def _label_texts(model: Model, table: Table) -> list[str]:
+    labels = model.labels(table).tolist()
+    texts = {label: class_text(label) for label in set(labels)}
+    return [texts[label] for label in labels]
+
+
+def _score_texts(model: Model, table: Table) -> list[str]:
+    return [",".join(map(repr, row)) for row in model.scores_of(table).T.tolist()]
 
 
 def _explain_rows(

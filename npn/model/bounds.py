@@ -14,7 +14,7 @@ from npn.data.table_file import TableFile
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.model.cells import among_text
-from npn.model.common_rows import spellings
+from npn.model.common_rows import same_texts, spellings
 from npn.model.conditions import Field
 from npn.model.ranges import Bounds, Range, bounds_of_pairs, bounds_of_sample
 from npn.model.schema import Cell, Schema
@@ -30,7 +30,7 @@ def table_of(rows: object, schema: Schema, among: Collection[str] = ()) -> Table
     A file's columns are matched with the names that the fields are `among`, if those are given.
     """
     if isinstance(rows, TableFile):
-        return schema.table_of(rows.select(among) if among else rows, ())
+        return schema.table_of(rows.select(among) if among and not schema.unnamed else rows, ())
     with located("within"):
         return schema.table_of(rows, list(schema.fields))
 
@@ -116,7 +116,8 @@ def taken_by(
             bits = [Fraction(bit) for bit in (0, 1) if bit in bounds.of(name)]
             ranges[name] = Range(bits[0], bits[-1], is_bit=True) if bits else _NO_VALUE
     for name, field in schema.with_categories.items():
-        known = own.get(name, field).categories
+        reader = own.get(name, field)
+        known = same_texts(reader.categories, reader, field)
         ranges[name] = _positions(field, {*categories_in(bounds.of(name), field)} & {*known})
     for name, mark in schema.marks.items():
         if name in own and not own[name].may_be_empty:
@@ -136,7 +137,8 @@ def refused_cells(
         mark = schema.marks.get(name)
         if mark is None or 0 in bounds.of(mark):
             allowed = categories_in(bounds.of(name), schema.fields[name])
-            yield from ((name, each) for each in allowed if each not in own.categories)
+            known = same_texts(own.categories, own, schema.fields[name])
+            yield from ((name, each) for each in allowed if each not in known)
             if own.type == "boolean":
                 numbers = _numbers_but_bits(bounds.of(name), schema.fields[name])
                 yield from ((name, each) for each in numbers[:1])
@@ -166,7 +168,8 @@ def restated(bounds: Bounds, old: Schema, new: Schema) -> Bounds:
         if not field.categories:
             ranges[name] = allowed
         elif len(kept := categories_in(allowed, field)) < len(field.categories):
-            ranges[name] = _positions(new.fields[name], kept)
+            wider = new.fields[name]
+            ranges[name] = _positions(wider, same_texts(kept, field, wider))
         if name in old.marks and name in new.marks:
             ranges[new.marks[name]] = emptiness
         elif name in old.marks and 0 not in emptiness:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from npn.data.table import column_positions, simple_name
+from npn.data.table import column_positions, simple_name, unused_name
 from npn.errors import InvalidInput
-from npn.model.conditions import Field
+from npn.model.conditions import OTHERS, Field
 
 _NARROWEST_FIRST = ("boolean", "integer", "real", "category")
 
@@ -43,9 +43,21 @@ def _with_cells_of_both(one: Field, other: Field) -> Field:
             f"{one.name!r} is {one.type} in the first, but {other.type} in the second, "
             "so no row can serve both"
         )
+    listed = tuple(dict.fromkeys(one.listed + other.listed))
+    takes_others = one.takes_others or other.takes_others
     return Field(
         one.name,
         max(one.type, other.type, key=_NARROWEST_FIRST.index),
-        tuple(dict.fromkeys(one.categories + other.categories)),
+        (*listed, unused_name(OTHERS, listed)) if takes_others else listed,
         one.may_be_empty or other.may_be_empty,
+        takes_others,
+        one.is_unnamed and other.is_unnamed,
     )
+
+
+def same_texts(categories: Collection[str], own: Field, wider: Field) -> tuple[str, ...]:
+    """The categories of a `wider` field for the texts that these, of the `own` field, stand for."""
+    if not own.takes_others or own.categories == wider.categories:
+        return tuple(categories)
+    listed, rest = set(own.listed), own.categories[-1] in categories
+    return tuple(x for x in wider.categories if (x in categories if x in listed else rest))

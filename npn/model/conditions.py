@@ -6,7 +6,7 @@ An elementary condition is false of a row in which a cell that it reads is empty
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
@@ -25,6 +25,19 @@ class Field:
     type: FieldType
     categories: tuple[str, ...] = ()
     may_be_empty: bool = False
+    takes_others: bool = field(default=False, repr=False)
+    """Whether the last category stands for every text that is not listed before it."""
+    is_unnamed: bool = field(default=False, repr=False)
+    """Whether the model knows only its position. `Schema.names_in` says how it is then found."""
+
+    @property
+    def listed(self) -> tuple[str, ...]:
+        """The categories that stand for themselves."""
+        return self.categories[:-1] if self.takes_others else self.categories
+
+
+OTHERS = "(any other)"
+"""What the category is called that stands for all that are not listed."""
 
 
 @dataclass(frozen=True)
@@ -154,6 +167,8 @@ def parts_of(condition: Condition) -> Iterator[Condition]:
 
 def columns_of(condition: Condition) -> tuple[str, ...]:
     """Those that it reads, in the order in which they first come."""
+    if isinstance(condition, Compare) and len(condition.weights) == 1 and not condition.per:
+        return (condition.weights[0][0],)  # a forest has a great many of these
     names: list[str] = []
     for part in parts_of(condition):
         if isinstance(part, Compare):

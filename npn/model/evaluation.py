@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from npn.data.numbers import WHOLE_FLOAT_LIMIT, exact
 from npn.data.table import Column, Floats, Indices, Table
 from npn.deadline import check_time
-from npn.model.conditions import label_of
+from npn.model.conditions import Elementary, label_of
+from npn.model.descent import Descent, ValuesAt
 from npn.model.fast_units import (
     FastUnit,
     as_floats,
@@ -21,19 +22,18 @@ from npn.model.fast_units import (
     signal_columns,
 )
 from npn.model.gaps import columns_with_fractions, refuse_guesses
+from npn.model.schema import Schema
 from npn.model.scores import (
     Above,
     Amount,
-    Branch,
     FirstThatHolds,
     Leaf,
     ReadOut,
     Score,
-    Term,
     nodes_of,
     term_at,
 )
-from npn.model.units import Input, Unit
+from npn.model.units import Unit
 
 _ROUNDING = 2.0**-52  # twice the relative error of one rounding
 _UNDERFLOW = 2.0**-1000
@@ -41,20 +41,26 @@ _SIGNALS_AT_ONCE = 100_000_000  # each takes a byte
 
 
 class Evaluator:
-    """It takes tables that have a column to each of the `inputs`."""
+    """It takes tables that have a column to each input of the `schema`.
+
+    The `units` are worked out on all rows, and the `splits` as in `descent.py`.
+    """
 
     def __init__(
         self,
-        inputs: Sequence[Input],
+        schema: Schema,
         units: Sequence[Unit],
+        splits: Mapping[str, Elementary],
         scores: Sequence[Score],
         read_out: ReadOut,
     ) -> None:
-        self._inputs, self._scores, self._read_out = inputs, scores, read_out
+        self._schema, self._splits, self._scores, self._read_out = schema, splits, scores, read_out
+        self._inputs = schema.inputs
         self._units = [FastUnit(unit) for unit in units]
+        self._descents = [Descent(score, splits, schema) for score in scores]
 
     def signals(self, table: Table) -> dict[str, Column]:
-        """The table's columns, and a column to each signal."""
+        """The table's columns, and a column to each unit."""
         return signal_columns(self._units, table)
 
     def labels(self, table: Table, *, refuses_guesses: bool = False) -> NDArray[Any]:
@@ -64,11 +70,15 @@ class Evaluator:
         names = columns_with_fractions(self._inputs, table) if refuses_guesses else []
         if names and isinstance(self._read_out, FirstThatHolds):
             refuse_guesses(self._units, self._read_out, table, names)
+        return self.labels_at(self.positions(table))
+
+    def labels_at(self, positions: Indices) -> NDArray[Any]:
+        """The classes at these positions of the read-out, as `Model.predict` gives them."""
         labels = [label_of(each) for each in self._read_out.classes]
         is_native = (
             set(map(type, labels)) in ({int}, {float}) and np.array(labels).tolist() == labels
         )
-        return np.array(labels, None if is_native else object)[self.positions(table)]
+        return np.array(labels, None if is_native else object)[positions]
 
     def positions(self, table: Table) -> Indices:
         """For each row, the position of its class among those of the read-out."""
@@ -123,43 +133,34 @@ class Evaluator:
 
     def _near_scores(self, signals: Mapping[str, Column], height: int) -> tuple[Floats, Floats]:
         values, errors = np.zeros((2, len(self._scores), height))
-        for score, value, size in zip(self._scores, values, errors, strict=True):
-            steps = len(score) + len(self._inputs) + 4  # each rounds once, by a share of the size
+        for k, (score, value, size) in enumerate(zip(self._scores, values, errors, strict=True)):
+            # Each step rounds once, by a share of the size.
+            steps = 2 * len(score) + len(self._inputs) + 4
             with np.errstate(all="ignore"):  # an overflow leaves its row unsure
-                for term in score:
-                    check_time()
-                    _add(term, signals, np.arange(height), value, size)
+                for leaves in self._descents[k].leaves(signals, height):
+                    _add(self._descents[k], leaves, signals, value, size)
                 size *= steps * _ROUNDING
                 size += steps * _UNDERFLOW
         return values, errors
 
     def _exact_scores(self, signals: Mapping[str, Column], row: int) -> list[Fraction]:
-        point = {name: exact(column[row]) for name, column in signals.items()}
+        known = {name: exact(column[row]) for name, column in signals.items()}
+        point = ValuesAt(known, self._splits, self._schema)
         return [sum((term_at(x, point) for x in score), Fraction(0)) for score in self._scores]
 
 
 def _add(
-    term: Term, signals: Mapping[str, Column], rows: Indices, sums: Floats, sizes: Floats
+    descent: Descent, leaves: Indices, signals: Mapping[str, Column], sums: Floats, sizes: Floats
 ) -> None:
-    """Add the term's value to the `sums` of these rows, and its size to their `sizes`."""
-    waiting = [(term, rows)]
-    while waiting:
-        node, rows = waiting.pop()
-        if isinstance(node, Branch):
-            is_on = signals[node.signal][rows].astype(np.bool_, copy=False)
-            sides = (node.then, rows[is_on]), (node.otherwise, rows[~is_on])
-            waiting += [(side, reaching) for side, reaching in sides if len(reaching)]
-            continue
-        value: Any = nearest_float(node.constant)
-        size = abs(value)
-        if node.weights:
-            weights = np.array([nearest_float(weight) for _, weight in node.weights])
-            cells = as_floats([signals[name][rows] for name, _ in node.weights], len(rows))
-            # A number that underflows is off by more than a share of itself.
-            floor = _UNDERFLOW / _ROUNDING
-            value, size = (
-                value + weights @ cells,
-                size + (abs(weights) + floor) @ (abs(cells) + floor),
-            )
-        sums[rows] += value
-        sizes[rows] += size
+    """Add the values of the leaves that each row has reached to `sums`, and sizes to `sizes`."""
+    constants = descent.constants[leaves]
+    sums += constants.sum(axis=0)
+    sizes += abs(constants).sum(axis=0)
+    floor = _UNDERFLOW / _ROUNDING  # a number that underflows is off by more than a share of itself
+    for reached in leaves[descent.has_weights[leaves].any(axis=1)]:
+        for node in np.unique(reached[descent.has_weights[reached]]):
+            leaf, rows = descent.nodes[node], np.flatnonzero(reached == node)
+            weights = np.array([nearest_float(weight) for _, weight in leaf.weights])
+            cells = as_floats([signals[name][rows] for name, _ in leaf.weights], len(rows))
+            sums[rows] += weights @ cells
+            sizes[rows] += (abs(weights) + floor) @ (abs(cells) + floor)

@@ -15,7 +15,7 @@ from npn.errors import InvalidInput
 from npn.model.conditions import Outcome
 from npn.model.model import Model
 from npn.model.ranges import Bounds
-from npn.model.scores import Above, FirstThatHolds, Leaf, Term
+from npn.model.scores import Above, FirstThatHolds, Leaf, Term, folded
 from npn.model.smt import Session
 from npn.model.units import Unit
 
@@ -58,12 +58,13 @@ class Formulas:
         return z3.Sum(self._session.number(0), *map(self.term, terms))
 
     def term(self, term: Term) -> Any:
+        return folded(term, self._leaf, lambda signal, *sides: z3.If(self._is_on(signal), *sides))
+
+    def _leaf(self, leaf: Leaf) -> Any:
         check_time()
-        if isinstance(term, Leaf):
-            constant = self._session.number(term.constant)
-            cells = [(self.signals[name], weight) for name, weight in term.weights]
-            return constant + self._session.total(cells) if cells else constant
-        return z3.If(self._is_on(term.signal), self.term(term.then), self.term(term.otherwise))
+        constant = self._session.number(leaf.constant)
+        cells = [(self.signals[name], weight) for name, weight in leaf.weights]
+        return constant + self._session.total(cells) if cells else constant
 
     def gives(self, outcome: Outcome) -> Any:
         """That the row's class is this one. It is false of a class that the model lacks."""

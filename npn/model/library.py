@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.table import Floats, Indices
+from npn.data.table import Floats, Indices, Table
 from npn.errors import Undecided
+from npn.model.fast_units import as_floats
 from npn.model.scores import Leaf
 
 
@@ -50,6 +52,15 @@ class Library:
 
     It is `None` itself if the library is not at hand.
     """
+
+    def errors(self, table: Table) -> Floats:
+        """`rounding` for each score on each row, rounded up."""
+        errors = np.zeros((len(self.rounding), table.height))
+        for error, bound in zip(errors, self.rounding, strict=True):
+            weights = [(name, float(w)) for name, w in bound.weights if name in table.columns]
+            cells = as_floats([table.columns[name] for name, _ in weights], table.height)
+            error += float(bound.constant) + np.array([w for _, w in weights]) @ abs(cells)
+        return errors * (1 + 2.0**-30)
 
     def renamed(self, names: Mapping[str, str]) -> Library:
         """For rows whose columns have other names, which are given by the library's own."""

@@ -16,20 +16,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.table import Table
+from npn.data.table import Floats, Indices, Table
 from npn.errors import InvalidInput
-from npn.model.common_rows import spellings
+from npn.model.common_rows import same_texts, spellings
 from npn.model.conditions import (
     Compare,
     Elementary,
     Field,
+    OneOf,
     Outcome,
     columns_of,
     label_of,
     with_columns_renamed,
 )
+from npn.model.descent import ValuesAt, can_be_a_split
 from npn.model.evaluation import Evaluator
-from npn.model.library import Library, TooClose
+from npn.model.library import Answers, Library, TooClose
 from npn.model.origin import Origin
 from npn.model.schema import Schema, check_bits
 from npn.model.scores import (
@@ -94,11 +96,13 @@ class Model:
                 NaN. Columns that nothing reads are ignored.
 
         Returns:
-            0 or 1 for a truth, the class as it was given, or a number.
+            0 or 1 for a truth, the class as it was given, or a number. Those of a fitted model are
+            its library's.
 
         Raises:
             InvalidInput: A column is missing, or a cell is none that its field can have. Or the
                 model was learned on whole numbers, and a fraction lies at its cut-off.
+            Undecided: A row is within rounding of a tie, and the library is not installed.
         """
         table = self.schema_read.table_of(rows, among=self.names)
         for doubt in self.schema_read.zeros_in(table, self.denominators):
@@ -110,7 +114,42 @@ class Model:
         for each in self.schema_read.inputs:
             if each.type == "boolean":
                 check_bits(each.name, table.columns[each.name])
-        return self.evaluator.labels(table, refuses_guesses=self.origin is not None)
+        if self.library is None:
+            return self.evaluator.labels(table, refuses_guesses=self.origin is not None)
+        if not self.classes:
+            return self.scores_of(table)[0]
+        return self.evaluator.labels_at(self.positions(table))
+
+    def positions(self, table: Table) -> Indices:
+        """For each row of such a table, the position of its class among those of the read-out."""
+        if self.library is None:
+            return self.evaluator.positions(table)
+        scores, errors = self.evaluator.scores(table)
+        errors += self.library.errors(table)
+        if isinstance(self.read_out, Above):  # a cut-off is like a first score that is constant
+            cut_off = np.full(table.height, float(self.read_out.cut_off))
+            scores, errors = (
+                np.vstack([cut_off, scores]),
+                np.vstack([np.spacing(abs(cut_off)), errors]),
+            )
+        with np.errstate(invalid="ignore"):
+            is_beaten = scores + errors < np.max(scores - errors, axis=0)  # false for NaN
+        positions = np.asarray(np.argmax(scores, axis=0))
+        close = np.flatnonzero(is_beaten.sum(axis=0) < len(scores) - 1)
+        if len(close) and self.library.ask is None:
+            raise TooClose(
+                f"row {close[0] + 1} is so close to a tie that only {self.library.name} "
+                "can label it; install that"
+            )
+        if len(close):
+            positions[close] = self.library_answers(table.take(close)).positions
+        return positions
+
+    def scores_of(self, table: Table) -> Floats:
+        """Each score on each row of such a table: the library's own, if that is at hand."""
+        if self.library is not None and self.library.ask is not None and table.height:
+            return np.asarray(self.library_answers(table).scores, np.float64)
+        return self.evaluator.scores(table)[0]
 
     def score(self, rows: object) -> NDArray[Any]:
         """Give each row its score, or a row of scores if there is one to each class.
@@ -123,8 +162,12 @@ class Model:
         """
         if not self.scores:
             raise InvalidInput("this model has no score; `predict` gives its labels")
-        scores, _ = self.evaluator.scores(self.schema_read.table_of(rows, among=self.names))
+        scores = self.scores_of(self.schema_read.table_of(rows, among=self.names))
         return scores[0] if len(scores) == 1 else scores.T
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For `pickle`: what has only been cached is quicker to work out again than to send."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     # What it reads
 
@@ -161,7 +204,29 @@ class Model:
     @cached_property
     def evaluator(self) -> Evaluator:
         """It works on whole tables of inputs."""
-        return Evaluator(self.schema_read.inputs, self.wiring, self.scores, self.read_out)
+        return Evaluator(
+            self.schema_read, self._wiring_but_splits, self._splits, self.scores, self.read_out
+        )
+
+    @cached_property
+    def _splits(self) -> dict[str, Elementary]:
+        """The tests that are worked out only where a row reaches them."""
+        if isinstance(self.read_out, FirstThatHolds):
+            return {}
+        wired = {name for unit in self.units for name in unit.weights}
+        return {
+            name: test
+            for name, test in self.tests.items()
+            if name not in wired and can_be_a_split(test, self.schema)
+        }
+
+    @cached_property
+    def _wiring_but_splits(self) -> tuple[Unit, ...]:
+        if not self._splits:
+            return self.wiring
+        tests = {name: test for name, test in self.tests.items() if name not in self._splits}
+        taken = [*self._splits, *(unit.name for unit in self.units)]
+        return (*(self.schema.units(tests, taken) if tests else ()), *self.units)
 
     def over(self, fields: Iterable[Field]) -> Model:
         """This model, for rows of other `fields`, among which are all that it reads.
@@ -179,18 +244,27 @@ class Model:
         def renamed(name: str) -> str:
             return new_names.get(name, name)
 
-        read_out = self.read_out
+        def restated(test: Elementary) -> Elementary:
+            if isinstance(test, OneOf) and (own := self.schema.fields[test.column]).takes_others:
+                wider = schema.fields[renamed(test.column)]
+                return OneOf(wider.name, same_texts(test.categories, own, wider))
+            return with_columns_renamed(test, renamed) if is_renamed else test
+
+        is_renamed = any(old != new for old, new in new_names.items())
+        scores, read_out = self.scores, self.read_out
+        if is_renamed:
+            scores = tuple(tuple(renamed_term(x, renamed) for x in score) for score in scores)
         if isinstance(read_out, FirstThatHolds):
             read_out = replace(read_out, signals=tuple(map(renamed, read_out.signals)))
         return replace(
             self,
             fields=tuple(schema.fields.values()),
-            tests={renamed(k): with_columns_renamed(x, renamed) for k, x in self.tests.items()},
+            tests={renamed(k): restated(test) for k, test in self.tests.items()},
             units=tuple(
                 Unit(renamed(x.name), {renamed(k): w for k, w in x.weights.items()}, x.threshold)
                 for x in self.units
             ),
-            scores=tuple(tuple(renamed_term(x, renamed) for x in s) for s in self.scores),
+            scores=scores,
             read_out=read_out,
             library=self.library and self.library.renamed({x: renamed(x) for x in self.names}),
         )
@@ -232,15 +306,15 @@ class Model:
         Args:
             point: An exact value for each input that it reads.
         """
-        # Whole numbers multiply ten times faster than fractions do.
-        values = {name: v.numerator if v.denominator == 1 else v for name, v in point.items()}
-        for unit in self.wiring:
-            values[unit.name] = int(unit.fires(values))
-        return values
+        return _with_units(point, self.wiring)
+
+    def values_at(self, point: Point) -> Point:
+        """`signals_at`, but a test that only branches read is worked out when it is looked up."""
+        return ValuesAt(_with_units(point, self._wiring_but_splits), self._splits, self.schema)
 
     def scores_at(self, point: Point) -> list[Fraction]:
         """Each exact score at one `point`."""
-        values = self.signals_at(point)
+        values = self.values_at(point)
         return [sum((term_at(x, values) for x in score), Fraction(0)) for score in self.scores]
 
     def class_at(self, point: Point) -> Outcome:
@@ -269,6 +343,12 @@ class Model:
         """A bound on how far the library's score is from the exact one, as in `Library`."""
         return Leaf(Fraction(0)) if self.library is None else self.library.rounding[score]
 
+    def library_answers(self, table: Table) -> Answers:
+        """What the library, which must be at hand, gives a table of inputs."""
+        assert self.library is not None
+        assert self.library.ask is not None
+        return self.library.ask(self.schema.library_cells(table))
+
     def answer_at(self, point: Point) -> tuple[Outcome | None, list[Fraction]]:
         """The class, if it has classes, and the scores: the library's own, if that is at hand.
 
@@ -277,11 +357,8 @@ class Model:
         """
         classes = self.read_out.classes
         if self.library is not None and self.library.ask is not None:
-            cells = self.schema.cells(point)
-            floats = {k: float(x) if isinstance(x, Fraction) else x for k, x in cells.items()}
-            given, positions = self.library.ask(
-                {k: np.array([x], object) for k, x in floats.items()}
-            )
+            columns = {name: np.array([value], object) for name, value in point.items()}
+            given, positions = self.library_answers(Table(columns, 1))
             scores = [Fraction(float(each)) for each in given[:, 0]]
             return None if positions is None else classes[positions[0]], scores
         scores = self.scores_at(point) if self.scores else []
@@ -312,3 +389,11 @@ class Model:
     def sizes_of_terms(self) -> list[list[int]]:
         """For each score, how many nodes each term has. A model's export has the same."""
         return [[sum(1 for _ in nodes_of(term)) for term in score] for score in self.scores]
+
+
+def _with_units(point: Point, units: Iterable[Unit]) -> dict[str, Fraction | int]:
+    # Whole numbers multiply ten times faster than fractions do.
+    values = {name: v.numerator if v.denominator == 1 else v for name, v in point.items()}
+    for unit in units:
+        values[unit.name] = int(unit.fires(values))
+    return values

@@ -8,7 +8,9 @@ inputs stands for a row.
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import groupby
 from typing import Any, TypeAlias
@@ -18,9 +20,13 @@ from numpy.typing import NDArray
 
 from npn.data.column import filled, gaps_in, matching_category
 from npn.data.containers import sample_of
+from npn.data.numbers import exact
+from npn.data.sample import Sample
 from npn.data.table import Bits, Column, Table, exact_column, first_true, unused_name
+from npn.data.table_file import TableFile
 from npn.errors import InvalidInput
 from npn.model.conditions import Compare, Elementary, Field, Flag, IsEmpty, OneOf, columns_of
+from npn.model.fast_units import as_floats
 from npn.model.units import Input, Unit, unit_names
 
 Cell: TypeAlias = Fraction | str | None
@@ -45,6 +51,9 @@ class Schema:
                 self.marks[name] = unused_name(f"{name} is empty", self.fields)
                 inputs.append(Input(self.marks[name], "boolean"))
         self.inputs = tuple(inputs)
+        are_unnamed = all(field.is_unnamed for field in self.fields.values())
+        self.unnamed = tuple(self.fields) if are_unnamed else ()
+        """All the fields of a model that knows its columns only by position; or else none."""
 
     @property
     def is_plain(self) -> bool:
@@ -60,6 +69,7 @@ class Schema:
         chosen = Schema(())
         chosen.fields = {name: field for name, field in self.fields.items() if name in names}
         chosen.marks = {name: mark for name, mark in self.marks.items() if name in names}
+        chosen.unnamed = self.unnamed
         kept = {*chosen.fields, *chosen.marks.values()}
         chosen.inputs = tuple(each for each in self.inputs if each.name in kept)
         return chosen
@@ -76,9 +86,49 @@ class Schema:
     def table_of(self, rows: Any, among: Sequence[str]) -> Table:
         """The inputs, from any rows. Columns without names of their own have the names `among`."""
         sample = sample_of(rows, among)
-        columns = sample.columns(self.fields, self.with_categories, with_gaps=not self.is_plain)
+        by_position = self.names_in(sample)
+        if by_position and len(sample.names) > len(by_position):
+            warn = sample.warn if isinstance(sample, TableFile) else warnings.warn
+            warn(
+                "the model names no columns, so they are taken in order, "
+                f"and the last, {sample.names[-1]!r}, is left out"
+            )
+        own = {by_position.get(name, name): name for name in self.fields}
+        texts = [column for column, name in own.items() if self.fields[name].categories]
+        columns = sample.columns(own, texts, with_gaps=not self.is_plain)
         with sample.located():
-            return self.table({name: each.cells for name, each in columns.items()}, sample.height)
+            return self.table({own[k]: each.cells for k, each in columns.items()}, sample.height)
+
+    def names_in(self, sample: Sample) -> dict[str, str]:
+        """What the sample calls each of the `unnamed` fields, if they go by position.
+
+        They do unless it has their own names, f0, f1 and so on. It may have one more column at its
+        end, for the label. The fields keep their own names, so a question that uses the sample's
+        is translated by this mapping.
+        """
+        if set(self.unnamed) <= set(sample.names):
+            return {}
+        if len(sample.names) - len(self.unnamed) not in (0, 1):
+            with sample.located():
+                raise InvalidInput(
+                    f"the model names no columns, so it takes its {len(self.unnamed)} in order, "
+                    f"with perhaps a label after them; but there are {len(sample.names)}"
+                )
+        return dict(zip(self.unnamed, sample.names, strict=False))
+
+    def library_cells(self, table: Table) -> dict[str, NDArray[Any]]:
+        """The rows as `Library.ask` takes them. A field that the table lacks gets any cell."""
+        cells = {}
+        for name, field in self.fields.items():
+            column = table.columns.get(name, np.zeros(table.height, np.int64))
+            if field.categories:
+                positions = np.clip(column, 0, len(field.categories) - 1).astype(np.intp)
+                cells[name] = np.array(field.categories, object)[positions]
+            else:
+                cells[name] = as_floats([column], table.height)[0].astype(object)
+            if name in self.marks and self.marks[name] in table.columns:
+                cells[name][table.columns[self.marks[name]] != 0] = None
+        return cells
 
     def zeros_in(self, table: Table, denominators: Iterable[str]) -> list[str]:
         """A warning for each of the denominators that is 0 on some row."""
@@ -214,7 +264,9 @@ def _positions(cells: NDArray[Any], field: Field) -> Column:
     places = {each: k for k, each in enumerate(field.categories)}
     known: dict[str | None, int] = {None: 0}
     for cell in set(cells.tolist()):
-        if isinstance(cell, str) and (category := matching_category(cell, places)) is not None:
+        if isinstance(cell, str) and field.takes_others:
+            known[cell] = places[cell] if cell in places else _unlisted_position(cell, field)
+        elif isinstance(cell, str) and (category := matching_category(cell, places)) is not None:
             known[cell] = places[category]
     positions = np.array([known.get(cell, -1) for cell in cells.tolist()], np.int64)
     row = first_true(positions < 0)
@@ -224,6 +276,13 @@ def _positions(cells: NDArray[Any], field: Field) -> Column:
     more = ", ..." if len(field.categories) > _LISTED_CATEGORIES else ""
     cell = cells.tolist()[row]
     raise _bad_cell(row, field, f"the rule knows no category {cell!r}, only {listed}{more}")
+
+
+def _unlisted_position(cell: str, field: Field) -> int:
+    """A library tells apart texts that look alike. But if all are numbers, then 1.0 is 1."""
+    with suppress(ValueError):
+        return [exact(each) for each in field.listed].index(exact(cell))
+    return len(field.listed)
 
 
 def _bad_cell(row: int, field: Field, problem: str) -> InvalidInput:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from npn.model.conditions import Outcome
+
+T = TypeVar("T")
 
 Point: TypeAlias = Mapping[str, Fraction | int]
 """An exact value for each input of a row; and, once they are worked out, for each signal."""
@@ -21,13 +23,25 @@ class Leaf:
     weights: tuple[tuple[str, Fraction], ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Branch:
-    """One term where a signal is 1, and another where it is 0."""
+    """One term where a signal is 1, and another where it is 0.
+
+    A tree may be deeper than Python can recurse, so it is compared and pickled as a flat list.
+    """
 
     signal: str
     then: Term
     otherwise: Term
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Branch) and _flat(self) == _flat(other))
+
+    def __hash__(self) -> int:
+        return hash(tuple(_flat(self)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _from_flat, (_flat(self),)
 
 
 Term: TypeAlias = Leaf | Branch
@@ -53,11 +67,45 @@ def names_read_by(term: Term) -> Iterator[str]:
         yield from [node.signal] if isinstance(node, Branch) else (x for x, _ in node.weights)
 
 
+def folded(term: Term, of_leaf: Callable[[Leaf], T], of_branch: Callable[[str, T, T], T]) -> T:
+    """Work a term out from its leaves up. `of_branch` gets a signal, and the sides' results."""
+    done: list[T] = []
+    for node in reversed(list(nodes_of(term))):
+        if isinstance(node, Leaf):
+            done.append(of_leaf(node))
+        else:
+            done.append(of_branch(node.signal, done.pop(), done.pop()))
+    return done[0]
+
+
 def renamed_term(term: Term, renamed: Callable[[str], str]) -> Term:
-    if isinstance(term, Leaf):
-        return Leaf(term.constant, tuple((renamed(x), weight) for x, weight in term.weights))
-    then, otherwise = (renamed_term(each, renamed) for each in (term.then, term.otherwise))
-    return Branch(renamed(term.signal), then, otherwise)
+    def of_leaf(leaf: Leaf) -> Term:
+        return Leaf(leaf.constant, tuple((renamed(x), weight) for x, weight in leaf.weights))
+
+    return folded(term, of_leaf, lambda signal, *sides: Branch(renamed(signal), *sides))
+
+
+_FlatNode: TypeAlias = str | tuple[int, int, tuple[tuple[str, Fraction], ...]]
+
+
+def _flat(term: Term) -> list[_FlatNode]:
+    """The signal of each branch and the numbers of each leaf, in the order of `nodes_of`."""
+    return [
+        node.signal
+        if isinstance(node, Branch)
+        else (*node.constant.as_integer_ratio(), node.weights)
+        for node in nodes_of(term)
+    ]
+
+
+def _from_flat(nodes: Sequence[_FlatNode]) -> Term:
+    done: list[Term] = []
+    for node in reversed(nodes):
+        if isinstance(node, str):
+            done.append(Branch(node, done.pop(), done.pop()))
+        else:
+            done.append(Leaf(Fraction(node[0], node[1]), node[2]))
+    return done[0]
 
 
 def leaf_at(term: Term, values: Point) -> Leaf:

@@ -110,7 +110,7 @@ def model_oracle(model: Model, classes: Classes | None) -> NamedOracle:
 
     def ask(table: Table) -> Labels:
         inputs = schema.table(table.select(schema.fields).columns, table.height)
-        labels = model.evaluator.labels(inputs, refuses_guesses=model.origin is not None)
+        labels = model.labels(inputs)
         return checked(labels, table, classes)
 
     return NamedOracle(ask, model.names, classes, model)

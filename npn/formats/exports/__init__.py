@@ -58,7 +58,13 @@ def export(network: Model | Network | Rule, path: FilePath) -> list[str]:
     writer = WRITERS.get(Path(path).suffix.lower())
     if writer is None:
         raise InvalidInput(f"{path}: the name must end in one of {', '.join(WRITERS)}")
-    content, warnings = writer(load_model(network))
+    model = load_model(network)
+    if model.library is not None:
+        raise InvalidInput(
+            f"an export would not round or take unseen categories as {model.library.name} does; "
+            "export the model with that library"
+        )
+    content, warnings = writer(model)
     if isinstance(content, str):
         write_text(path, content)
     else:

@@ -52,6 +52,8 @@ def _check_field(field: Field) -> None:
         raise InvalidInput(f"the type {field.type!r} is none of {', '.join(get_args(FieldType))}")
     if (field.type == "category") != bool(field.categories):
         raise InvalidInput("a field of the type category lists its categories, and no other does")
+    if field.takes_others or field.is_unnamed:
+        raise InvalidInput("a rule's field has a name, and lists all its categories")
     for category in field.categories:
         _check_text(category)
     if len(set(field.categories)) < len(field.categories):

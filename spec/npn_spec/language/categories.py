@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn
 
 from npn.errors import InvalidInput
+from npn.model.conditions import OTHERS
 from npn_spec.language.base import Term, node
 from npn_spec.language.logic import FALSE, Number, Pick, Truth, any_of, as_number
 
@@ -28,6 +29,11 @@ class Category(Term):
             other = other.category
         if not isinstance(other, Category):
             return self._is(other)
+        if OTHERS in (*self.options, *other.options) and {*self.options} != {*other.options}:
+            raise InvalidInput(
+                f"{self.called} and {other.called} list different categories, and may be any "
+                "other text too; compare each with a name"
+            )
         shared = [name for name in self.options if name in other.options]
         if not shared:
             raise InvalidInput(f"{self.called} and {other.called} have no value in common")

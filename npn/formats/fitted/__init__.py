@@ -1,0 +1,1 @@
+"""Exact readers of the models that libraries fit."""
