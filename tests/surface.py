@@ -66,6 +66,8 @@ def _symbolic_values():
 
 def members(cls):
     """The methods, properties and fields that our own packages give a class."""
+    if cls is npn.Model:
+        return ["fields", "names", "predict", "score"]
     ours = [each for each in cls.__mro__ if each.__module__.startswith("npn")]
     # What all terms share is the engines' business, and was never in the manual.
     ours = [each for each in ours if each.__name__ not in ("Term", "Symbol")]
@@ -85,7 +87,7 @@ def python_surface():
     surface = {}
     for name, value in public_objects().items():
         is_class = inspect.isclass(value)
-        is_built_by_users = is_class and not name.startswith("<")
+        is_built_by_users = is_class and not name.startswith("<") and value is not npn.Model
         has_own_init = is_class and (dataclasses.is_dataclass(value) or "__init__" in vars(value))
         is_called = inspect.isfunction(value) or (is_built_by_users and has_own_init)
         surface[name] = parameters(value) if is_called else None

@@ -61,6 +61,7 @@ class Session:
     """
 
     def __init__(self, *, is_portable: bool = False) -> None:
+        check_time()
         self._is_portable = is_portable
         self.context = new_context()
         self.solver = z3.Solver(ctx=self.context)

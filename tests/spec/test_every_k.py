@@ -28,7 +28,7 @@ def settled(claim, **settings):
 
 def failed_clauses(claim):
     """Those of a counterexample to the claim, recorded anew."""
-    claim = replace(claim)
+    claim = replace(claim, surroundings=None)  # or it would undo the planted fault
     outcome = settled(claim)
     assert isinstance(outcome, Counterexample)
     assert Witness(claim, (), outcome.case).refutes()

@@ -20,6 +20,7 @@ class Category(Term):
     options: Mapping  # type: ignore[type-arg]  # a term checks its fields by isinstance
     """For each name, the truth that this is the one. At most one holds."""
     is_empty: Truth
+    """Whether it is an empty cell, and so none of them."""
     position: Number | None
     """A cell's place among the `options`."""
 
@@ -60,6 +61,7 @@ class Category(Term):
         return truth
 
     def _refuse(self, *_: object) -> NoReturn:
+        """Refused: a category is neither a truth nor a number."""
         raise InvalidInput(
             f"{self.called} is neither a truth nor a number; "
             f"compare it, as in == {next(iter(self.options))!r}"

@@ -30,7 +30,7 @@ def witness(*names, copy=COPY, **question):
 def found(asked):
     """The name and the age limit of each model, and where they were."""
     models = asked.claim.statement.models
-    return [(each.name, each.network.units[0].threshold) for each in models], asked.paths
+    return [(each.name, each.model.written.units[0].threshold) for each in models], asked.paths
 
 
 def test_the_model_is_the_given_one_or_here_or_beside_the_witness_or_its_copy():
@@ -73,7 +73,7 @@ def test_a_circuit_is_read_as_it_was_and_without_a_second_warning(recwarn):
         return asked.claim.statement.models[0]
 
     circuit = model("c.bench", of="a", signal="z")
-    assert (circuit.signal, circuit.network.output) == ("z", "z")
+    assert (circuit.signal, circuit.model.written.output) == ("z", "z")
     assert len(model("t.truth", of="x0", truth_digits="hex").types) == 4
     assert len(model("t.truth", of="x0").types) == 2
     assert not recwarn
