@@ -60,8 +60,8 @@ class Category(Term):
         truth: Truth = self.options[name]
         return truth
 
-    def _refuse(self, *_: object) -> NoReturn:
-        """Refused: a category is neither a truth nor a number."""
+    def _refuse(self, *other: object) -> NoReturn:
+        """Refused, with any `other` operand: a category is neither a truth nor a number."""
         raise InvalidInput(
             f"{self.called} is neither a truth nor a number; "
             f"compare it, as in == {next(iter(self.options))!r}"
