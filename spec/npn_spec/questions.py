@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from npn.data.numbers import exact, number_text
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.model.bounds import bounds_json
@@ -24,8 +26,11 @@ from npn_spec.language.case import Case
 from npn_spec.language.given import Given
 from npn_spec.language.logic import Truth, all_of
 from npn_spec.language.rows import Bit, Cell, ModelHandle, Row, class_of, owner_of
+from npn_spec.measures import noun_for, number_at, scored_classes, tolerance
 
 Effect: TypeAlias = Literal["rises", "falls", "ignores"]
+Limit: TypeAlias = Literal["at-least", "at-most"]
+Clauses: TypeAlias = Truth | Mapping[str, Truth]
 
 Bounding: TypeAlias = Callable[[Schema], Bounds]
 """It gives the bounds for the rows of a question, whose columns may be those of two models."""
@@ -39,6 +44,12 @@ _SUMMARIES_OF_CLASSES = {
     "rises": "Raising {}, with all else fixed, never lowers the class, where {}.",
     "falls": "Raising {}, with all else fixed, never raises the class, where {}.",
 }
+_SUMMARIES_OF_NUMBERS = {
+    "rises": "Raising {}, with all else fixed, never lowers the {}.",
+    "falls": "Raising {}, with all else fixed, never raises the {}.",
+    "ignores": "Changing {}, with all else fixed, never changes the {}.",
+}
+_ASK_THE_SCORES = "--score asks whether their scores are equal up to rounding"
 _LONGEST_ID = 60  # an id also names files
 _LISTED_NUMBERS = 8
 
@@ -49,6 +60,8 @@ class Question(SymbolicClaim):
     """Enough to ask it again."""
     order: str = ""
     """That of the classes, such as `low < high`, if the question rests on it."""
+    if_too_close: str = ""
+    """What to ask instead, if a library's rounding leaves this question open."""
 
     @property
     def kept(self) -> Mapping[str, Any]:
@@ -65,7 +78,7 @@ class Question(SymbolicClaim):
 def effect_question(
     model: Given, effect: Effect, column: str, kept: Mapping[str, Any], taken: Collection[str] = ()
 ) -> Question:
-    """`kept` says how to read the model again, and `taken` has the ids that are in use."""
+    """`kept` has the options that a witness must keep, and `taken` the ids that are in use."""
     column = model.column(column)
     summary = _SUMMARIES[effect].format(name_text(column))
     if effect != "ignores" and model.field(column).type == "category":
@@ -74,7 +87,9 @@ def effect_question(
             "ask --ignores, or compare two categories in a claim"
         )
     order: Sequence[Outcome] = ()
-    if effect != "ignores" and not model.is_truth:
+    if noun := noun_for(model, score="score" in kept):
+        summary = _SUMMARIES_OF_NUMBERS[effect].format(name_text(column), noun)
+    elif effect != "ignores" and not model.is_truth:
         order = _needed_order(model, kept.get("order"))
         summary = _SUMMARIES_OF_CLASSES[effect].format(name_text(column), _order_text(order))
     return Question(
@@ -82,10 +97,31 @@ def effect_question(
         place=model.name,
         summary=summary,
         expect="proved",
-        body=partial(_has_effect, model, effect, column, order),
+        body=partial(_moves_its_number, model, effect, column)
+        if noun
+        else partial(_moves_its_label, model, effect, column, order),
         order=_order_text(order),
         domains=("boolean", "real"),
-        asked=_asked(model, kept, effect, column),
+        asked=asked_of(model, kept, effect, column),
+    )
+
+
+def limit_question(
+    model: Given, limit: Limit, written: str, kept: Mapping[str, Any], taken: Collection[str] = ()
+) -> Question:
+    """That its number is at least, or at most, the one that is `written`."""
+    with located(f"--{limit}"):
+        value, noun = exact(written), noun_for(model, score="score" in kept)
+        if noun is None and (model.is_truth or not are_numbers(model.classes)):
+            raise InvalidInput(f"{model.name} gives labels; add --score to ask about a score")
+    return Question(
+        id=_unused(f"{limit}.{number_text(value).replace('/', '-over-')}", taken),
+        place=model.name,
+        summary=f"The {noun or 'class'} is {limit.replace('-', ' ')} {number_text(value)}.",
+        expect="proved",
+        body=partial(_keeps_a_limit, model, limit, value, noun is None),
+        domains=("boolean", "real"),
+        asked=asked_of(model, kept, limit, written),
     )
 
 
@@ -97,14 +133,29 @@ def equality_question(
     taken: Collection[str] = (),
 ) -> Question:
     model, other = _side_by_side(model, other, within)
+    noun, other_noun = (noun_for(each, score="score" in kept) for each in (model, other))
+    summary = f"It gives every row the label that {other.name} does."
+    body: Callable[[Case], Clauses] = partial(_agrees, model, other)
+    caveat = ""
+    if noun or other_noun:
+        if not (noun and other_noun) or {*scored_classes(model)} != {*scored_classes(other)}:
+            raise InvalidInput(f"{model.name} and {other.name} do not give the same kind of answer")
+        most = tolerance(model, other)
+        caveat = f"Equal up to {float(most):g}, which allows for rounding" if most else ""
+        summary = f"It gives every row the {noun} that {other.name} does"
+        summary += f", up to {float(most):g}." if most else "."
+        body = partial(_nearly_agrees, model, other, most)
+    have_scores = all(each.model is not None and each.model.scores for each in (model, other))
     return Question(
         id=_unused_id("equals", Path(other.name).stem, taken),
         place=model.name,
-        summary=f"It gives every row the label that {other.name} does.",
+        summary=summary,
+        caveat=caveat,
+        if_too_close=_ASK_THE_SCORES if have_scores and not noun else "",
         expect="proved",
-        body=partial(_agrees, model, other),
+        body=body,
         domains=("boolean", "real"),
-        asked=_asked(model, kept, "equals", other.name),
+        asked=asked_of(model, kept, "equals", other.name),
     )
 
 
@@ -124,7 +175,8 @@ def _side_by_side(first: Given, second: Given, within: Bounding) -> tuple[Given,
     return first.within(bounds), second.within(Bounds())
 
 
-def _asked(model: Given, kept: Mapping[str, Any], asks: str, of: str) -> dict[str, Any]:
+def asked_of(model: Given, kept: Mapping[str, Any], asks: str, of: str) -> dict[str, Any]:
+    """The `question` of a witness."""
     ranges = bounds_json(model.bounds, model.schema)
     return {**kept, "within": model.bounds.source, "ranges": ranges, "asks": asks, "of": of}
 
@@ -156,18 +208,53 @@ def _order_text(order: Sequence[Outcome]) -> str:
     return " < ".join(texts)
 
 
-def _has_effect(
+def _two_rows(given: Given, effect: Effect, column: str, case: Case) -> tuple[Row, Row]:
+    """Of two rows that differ in one cell, one has the higher value: so this covers lowering."""
+    field, before = given.field(column), case.row("original", of=ModelHandle(given))
+    if effect == "ignores" and (field.categories or field.may_be_empty):
+        return before, _changed(given, before, column, case)
+    return before, _raised(before, column, field.type, case)
+
+
+def _moves_its_number(given: Given, effect: Effect, column: str, case: Case) -> Clauses:
+    before, after = _two_rows(given, effect, column, case)
+    if effect == "ignores":
+        return _for_each_score(
+            given, lambda of: number_at(given, before, of) == number_at(given, after, of)
+        )
+    old, new = number_at(given, before), number_at(given, after)
+    return old <= new if effect == "rises" else old >= new
+
+
+def _keeps_a_limit(
+    given: Given, limit: Limit, value: Fraction, is_of_the_class: bool, case: Case
+) -> Truth:
+    row = case.row("example", of=ModelHandle(given))
+    number = ModelHandle(given)(row) if is_of_the_class else number_at(given, row)
+    return number >= value if limit == "at-least" else number <= value
+
+
+def _nearly_agrees(first: Given, second: Given, most: Fraction, case: Case) -> Clauses:
+    row = case.row("example", of=ModelHandle(first))
+
+    def is_close(of: Outcome | None) -> Truth:
+        one, other = number_at(first, row, of), number_at(second, row, of)
+        return (one <= other + most) & (other <= one + most)
+
+    return _for_each_score(first, is_close)
+
+
+def _for_each_score(given: Given, say: Callable[[Outcome | None], Truth]) -> Clauses:
+    classes = [each for each in scored_classes(given) if each is not None]
+    return {f"the score of {class_text(each)}": say(each) for each in classes} or say(None)
+
+
+def _moves_its_label(
     given: Given, effect: Effect, column: str, order: Sequence[Outcome], case: Case
 ) -> Truth:
-    """Of two rows that differ in one cell, one has the higher value: so this covers lowering."""
-    model, field = ModelHandle(given), given.field(column)
-    before = case.row("original", of=model)
-    if effect == "ignores" and (field.categories or field.may_be_empty):
-        after = _changed(given, before, column, case)
-    else:
-        after = _raised(before, column, field.type, case)
+    model, (before, after) = ModelHandle(given), _two_rows(given, effect, column, case)
     if effect == "ignores":
-        return _have_one_label(given, before, given, after)
+        return have_one_label(given, before, given, after)
     lower, higher = (before, after) if effect == "rises" else (after, before)
     if given.is_truth:
         return model(lower).implies(model(higher))  # type: ignore[no-any-return]
@@ -204,10 +291,10 @@ def _changed(given: Given, row: Row, column: str, case: Case) -> Row:
 
 def _agrees(first: Given, second: Given, case: Case) -> Truth:
     row = case.row("example", of=ModelHandle(first))
-    return _have_one_label(first, row, second, row)
+    return have_one_label(first, row, second, row)
 
 
-def _have_one_label(first: Given, row: Row, second: Given, other_row: Row) -> Truth:
+def have_one_label(first: Given, row: Row, second: Given, other_row: Row) -> Truth:
     if first.is_truth and second.is_truth:
         return ModelHandle(first)(row) == ModelHandle(second)(other_row)  # type: ignore[no-any-return]
     return class_of(first, row) == class_of(second, other_row)
@@ -215,7 +302,11 @@ def _have_one_label(first: Given, row: Row, second: Given, other_row: Row) -> Tr
 
 def _unused_id(verb: str, subject: str, taken: Collection[str]) -> str:
     words = "-".join(re.findall(r"\w+", subject)) or "unnamed"
-    wanted = f"{verb}.{words}"[:_LONGEST_ID]
+    return _unused(f"{verb}.{words}", taken)
+
+
+def _unused(wanted: str, taken: Collection[str]) -> str:
+    wanted = wanted[:_LONGEST_ID]
     folded = {id.casefold() for id in taken}  # some file systems ignore the case
     id, number = wanted, 1
     while id.casefold() in folded:

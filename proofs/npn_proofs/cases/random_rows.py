@@ -152,7 +152,11 @@ class _RandomRows:
             match term:
                 case rows.Bit(row, column) | rows.Cell(row, column):
                     yield Slot(rows.chosen_row(row).name, column)
-                case rows.Label(_, row) | rows.Within(_, rows.RowSymbol() as row):
+                case (
+                    rows.Label(_, row)
+                    | rows.Score(_, row)
+                    | rows.Within(_, rows.RowSymbol() as row)
+                ):
                     yield from self.slots.cells(rows.chosen_row(row).name)
                 case Symbol(name) if name not in self.slots.rows:
                     yield Slot(name)

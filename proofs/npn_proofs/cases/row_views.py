@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from textwrap import fill, shorten
 from typing import NamedTuple, TypeAlias
 
@@ -13,22 +14,26 @@ from npn.model.model import Model
 from npn.model.network.network import Network, signals
 from npn.model.rule.words import elementary_words
 from npn.model.schema import Cell
+from npn.model.scores import Branch, Point, Term, term_at
 from npn.model.text import caption_text, condition_text, name_text
 from npn.model.written import named_units
 from npn_proofs.cases.instances import network_svg, value_text
 from npn_proofs.cases.kind import Drawing
 from npn_proofs.cases.row_slots import Cells
+from npn_spec.language import rows as terms
 from npn_spec.language.base import subterms
 from npn_spec.language.given import Given
 from npn_spec.language.meaning import Instance
 from npn_spec.language.notation import Notation
-from npn_spec.language.rows import Label, Row, RowSymbol
+from npn_spec.language.rows import Answer, Row, RowSymbol, chosen_row
 from npn_spec.language.statement import Statement
 
 Line: TypeAlias = list[str]
 
 _LISTED_CELLS = 24  # past so many, the cells that do not differ share a paragraph
 _LISTED_UNITS = 20
+_LISTED_SPLITS = 5
+_SCORE_DIGITS = 6
 _DRAWN_UNITS = 40
 _LONGEST_RULE = 60
 _WIDTH = 96
@@ -38,7 +43,9 @@ class Labelled(NamedTuple):
     name: str
     cells: Cells
     model: Given
-    label: Outcome
+    label: Outcome | None
+    """`None` if the model gives amounts."""
+    scores: Sequence[Fraction] = ()
 
     @property
     def own_cells(self) -> dict[str, Cell]:
@@ -48,7 +55,7 @@ class Labelled(NamedTuple):
 
 
 def labelled_rows(statement: Statement, case: Instance) -> list[Labelled]:
-    """Each label that the statement reads, unless the model has none for its row.
+    """Each answer that the statement reads, unless the model has none for its row.
 
     A row that `setting` made goes by its notation; or, if it is the only such, by "changed".
     """
@@ -57,11 +64,11 @@ def labelled_rows(statement: Statement, case: Instance) -> list[Labelled]:
         _ = case.failed_premises(statement) or case.failed_clauses(statement)
     found = {}
     for term in subterms(*statement.terms):
-        if isinstance(term, Label):
+        if isinstance(term, Answer):
             name, cells = names.of(term.row), meaning(term.row)
             if term.model.has_a_label_for(cells):
                 found[name, term.model] = Labelled(
-                    name, cells, term.model, term.model.outcome(cells)
+                    name, cells, term.model, *term.model.answer(cells)
                 )
     changed = {name for name, _ in found} - {symbol.name for symbol in statement.choices}
     if len(changed) != 1 or "changed" in case.choices:
@@ -77,6 +84,9 @@ def case_text(statement: Statement, case: Instance) -> str:
     chosen = [each for each in statement.choices if isinstance(each, RowSymbol)]
     rows = {each.name: each.of.schema.cells(case.choices[each.name]) for each in chosen}
     rows |= {each.name: each.own_cells for each in labelled}
+    lent = _lent_cells(statement)
+    borrowed = [f"{x}[{name_text(y)}] = {cell_text(rows[x][y])}" for x in lent for y in lent[x]]
+    rows = {name: cells for name, cells in rows.items() if name not in lent}
     twins = _twins(rows, labelled)
     alike: dict[frozenset[str], dict[str, Mapping[str, Cell]]] = {}
     for name, cells in rows.items():
@@ -84,10 +94,25 @@ def case_text(statement: Statement, case: Instance) -> str:
             alike.setdefault(frozenset(cells), {})[name] = cells
     sections = [_table(each, labelled, _titles(statement)) for each in alike.values()]
     others = [each.name for each in statement.choices if not isinstance(each, Row)]
-    notes = [", ".join(f"{name} = {value_text(case.choices[name])}" for name in others)]
+    notes = [", ".join([*(f"{x} = {value_text(case.choices[x])}" for x in others), *borrowed])]
     notes += [f"{name} is the same row as {twin}" for name, twin in twins.items()]
-    notes += [_origin(x, case.choices[x.name]) for x in chosen if x.name not in twins]
+    notes += [_origin(x, case.choices[x.name]) for x in chosen if x.name in rows.keys() - twins]
     return "\n\n".join(filter(None, [*sections, "\n".join(filter(None, notes))]))
+
+
+def _lent_cells(statement: Statement) -> dict[str, list[str]]:
+    """The rows that no model is asked about, and that only lend a few cells; with those columns."""
+    parts = list(subterms(*statement.terms))
+    asked = {chosen_row(x.row).name for x in parts if isinstance(x, Answer)}
+    if not any(each.model is not None and each.model.scores for each in statement.models):
+        return {}
+    read: dict[str, dict[str, None]] = {}
+    for term in parts:
+        if isinstance(term, terms.Bit | terms.Cell):
+            row = chosen_row(term.row)
+            marked = {mark: name for name, mark in row.of.schema.marks.items()}
+            read.setdefault(row.name, {})[marked.get(term.column, term.column)] = None
+    return {x: list(y) for x, y in read.items() if x not in asked and len(y) <= _LISTED_SPLITS}
 
 
 def _twins(rows: Mapping[str, Mapping[str, Cell]], labelled: Sequence[Labelled]) -> dict[str, str]:
@@ -133,12 +158,67 @@ def _table(
 def _model_lines(
     model: Given, whose: str, rows: Sequence[Labelled | None], models: Sequence[Given]
 ) -> list[Line]:
-    units = list(_signal_lines(model, rows, models))
-    lines = [[whose + rule, *rest] for rule, *rest in units[:_LISTED_UNITS]]
-    if len(units) > _LISTED_UNITS:
-        lines.append([f"and {len(units) - _LISTED_UNITS:,} more units", *[""] * (len(rows) + 1)])
-    labels = ["" if row is None else class_text(row.label) for row in rows]
+    if model.model is not None and model.model.scores:
+        signals, most, things = _split_lines(model.model, rows), _LISTED_SPLITS, "splits"
+    else:
+        signals, most, things = list(_signal_lines(model, rows, models)), _LISTED_UNITS, "units"
+    lines = [[whose + rule, *rest] for rule, *rest in signals[:most]]
+    if len(signals) > most:
+        lines.append([f"and {len(signals) - most:,} more {things}", *[""] * (len(rows) + 1)])
+    lines += ([whose + name, *rest] for name, *rest in _score_lines(model, rows))
+    if not model.classes:
+        return lines
+    labels = ["" if row is None or row.label is None else class_text(row.label) for row in rows]
     return [*lines, [f"{whose}label", *labels, "flips" if len({*labels} - {""}) > 1 else ""]]
+
+
+def _score_lines(given: Given, rows: Sequence[Labelled | None]) -> Iterator[Line]:
+    if (model := given.model) is None:
+        return
+    for k in range(len(model.scores)):
+        name = "score" if model.classes else "amount"
+        if len(model.scores) > 1 and given.signal is None:
+            name = f"score of {class_text(model.read_out.classes[k])}"
+        elif len(model.scores) > 1:
+            name = f"score of {given.signal}" if model.read_out.classes[k] else "another score"
+        scores = {float(row.scores[k]) for row in rows if row is not None}
+        are_apart = len({f"{x:.{_SCORE_DIGITS}g}" for x in scores}) == len(scores)
+        form = f".{_SCORE_DIGITS}g" if are_apart else ""
+        texts = ["" if row is None else format(float(row.scores[k]), form) for row in rows]
+        yield [name, *texts, "differs" if len(scores) > 1 else ""]
+
+
+def _split_lines(model: Model, rows: Sequence[Labelled | None]) -> list[Line]:
+    """The tests at which the rows part ways in some tree. Those that weigh most stand first."""
+    values = [None if row is None else model.signals_at(row.cells) for row in rows]
+    first, *others = (each for each in values if each is not None)
+    weights: dict[str, Fraction] = {}
+    for term in (term for score in model.scores for term in score):
+        for other in others:
+            if (signal := _fork(term, first, other)) in model.tests:
+                change = term_at(term, other) - term_at(term, first)
+                weights[signal] = weights.get(signal, Fraction(0)) + change
+    return [
+        [
+            shorten(
+                elementary_words(model.tests[signal], model.schema.fields, holds=True),
+                _LONGEST_RULE,
+                placeholder=" ...",
+            ),
+            *("" if each is None else str(each[signal]) for each in values),
+            "flips",
+        ]
+        for signal in sorted(filter(weights.get, weights), key=lambda x: -abs(weights[x]))
+    ]
+
+
+def _fork(term: Term, first: Point, second: Point) -> str:
+    """The signal at which two rows part ways; or nothing, if they reach the same leaf."""
+    while isinstance(term, Branch):
+        if first[term.signal] != second[term.signal]:
+            return term.signal
+        term = term.then if first[term.signal] else term.otherwise
+    return ""
 
 
 def _signal_lines(

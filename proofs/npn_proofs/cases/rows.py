@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from npn.data.numbers import exact
 from npn.errors import InvalidInput
@@ -21,8 +23,10 @@ from npn_proofs.cases.row_views import case_text, labelled_rows, network_drawing
 from npn_spec.language.base import Symbol, subterms
 from npn_spec.language.given import Given, point_of
 from npn_spec.language.meaning import Instance
-from npn_spec.language.rows import Label, RowSymbol
+from npn_spec.language.rows import Answer, RowSymbol
 from npn_spec.language.statement import Statement
+
+_SAME_SCORE = 1e-4  # a score was stored by its library, and may be worked out again without
 
 
 @dataclass(frozen=True)
@@ -40,13 +44,14 @@ class Rows(Kind[Instance]):
         return {"choices": choices, "models": models}
 
     def _model_json(self, given: Given, case: Instance) -> dict[str, Any]:
-        """A model is held whole, if it has a file. Of any other, only the labels that it gave."""
+        """A model is held whole, if it has a file. Of any other, only the answers that it gave."""
         spelled = spellings(given.inside.schema.fields, among=given.schema.fields)
         rows = [
             {
                 "name": row.name,
                 "cells": _cells_json({own: row.own_cells[x] for own, x in spelled.items()}),
-                "label": label_of(row.label),
+                "label": None if row.label is None else label_of(row.label),
+                **({"scores": list(map(float, row.scores))} if row.scores else {}),
             }
             for row in labelled_rows(self.statement, case)
             if row.model is given
@@ -70,7 +75,7 @@ class Rows(Kind[Instance]):
     def _refuse_rows_that_left_the_bounds(self, case: Instance) -> None:
         """Narrower bounds would excuse such a row, and the fault would seem to be mended."""
         for term in subterms(*self.statement.terms):
-            if isinstance(term, Label) and isinstance(term.row, RowSymbol):
+            if isinstance(term, Answer) and isinstance(term.row, RowSymbol):
                 with located(f"row {term.row.name!r}"):
                     _check_within(case.choices[term.row.name], term.model)
 
@@ -88,12 +93,25 @@ class Rows(Kind[Instance]):
         return case_text(self.statement, case)
 
 
+class StoredRow(NamedTuple):
+    name: str
+    cells: dict[str, Cell]
+    label: object
+    scores: list[Fraction]
+
+    def is_still_answered_so(self, point: Mapping[str, Fraction], given: Given) -> bool:
+        label, scores = given.answer(point)
+        are_close = partial(math.isclose, rel_tol=_SAME_SCORE, abs_tol=_SAME_SCORE)
+        is_alike = len(scores) == len(self.scores) and all(map(are_close, scores, self.scores))
+        return label == self.label and is_alike
+
+
 @dataclass(frozen=True)
 class StoredModel:
     name: str
     held: Model | None
-    rows: list[tuple[str, dict[str, Cell], object]]
-    """The name, the cells and the label of each row that it labelled."""
+    rows: list[StoredRow]
+    """Those that it answered."""
 
     def is_still(self, given: Given) -> bool:
         copy = given.model and stored_copy(given.model)
@@ -101,10 +119,10 @@ class StoredModel:
             return bool(self.held and given.model and self.held.written == given.model.written)
         own = given.over(given.inside.fields) if given.foreign_fields else given
         try:
-            points = [(_point(cells, own), label) for _, cells, label in self.rows]
+            points = [(stored_point(row.cells, own), row) for row in self.rows]
         except InvalidInput:  # its columns or their categories have changed
             return False
-        return all(not own.admits(x) or own.outcome(x) == label for x, label in points)
+        return all(not own.admits(x) or row.is_still_answered_so(x, own) for x, row in points)
 
 
 def stored_models(document: object) -> list[StoredModel]:
@@ -118,14 +136,16 @@ def stored_models(document: object) -> list[StoredModel]:
     return models
 
 
-def _stored_row(document: object, held: Model | None) -> tuple[str, dict[str, Cell], object]:
+def _stored_row(document: object, held: Model | None) -> StoredRow:
     """Without a copy of the model, any text may be a category."""
-    name, cells, label = fields(document, name=str, cells=dict, label=object)
+    whole = {"scores": [], **document} if isinstance(document, dict) else document
+    name, cells, label, scores = fields(whole, name=str, cells=dict, label=object, scores=list)
     if held is not None:
         fields(cells, **dict.fromkeys(held.names, object))
     texts = cells if held is None else held.schema.with_categories
     is_truth = held is not None and held.is_truth
-    return name, _cells(cells, texts), exact(label) == 1 if is_truth else label
+    label = exact(label) == 1 if is_truth else label
+    return StoredRow(name, _cells(cells, texts), label, list(map(exact, scores)))
 
 
 def _cells_json(cells: Mapping[str, Cell]) -> dict[str, object]:
@@ -140,7 +160,7 @@ def _cells(stored: Mapping[str, Any], texts: Collection[str]) -> dict[str, Cell]
     }
 
 
-def _point(stored: Any, given: Given) -> dict[str, Fraction]:
+def stored_point(stored: Any, given: Given) -> dict[str, Fraction]:
     fields(stored, **dict.fromkeys(given.schema.fields, object))
     return point_of(_cells(stored, given.schema.with_categories), given.schema)
 
@@ -159,14 +179,14 @@ def drawings(document: Mapping[str, Any]) -> list[Drawing]:
 
 def _of_numbers(model: StoredModel) -> list[tuple[str, dict[str, Fraction]]]:
     """A rule's row may be empty in a cell that the network does not read. That is not drawn."""
-    full = [(name, cells) for name, cells, _ in model.rows if None not in cells.values()]
+    full = [(name, cells) for name, cells, *_ in model.rows if None not in cells.values()]
     return [(name, {x: exact(cell) for x, cell in cells.items()}) for name, cells in full]
 
 
 def _choice(symbol: Symbol, value: Any) -> object:
     if not isinstance(symbol, RowSymbol):
         return plain_choice(symbol, value)
-    row = _point(value, symbol.of)
+    row = stored_point(value, symbol.of)
     _check_within(row, symbol.of)
     return row
 

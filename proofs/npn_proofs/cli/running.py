@@ -6,7 +6,7 @@ import signal
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import mkdtemp
@@ -102,31 +102,39 @@ class Running:
         return hard_time_limit(self._seconds_left())
 
     @contextmanager
-    def audit(self, *, in_this_process: bool = False) -> Iterator[Audit]:
+    def audit(self, *, likely_quick_jobs: int = 0) -> Iterator[Audit]:
+        """If the work is just so many `likely_quick_jobs`, local workers start only when needed."""
         from loky import cpu_count
 
         from npn_proofs.guard.processes import local_pool
         from npn_proofs.run.audit import Audit
-        from npn_proofs.run.executors import InProcess, cluster
+        from npn_proofs.run.executors import cluster
+        from npn_proofs.run.sharing import HereAtFirst
 
         if self.scheduler is not None and (self.jobs or self.smt_dir):
             raise click.UsageError("--jobs and --smt-dir are for local workers, not --scheduler")
         if self.cvc5:
             optional("cvc5")
-        workers: AbstractContextManager[Executor]
-        if in_this_process:  # for work that is over before a worker would have started
-            workers = InProcess()
-        elif self.scheduler is None:
-            workers = local_pool(self.jobs or cpu_count())
-        else:
-            workers = cluster(self.scheduler, say=_tell)
-        with workers as executor, progress_shown("jobs") as progress:
+        cores = self.jobs or cpu_count()
+        with progress_shown("jobs") as progress, ExitStack() as stack:
+
+            def start_workers() -> Executor:
+                if self.scheduler is None:
+                    return stack.enter_context(local_pool(cores))
+                return stack.enter_context(cluster(self.scheduler, say=_tell))
+
+            executor: Executor
+            if likely_quick_jobs and self.scheduler is None:
+                more = start_workers if cores > 1 else None
+                executor = HereAtFirst(likely_quick_jobs, more, progress)
+            else:
+                executor = start_workers()
             yield Audit(
                 scope=self.scope,
                 settings=SolverSettings(cvc5=self.cvc5, folder=self.smt_dir),
                 executor=executor,
                 seconds=self._seconds_left(),
-                progress=Audit.progress if in_this_process else progress,
+                progress=progress,
             )
 
     def save_queries(self, judgements: Sequence[Judgement]) -> None:

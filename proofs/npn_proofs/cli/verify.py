@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -16,14 +17,18 @@ from npn.model.bounds import sample_bounds, table_of
 from npn.model.ranges import Bounds
 from npn.model.schema import Schema
 from npn_proofs.cli.reports import Reports, report_options, witness_option
-from npn_proofs.cli.running import Running, solver_options, timeout_option
+from npn_proofs.cli.running import Running, jobs_options, solver_options, timeout_option
 from npn_spec import catalog
 from npn_spec.language.models import NO_SIGNAL, read_model
 from npn_spec.language.stand_ins import refuse_an_approximation
-from npn_spec.questions import Effect
+from npn_spec.questions import Effect, Limit
 
 if TYPE_CHECKING:
+    from npn_spec.language.given import Given
     from npn_spec.questions import Question
+
+_ASKED = {name.replace("-", "_"): name for name in (*get_args(Effect), *get_args(Limit))}
+"""The questions about a column or a number, by the names of their options."""
 
 
 def _column_option(name: str, help: str) -> Callable[[F], F]:
@@ -32,12 +37,21 @@ def _column_option(name: str, help: str) -> Callable[[F], F]:
 
 @click.command()
 @click.argument("path", metavar="MODEL")
-@_column_option("--rises", "Raising it, with all else fixed, never turns the label off.")
-@_column_option("--falls", "Raising it never turns the label on.")
-@_column_option("--ignores", "Changing it never changes the label.")
-@click.option("--equals", multiple=True, metavar="MODEL", help="It gives every row the same label.")
+@_column_option("--rises", "Raising it, with all else fixed, never lowers the answer.")
+@_column_option("--falls", "Raising it never raises the answer.")
+@_column_option("--ignores", "Changing it never changes the answer.")
+@click.option(
+    "--equals", multiple=True, metavar="MODEL", help="It gives every row the same answer."
+)
+@click.option("--at-least", multiple=True, metavar="X", help="Its number is never below this.")
+@click.option("--at-most", multiple=True, metavar="X", help="Its number is never above this.")
+@click.option("--robust", metavar="ROWS.csv", help="No row here changes its label within --radius.")
+@click.option(
+    "--radius", multiple=True, metavar="[COLUMN=]R", help="How far each number, or one, may move."
+)
+@click.option("--score", is_flag=True, help="Ask about a classifier's score, and not its label.")
 @click.option("--within", metavar="SAMPLE.csv", help="Keep each input to its range in this table.")
-@click.option("--signal", metavar="NAME", help="The output of a circuit, or one class of a rule.")
+@click.option("--signal", metavar="NAME", help="The output of a circuit, or one class of a model.")
 @click.option(
     "--order", metavar="A,B,C", help="The classes, from the lowest up. Numbers need none."
 )
@@ -45,20 +59,30 @@ def _column_option(name: str, help: str) -> Callable[[F], F]:
 @truth_digits_option
 @witness_option
 @timeout_option
+@jobs_options
 @solver_options
 @report_options
 @table_options
 def verify(path: str, **options: Any) -> None:
-    """Prove properties of a network, a rule or a circuit, for all rows. The questions repeat."""
-    from npn_proofs.report.document import report_document
+    """Prove properties of a network, a rule, a circuit or a fitted model, for all rows.
 
-    if not any(options[name] for name in ("equals", *get_args(Effect))):
-        raise click.UsageError("ask something: --rises, --falls, --ignores or --equals")
+    Its answer is its label, its amount, or with --score its score. The questions repeat.
+    """
+    from npn_proofs.report.document import report_document
+    from npn_proofs.run.plan import plan_settling
+
+    if not any(options[name] for name in ("equals", "robust", *_ASKED)):
+        raise click.UsageError(
+            "ask something: --rises, --falls, --ignores, --equals, --at-least, --at-most "
+            "or --robust"
+        )
+    if bool(options["robust"]) != bool(options["radius"]):
+        raise click.UsageError("--robust and --radius go together")
     running = taken(Running, options)
     with running.loading():
         claims = _questions(path, **options)
         catalog.record_all(claims)
-    with running.audit(in_this_process=True) as audit:
+    with running.audit(likely_quick_jobs=len(plan_settling(claims))) as audit:
         judgements = audit.settle(claims)
     running.save_queries(judgements)
     taken(Reports, options).finish(report_document(judgements, running.scope))
@@ -70,6 +94,8 @@ def _questions(
     within: str | None,
     signal: str | None,
     order: str | None,
+    robust: str | None,
+    radius: Sequence[str],
     as_is: bool,
     truth_digits: Digits | None,
     **options: Any,
@@ -94,5 +120,27 @@ def _questions(
             return Bounds()
         return sample_bounds(schema, table_of(sample(), schema), within)
 
-    asked = [(effect, column) for effect in get_args(Effect) for column in options[effect]]
-    return questions(model, asked, others, bounds, loader, order)
+    asked = [(asks, of) for option, asks in _ASKED.items() for of in options[option]]
+    made = questions(model, asked, others, bounds, loader, order, score=options["score"])
+    if robust is not None:
+        rows = table.read(robust, names_are_known=True)
+        made.append(_robustness(model, rows, robust, radius, loader))
+    return made
+
+
+def _robustness(
+    model: Given, file: TableFile, source: str, radius: Sequence[str], loader: Loader
+) -> Question:
+    from npn_proofs.witnesses.questions import kept_of
+    from npn_spec.robustness import radii_of, robustness
+
+    pairs = [each.rpartition("=")[::2] for each in radius]
+    named = {column and model.column(column): value for column, value in pairs}
+    if len(named) < len(pairs):
+        raise click.UsageError("--radius is given twice for the same columns")
+    for_the_others = named.pop("", None)
+    table = table_of(file, model.schema)
+    # The rows are checked as a sample is, but they bound nothing: a cell may leave their range.
+    model = model.within(replace(sample_bounds(model.schema, table, source), ranges={}))
+    rows = [table.row(position) for position in range(table.height)]
+    return robustness(model, rows, source, radii_of(model, named, for_the_others), kept_of(loader))

@@ -7,6 +7,7 @@ from npn.deadline import time_limit
 from npn_proofs.cases.believable_rows import believable, candidate_rows
 from npn_proofs.engines.outcomes import Counterexample, Everything, GaveUp, Held, Outcome, Vacuous
 from npn_proofs.engines.scores import search as scores
+from npn_proofs.engines.scores.grounds import grounds_of
 from npn_proofs.smt import goals
 from npn_proofs.smt.goals import Goal
 from npn_proofs.smt.question import Question
@@ -38,21 +39,26 @@ def prove(statement: Statement, solver: Solver) -> Outcome:
     return outcome
 
 
-def refute(statement: Statement, solver: Solver) -> Outcome:
-    """Look for a counterexample. It does not matter here whether the premises can hold."""
+def refute(statement: Statement, solver: Solver, *, tidies: bool = True) -> Outcome:
+    """Look for a counterexample. It does not matter here whether the premises can hold.
+
+    Unless it `tidies` one for a reader, the first that is found will do.
+    """
     for goal in goals.proof_goals(statement, by_clause=True):
         if scores.has_scores(statement):
             if (lead := scores.find(goal, solver)) is not None:
-                return Counterexample(
-                    lead.case if lead.is_plausible else _plausible(statement, lead.case)
-                )
+                is_final = lead.is_plausible or not tidies
+                return Counterexample(lead.case if is_final else _plausible(statement, lead.case))
             continue
         question = Question(goal)
         solution = solver.solve(question.query, goal.about, question.unknowns)
         if solution is not None:
+            case = question.instance(solution)
             tidied = _near_a_real_row if statement.models else _in_small_numbers
-            return Counterexample(tidied(statement, question, question.instance(solution), solver))
-    return Held(Everything(_things(statement) + _method(statement)), list(solver.obligations))
+            return Counterexample(tidied(statement, question, case, solver) if tidies else case)
+    grounds = grounds_of(statement.models, solver)
+    coverage = Everything(_things(statement) + grounds.text, grounds.unconfirmed)
+    return Held(coverage, list(solver.obligations))
 
 
 def _case_of(goal: Goal, statement: Statement, solver: Solver) -> Instance | None:
@@ -60,12 +66,6 @@ def _case_of(goal: Goal, statement: Statement, solver: Solver) -> Instance | Non
         return Question(goal).proposed(solver)
     lead = scores.find(goal, solver)
     return None if lead is None else lead.case
-
-
-def _method(statement: Statement) -> str:
-    models = [each.model for each in statement.models if each.model is not None]
-    names = dict.fromkeys(each.library.name for each in models if each.library is not None)
-    return f", with the rounding of {' and '.join(names)}" if names else ""
 
 
 def _things(statement: Statement) -> str:

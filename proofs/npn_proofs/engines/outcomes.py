@@ -82,10 +82,16 @@ class Coverage(ABC):
 class Everything(Coverage):
     verdict = Verdict.PROVED
     things: str
+    unconfirmed: str | None = None
+    """What cvc5 was asked to confirm, and cannot."""
 
     @property
     def text(self) -> str:
         return f"all {self.things}"
+
+    @property
+    def left_out(self) -> str | None:
+        return self.unconfirmed
 
 
 @dataclass(frozen=True)

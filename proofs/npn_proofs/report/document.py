@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from npn_proofs.engines.nearby import SteadyRows
 from npn_proofs.engines.outcomes import Verdict
 from npn_proofs.report.formulas import formula_of
 from npn_proofs.run.jobs import Engine
@@ -15,6 +16,7 @@ from npn_proofs.witnesses.witness import Witness
 from npn_spec.claims import Claim, SymbolicClaim
 from npn_spec.language.stand_ins import stand_in_texts
 from npn_spec.questions import Question
+from npn_spec.robustness import Robustness
 
 
 def claims_document(claims: Sequence[Claim]) -> dict[str, Any]:
@@ -74,9 +76,22 @@ def _judgement(judgement: Judgement) -> dict[str, Any]:
         "as_expected": judgement.as_expected,
         "reason": judgement.reason,
         "evidence": [_evidence(each) for each in judgement.evidence],
+        **_listed_rows(judgement),
         **_witness(judgement.witness),
         "necessity": {name: _necessity(each) for name, each in judgement.necessity.items()},
     }
+
+
+def _listed_rows(judgement: Judgement) -> dict[str, list[int]]:
+    """For `--robust`: a row flips only by a witness that was replayed."""
+    if not isinstance(claim := judgement.claim, Robustness):
+        return {}
+    (finding,) = judgement.evidence
+    originals = (each.case.choices["original"] for each in finding.witnesses)
+    flipping = {number for row in originals for number in claim.numbers_of(row)}
+    steady = finding.coverage.numbers if isinstance(finding.coverage, SteadyRows) else ()
+    undecided = set(range(1, len(claim.rows) + 1)).difference(flipping, steady)
+    return {"flipping_rows": sorted(flipping), "undecided_rows": sorted(undecided)}
 
 
 def _evidence(finding: Finding) -> dict[str, Any]:

@@ -18,8 +18,10 @@ _ENGINE_NAMES: Mapping[str, str] = {
     Engine.SAMPLED: "Hypothesis: ",
     Engine.BOUNDED: "z3: ",
     Engine.ARITHMETIC: "z3: ",
+    Engine.SCORES: "Scores: ",
     Engine.INDUCTION: "Induction: ",
 }
+_LISTED_ROWS = 12
 
 
 class Counterexample(NamedTuple):
@@ -64,6 +66,9 @@ class Entry:
     uses: Sequence[str]
     evidence: Sequence[Support]
     witness: Counterexample | None
+    flipping_rows: Sequence[object] = ()
+    undecided_rows: Sequence[object] = ()
+    """These two are of `--robust`."""
     premises: Mapping[str, Premise]
 
     @property
@@ -83,14 +88,25 @@ class Entry:
             found = "stored witness" if engines == {Engine.REPLAY} else "witness found"
             is_stored = self.witness is None or "unstorable" not in self.witness.document["case"]
             line = f"{found}, replayed" if is_stored else "failing case found; it cannot be stored"
-            return [line, *filter(None, [self.caveat])]
+            return [line, *self._row_lines, *filter(None, [self.caveat])]
         if self.verdict == Verdict.UNDECIDED:
-            return [self.reason or "", *(f"Held so far: {line}" for line in self._held_lines)]
+            held = (f"Held so far: {line}" for line in self._held_lines)
+            return [self.reason or "", *self._row_lines, *held]
         if self.verdict not in PASSES:
             return [self.reason or ""]
         left_out = [each.left_out for each in self.evidence if each.verdict == self.verdict]
         notes = [f"Left out: {note}" for note in dict.fromkeys(left_out) if note]
         return [*self._held_lines, *notes, *filter(None, [self.caveat])]
+
+    @property
+    def _row_lines(self) -> list[str]:
+        lists = {"Rows that flip": self.flipping_rows, "Rows left open": self.undecided_rows}
+        return [
+            f"{title} ({len(rows):,}): {printable(', '.join(map(str, rows[:_LISTED_ROWS])))}"
+            + (", ..." if len(rows) > _LISTED_ROWS else "")
+            for title, rows in lists.items()
+            if rows
+        ]
 
     @property
     def _held_lines(self) -> list[str]:
@@ -150,6 +166,8 @@ def _entry(claim: object) -> Entry:
         uses=[printable(str(id)) for id in _field(claim, "uses", list)],
         evidence=[_support(each) for each in _field(claim, "evidence", list)],
         witness=_witness(claim),
+        flipping_rows=_field(claim, "flipping_rows", list | None) or (),
+        undecided_rows=_field(claim, "undecided_rows", list | None) or (),
         premises={
             printable(name): _premise(necessity.get(name))
             for name in map(str, _field(claim, "premises", list))

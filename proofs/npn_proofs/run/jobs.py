@@ -24,6 +24,8 @@ class Engine(StrEnum):
     INDUCTION = "induction"
     ARITHMETIC = "arithmetic"
     """z3 on a claim about given networks, or numbers alone."""
+    SCORES = "scores"
+    """The same for models that add up scores: cancelling, bounds on leaves, and z3 for the rest."""
     EXHAUSTIVE = "exhaustive"
     """The claim's code at each of its sizes."""
     REPLAY = "replay"

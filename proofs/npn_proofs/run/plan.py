@@ -10,26 +10,29 @@ from itertools import chain, groupby
 
 from npn.deadline import time_limit
 from npn.errors import InvalidInput, Undecided
+from npn.model.library import TooClose
 from npn_proofs.cases.kinds import is_over_sizes, listed_cases
 from npn_proofs.cases.shrinking import by_position
-from npn_proofs.engines import arithmetic, runs, sampled
+from npn_proofs.engines import arithmetic, nearby, runs, sampled
 from npn_proofs.engines.bounded import engine as bounded
 from npn_proofs.engines.bounded.shapes import Size
 from npn_proofs.engines.induction import engine as induction
 from npn_proofs.engines.induction.engine import Lemma
-from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
+from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, GaveUp, Held, Outcome
 from npn_proofs.engines.scores.search import has_scores
 from npn_proofs.run import kernel_claims
 from npn_proofs.run.jobs import Engine, Inquiry, Job, Rounds
 from npn_proofs.run.scope import LEAVES, Scope
 from npn_proofs.smt.facts import over_its_domains
-from npn_proofs.smt.solver import Solver, SolverSettings, Tactic
+from npn_proofs.smt.solver import NoAnswer, Solver, SolverSettings, Tactic
 from npn_proofs.witnesses.hard_cases import hard_cases
 from npn_proofs.witnesses.witness import Witness
 from npn_spec import catalog
 from npn_spec.claims import Claim, Domain, KernelClaim, SymbolicClaim
 from npn_spec.every_task import EveryTask
 from npn_spec.language.statement import Statement
+from npn_spec.questions import Question
+from npn_spec.robustness import Robustness
 from npn_spec.run_claims import RunClaim
 from npn_spec.targets import Targets
 
@@ -39,7 +42,12 @@ _NECESSITY_LEAVES = 4
 _NECESSITY_PROOF_SECONDS = 20
 _HUNT_CASES = 1000
 _CASES_TO_A_JOB, _PARTS_TO_A_ROUND, _MOST_PARTS = 250, 8, 128
-_TACTICS = {Engine.INDUCTION: Tactic.TRIGGERS_ONLY, Engine.ARITHMETIC: Tactic.PREPROCESSED}
+_ROWS_TO_A_JOB = 10
+_TACTICS = {
+    Engine.INDUCTION: Tactic.TRIGGERS_ONLY,
+    Engine.ARITHMETIC: Tactic.PREPROCESSED,
+    Engine.SCORES: Tactic.PREPROCESSED,
+}
 
 
 def plan_check(
@@ -64,8 +72,14 @@ def plan_check(
 
 
 def plan_settling(claims: Sequence[SymbolicClaim]) -> list[Rounds]:
-    """Only the query that settles each of these claims about given networks."""
-    return [[[_settling_job(claim, (), arithmetic.prove)]] for claim in claims]
+    """Only the jobs that settle these claims about given models. Each stands by itself."""
+    jobs: list[Job] = []
+    for claim in claims:
+        if isinstance(claim, Robustness):
+            jobs += (_nearby_job(claim, k) for k in range(0, len(claim.rows), _ROWS_TO_A_JOB))
+        else:
+            jobs.append(_settling_job(claim, (), arithmetic.prove))
+    return [[[job]] for job in jobs]
 
 
 def plan_hunt(
@@ -246,8 +260,41 @@ def _rows_job(claim: SymbolicClaim, dropped: tuple[str, ...], seed: int) -> Job:
 def _settling_job(
     claim: SymbolicClaim, dropped: tuple[str, ...], settle: Callable[[Statement, Solver], Outcome]
 ) -> Job:
-    inquiry = Inquiry(claim.id, Engine.ARITHMETIC, dropped=dropped)
-    return _solver_job(inquiry, partial(settle, claim.statement.without(dropped)))
+    statement = claim.statement.without(dropped)
+    advice = claim.if_too_close if isinstance(claim, Question) else ""
+
+    def work(solver: Solver) -> Outcome:
+        try:
+            return settle(statement, solver)
+        except TooClose as error:
+            return GaveUp("; ".join(filter(None, [str(error), advice])))
+
+    return _solver_job(_settling_inquiry(claim, dropped), work)
+
+
+def _settling_inquiry(claim: SymbolicClaim, dropped: tuple[str, ...] = ()) -> Inquiry:
+    engine = Engine.SCORES if has_scores(claim.statement) else Engine.ARITHMETIC
+    return Inquiry(claim.id, engine, dropped=dropped)
+
+
+def _nearby_job(claim: Robustness, start: int) -> Job:
+    """For a few rows from `start` on. Each has an outcome, so a hard one hides no other."""
+    inquiry, model, radii = _settling_inquiry(claim), claim.model, claim.radii
+    rows = claim.rows[start : start + _ROWS_TO_A_JOB]
+
+    def work(settings: SolverSettings) -> list[Outcome]:
+        solver = Solver(settings, f"{inquiry.claim}.{inquiry.engine}", _TACTICS[inquiry.engine])
+        outcomes: list[Outcome] = []
+        for number, row in enumerate(rows, start + 1):
+            is_first = not any(isinstance(each, Counterexample) for each in outcomes)
+            try:
+                outcomes.append(nearby.settle(model, radii, row, number, solver, is_shown=is_first))
+            except Undecided as error:
+                query = error.query if isinstance(error, NoAnswer) else None
+                outcomes.append(GaveUp(f"row {number}: {error}", query))
+        return outcomes
+
+    return Job([inquiry] * len(rows), work, asks_a_solver=True)
 
 
 def _solver_job(inquiry: Inquiry, work: Callable[[Solver], Outcome]) -> Job:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import TypeAlias
 
@@ -37,6 +37,8 @@ class Finding:
     coverage: Coverage | None
     """What did hold, even if the rest did not."""
     obligations: Sequence[Obligation] = ()
+    witnesses: Sequence[Witness] = field(default=(), compare=False)
+    """Every counterexample that was replayed, where `failure` is only the first."""
 
     @property
     def verdict(self) -> Verdict:
@@ -132,23 +134,26 @@ def gather(claim: Claim, inquiry: Inquiry, outcomes: Sequence[Outcome]) -> Findi
     coverage = reduce(lambda so_far, more: so_far.plus(more), parts) if parts else None
     if coverage is not None and coverage.shortfall is not None:
         outcomes = [*outcomes, Vacuous(coverage.shortfall)]
-    return Finding(
-        inquiry,
-        failure=_worst_failure(claim, inquiry, outcomes),
-        coverage=coverage,
-        obligations=[o for each in outcomes if isinstance(each, Held) for o in each.obligations],
-    )
-
-
-def _worst_failure(claim: Claim, inquiry: Inquiry, outcomes: Sequence[Outcome]) -> Failure | None:
     replays = [
         _replayed(_witness(claim, inquiry, each), inquiry)
         for each in outcomes
         if isinstance(each, Counterexample)
     ]
+    return Finding(
+        inquiry,
+        failure=_worst_failure(inquiry, replays, outcomes),
+        witnesses=[each for each in replays if isinstance(each, Witness)],
+        coverage=coverage,
+        obligations=[o for each in outcomes if isinstance(each, Held) for o in each.obligations],
+    )
+
+
+def _worst_failure(
+    inquiry: Inquiry, replays: Sequence[Witness | GaveUp], outcomes: Sequence[Outcome]
+) -> Failure | None:
     # Of an engine's proposals one must refute the claim, but of the stored witnesses all.
     decisive = GaveUp if inquiry.engine is Engine.REPLAY else Witness
-    replays.sort(key=lambda replay: not isinstance(replay, decisive))
+    replays = sorted(replays, key=lambda replay: not isinstance(replay, decisive))
     gave_up = [outcome for outcome in outcomes if isinstance(outcome, GaveUp)]
     gave_up.sort(key=lambda outcome: outcome.query is None)  # a query is worth handing to the user
     vacuous = [outcome for outcome in outcomes if isinstance(outcome, Vacuous)]

@@ -70,6 +70,9 @@ class Solver:
         self._settings, self._label, self._tactic = settings, label, tactic
         self._incremental = z3.SimpleSolver(ctx=self._context)
         self.obligations: list[Obligation] = []
+        self.seconds = settings.seconds
+        """The limit for one query, and so for any search that stands in for one."""
+        self.is_confirmed = settings.cvc5
 
     def solve(
         self,

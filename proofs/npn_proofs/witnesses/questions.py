@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,42 +15,58 @@ from npn.files import fields, located
 from npn.formats.circuits.truth import Digits
 from npn.formats.load import Loader
 from npn.model.bounds import given_bounds
-from npn_proofs.cases.rows import StoredModel, stored_models
+from npn_proofs.cases.rows import StoredModel, stored_models, stored_point
 from npn_spec.language.given import Given
 from npn_spec.language.models import given_as, read_model
 from npn_spec.questions import (
     Bounding,
     Effect,
+    Limit,
     Question,
     effect_question,
     equality_question,
+    limit_question,
     order_of,
 )
+from npn_spec.robustness import radii_of, robustness
+
+_NAMES_CODE = re.compile(r"(?is).*(\.py|:[\w.]*)")
 
 
 def questions(
     model: Given,
-    asked: Iterable[tuple[Effect, str]],
+    asked: Iterable[tuple[Effect | Limit, str]],
     others: Iterable[Given],
     within: Bounding,
     loader: Loader,
     order: str | None = None,
+    *,
+    score: bool = False,
 ) -> list[Question]:
-    """One for each effect of a column, and one for each model that this one should equal."""
-    kept: dict[str, Any] = {"signal": loader.signal, "truth_digits": loader.truth_digits}
+    """One for each effect of a column, each limit, and each model that this one should equal."""
+    kept = kept_of(loader) | ({"score": True} if score else {})
     if order is not None:
         order_of(model, order)  # a wrong one is refused even if no question needs it
         kept["order"] = order
     made: dict[str, Question] = {}
-    if effects := dict.fromkeys((effect, model.column(name)) for effect, name in asked):
+    spelled = ((asks, of if asks in get_args(Limit) else model.column(of)) for asks, of in asked)
+    if distinct := dict.fromkeys(spelled):
         bounded = model.within(within(model.schema))
-        for effect, column in effects:
-            question = effect_question(bounded, effect, column, kept, taken=made)
+        for asks, of in distinct:
+            if asks == "at-least" or asks == "at-most":
+                question = limit_question(bounded, asks, of, kept, taken=made)
+            else:
+                question = effect_question(bounded, asks, of, kept, taken=made)
             made[question.id] = question
     for other in others:
         question = equality_question(model, other, within, kept, taken=made)
         made[question.id] = question
     return list(made.values())
+
+
+def kept_of(loader: Loader) -> dict[str, Any]:
+    """What a witness needs, to read its models again."""
+    return {"signal": loader.signal, "truth_digits": loader.truth_digits}
 
 
 @dataclass(frozen=True)
@@ -67,9 +84,12 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
     """
     with located("question"):
         question = witness["question"]
-        order, signal, digits, within, ranges, asks, of = fields(
-            {"order": None, **question} if isinstance(question, dict) else question,
+        optional = {"order": None, "score": False, "radii": {}}
+        order, score, radii, signal, digits, within, ranges, asks, of = fields(
+            optional | question if isinstance(question, dict) else question,
             order=object,
+            score=object,
+            radii=dict,
             signal=object,
             truth_digits=object,
             within=str,
@@ -79,10 +99,11 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
         )
         if not isinstance(signal, str | None) or digits not in (None, *get_args(Digits)):
             raise InvalidInput("its signal or its truth_digits are of the wrong kind")
-        if not isinstance(order, str | None):
-            raise InvalidInput("'order' must be a string")
+        if not isinstance(order, str | None) or not isinstance(score, bool):
+            raise InvalidInput("'order' must be a string, and 'score' true or false")
     stored, loader = stored_models(witness.get("case")), Loader(signal, digits, lambda _: None)
-    if asks not in ("equals", *get_args(Effect)) or len(stored) != 1 + (asks == "equals"):
+    known = ("equals", "robust", *get_args(Effect), *get_args(Limit))
+    if asks not in known or len(stored) != 1 + (asks == "equals"):
         raise InvalidInput(f"{asks!r} is no question about {len(stored)} models")
     if len(paths) > len(stored):
         raise InvalidInput(f"it has {len(stored)} models, but {len(paths)} are given")
@@ -90,8 +111,14 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
     found += [_looked_for(then, loader, folder) for then in stored[len(paths) :]]
     first, *others = (each.model for each in found)
     with located(f"{first.name} no longer fits this witness"):
-        bounding = partial(given_bounds, given=ranges, source=within)
-        (claim,) = questions(first, [] if others else [(asks, of)], others, bounding, loader, order)
+        claim: Question
+        if asks == "robust":  # of the listed rows, the witness holds the one that it is about
+            row = stored_point(witness["case"]["choices"].get("original"), first)
+            claim = robustness(first, [row], of, radii_of(first, radii), kept_of(loader))
+        else:
+            bounding = partial(given_bounds, given=ranges, source=within)
+            asked = [] if others else [(asks, of)]
+            (claim,) = questions(first, asked, others, bounding, loader, order, score=score)
     notes = [
         f"There is no {each.model.name} here, so this is the copy that the witness holds; "
         "for today's model, add --model."
@@ -109,9 +136,10 @@ class _Found(NamedTuple):
 
 
 def _looked_for(then: StoredModel, loader: Loader, folder: Path) -> _Found:
-    for path in (then.name, folder / then.name):
+    """A witness may come from anyone, so code that it names is never run."""
+    for path in () if _NAMES_CODE.fullmatch(then.name) else (then.name, folder / then.name):
         if os.path.isfile(path):
             return _Found(replace(read_model(str(path), loader), name=then.name), path)
     if then.held is None:
-        raise InvalidInput(f"it holds no copy of {then.name}")
+        raise InvalidInput(f"it holds no copy of {then.name}; name that model with --model")
     return _Found(given_as(then.name, then.held), None)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from typing import Any, SupportsIndex
+
+import cloudpickle
 
 from npn.data.numbers import exact, number_json
 from npn.data.table import InputType, column_positions
@@ -51,6 +55,18 @@ class Given:
     @property
     def classes(self) -> list[Outcome]:
         return [False, True] if self.model is None else self.model.classes
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """A large model is packed once for all jobs, and each worker unpacks it only once."""
+        if self.model is None or not self.model.scores:
+            return super().__reduce_ex__(protocol)
+        return _unpacked, (self._packed,)
+
+    @cached_property
+    def _packed(self) -> bytes:
+        inside = replace(self.inside)  # type: ignore[type-var]  # without what it has cached
+        parts = self.name, inside, self.bounds, self.signal, self.foreign_fields
+        return bytes(cloudpickle.dumps((id(self), parts)))  # so two alike stay two
 
     # Its rows
 
@@ -125,23 +141,28 @@ class Given:
 
     def outcome(self, row: Mapping[str, Fraction]) -> Outcome:
         """The class that it gives the row."""
-        if isinstance(self.inside, RowOracle):
-            return self.inside.label(self._as_its_own(row))
-        assert self.model is not None
-        outcome, _ = self._answer(row)
+        outcome, _ = self.answer(row)
         assert outcome is not None  # a claim asks for a class only where there are classes
         return outcome
 
     def score(self, row: Mapping[str, Fraction], index: int) -> Fraction:
-        return self._answer(row)[1][index]
+        return self.answer(row)[1][index]
 
-    def _answer(self, row: Mapping[str, Fraction]) -> tuple[Outcome | None, list[Fraction]]:
+    def answer(self, row: Mapping[str, Fraction]) -> tuple[Outcome | None, list[Fraction]]:
+        """Its class, unless it gives amounts; and its scores, if it has any."""
+        if isinstance(self.inside, RowOracle):
+            return self.inside.label(self._as_its_own(row)), []
         assert self.model is not None
         return _answer_of(self.model, tuple(row.items()))
 
     def _as_its_own(self, row: Mapping[str, Fraction]) -> Mapping[str, Fraction]:
         """A black box may number its categories otherwise than the row's model does."""
         return point_of(self.schema.cells(row), self.inside.schema) if self.foreign_fields else row
+
+
+@lru_cache(maxsize=4)
+def _unpacked(packed: bytes) -> Given:
+    return Given(*pickle.loads(packed)[1])
 
 
 @lru_cache(maxsize=64)

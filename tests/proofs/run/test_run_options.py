@@ -13,8 +13,6 @@ import pytest
 from npn_proofs.cli import running
 from npn_proofs.cli.running import Running, progress_shown
 from npn_proofs.engines.outcomes import GaveUp
-from npn_proofs.run.audit import Audit
-from npn_proofs.run.executors import InProcess
 from npn_proofs.run.scope import Scope
 from npn_proofs.run.verdicts import Finding
 from npn_proofs.smt.solver import Obligation, SolverSettings
@@ -149,7 +147,7 @@ def test_a_request_to_end_is_taken_as_ctrl_c(outside):
         outside.signal.assert_called_once_with(signal.SIGTERM, signal.default_int_handler)
 
 
-def test_brief_work_needs_no_worker_and_shows_no_progress(outside):
-    with options().audit(in_this_process=True) as audit:
-        assert (type(audit.executor), audit.progress) == (InProcess, Audit.progress)
+def test_brief_work_needs_no_worker(outside):
+    with options().audit(likely_quick_jobs=1) as audit:
+        assert audit.executor.submit(abs, -1).result() == 1
     outside.local_pool.assert_not_called()

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from npn.errors import Undecided
+from npn.deadline import time_limit
 from npn.inspection.boxes.trees import is_a_sum_of_trees
+from npn.model.library import TooClose
 from npn_proofs.engines.scores.by_boxes import leads_by_boxes
 from npn_proofs.engines.scores.by_z3 import leads_by_z3
 from npn_proofs.engines.scores.demands import Demand, demands_of
@@ -30,6 +31,11 @@ def has_scores(statement: Statement) -> bool:
 
 def find(goal: Goal, solver: Solver) -> Lead | None:
     """A case that meets the goal, by what the models really give; `None` if there is none."""
+    with time_limit(solver.seconds):
+        return _find(goal, solver)
+
+
+def _find(goal: Goal, solver: Solver) -> Lead | None:
     is_in_doubt = False
     for way in ways_to_meet(Question(goal, WayEncoder()), solver):
         demands = demands_of(way)
@@ -43,7 +49,7 @@ def find(goal: Goal, solver: Solver) -> Lead | None:
                 is_in_doubt = True
                 break
     if is_in_doubt:
-        raise Undecided(_TOO_CLOSE)
+        raise TooClose(_TOO_CLOSE)
     return None
 
 
