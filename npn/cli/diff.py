@@ -5,12 +5,14 @@ from __future__ import annotations
 import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from npn.cli.exits import Exit
 from npn.cli.options import TableOptions, table_options, taken, timeout_option
+from npn.cli.progress import progress_lines
 from npn.cli.run import Run
 from npn.cli.use import columns_for, model_options, read_model
 from npn.files import located, printable
@@ -23,6 +25,7 @@ from npn.model.origin import stand_in_notes
 from npn.model.ranges import Bounds
 from npn.model.rule.words import elementary_words
 from npn.model.schema import Schema
+from npn.model.summary import rounded_text
 from npn.model.text import condition_text, name_text
 
 if TYPE_CHECKING:
@@ -61,7 +64,7 @@ def diff(
 ) -> None:
     """List the regions in which two models disagree. Exit code 0: the same. 1: they differ.
 
-    A MODEL is a network file, a rule file or a circuit.
+    A MODEL is a network file, a rule file, a circuit or a fitted model.
     """
     from npn.inspection.differences import find_differences
     from npn.inspection.equality import schema_read_by
@@ -76,8 +79,10 @@ def diff(
         if within is not None:
             sample = columns_for(names, schema, within, taken(TableOptions, options))
             bounds = sample_bounds(schema, sample, within)
-        with located(f"{first} and {second}"):
-            found = find_differences(old, new, bounds, max_regions)
+        counts = [0]
+        progress = progress_lines(lambda: f"{counts[-1]} of at most {max_regions} regions")
+        with located(f"{first} and {second}"), progress:
+            found = find_differences(old, new, bounds, max_regions, counts.append)
     if found.witness is None and found.stopped_by is not None:
         raise found.stopped_by
     verdict, *details = _Report(printable(first), printable(second), found).paragraphs()
@@ -123,6 +128,8 @@ class _Report:
         if not found.listed:
             yield f"{self._labels(found.witness)} on {self._example(found.witness)}"
         yield self._ending()
+        if found.has_rough_edges:
+            yield "All that is said of regions leaves out the rows on which rounding decides."
 
     def _scope(self) -> str:
         found, bounds = self.found, self.found.bounds
@@ -140,13 +147,19 @@ class _Report:
                 yield f"Only {name} takes rows where {listed}."
 
     def _example(self, difference: Difference) -> str:
-        return cells_text(self.found.schema.cells(difference.example))
+        text = cells_text(self.found.schema.cells(difference.example))
+        if difference.amounts:
+            old, new = difference.amounts
+            text += (
+                f"; from {rounded_text(old)} to {rounded_text(new)}, by {rounded_text(new - old)}"
+            )
+        return text
 
     def _summary(self) -> str:
         found, sample = self.found, self.found.bounds.sample
         count = len(found.listed)
         text = "They differ"
-        if found.is_complete:
+        if found.is_complete and not found.has_rough_edges:
             text += f" in {count} region{'' if count == 1 else 's'}"
         if sample is None:
             return f"{text}."
@@ -196,7 +209,15 @@ class _Report:
 
     def _labels(self, difference: Difference) -> str:
         one, other = map(class_text, difference.region.labels)
-        return f"{self.first} gives {one}, {self.second} gives {other}"
+        if not difference.amounts:
+            return f"{self.first} gives {one}, {self.second} gives {other}"
+        text = f"{self.second} gives {difference.region.labels[1]} than {self.first}"
+        if difference.region.size is None:
+            return text
+        least, most = difference.region.size
+        return (
+            f"{text}, by {rounded_text(least, ROUND_FLOOR)} to {rounded_text(most, ROUND_CEILING)}"
+        )
 
     def _ending(self) -> str:
         found = self.found

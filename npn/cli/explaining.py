@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 from npn.cli.options import warn
 from npn.data.table import Table, observed_type
 from npn.errors import InvalidInput
+from npn.inspection.answers import label_at
 from npn.inspection.inequalities import Row
 from npn.model.bounds import taken_by
 from npn.model.cells import cell_text, cells_text, class_text
 from npn.model.conditions import Field
+from npn.model.library import TooClose
 from npn.model.model import Model
 from npn.model.ranges import Bounds, Range
 from npn.model.text import name_text
@@ -34,23 +36,34 @@ class Why:
         model, cells = self._model, self._model.schema.cells(row)
         positive = tuple(x for x in model.denominators if cells[x] is None or row[x] > 0)
         negative = tuple(x for x in model.denominators if x not in positive and row[x] < 0)
-        reason = self._reasons_for(positive, negative).of(row)
+        try:
+            reason = self._reasons_for(positive, negative).of(row)
+        except TooClose as error:
+            return f"  no reason is known: {error}"
         kept = " and ".join(
             f"{name_text(x)} {'>' if x in positive else '!='} 0"
             for x in (*positive, *negative)
             if x not in reason.forcing
         )
         scope = f", with {kept}" if kept else ""
-        if reason.flip is None:
+        if not reason.forcing:
             forcing = f"no cell, since every row has this label{scope}"
             return f"  forced by: {forcing}\n  flipped by: no change"
         forcing = cells_text({name: cells[name] for name in reason.forcing}) + scope
+        if unsure := [name_text(name) for name, other in reason.forcing.items() if other is None]:
+            forcing += f" (cut short: {', '.join(unsure)} may not be needed)"
+        if reason.flip is None:
+            return f"  forced by: {forcing}\n  flipped by: no change that was found (cut short)"
         flip = ", ".join(
             f"{name_text(name)} {cell_text(cells[name])} -> {cell_text(cell)}"
             for name, cell in model.schema.cells(reason.flip).items()
         )
         if not model.is_truth:
-            flip += f", to {class_text(model.class_at({**row, **reason.flip}))}"
+            label = label_at(model, {**row, **reason.flip})
+            assert label is not None  # the flip has been checked
+            flip += f", to {class_text(label)}"
+        if not reason.is_smallest:
+            flip += " (cut short: fewer cells may do)"
         return f"  forced by: {forcing}\n  flipped by: {flip}"
 
     def _reasons_for(self, positive: tuple[str, ...], negative: tuple[str, ...]) -> Reasons:

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+
+_FIRST_WAIT = 5.0  # seconds
+_LONGEST_WAIT = 60.0
 
 
 @dataclass(frozen=True)
@@ -14,6 +19,24 @@ class _Caption:
     def __rich__(self) -> str:
         """rich asks for it at each refresh."""
         return self.text()
+
+
+@contextmanager
+def progress_lines(text: Callable[[], str]) -> Iterator[None]:
+    """This as a line on standard error, ever more seldom. Unlike a bar, it shows in a log too."""
+    is_done = threading.Event()
+
+    def report() -> None:
+        wait = _FIRST_WAIT
+        while not is_done.wait(wait):
+            print(f"still at work: {text()}", file=sys.stderr, flush=True)  # noqa: T201
+            wait = min(2 * wait, _LONGEST_WAIT)
+
+    threading.Thread(target=report, daemon=True).start()
+    try:
+        yield
+    finally:
+        is_done.set()
 
 
 @contextmanager

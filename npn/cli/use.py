@@ -18,6 +18,7 @@ from npn.cli.options import (
     truth_digits_option,
     warn,
 )
+from npn.cli.progress import progress_lines
 from npn.cli.run import Run
 from npn.data.table import Table
 from npn.deadline import check_time
@@ -127,15 +128,17 @@ def _explain_rows(
 ) -> None:
     """Each row is printed as soon as it is done, so that a time limit loses none."""
     why = Why(model, table) if with_reasons else None
-    for position, label in enumerate(labels):
-        row = table.row(position)
-        lines = [f"row {position + 1}: {label}"]
-        try:
-            check_time()
-            if why is not None:
-                lines.append(why.text(row))
-        except Undecided as error:
-            raise Undecided(f"{error}, after {position:,} of {len(labels):,} rows") from None
-        if with_units:
-            lines.append(workings_text(model, row))
-        say("\n".join(lines))
+    position = 0
+    with progress_lines(lambda: f"row {position + 1:,} of {len(labels):,}"):
+        for position, label in enumerate(labels):
+            row = table.row(position)
+            lines = [f"row {position + 1}: {label}"]
+            try:
+                check_time()
+                if why is not None:
+                    lines.append(why.text(row))
+            except Undecided as error:
+                raise Undecided(f"{error}, after {position:,} of {len(labels):,} rows") from None
+            if with_units:
+                lines.append(workings_text(model, row))
+            say("\n".join(lines))

@@ -67,7 +67,7 @@ def equivalent(
         For a no, an input on which they differ is the answer's `row`.
 
     Raises:
-        Undecided: The time ran out.
+        Undecided: The time ran out, or a library's rounding decides.
         InvalidInput: An input has categories in one, and numbers in the other.
 
     Example:
@@ -81,20 +81,28 @@ def equivalent(
         >>> answer.holds, answer.row
         (False, {'age': Fraction(64, 1)})
     """
+    from npn.inspection.differences import first_difference
     from npn.inspection.equality import Equality, shared_rows
+    from npn.inspection.tree_rows import suits_boxes
 
     one, other = _model(first), _model(second)
     fields = common_fields(one.fields, other.fields)
     schema = Schema(fields)
     shared = shared_rows(one, other, schema, Bounds())
     with time_limit(timeout):
-        row = Equality(one.over(fields), shared.bounds).difference(other.over(fields))
+        old, new = one.over(fields), other.over(fields)
+        is_for_z3 = not (old.library or new.library or suits_boxes([old, new], shared.bounds))
+        if is_for_z3:
+            row = Equality(old, shared.bounds).difference(new)
+        else:
+            row = first_difference(one, other)
     if row is not None:
         return Answer(False, "the nets differ on this input", schema.cells(row))
     for which, refused in zip(("first", "second"), shared.refused, strict=True):
         if refused:
             return Answer(False, f"the {which} refuses rows where {having_text(*refused[0])}")
-    return Answer(True, "z3 shows that the nets agree on every input")
+    engine = "z3" if is_for_z3 else "a comparison of their terms"
+    return Answer(True, f"{engine} shows that the nets agree on every input")
 
 
 def member(

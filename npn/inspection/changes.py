@@ -33,6 +33,8 @@ def changes_between(first: Model, second: Model) -> Changes:
     if named_units(first) and named_units(second):
         types = {each.name: each.type for each in first.schema.inputs}
         return _edited_units(first, second, types)
+    if first.library is not None or second.library is not None:  # nobody edited those
+        return Changes()
     olds, news = list(first.tests.values()), list(second.tests.values())
     gone, come = _by_kind(olds, but=news), _by_kind(news, but=olds)
     pairs = [(each, come[kind]) for kind, each in gone.items()]

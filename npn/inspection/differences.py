@@ -2,28 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import numpy as np
 
 from npn.data.numbers import exact
 from npn.data.table import Bits, Table, first_true
-from npn.deadline import check_time
+from npn.deadline import check_time, seconds_left, time_limit
 from npn.errors import InvalidInput, Undecided
+from npn.inspection.answers import RISE, amount_at, rows_that_differ
+from npn.inspection.boxes.search import TooHard
 from npn.inspection.changes import Changes, changes_between
 from npn.inspection.equality import schema_read_by, shared_rows
 from npn.inspection.inequalities import Among, Inequality, Row, rows_meeting
 from npn.inspection.plausible import Aim, near_target, nearest_rows, usual_values
 from npn.inspection.regions import Pair, Region
+from npn.inspection.solver_regions import SolverPair
+from npn.inspection.tree_regions import TreePair
+from npn.inspection.tree_rows import TOO_CLOSE, suits_boxes
 from npn.inspection.wording import condition_texts
 from npn.model.bounds import positive_texts, taken_by
+from npn.model.common_rows import common_fields
+from npn.model.library import TooClose
 from npn.model.model import Model
 from npn.model.ranges import Bounds
 from npn.model.schema import Cell, Schema
 
 _REAL_ROWS_TO_TRY = 5
+SECONDS_FOR_FITTED_MODELS = 10
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,8 @@ class Difference:
     real_row: int | None = None
     """The position in the sample of the example; or, if the region holds none, of one near it."""
     sample_count: int = 0
+    amounts: tuple[Fraction, ...] = ()
+    """What each model gives the example, if they give amounts."""
 
 
 @dataclass
@@ -51,40 +62,67 @@ class Differences:
     """Those of ratios that the bounds keep above 0."""
     listed: list[Difference] = field(default_factory=list)
     is_complete: bool = False
-    """Whether z3 has shown that the models agree outside the listed regions."""
+    """Whether it is shown that the models agree outside the listed regions."""
+    has_rough_edges: bool = False
+    """Whether the list says nothing of rows on which a library's rounding decides."""
     witness: Difference | None = None
     """The first checked row on which they differ, before any region is known."""
     sample_count: int = 0
     changes: Changes = field(default_factory=Changes)
     shared: Sequence[Inequality | Among] = ()
-    """For a list that is cut short: what z3 has shown of every difference, listed or not."""
+    """For a list that is cut short: what is shown of every difference, listed or not."""
     stopped_by: Undecided | None = None
 
     def texts(self, conditions: Collection[Inequality | Among]) -> list[str]:
         return condition_texts(conditions, self.schema, self.denominators)
 
 
-def find_differences(first: Model, second: Model, bounds: Bounds, max_regions: int) -> Differences:
-    """Compare two models that give classes. `bounds` are for `schema_read_by`."""
-    if not (first.classes and second.classes):
-        raise InvalidInput("regions are listed only for models that give classes, not amounts")
+def find_differences(
+    first: Model,
+    second: Model,
+    bounds: Bounds,
+    max_regions: int,
+    on_region: Callable[[int], None] = lambda count: None,
+) -> Differences:
+    """Compare two models. `bounds` are for `schema_read_by`. `on_region` hears how many are listed.
+
+    Fitted models may be too large to be settled, so without a time limit they get one.
+    """
+    if bool(first.classes) != bool(second.classes):
+        raise InvalidInput("one gives classes and the other amounts, so they cannot be compared")
+    is_fitted = first.library is not None or second.library is not None
+    seconds = SECONDS_FOR_FITTED_MODELS if is_fitted and math.isinf(seconds_left()) else None
     schema = schema_read_by(first, second)
     shared = shared_rows(first, second, schema, bounds)
-    one, other = (each.over(schema.fields.values()) for each in (first, second))
+    # A library asks for its unread columns too.
+    fields = common_fields(first.fields, second.fields) if is_fitted else schema.fields.values()
+    one, other = first.over(fields), second.over(fields)
     denominators = [*one.denominators, *other.denominators]
     # Regions read best with denominators above 0. But "the same" must hold of the other rows too.
     for within in (taken_by(shared.bounds, schema, (), denominators), shared.bounds):
         positive = [name for name in denominators if within.of(name).is_positive]
         found = Differences(schema, within, shared.refused, positive)
         try:
-            _Search(Pair(one, other, within), found).run(max_regions)
+            with time_limit(seconds):
+                kind = TreePair if suits_boxes([one, other], within) else SolverPair
+                _Search(kind(one, other, within), found).run(max_regions, on_region)
         except Undecided as error:
             found.stopped_by = error
         if found.witness is not None or found.stopped_by is not None or not positive_texts(within):
             break
     found.listed.sort(key=lambda each: found.texts(each.region.conditions))
-    found.listed.sort(key=lambda x: (-x.sample_count, one.classes.index(x.region.labels[0])))
+    found.listed.sort(
+        key=lambda x: (-x.sample_count, (one.classes or RISE).index(x.region.labels[0]))
+    )
     return found
+
+
+def first_difference(first: Model, second: Model) -> dict[str, Fraction] | None:
+    """A checked row on which two models differ; `None` if it is shown that there is none."""
+    found = find_differences(first, second, Bounds(), max_regions=0)
+    if found.witness is None and found.stopped_by is not None:
+        raise found.stopped_by
+    return None if found.witness is None else dict(found.witness.example)
 
 
 class _Search:
@@ -99,23 +137,37 @@ class _Search:
         """Which rows of the sample are differences that no region holds."""
         if self.sample.height:
             self.is_taken = _rows_within(pair.bounds, self.sample)
-            self.unlisted = self.is_taken & ~_rows_that_agree(pair, self.sample)
+            self.unlisted = self.is_taken & rows_that_differ(pair.first, pair.second, self.sample)
         found.sample_count = int(self.unlisted.sum())
         self.open_labels = list(pair.ways_to_differ)
-        """The labels for which z3 has not yet said that nothing is left."""
+        """The labels for which something may be left."""
+        self.overlapped: set[Region] = set()
+        """Those whose example lies in another region too. Only they may be covered."""
+        self.doubt: TooClose | None = None
+        found.has_rough_edges = pair.has_rough_edges
 
-    def run(self, max_regions: int) -> None:
+    def run(self, max_regions: int, on_region: Callable[[int], None]) -> None:
         pair, found = self.pair, self.found
         while (row := self._unlisted_row()) is not None:
-            anywhere = Region((), pair.labels_of(row))
+            if (labels := pair.labels_of(row)) is None:
+                raise TooClose(TOO_CLOSE)
+            anywhere = Region((), labels)
             pair.check_row(row, anywhere)
             if found.witness is None:
-                found.witness = Difference(anywhere, row)
+                found.witness = Difference(anywhere, row, amounts=self._amounts(row))
                 found.changes = changes_between(pair.first, pair.second)
             if len(found.listed) >= max_regions:
-                found.shared = self._shared_conditions()
+                found.shared = self._shared_conditions() if found.listed else ()
                 return
-            self._add(pair.region_around(row), row)
+            if pair.can_grow_from(row, labels):
+                self._add(pair.region_around(row, labels), row)
+                on_region(len(found.listed))
+            elif (real_row := first_true(self.unlisted)) is not None:
+                self.unlisted[real_row] = False
+        if self.doubt is not None:
+            raise self.doubt
+        if pair.has_rough_edges and found.witness is None and not pair.first.works_as(pair.second):
+            raise TooClose(TOO_CLOSE)
         found.is_complete = True
 
     def _unlisted_row(self) -> Row | None:
@@ -125,23 +177,36 @@ class _Search:
             return self.sample.row(real_row)
         regions = [each.region for each in self.found.listed]
         labels = [region.labels for region in regions]
-        for label in sorted(self.open_labels, key=labels.count):
-            row = self.pair.row_outside(regions, label)
-            if row is not None:
-                return row
-            self.open_labels.remove(label)
+        while self.open_labels:
+            for label in sorted(self.open_labels, key=labels.count):
+                try:
+                    if (row := self.pair.row_outside(regions, label)) is not None:
+                        return row
+                except TooHard:
+                    continue
+                except TooClose as doubt:
+                    self.doubt = doubt
+                self.open_labels.remove(label)
         return None
+
+    def _amounts(self, row: Row) -> tuple[Fraction, ...]:
+        models = (self.pair.first, self.pair.second)
+        return tuple(amount_at(model, row)[0] for model in models if not model.classes)
 
     def _add(self, region: Region, row: Row) -> None:
         self.pair.check_row(row, region)
         difference = self._with_example(region, row)
+        if self.pair.has_rough_edges and self.pair.labels_of(difference.example) != region.labels:
+            difference = replace(difference, example=row, real_row=None)
         self.pair.check_row(difference.example, region)
+        difference = replace(difference, amounts=self._amounts(difference.example))
         listed = self.found.listed
         listed.append(difference)
         for earlier in listed[:-1]:
             others = [each.region for each in listed if each is not earlier]
-            may_be_covered = any(earlier.example in other for other in others)
-            if may_be_covered and self.pair.is_covered(earlier.region, others):
+            pairs = (earlier, difference), (difference, earlier)
+            self.overlapped.update(x.region for x, other in pairs if x.example in other.region)
+            if earlier.region in self.overlapped and self.pair.is_covered(earlier.region, others):
                 listed.remove(earlier)
 
     def _with_example(self, region: Region, row: Row) -> Difference:
@@ -175,7 +240,7 @@ class _Search:
     def _cut_offs(self, region: Region) -> Row:
         """Without a sample, the cut-offs are the only hint of what values are usual."""
         models = (self.pair.first, self.pair.second)
-        units = [unit for model in models for unit in model.wiring]
+        units = [unit for model in models if model.library is None for unit in model.wiring]
         sums = [each for each in reversed(region.conditions) if isinstance(each, Inequality)]
         # The last to name an input wins. A ratio's own cut-off should be one that the region has.
         units += [x.unit for x in sums if not (x.is_strict and len(x.terms) > 1)]
@@ -199,12 +264,6 @@ class _Search:
         first, *rest = (each.region.conditions for each in self.found.listed)
         in_all = [condition for condition in first if all(condition in each for each in rest)]
         return [each for each in in_all if self.pair.is_met_by_every_difference(each)]
-
-
-def _rows_that_agree(pair: Pair, sample: Table) -> Bits:
-    one, other = pair.first, pair.second
-    same = np.array([[a == b for b in other.read_out.classes] for a in one.read_out.classes])
-    return np.asarray(same[one.evaluator.positions(sample), other.evaluator.positions(sample)])
 
 
 def _rows_within(bounds: Bounds, sample: Table) -> Bits:

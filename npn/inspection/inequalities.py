@@ -160,10 +160,16 @@ def _at_least_as_great(one: Iterable[Leaf], other: Iterable[Leaf]) -> Unit:
 def conditions_around(row: Row, models: Iterable[Model], types: Types) -> list[Inequality]:
     """Conditions that the row meets, and under which every unit does what it does on the row."""
     strongest: dict[Terms, Inequality] = {}
+    amounts: list[list[Leaf]] = []
     for model in models:
         values = model.signals_at(row)
+        units = units_at(model, values)
+        if not model.classes:  # then what counts is which of two is the greater
+            own = [leaf_at(term, values) for term in model.scores[0]]
+            units += [_at_least_as_great(*x) for y in amounts for x in ((own, y), (y, own))]
+            amounts.append(own)
         found = [bit_as_in(row, name, types) for name in signals_on_top(model) if name in types]
-        for unit in units_at(model, values):
+        for unit in units:
             found += _holding_still(unit, values, row, types)
         for condition in found:
             rival = strongest.get(condition.terms, condition)

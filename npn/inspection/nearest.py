@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from npn.deadline import check_time
+from npn.inspection.answers import label_at
 from npn.inspection.inequalities import Row, units_at
 from npn.model.conditions import Outcome
 from npn.model.model import Model
@@ -36,7 +37,7 @@ def nearest_value(
         candidates = [wanted, *sorted(set(beside), key=lambda value: (abs(value - wanted), value))]
     for value in candidates:
         check_time()
-        if value in allowed and model.class_at({**row, cell.name: value}) != old:
+        if value in allowed and label_at(model, {**row, cell.name: value}) not in (old, None):
             return value
     return row[cell.name]
 

@@ -52,6 +52,8 @@ def usual_values(
     """A value for each input: the `cut_off` of the last unit that has one for it, or else 0."""
     values = dict.fromkeys(types, Fraction(0)) | dict.fromkeys(denominators, USUAL_DENOMINATOR)
     for unit in units:
+        if sum(map(bool, unit.weights.values())) > 2:  # it has no cut-off, and may be long
+            continue
         for name in unit.weights:
             value = cut_off(unit, name, denominators)
             if value is not None and types.get(name) in ("integer", "real"):

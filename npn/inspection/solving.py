@@ -14,6 +14,7 @@ from npn.model.formulas import Formulas, within
 from npn.model.model import Model
 from npn.model.ranges import Bounds
 from npn.model.schema import Schema
+from npn.model.scores import Above
 from npn.model.smt import Session, value_in
 
 K = TypeVar("K", bound=Hashable)
@@ -48,6 +49,41 @@ class RowSearch:
         gives = {each: session.fresh() for each in ([True] if model.is_truth else model.classes)}
         session.require(*(gives[each] == formulas.gives(each) for each in gives))
         return {False: z3.Not(gives[True]), **gives} if model.is_truth else gives
+
+    def rounded_classes(self, model: Model) -> tuple[dict[Outcome, Any], dict[Outcome, Any]]:
+        """As `classes`: where the library surely gives each, and where it may."""
+        if model.library is None:
+            classes = self.classes(model)
+            return classes, classes
+        ranges = self.score_ranges(model)
+        if isinstance(model.read_out, Above):
+            ranges.insert(0, (self.session.number(model.read_out.cut_off),) * 2)
+
+        def gives(label: Outcome, end: int) -> Any:
+            """Its score is at that end of its range, and every rival's at the other."""
+            return z3.Or(
+                [
+                    z3.And(
+                        *(own[end] > rival[1 - end] for rival in ranges[:k]),
+                        *(own[end] >= rival[1 - end] for rival in ranges[k + 1 :]),
+                    )
+                    for k, own in enumerate(ranges)
+                    if model.read_out.classes[k] == label
+                ]
+            )
+
+        return {x: gives(x, 0) for x in model.classes}, {x: gives(x, 1) for x in model.classes}
+
+    def score_ranges(self, model: Model) -> list[tuple[Any, Any]]:
+        """For each score, the least and the most that its library can make of it."""
+        ranges = []
+        for number, score in enumerate(self.formulas(model).scores):
+            rounding = model.rounding(number)
+            cells = ((self.unknowns[name], weight) for name, weight in rounding.weights)
+            sizes = [(x if z3.is_bool(x) else z3.Abs(x), weight) for x, weight in cells]
+            error = self.session.number(rounding.constant) + self.session.total(sizes)
+            ranges.append((score - error, score + error))
+        return ranges
 
     def row(self, *assumptions: Any) -> dict[str, Fraction] | None:
         """A row that meets the assumptions, or `None` if z3 shows that there is none."""

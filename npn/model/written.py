@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from npn.data.numbers import number_text
 from npn.errors import InvalidInput
 from npn.model.cells import class_text
 from npn.model.conditions import Condition, Count, Elementary, Field, is_and, is_or, parts_of
@@ -19,6 +18,7 @@ from npn.model.rule.plain import network_phrase, plain_text
 from npn.model.rule.rule import Rule, class_condition, phrase_of, rule_document, rule_from
 from npn.model.rule.words import elementary_words
 from npn.model.scores import Point
+from npn.model.summary import heaviest_terms_text, summary_text
 from npn.model.text import explanation_text
 from npn.model.units import Input, Unit
 
@@ -42,6 +42,8 @@ def with_signal(model: Model, signal: str | None) -> Model:
 
 def model_text(model: Model, *, plain: bool = False) -> str:
     """As its authors would write it. A network that is made `plain` reads as a rule."""
+    if model.written is None and model.scores:
+        return summary_text(model)
     written = _written(model)
     return plain_text(written) if isinstance(written, Network) and plain else str(written)
 
@@ -58,7 +60,7 @@ def model_layout(model: Model, *, plain: bool = False) -> Layout:
 
 def _written(model: Model) -> Network | Rule:
     if not isinstance(model.written, Network | Rule):
-        raise InvalidInput("only a network, a rule or a circuit can be shown")
+        raise InvalidInput("only a network, a rule or a circuit can be drawn")
     return model.written
 
 
@@ -75,6 +77,9 @@ def workings_text(model: Model, point: Point) -> str:
     if isinstance(model.written, Network):
         return explanation_text(model.units, model.signals_at(point))
 
+    if model.written is None and model.scores:
+        return heaviest_terms_text(model, point)
+
     def holds(condition: Condition) -> bool:
         return bool(truth_model(model.fields, condition).outcome_at(point))
 
@@ -87,9 +92,6 @@ def workings_text(model: Model, point: Point) -> str:
         if isinstance(case, Count) and (model.order or not (is_and(case) or is_or(case))):
             points = sum(points for points, term in case.terms if holds(term))
             lines.append(f"  score {points}; {class_text(outcome)} needs {case.least}")
-    for position, score in enumerate(model.scores_at(point)):
-        whose = f" for {class_text(model.read_out.classes[position])}" if model.scores[1:] else ""
-        lines.append(f"  score {number_text(score)}{whose}")
     return "\n".join(lines) or "  the rule has no conditions"
 
 

@@ -25,6 +25,10 @@ _SETTLED = 2  # more than any share: no split can tell more of that need
 _ROOM = 2**60  # for a sum, in a machine's integer
 
 
+class TooHard(Undecided):
+    """A search has split as many boxes as it was allowed to."""
+
+
 @dataclass(frozen=True)
 class Need:
     """That a sum of terms is at least `least`; or above it, if it `is_strict`."""
@@ -96,10 +100,11 @@ class Search:
         self._surely = np.array([_least(need, scale, need.slack) for need, scale in scaled])
         self._waiting: list[_Part] = []
 
-    def boxes(self, box: Box) -> Iterator[Box]:
+    def boxes(self, box: Box, effort: float = math.inf) -> Iterator[Box]:
         """Boxes within this one that cover every row of it which meets the needs.
 
-        In each, the needs surely hold, or else the terms are constant and too close to call.
+        In each, the needs surely hold, or else the terms are constant and too close to call. After
+        `effort` splits, the next one raises `TooHard`.
         """
         nothing = np.zeros(len(self._conditions), np.bool_)
         whole = self._part(box, (0,) * len(box), nothing, np.arange(len(self._values)))
@@ -112,6 +117,8 @@ class Search:
                 yield part.box
                 self._waiting.pop()
                 continue
+            if (effort := effort - 1) < 0:
+                raise TooHard("the search was cut short")
             axis, mask = condition
             halves = (self._space.narrowed(part.box, axis, each) for each in (mask, ~mask))
             parts = (self._part(x, part.box, part.is_ruled_out, part.pieces) for x in halves if x)

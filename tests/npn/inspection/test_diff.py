@@ -14,7 +14,8 @@ from npn.errors import InternalError
 from npn.inspection.differences import find_differences
 from npn.inspection.equality import schema_read_by
 from npn.inspection.inequalities import inequality
-from npn.inspection.regions import Pair, Region
+from npn.inspection.regions import Region
+from npn.inspection.solver_regions import SolverPair
 from npn.inspection.wording import condition_texts
 from npn.model.conditions import Field
 from npn.model.network.tidy import renamed
@@ -95,7 +96,7 @@ def test_regions_of_sums_are_exact_within_a_sample(seed):
 
 
 def lung(bounds=None):
-    return Pair(npn.load_model(OLD), npn.load_model(NEW), bounds or Bounds())
+    return SolverPair(npn.load_model(OLD), npn.load_model(NEW), bounds or Bounds())
 
 
 def box(label=0, **ranges):
@@ -139,7 +140,9 @@ def test_a_list_that_lacks_a_region_is_caught():
 
 
 def test_a_search_that_goes_wrong_prints_nothing(monkeypatch):
-    monkeypatch.setattr(Pair, "_loosest_whole", lambda _, c, *more: replace(c, bound=c.bound - 1))
+    monkeypatch.setattr(
+        SolverPair, "_loosest_whole", lambda _, c, *more: replace(c, bound=c.bound - 1)
+    )
     ran = run_npn("diff", OLD, NEW)
     assert (ran.exit_code, ran.stdout) == (2, "")
     assert "failed its check" in ran.stderr
@@ -242,14 +245,14 @@ def test_a_list_that_is_cut_short_says_so():
     ],
 )
 def test_out_of_time_shows_what_was_found(late, calls, code, text, monkeypatch):
-    in_time, allowed = getattr(Pair, late), iter(range(calls))
+    in_time, allowed = getattr(SolverPair, late), iter(range(calls))
 
     def until_late(*arguments):
         if next(allowed, None) is None:
             raise OutOfTime
         return in_time(*arguments)
 
-    monkeypatch.setattr(Pair, late, until_late)
+    monkeypatch.setattr(SolverPair, late, until_late)
     ran = run_npn("diff", OLD, NEW)
     assert (ran.exit_code, text in ran.stdout) == (code, True)
     assert "time limit" in ran.output

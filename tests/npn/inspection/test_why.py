@@ -10,6 +10,7 @@ import npn
 from npn.deadline import OutOfTime
 from npn.errors import InternalError
 from npn.inspection.reasons import Reasons
+from npn.inspection.solver_reasons import SolverReasons
 from npn.model.smt import Session
 from tests.npn.explained import GRIDS, every_row, labels_of, random_inputs, random_network
 from tests.support import EXAMPLES, network, run_npn, write
@@ -84,8 +85,8 @@ def check_exactly(reasons, reason):
 
 
 def check_by_solver(reasons, reason):
-    with reasons._about(ROW):
-        reasons._check_by_solver(reason)
+    with reasons._search._about(ROW):
+        reasons._search._check_by_solver(reason)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_a_false_reason_is_caught(check, falsehood):
 
 @pytest.mark.parametrize("flip", [cells(age=61), cells(pack_years=20, age=61)])
 def test_a_search_that_goes_wrong_prints_nothing(flip, why, monkeypatch):
-    monkeypatch.setattr(Reasons, "_smallest_flip", lambda *_: flip)
+    monkeypatch.setattr(SolverReasons, "_smallest_flip", lambda *_: flip)
     ran = why(npn.load(LUNG), "age,pack_years,years_quit\n60,10,3\n")
     assert (ran.exit_code, ran.stdout) == (2, "")
 
