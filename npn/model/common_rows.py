@@ -52,6 +52,7 @@ def _with_cells_of_both(one: Field, other: Field) -> Field:
         one.may_be_empty or other.may_be_empty,
         takes_others,
         one.is_unnamed and other.is_unnamed,
+        one.holds_numbers and other.holds_numbers,
     )
 
 

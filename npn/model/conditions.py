@@ -29,6 +29,8 @@ class Field:
     """Whether the last category stands for every text that is not listed before it."""
     is_unnamed: bool = field(default=False, repr=False)
     """Whether the model knows only its position. `Schema.names_in` says how it is then found."""
+    holds_numbers: bool = field(default=False, repr=False)
+    """Whether its categories are numeric codes, so that 1.0 is 1."""
 
     @property
     def listed(self) -> tuple[str, ...]:

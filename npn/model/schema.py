@@ -264,7 +264,7 @@ def _positions(cells: NDArray[Any], field: Field) -> Column:
     places = {each: k for k, each in enumerate(field.categories)}
     known: dict[str | None, int] = {None: 0}
     for cell in set(cells.tolist()):
-        if isinstance(cell, str) and field.takes_others:
+        if isinstance(cell, str) and (field.takes_others or field.holds_numbers):
             known[cell] = places[cell] if cell in places else _unlisted_position(cell, field)
         elif isinstance(cell, str) and (category := matching_category(cell, places)) is not None:
             known[cell] = places[category]
@@ -279,10 +279,11 @@ def _positions(cells: NDArray[Any], field: Field) -> Column:
 
 
 def _unlisted_position(cell: str, field: Field) -> int:
-    """A library tells apart texts that look alike. But if all are numbers, then 1.0 is 1."""
-    with suppress(ValueError):
-        return [exact(each) for each in field.listed].index(exact(cell))
-    return len(field.listed)
+    """A library tells apart texts that look alike. It is -1 if the library refuses it."""
+    if field.holds_numbers:
+        with suppress(ValueError):
+            return [exact(each) for each in field.listed].index(exact(cell))
+    return len(field.listed) if field.takes_others else -1
 
 
 def _bad_cell(row: int, field: Field, problem: str) -> InvalidInput:

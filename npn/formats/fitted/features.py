@@ -120,15 +120,23 @@ class OfNumbers(_Feature):
 
     def coded(self, codes: Mapping[float, float], others: float, missing: float) -> OfNumbers:
         """With each value's code in its place; and `missing` for NaN."""
-        runs = self._runs_between([Run(old, old, value) for old, value in codes.items()])
         changed = self._with_listed(lambda x: missing if math.isnan(x) else codes.get(x, others))
-        rest = () if self.is_a_table else (*runs, Run(-LARGEST, LARGEST, others))
-        return replace(changed, runs=changed.runs + rest)
+        if self.is_a_table:
+            return changed
+        runs = self._runs_between([Run(old, old, value) for old, value in codes.items()])
+        return replace(changed, runs=(*changed.runs, *runs, Run(-LARGEST, LARGEST, others)))
 
     def clipped(self, low: float, high: float) -> OfNumbers:
         runs = self._runs_between([Run(-math.inf, low, low), Run(high, math.inf, high)])
         changed = self._with_listed(lambda old: float(np.clip(old, low, high)))
         return replace(changed, runs=changed.runs + runs)
+
+    def levelled(self, results: list[Run]) -> OfNumbers:
+        """With the value of each of these runs in place of all the values within it."""
+        changed = self._with_listed(
+            lambda old: next((new for low, high, new in results if low <= old <= high), old)
+        )
+        return replace(changed, runs=changed.runs + self._runs_between(results))
 
     def _after_steps(self, cells: Floats) -> Floats:
         for step in self.steps:
