@@ -87,7 +87,10 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def read_text(path: FilePath) -> str:
-    content = read_bytes(path)
+    return text_of(read_bytes(path), path)
+
+
+def text_of(content: bytes, path: FilePath) -> str:
     with reading(path):
         return TextIOWrapper(BytesIO(content), encoding_of(content)).read()
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
-from npn.files import located, parse_json, read_text
+from npn.files import located, parse_json, read_bytes, text_of
 from npn.formats.circuits.truth import Digits
 from npn.model.model import Model
 
@@ -33,9 +33,14 @@ class Source:
         return Path(self.path or "").suffix.lower()
 
     @cached_property
+    def content(self) -> bytes:
+        assert self.path is not None
+        return read_bytes(self.path)
+
+    @cached_property
     def text(self) -> str:
         assert self.path is not None
-        return read_text(self.path)
+        return text_of(self.content, self.path)
 
     @cached_property
     def document(self) -> object:

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.table import Floats, Indices, Table
+from npn.data.table import Bits, Floats, Indices, Table
 from npn.errors import InvalidInput
 from npn.model.common_rows import same_texts, spellings
 from npn.model.conditions import (
@@ -55,6 +55,8 @@ from npn.model.units import Unit, unit_names
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """Any model that can be seen into, as `npn.load_model` gives it. It cannot be changed.
+
+    Its public members are `fields`, `names`, `predict` and `score`. The others may change.
 
     A *signal* is a bit: a test, a unit, or a boolean field that cannot be empty.
 
@@ -124,18 +126,8 @@ class Model:
         """For each row of such a table, the position of its class among those of the read-out."""
         if self.library is None:
             return self.evaluator.positions(table)
-        scores, errors = self.evaluator.scores(table)
-        errors += self.library.errors(table)
-        if isinstance(self.read_out, Above):  # a cut-off is like a first score that is constant
-            cut_off = np.full(table.height, float(self.read_out.cut_off))
-            scores, errors = (
-                np.vstack([cut_off, scores]),
-                np.vstack([np.spacing(abs(cut_off)), errors]),
-            )
-        with np.errstate(invalid="ignore"):
-            is_beaten = scores + errors < np.max(scores - errors, axis=0)  # false for NaN
-        positions = np.asarray(np.argmax(scores, axis=0))
-        close = np.flatnonzero(is_beaten.sum(axis=0) < len(scores) - 1)
+        positions, is_close = self.likely_positions(table, *self.evaluator.scores(table))
+        close = np.flatnonzero(is_close)
         if len(close) and self.library.ask is None:
             raise TooClose(
                 f"row {close[0] + 1} is so close to a tie that only {self.library.name} "
@@ -144,6 +136,19 @@ class Model:
         if len(close):
             positions[close] = self.library_answers(table.take(close)).positions
         return positions
+
+    def likely_positions(
+        self, table: Table, scores: Floats, errors: Floats
+    ) -> tuple[Indices, Bits]:
+        """By the evaluator's scores and errors; and the rows that a library may label otherwise."""
+        errors = errors if self.library is None else errors + self.library.errors(table)
+        if isinstance(self.read_out, Above):  # a cut-off is like a first score that is constant
+            cut_off = np.full(table.height, float(self.read_out.cut_off))
+            scores = np.vstack([cut_off, scores])
+            errors = np.vstack([np.spacing(abs(cut_off)), errors])
+        with np.errstate(invalid="ignore"):
+            is_beaten = scores + errors < np.max(scores - errors, axis=0)  # false for NaN
+        return np.argmax(scores, axis=0), is_beaten.sum(axis=0) < len(scores) - 1
 
     def scores_of(self, table: Table) -> Floats:
         """Each score on each row of such a table: the library's own, if that is at hand."""

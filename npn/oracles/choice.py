@@ -13,7 +13,8 @@ from npn.data.sample import Sample
 from npn.data.table import Labels, Table, simple_name
 from npn.deadline import OutOfTime
 from npn.errors import InvalidInput, OracleError
-from npn.formats.load import Loader
+from npn.formats.load import Loader, refuse_a_pickle
+from npn.formats.python_code import load_object
 from npn.model.model import Model
 from npn.model.written import written_model
 from npn.oracles.black_box import BlackBox, by_batch, by_row, checked
@@ -23,9 +24,6 @@ from npn.oracles.identity import UNNAMED, Identity, of_command, of_file, of_obje
 from npn.oracles.keywords import BATCH_ADVICE, keywords_for
 from npn.oracles.onnx_model import OnnxModel
 from npn.oracles.program import running
-from npn.oracles.python_code import load_object
-
-_PICKLES = (".pkl", ".pickle", ".joblib")
 
 
 @dataclass(frozen=True)
@@ -92,8 +90,7 @@ def oracle_at(
         return NamedOracle(
             model.black_box, names, classes, types=model.types(names), identity=of_file(reference)
         )
-    if reference.lower().endswith(_PICKLES):
-        raise InvalidInput(f"{reference}: load it in a Python file, and pass FILE.py:model")
+    refuse_a_pickle(reference)
     # The name of a file may have a colon too.
     if reference.endswith(".py") or (":" in reference and not Path(reference).exists()):
         found = load_object(reference)

@@ -13,7 +13,7 @@ from types import ModuleType
 
 from npn.errors import InvalidInput
 from npn.files import FilePath, located
-from npn.oracles.python_code import load_module
+from npn.formats.python_code import load_module
 from npn_spec.claims import DEFINED, Claim
 
 

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, Self, SupportsIndex
 
 from npn.errors import InvalidInput
 from npn.files import located
-from npn.oracles.python_code import load_module
+from npn.formats.python_code import load_module
 from npn_spec.claims import Claim, Expectation, summary_of
 from npn_spec.language.surroundings import Surroundings
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from npn.formats.python_code import load_module
 from npn.learner import decomposition, problem
 from npn.learner.paper import candidates, preparation, recursion, sibling_tests
-from npn.oracles.python_code import load_module
 from tests.support import EXAMPLES
 
 formulas = load_module(str(EXAMPLES / "formulas.py"))

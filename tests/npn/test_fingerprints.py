@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from npn.formats.python_code import load_module
 from npn.oracles.identity import of_object
-from npn.oracles.python_code import load_module
 
 ORACLES = {
     "closure": "def make(limit): return lambda age: age > limit\nf = make(CUT)",

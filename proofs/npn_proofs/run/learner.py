@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from npn.data.containers import sample_of
 from npn.data.numbers import exact, number_text
 from npn.errors import InvalidInput
+from npn.formats.python_code import error_text, load_object
 from npn.model.network.network import Network
-from npn.oracles.python_code import error_text, load_object
 from npn_proofs.witnesses.witness import NO_LIMIT
 from npn_spec import Check, Task
 from npn_spec.every_task import EveryTask

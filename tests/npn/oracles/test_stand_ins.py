@@ -14,9 +14,9 @@ from sklearn.linear_model import LogisticRegression
 
 import npn
 from npn.estimator import NetworkClassifier
+from npn.formats.python_code import load_object
 from npn.model.origin import Agreement
 from npn.oracles.identity import of_command, of_object
-from npn.oracles.python_code import load_object
 from tests.support import cube, run_npn, write
 
 RANDOM = np.random.default_rng(0)

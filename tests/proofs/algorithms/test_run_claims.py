@@ -10,7 +10,7 @@ from itertools import count
 import pytest
 from hypothesis import strategies as st
 
-from npn.oracles.python_code import load_module
+from npn.formats.python_code import load_module
 from npn_proofs.guard.trial import users_checks_on
 from npn_spec import Check, Task, run_claim, run_claims
 from tests.refusals import refused, refused_naming
