@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -16,12 +15,11 @@ from npn.data.labels import as_bits, two_classes
 from npn.data.table import Table, simple_name
 from npn.errors import InvalidInput
 from npn.extras import optional
+from npn.formats.fitted.onnx_runtime import GENERIC_NAME, ONLY_FATAL
 from npn.oracles.black_box import BlackBox, by_batch
 from npn.oracles.classes import Classes, wants_bits
 
 _ONNX_TYPES = {"float": "float32", "double": "float64", "string": "object"}
-_GENERIC_NAME = re.compile(r"(?i)x\d*|.*(input|features|data).*")  # it names no column
-_ONLY_FATAL = 4  # the level of onnxruntime's log
 
 
 def _onnx_classes(path: str) -> NDArray[Any] | None:
@@ -55,7 +53,7 @@ class OnnxModel:
     ) -> None:
         runtime = optional("onnxruntime")
         options = runtime.SessionOptions()
-        options.log_severity_level = _ONLY_FATAL
+        options.log_severity_level = ONLY_FATAL
         try:
             self._session = runtime.InferenceSession(path, options, ["CPUExecutionProvider"])
         except Exception as error:
@@ -76,7 +74,7 @@ class OnnxModel:
             own = self._inputs[0].name
             if simple_name(own) in map(simple_name, columns):
                 return [own]
-            if len(columns) == 1 and not _GENERIC_NAME.fullmatch(own):
+            if len(columns) == 1 and not GENERIC_NAME.fullmatch(own):
                 self._warn(f"{self._path}: the input {own!r} is given the column {columns[0]!r}")
         if isinstance(width, int) and width != len(columns):
             raise InvalidInput(
