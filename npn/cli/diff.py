@@ -67,12 +67,13 @@ def diff(
     A MODEL is a network file, a rule file, a circuit or a fitted model.
     """
     from npn.inspection.differences import find_differences
-    from npn.inspection.equality import schema_read_by
+    from npn.inspection.equality import schema_read_by, with_shared_names
 
     run = Run(output=None, as_json=False)
     with run.supervisor.limit(timeout):
         old, new = read_model(first, options), read_model(second, options)
         with located(f"{first} and {second}"):
+            old, new = with_shared_names(old, new)
             names = [field.name for field in common_fields(old.fields, new.fields)]
             schema = schema_read_by(old, new)
         bounds = Bounds()
@@ -164,6 +165,8 @@ class _Report:
         if sample is None:
             return f"{text}."
         rows = f"{found.sample_count:,} of its {sample.height:,} rows"
+        if found.sample_changes is not None:
+            rows += ", by " + " to ".join(map(rounded_text, found.sample_changes))
         return f"{text} {self._scope()}, and on {rows}."
 
     def _moved(self) -> str:

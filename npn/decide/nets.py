@@ -82,10 +82,10 @@ def equivalent(
         (False, {'age': Fraction(64, 1)})
     """
     from npn.inspection.differences import first_difference
-    from npn.inspection.equality import Equality, shared_rows
+    from npn.inspection.equality import Equality, shared_rows, with_shared_names
     from npn.inspection.tree_rows import suits_boxes
 
-    one, other = _model(first), _model(second)
+    one, other = with_shared_names(_model(first), _model(second))
     fields = common_fields(one.fields, other.fields)
     schema = Schema(fields)
     shared = shared_rows(one, other, schema, Bounds())

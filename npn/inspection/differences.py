@@ -68,6 +68,8 @@ class Differences:
     witness: Difference | None = None
     """The first checked row on which they differ, before any region is known."""
     sample_count: int = 0
+    sample_changes: tuple[Fraction, Fraction] | None = None
+    """For amounts, about the least and the greatest change on those rows of the sample."""
     changes: Changes = field(default_factory=Changes)
     shared: Sequence[Inequality | Among] = ()
     """For a list that is cut short: what is shown of every difference, listed or not."""
@@ -139,6 +141,10 @@ class _Search:
             self.is_taken = _rows_within(pair.bounds, self.sample)
             self.unlisted = self.is_taken & rows_that_differ(pair.first, pair.second, self.sample)
         found.sample_count = int(self.unlisted.sum())
+        if found.sample_count and not pair.first.classes:
+            changed = self.sample.take(np.flatnonzero(self.unlisted))
+            changes = pair.second.scores_of(changed)[0] - pair.first.scores_of(changed)[0]
+            found.sample_changes = exact(changes.min()), exact(changes.max())
         self.open_labels = list(pair.ways_to_differ)
         """The labels for which something may be left."""
         self.overlapped: set[Region] = set()
@@ -149,7 +155,9 @@ class _Search:
     def run(self, max_regions: int, on_region: Callable[[int], None]) -> None:
         pair, found = self.pair, self.found
         while (row := self._unlisted_row()) is not None:
-            if (labels := pair.labels_of(row)) is None:
+            labels = pair.labels_of(row)
+            # A library rounds z3's fractions to doubles, which may undo a difference.
+            if labels is None or (pair.has_rough_edges and labels[0] == labels[1]):
                 raise TooClose(TOO_CLOSE)
             anywhere = Region((), labels)
             pair.check_row(row, anywhere)

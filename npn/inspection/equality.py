@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from npn.errors import InternalError
+from npn.errors import InternalError, InvalidInput
 from npn.inspection.solving import RowSearch
 from npn.model.bounds import refused_cells, taken_by
 from npn.model.common_rows import common_fields
@@ -31,6 +31,24 @@ def shared_rows(first: Model, second: Model, schema: Schema, bounds: Bounds) -> 
     for fields in read:
         bounds = taken_by(bounds, schema, fields, ())
     return SharedRows(bounds, refused)
+
+
+def with_shared_names(first: Model, second: Model) -> tuple[Model, Model]:
+    """If just one of the two knows its columns only by position, it takes the other's in order."""
+    return _named_after(first, second), _named_after(second, first)
+
+
+def _named_after(model: Model, other: Model) -> Model:
+    if not model.schema.unnamed or set(model.names) <= set(other.names) or other.schema.unnamed:
+        return model
+    if len(model.names) != len(other.names):
+        raise InvalidInput(
+            f"one names no columns, so it takes its {len(model.names)} in order; "
+            f"but the other has {len(other.names)}"
+        )
+    names = dict(zip(model.names, other.names, strict=True))
+    fields = [replace(each, name=names[each.name], is_unnamed=False) for each in model.fields]
+    return model.over(fields, names)
 
 
 def schema_read_by(first: Model, second: Model) -> Schema:

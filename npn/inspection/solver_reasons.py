@@ -11,6 +11,7 @@ from typing import Any
 import z3
 
 from npn.errors import InternalError
+from npn.inspection.answers import label_at
 from npn.inspection.inequalities import Row, signals_on_top
 from npn.inspection.nearest import nearest_value
 from npn.inspection.reason import Reason
@@ -114,7 +115,12 @@ class SolverReasons:
         if not cells:
             return Reason(label, {}, None)
         rest = {cell: [keeps[x] for x in cells if x != cell] for cell in cells}
-        forcing = {cell: self._search.row(surely, *rest[cell]) for cell in cells}
+        others = {cell: self._search.row(surely, *rest[cell]) for cell in cells}
+        # A library rounds z3's fractions to doubles, which may bring the label back.
+        forcing = {
+            cell: other if other and label_at(self._model, other) not in (label, None) else None
+            for cell, other in others.items()
+        }
         if (flip := self._smallest_flip(row, label)) is None:
             return Reason(label, forcing, None, is_smallest=False)
         fewer = len(self._cells.keys() & flip) - 1

@@ -31,6 +31,7 @@ from npn.model.model import Model
 from npn.model.ranges import Bounds
 
 _FIRST_EFFORT = 300  # splits of a box; it doubles each time that it is not enough
+_FEW_PIECES = 64
 _EFFORT_TO_DROP = 4  # a condition of a region
 
 
@@ -189,13 +190,28 @@ class TreePair(Pair):
         return Need(self._rows.merged(terms), one.least + other.least, is_strict, slack)
 
     def _first_less_second(self, number: int) -> list[Sequence[Piece]]:
-        """Equal terms cancel. If the rest are alike, each is taken from its counterpart."""
+        """Equal terms cancel. Of the rest, each that is like its counterpart is paired with it."""
         rows = self._rows
         old, new = rows.terms(self.first, number), rows.terms(self.second, number)
         gone, come = _unmatched(old, new), _unmatched(new, old)
-        if [len(old[k]) for k in gone] != [len(new[k]) for k in come]:
-            return [*(old[k] for k in gone), *times(-1, [new[k] for k in come])]
-        return list(self._paired(number, gone, come))
+        pairs = [
+            (j, k) for j, k in zip(gone, come, strict=False) if self._are_alike(old[j], new[k])
+        ]
+        olds, news = [j for j, _ in pairs], [k for _, k in pairs]
+        return [
+            *self._paired(number, olds, news),
+            *(old[j] for j in sorted({*gone} - {*olds})),
+            *times(-1, [new[k] for k in sorted({*come} - {*news})]),
+        ]
+
+    def _are_alike(self, old: Sequence[Piece], new: Sequence[Piece]) -> bool:
+        """Whether their difference has few pieces: they are small, or split mostly alike."""
+        whole = self._rows.whole
+        one, other = (
+            {(axis, mask & whole[axis]) for path, _ in term for axis, mask in path}
+            for term in (old, new)
+        )
+        return len(old) * len(new) <= _FEW_PIECES or len(one ^ other) <= len(one & other) / 2
 
     def _paired(self, number: int, olds: list[int], news: list[int]) -> Iterator[list[Piece]]:
         one = self._rows.summand(self.first, number, 1, olds)
@@ -214,10 +230,10 @@ class TreePair(Pair):
             return []
         sizes = []
         for number in range(len(first.scores)):
-            pairs = zip(
-                self._rows.terms(first, number), self._rows.terms(second, number), strict=True
-            )
-            places = [k for k, (old, new) in enumerate(pairs) if old != new]
+            old, new = (self._rows.terms(model, number) for model in (first, second))
+            places = [k for k in range(len(old)) if old[k] != new[k]]
+            if not all(self._are_alike(old[k], new[k]) for k in places):
+                return []
             for term in self._paired(number, places, places):
                 sizes.append([(path, abs(value)) for path, value in term])
         return [Need(sizes, Fraction(0), is_strict=True)]

@@ -7,10 +7,9 @@ from collections.abc import Mapping
 from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Context
 from fractions import Fraction
 
-from npn.model.cells import class_text, having_text
+from npn.model.cells import cells_text, class_text
 from npn.model.conditions import columns_of
 from npn.model.model import Model
-from npn.model.rule.words import elementary_words
 from npn.model.schema import Cell
 from npn.model.scores import Above, Branch, Leaf, Point, Term, names_read_by, nodes_of, term_at
 from npn.model.text import name_text
@@ -51,7 +50,7 @@ def summary_text(model: Model) -> str:
 
 
 def heaviest_terms_text(model: Model, point: Point) -> str:
-    """Each score, and the largest terms of the greatest, with the way to each."""
+    """Each score, and the largest terms of the greatest, with the cells that each rests on."""
     values, classes = model.values_at(point), model.read_out.classes
     terms = [[(term_at(term, values), term) for term in score] for score in model.scores]
     totals = [sum((value for value, _ in score), Fraction(0)) for score in terms]
@@ -90,16 +89,11 @@ def _columns_read_by(model: Model, term: Term) -> list[str]:
 
 
 def _way_text(model: Model, term: Term, values: Point, cells: Mapping[str, Cell]) -> str:
-    """What the row meets on its way to a leaf, and the cells which that leaf weighs."""
-    steps = []
+    """The cells that are tested on the row's way to a leaf, and those which that leaf weighs."""
+    names: list[str] = []
     while isinstance(term, Branch):
-        holds, test = bool(values[term.signal]), model.tests.get(term.signal)
-        if test is None:
-            steps.append(f"{name_text(term.signal)} = {int(holds)}")
-        elif empty := [name for name in columns_of(test) if cells[name] is None]:
-            steps.append(having_text(empty[0], None))
-        else:
-            steps.append(elementary_words(test, model.schema.fields, holds=holds))
-        term = term.then if holds else term.otherwise
-    steps += [f"{rounded_text(weight)} * {name_text(name)}" for name, weight in term.weights]
-    return ", ".join(dict.fromkeys(steps)) or "on every row"
+        test = model.tests.get(term.signal)
+        names += [term.signal] if test is None else columns_of(test)
+        term = term.then if values[term.signal] else term.otherwise
+    names += [name for name, _ in term.weights]
+    return cells_text({name: cells[name] for name in names if name in cells}) or "on every row"

@@ -75,6 +75,9 @@ def test_a_complete_list_has_just_the_rows_that_the_libraries_tell_apart(seed):
         assert old.classes or all(x.size[0] <= abs(other - one) <= x.size[1] for x in regions)
         count += one != other
     assert found.sample_count == (count if seed % 2 else 0)
+    if found.sample_count and not old.classes:
+        changes = [x for x in new.labels(TABLE) - old.labels(TABLE) if x]
+        assert found.sample_changes == (min(changes), max(changes))
     assert bool(npn.decide.equivalent(old, new)) == (count == 0)
 
 
@@ -167,7 +170,7 @@ def test_many_trees_are_told_in_a_few_lines():
     )
     lines = workings_text(model, POINTS[0]).splitlines()
     assert len(lines) < 10
-    assert lines[1].split() == ["777", "y", "<", "2"]
+    assert lines[1].split() == ["777", "y=0"]
     assert "301 terms" in model_text(model)
     assert len(model_text(model).splitlines()) < 10
 
