@@ -12,6 +12,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -194,7 +195,7 @@ class OfCategories(_Feature):
         return self.mapped(lambda old: float(np.clip(old, low, high)))
 
     def mapped(self, new: Callable[[float], float]) -> OfCategories:
-        return OfCategories(self.field, new(self.empty), tuple(map(new, self.values)))
+        return OfCategories(self.field, new(self.empty), tuple(map(cache(new), self.values)))
 
 
 Feature: TypeAlias = OfNumbers | OfCategories

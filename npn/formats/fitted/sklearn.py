@@ -147,7 +147,7 @@ def _raw_columns(first: Any) -> dict[str, RawColumn]:
         return {str(name): RawColumn(str(name), False) for name in first.feature_names_in_}
     if not hasattr(first, "n_features_in_"):
         raise Unreadable(f"the step {type(first).__name__}, which knows no columns,")
-    return {f"x{k}": RawColumn(f"x{k}", True) for k in range(first.n_features_in_)}
+    return {f"f{k}": RawColumn(f"f{k}", True) for k in range(first.n_features_in_)}
 
 
 def _features_for(estimator: Any, matrix: Matrix, columns: Columns) -> list[Feature]:

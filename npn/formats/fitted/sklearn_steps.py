@@ -21,6 +21,9 @@ from npn.model.conditions import OTHERS
 
 Columns: TypeAlias = Mapping[str, RawColumn]
 
+MOST_HOT = 2_000
+"""Each of a column's one-hot features is a table of all its categories."""
+
 
 class Cells(NamedTuple):
     """A raw column as long as it may be text: no step has done more than fill in some cells."""
@@ -203,6 +206,8 @@ def _blank_of(cell: object) -> object:
 
 
 def _one_hot(encoder: Any, matrix: Matrix, columns: Columns) -> Matrix:
+    if max(encoder._n_features_outs) > MOST_HOT:
+        raise Unreadable(f"a OneHotEncoder with more than {MOST_HOT:,} categories in one column")
     features = _encoded(encoder, encoder._n_features_outs, matrix, columns)
     return Matrix(features, np.dtype(encoder.dtype).type, encoder.sparse_output)
 
@@ -230,7 +235,8 @@ def _encoded(encoder: Any, widths: list[int], matrix: Matrix, columns: Columns) 
         is_strict = encoder.handle_unknown == "error"
         are_refused = [False] * len(listed) + [is_strict, is_strict and not blanks]
         asked = [known[0] if no else cell for cell, no in zip(cells, are_refused, strict=True)]
-        tables = [np.array(are_refused, float), *_codes(encoder, position, asked)[:, start:end].T]
+        codes = _codes(encoder, position, asked, slice(start, end))
+        tables = [np.array(are_refused, float), *codes.T]
         if isinstance(given, Cells) and is_text:
             outputs = _of_texts(given, listed, tables)
         else:
@@ -244,13 +250,14 @@ def _is_a_double(cell: object) -> bool:
     return isinstance(cell, int | float | np.number | np.bool_) and abs(float(cell)) < 2**52
 
 
-def _codes(encoder: Any, position: int, cells: list[Any]) -> Floats:
-    """The encoder's row for each cell, with some known cell in each other position."""
+def _codes(encoder: Any, position: int, cells: list[Any], outputs: slice) -> Floats:
+    """These outputs for each cell, with some known cell in each other position."""
     rows = np.array([[each[0] for each in encoder.categories_]] * len(cells), object)
     rows[:, position] = cells
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of unknown cells
         codes = encoder.transform(_frame_for(encoder, rows))
+    codes = codes[:, outputs] if hasattr(codes, "toarray") else np.asarray(codes)[:, outputs]
     return np.asarray(codes.toarray() if hasattr(codes, "toarray") else codes, np.float64)
 
 
@@ -276,9 +283,11 @@ def _of_texts(given: Cells, listed: list[str], tables: list[Floats]) -> list[Fea
 
 def _of_numbers(given: Feature | Cells, listed: list[Any], tables: list[Floats]) -> list[Feature]:
     feature = given.as_numbers() if isinstance(given, Cells) else given
-    count = len(listed)
-    places = feature.coded({float(x): k for k, x in enumerate(listed)}, count, missing=count + 1)
-    return [places.coded(dict(enumerate(each.tolist())), math.nan, math.nan) for each in tables]
+    features: list[Feature] = []
+    for *codes, other, empty in (each.tolist() for each in tables):
+        own = {float(cell): code for cell, code in zip(listed, codes, strict=True) if code != other}
+        features.append(feature.coded(own, other, missing=empty))
+    return features
 
 
 _STEPS: dict[str, Callable[[Any, Matrix, Columns], Matrix]] = {

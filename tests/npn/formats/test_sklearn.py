@@ -32,6 +32,7 @@ from npn.errors import InvalidInput
 from npn.formats.fitted.checking import check_against_library
 from npn.formats.fitted.features import Unreadable
 from npn.formats.fitted.sklearn import ESTIMATORS, read_estimator
+from npn.formats.fitted.sklearn_steps import MOST_HOT
 from npn.model.conditions import Compare, Field
 from npn.model.scores import Above, term_at
 
@@ -205,8 +206,8 @@ def test_an_array_of_float32_gives_columns_by_position(kind):
     rows, last = people(1)[["pay", "code"]].astype(np.float32), estimator_of(kind)
     fitted = make_pipeline(StandardScaler(), last)
     fitted.fit(rows.to_numpy(), np.float32(rows.pay > rows.code))
-    model = agreeing_model(fitted, rows.set_axis(["x0", "x1"], axis=1))
-    assert [(x.name, x.is_unnamed) for x in model.fields] == [("x0", True), ("x1", True)]
+    model = agreeing_model(fitted, rows.set_axis(["f0", "f1"], axis=1))
+    assert [(x.name, x.is_unnamed) for x in model.fields] == [("f0", True), ("f1", True)]
 
 
 @pytest.mark.parametrize("also", [[], ["code"], ["owns"]])
@@ -336,6 +337,30 @@ def test_what_cannot_be_read_exactly_is_named(steps, outputs, named):
     labels = np.squeeze(np.tile((rows[["code"]] > 2).astype(int), outputs))
     with pytest.raises(Unreadable, match=named):
         read_estimator(make_pipeline(*steps).fit(rows, labels))
+
+
+def test_a_column_with_too_many_one_hot_categories_is_named():
+    rows = [[k] for k in range(MOST_HOT + 1)]
+    with pytest.raises(Unreadable, match="OneHotEncoder"):
+        read_estimator(make_pipeline(OneHotEncoder(), linear_model.Ridge()).fit(rows, rows))
+
+
+@pytest.mark.parametrize(("codes", "same"), [([1, 2], True), (["1", "2"], False)])
+def test_only_a_numeric_code_is_the_same_in_another_spelling(codes, same):
+    rows = pd.DataFrame({"code": codes * 4})
+    boosting = ensemble.HistGradientBoostingRegressor(categorical_features=[0], min_samples_leaf=1)
+    rows = pd.concat([rows] * 5)
+    model = read_estimator(boosting.set_params(max_iter=1).fit(rows, [0, 1] * 20))
+    one, two, one_too, two_too = model.predict([[x] for x in ("1", "2", "1.0", "2.0")])
+    assert one != two
+    assert ((one_too, two_too) == (one, two)) == same
+
+
+def test_a_model_stays_as_it_was_read():
+    fitted = linear_model.Ridge().fit([[0.0], [1.0]], [0, 1])
+    model = read_estimator(fitted)
+    fitted.fit([[0.0], [1.0]], [5, 0])
+    check_against_library(model, rows=10)
 
 
 def test_a_subclass_that_only_fits_otherwise_is_read():
