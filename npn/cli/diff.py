@@ -130,7 +130,7 @@ class _Report:
             yield f"{self._labels(found.witness)} on {self._example(found.witness)}"
         yield self._ending()
         if found.has_rough_edges:
-            yield "All that is said of regions leaves out the rows on which rounding decides."
+            yield "Rows on which a library's rounding decides may differ or not, in or off the list."
 
     def _scope(self) -> str:
         found, bounds = self.found, self.found.bounds

@@ -54,6 +54,8 @@ def _model(file: Any) -> Model:
     fields = {x.name: _field(x, port.type) for port in ports for x in port.columns}
 
     scores, read_out = answer.scores, answer.read_out
+    if len(set(read_out.classes)) < len(read_out.classes):
+        raise InvalidInput("a class is listed twice")
     builder = Builder(
         [columns[x.field.name].restated(x, fields[x.field.name]) for x in scores.features]
     )

@@ -108,7 +108,10 @@ class Runtime:
         options = runtime.SessionOptions()
         options.log_severity_level = ONLY_FATAL
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        return runtime.InferenceSession(self.content, options, ["CPUExecutionProvider"])
+        # To fall back on another provider, it would print to standard output.
+        return runtime.InferenceSession(
+            self.content, options, ["CPUExecutionProvider"], enable_fallback=False
+        )
 
     def __call__(self, cells: Mapping[str, NDArray[Any]]) -> Answers:
         feeds = {port.name: _fed(port, cells) for port in self.ports}

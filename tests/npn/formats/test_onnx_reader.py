@@ -242,6 +242,32 @@ def test_a_cut_off_that_is_one_double_off_is_caught(toward):
         hold(wrong, file, rows)
 
 
+@pytest.mark.parametrize("has_names", [False, True])
+def test_an_export_is_compared_with_its_model_column_by_column(has_names):
+    frame, signal = table(2)
+    numbers = frame.iloc[:, :3].astype(np.float32)
+    rows = numbers if has_names else numbers.to_numpy()
+    model, other = (fitted("boosting", "two", rows, each) for each in (signal, -signal))
+    file = to_onnx(model, numbers.to_numpy()[:1])
+    source, export = npn.load_model(model), npn.load_model(file)
+    assert export.sizes_of_terms == source.sizes_of_terms
+    # They differ on no row that both take. Only the export takes empty cells.
+    assert npn.decide.equivalent(export, source).row is None
+    answer = npn.decide.equivalent(export, npn.load_model(other))
+    assert not answer.holds
+    assert set(answer.row) <= set(source.names)
+
+
+@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("kind", BOOSTERS)
+def test_a_boosters_export_has_its_terms(kind, task):
+    frame, signal = table(3)
+    rows = frame.iloc[:, :3].to_numpy(np.float32)
+    model = fitted(kind, task, rows, signal)
+    source, export = npn.load_model(model), npn.load_model(exported(kind, model, rows))
+    assert (export.sizes_of_terms, export.read_out) == (source.sizes_of_terms, source.read_out)
+
+
 def stump(mode="BRANCH_LEQ", weights=(-1.0, 1.0), **changes):
     attributes = {
         "nodes_treeids": [0, 0, 0],
@@ -320,6 +346,7 @@ def test_another_operator_is_named(model, name):
         {"class_ids": [0, 1]},
         {"base_values": [0.5, 0.25]},
         {"class_nodeids": [1, 1]},
+        {"classlabels_int64s": [3, 3]},
         {"classlabels_int64s": [1, 2, 3], "class_ids": [0, 1]},
         {"nodes_truenodeids": [0, 0, 0]},
         {"nodes_truenodeids": [9, 0, 0]},

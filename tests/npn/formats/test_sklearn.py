@@ -33,6 +33,8 @@ from npn.formats.fitted.checking import check_against_library
 from npn.formats.fitted.features import Unreadable
 from npn.formats.fitted.sklearn import ESTIMATORS, read_estimator
 from npn.formats.fitted.sklearn_steps import MOST_HOT
+from npn.model.bounds import sample_bounds, table_of
+from npn.model.common_rows import common_fields
 from npn.model.conditions import Compare, Field
 from npn.model.scores import Above, term_at
 
@@ -354,6 +356,22 @@ def test_only_a_numeric_code_is_the_same_in_another_spelling(codes, same):
     one, two, one_too, two_too = model.predict([[x] for x in ("1", "2", "1.0", "2.0")])
     assert one != two
     assert ((one_too, two_too) == (one, two)) == same
+
+
+def test_a_dropped_column_may_hold_anything():
+    rows = people(10)
+
+    def reading(*parts):
+        steps = make_column_transformer((StandardScaler(), ["pay"]), *parts), linear_model.Ridge()
+        return read_estimator(make_pipeline(*steps).fit(rows, rows.code))
+
+    model, successor = reading(), reading((OneHotEncoder(), ["job"]))
+    bounds = sample_bounds(model.schema, table_of(rows, model.schema), "rows")
+    assert list(bounds.ranges) == ["pay"]
+    wider = model.over(common_fields(model.fields, successor.fields))
+    table = table_of(rows, wider.schema)
+    assert wider.fields == successor.fields
+    assert wider.library_answers(table).scores[0] == pytest.approx(model.predict(rows))
 
 
 def test_a_model_stays_as_it_was_read():
