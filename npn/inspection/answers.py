@@ -32,7 +32,7 @@ def label_at(model: Model, row: Point) -> Outcome | None:
 def amount_at(model: Model, row: Point) -> tuple[Fraction, Fraction]:
     """The row's amount, and a bound on how far the library's may be from it."""
     (amount,) = model.answer_at(row)[1]
-    sizes = {name: abs(value) for name, value in row.items()}
+    sizes = {name: abs(Fraction(value)) for name, value in row.items()}
     return amount, Fraction(0) if model.can_settle_close_calls else term_at(
         model.rounding(0), sizes
     )

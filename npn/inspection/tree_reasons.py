@@ -160,8 +160,9 @@ class _Gains:
             self._lack -= now
             shares: dict[int, Fraction] = defaultdict(Fraction)
             for axes, value in leaves:
-                share = (value - now) / len(axes) if axes and value > now else 0
-                shares.update({axis: share for axis in axes if share and share > shares[axis]})
+                if axes and value > now:
+                    share = (value - now) / len(axes)
+                    shares.update({axis: max(share, shares[axis]) for axis in axes})
             for axis, gain in shares.items():
                 self.of_axis[axis] += gain
 

@@ -120,7 +120,7 @@ class TreeRows:
     def merged(self, terms: Iterable[Sequence[Piece]]) -> list[Sequence[Piece]]:
         """The same sum, with one term for all that read only one axis, so bounds are tight."""
         others: list[Sequence[Piece]] = []
-        on_axis = defaultdict(list)
+        on_axis: dict[int, list[Sequence[Piece]]] = defaultdict(list)
         for term in terms:
             axes = {axis for path, _ in term for axis, _ in path}
             (on_axis[axes.pop()] if len(axes) == 1 else others).append(term)
