@@ -7,7 +7,10 @@ from tests.mutants.trust import STARTS, import_graph, is_named, path_of, reasons
 
 pytestmark = pytest.mark.trusted
 
-OFF_THE_PATH = ("decide", "explain", "formats.exports", "recovery", "reductions", "training")
+OFF_THE_PATH = (
+    *("decide", "formats.exports", "recovery", "reductions", "training"),
+    *("inspection.differences", "inspection.equality", "inspection.reasons"),
+)
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +43,8 @@ def test_what_reads_a_model_or_lists_its_rows_is_trusted(trusted):
     assert all(path_of(module).is_file() for module in trusted)
 
 
-def test_the_path_keeps_out_of_what_a_verdict_does_not_need(trusted):
+def test_the_path_keeps_out_of_what_a_verdict_does_not_need(graph, trusted):
+    assert {f"npn.{name}" for name in OFF_THE_PATH} <= graph.modules
     assert [m for m in trusted for name in OFF_THE_PATH if is_named(m, f"npn.{name}.*")] == []
 
 
