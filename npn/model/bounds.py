@@ -44,6 +44,8 @@ def sample_bounds(schema: Schema, sample: Table, source: str) -> Bounds:
             column = column[~sample.columns[schema.marks[name]]]
         if not len(column):
             del ranges[name]
+            if field.is_dropped:
+                del ranges[schema.marks[name]]
         elif field.categories:
             ranges[name] = _positions(field, [field.categories[k] for k in set(column.tolist())])
         else:
@@ -147,7 +149,7 @@ def refused_cells(
 
 
 def _as_spelled_in(schema: Schema, fields: Iterable[Field]) -> dict[str, Field]:
-    by_name = {field.name: field for field in fields}
+    by_name = {field.name: field for field in fields if not field.is_dropped}
     return {new: by_name[old] for old, new in spellings(by_name, among=schema.fields).items()}
 
 

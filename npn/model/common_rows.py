@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from npn.data.table import column_positions, simple_name, unused_name
 from npn.errors import InvalidInput
@@ -38,6 +39,8 @@ def spellings(names: Collection[str], among: Collection[str]) -> dict[str, str]:
 
 
 def _with_cells_of_both(one: Field, other: Field) -> Field:
+    if one.is_dropped or other.is_dropped:
+        return replace(other if one.is_dropped else one, name=one.name)
     if (one.type == "category") != (other.type == "category"):
         raise InvalidInput(
             f"{one.name!r} is {one.type} in the first, but {other.type} in the second, "

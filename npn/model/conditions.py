@@ -31,6 +31,8 @@ class Field:
     """Whether the model knows only its position. `Schema.names_in` says how it is then found."""
     holds_numbers: bool = field(default=False, repr=False)
     """Whether its categories are numeric codes, so that 1.0 is 1."""
+    is_dropped: bool = field(default=False, repr=False)
+    """Whether a pipeline drops it unseen. It may hold anything, so it is read as empty."""
 
     @property
     def listed(self) -> tuple[str, ...]:

@@ -93,11 +93,13 @@ class Schema:
                 "the model names no columns, so they are taken in order, "
                 f"and the last, {sample.names[-1]!r}, is left out"
             )
-        own = {by_position.get(name, name): name for name in self.fields}
+        cells = {k: np.full(sample.height, None) for k, x in self.fields.items() if x.is_dropped}
+        own = {by_position.get(name, name): name for name in self.fields if name not in cells}
         texts = [column for column, name in own.items() if self.fields[name].categories]
         columns = sample.columns(own, texts, with_gaps=not self.is_plain)
+        cells.update((own[name], each.cells) for name, each in columns.items())
         with sample.located():
-            return self.table({own[k]: each.cells for k, each in columns.items()}, sample.height)
+            return self.table({name: cells[name] for name in self.fields}, sample.height)
 
     def names_in(self, sample: Sample) -> dict[str, str]:
         """What the sample calls each of the `unnamed` fields, if they go by position.

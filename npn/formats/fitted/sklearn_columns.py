@@ -26,6 +26,8 @@ class RawColumn:
 
     name: str
     is_unnamed: bool
+    is_seen: bool = False
+    """Whether any step, or the estimator, is given it."""
     takes_empty: bool = True
     blanks: set[object] = field(default_factory=set)
     """What the steps know an empty cell as: `math.nan`, `None` or the empty text."""
@@ -37,6 +39,7 @@ class RawColumn:
     """The numbers that the estimator itself takes as categories."""
 
     def numbers(self) -> OfNumbers:
+        self.is_seen = True
         return OfNumbers(Field(self.name, "real", may_be_empty=True), math.nan)
 
     def table(self, texts: Sequence[str], values: Sequence[float]) -> OfCategories:
@@ -74,7 +77,7 @@ class RawColumn:
         if self.only == [0, 1]:
             return replace(plain, type="boolean")
         if not (self.only or self.texts or self.codes):
-            return plain
+            return replace(plain, is_dropped=not self.is_seen)
         plain = replace(plain, type="category", holds_numbers=not self.texts)
         if self.only is not None:
             return replace(plain, categories=tuple(map(_text_of, self.only)))
@@ -104,6 +107,8 @@ class RawColumn:
 
     def as_fitted(self, cells: NDArray[Any]) -> NDArray[Any]:
         """Cells of its field, as the steps were given them."""
+        if not self.is_seen and not self.texts:
+            return np.full(len(cells), math.nan)
         if self.texts:
             blank = next(iter(self.blanks), math.nan)
             return np.array([blank if each is None else each for each in cells], object)

@@ -155,6 +155,8 @@ def _imputer(imputer: Any, matrix: Matrix, columns: Columns) -> Matrix:
     fill_type = getattr(imputer, "_fill_dtype", imputer.statistics_.dtype)
     inputs: list[Feature | Cells] = []
     for each, statistic in zip(matrix.inputs, imputer.statistics_, strict=True):
+        if isinstance(each, Cells):
+            each.column.is_seen = True
         if old is None and isinstance(each, Cells) and each.filled(None) is None:
             each.column.blanks.add(_blank_of(missing))
         elif isinstance(each, Cells):

@@ -33,9 +33,10 @@ from npn.formats.fitted.checking import check_against_library
 from npn.formats.fitted.features import Unreadable
 from npn.formats.fitted.sklearn import ESTIMATORS, read_estimator
 from npn.formats.fitted.sklearn_steps import MOST_HOT
-from npn.model.bounds import sample_bounds, table_of
+from npn.model.bounds import refused_cells, sample_bounds, table_of
 from npn.model.common_rows import common_fields
 from npn.model.conditions import Compare, Field
+from npn.model.ranges import Bounds
 from npn.model.scores import Above, term_at
 
 pytestmark = [pytest.mark.trusted, pytest.mark.filterwarnings("ignore")]
@@ -371,6 +372,7 @@ def test_a_dropped_column_may_hold_anything():
     wider = model.over(common_fields(model.fields, successor.fields))
     table = table_of(rows, wider.schema)
     assert wider.fields == successor.fields
+    assert not list(refused_cells(Bounds({}, None), wider.schema, model.fields))
     assert wider.library_answers(table).scores[0] == pytest.approx(model.predict(rows))
 
 
