@@ -23,6 +23,7 @@ from npn.formats.fitted.sklearn import read_sklearn
 from npn.formats.fitted.xgboost_model import read_xgboost
 from npn.formats.python_code import load_object
 from npn.formats.source import Reader, Source
+from npn.model.garbage import without_collecting
 from npn.model.model import Model
 from npn.model.network.network import Network, load
 from npn.model.written import model_from, model_of, written_model
@@ -50,7 +51,7 @@ def load_model(source: object) -> Model:
         InvalidInput: It is none of those, the file is damaged, or a part of the model cannot be
             read exactly. The message names the place or the part.
     """
-    return Loader(warn=partial(warnings.warn, stacklevel=6)).model(source)
+    return Loader(warn=partial(warnings.warn, stacklevel=7)).model(source)
 
 
 def load_circuit(
@@ -107,11 +108,8 @@ class Loader:
         if named.path is not None and _names_an_object(named.path):
             named = self._source(load_object(named.path))
         try:
-            for read in READERS:
-                if (model := read(named)) is not None:
-                    if model is not named.given:
-                        check_against_library(model)
-                    return model
+            if (model := _read(named)) is not None:
+                return model
         except Unreadable as error:
             raise IsABlackBox(f"{place}{error}") from None
         if callable(named.given) or hasattr(named.given, "predict"):
@@ -131,6 +129,16 @@ class Loader:
 
     def _source(self, given: object) -> Source:
         return Source(given, self.signal, self.truth_digits, self.warn)
+
+
+@without_collecting()
+def _read(source: Source) -> Model | None:
+    for read in READERS:
+        if (model := read(source)) is not None:
+            if model is not source.given:  # a `Model` was checked when it was loaded
+                check_against_library(model)
+            return model
+    return None
 
 
 def _names_an_object(path: str) -> bool:
