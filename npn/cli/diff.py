@@ -130,7 +130,7 @@ class _Report:
             yield f"{self._labels(found.witness)} on {self._example(found.witness)}"
         yield self._ending()
         if found.has_rough_edges:
-            yield "Rows on which a library's rounding decides may differ or not, in or off the list."
+            yield "Where rounding decides, a row may differ or not, whatever the list says."
 
     def _scope(self) -> str:
         found, bounds = self.found, self.found.bounds

@@ -108,12 +108,12 @@ def veritas_flips(trees, rows, radius):
     count, deadline, rivals = trees.num_leaf_values(), time.perf_counter() + 10 * PATIENCE, {}
     if count == 1:
         rivals = {0: [trees], 1: [trees.negate_leaf_values()]}
-    answers = []
+    answers, read = [], sorted(trees.get_splits())
     for cells, scores in zip(rows, trees.eval(rows), strict=True):
         own = int(scores[0] > 0) if count == 1 else int(scores.argmax())
         if own not in rivals:
             rivals[own] = [trees.contrast_classes(k, own) for k in range(count) if k != own]
-        box = [veritas.Interval(cell - radius, cell + radius) for cell in cells]
+        box = {k: veritas.Interval(cells[k] - radius, cells[k] + radius) for k in read}
         answers.append(any(veritas_exceeds_zero(each, box, deadline) for each in rivals[own]))
     return sum(answers) if time.perf_counter() < deadline else "out of time"
 
@@ -126,11 +126,10 @@ def veritas_falls(trees, column, width, deadline):
     for shared in set(range(width)) - {column}:
         features.use_same_id_for(features.get_index(shared, 0), features.get_index(shared, 1))
     fall = features.transform(trees, 0).concat_negated(features.transform(trees, 1))
-    low, high = (features.get_feat_id(column, copy) for copy in (0, 1))
+    low, high = (features.get_feat_id(features.get_index(column, copy)) for copy in (0, 1))
     for cut in trees.get_splits().get(column, []):
-        box = [veritas.Interval()] * (2 * width)
-        box[low] = veritas.Interval(np.nextafter(np.float32(cut), np.float32(-np.inf)), cut)
-        box[high] = veritas.Interval(cut, np.nextafter(np.float32(cut), np.float32(np.inf)))
+        below, above = (np.nextafter(np.float32(cut), np.float32(x)) for x in (-np.inf, np.inf))
+        box = {low: veritas.Interval(below, cut), high: veritas.Interval(cut, above)}
         if (answer := veritas_exceeds_zero(fall, box, deadline)) is not False:
             return answer
     return False
