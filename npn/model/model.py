@@ -233,18 +233,19 @@ class Model:
         taken = [*self._splits, *(unit.name for unit in self.units)]
         return (*(self.schema.units(tests, taken) if tests else ()), *self.units)
 
-    def over(self, fields: Iterable[Field]) -> Model:
+    def over(self, fields: Iterable[Field], names: Mapping[str, str] | None = None) -> Model:
         """This model, for rows of other `fields`, among which are all that it reads.
 
         They may be spelled otherwise, be of wider types, and have more categories. What it gives a
-        row that it would itself refuse means nothing, so bounds must keep such rows out.
+        row that it would itself refuse means nothing, so bounds must keep such rows out. `names`
+        has the new name of each field, if that is more than another spelling.
         """
         schema = Schema(fields)
         signals = [*self.tests, *(unit.name for unit in self.units)]
         inputs = {each.name for each in schema.inputs}
         free = unit_names([*inputs, *signals])
         new_names = {name: next(free) for name in signals if name in inputs}
-        new_names |= spellings(self.names, among=schema.fields)
+        new_names |= names or spellings(self.names, among=schema.fields)
 
         def renamed(name: str) -> str:
             return new_names.get(name, name)

@@ -55,7 +55,7 @@ class Labelled(NamedTuple):
 
 
 def labelled_rows(statement: Statement, case: Instance) -> list[Labelled]:
-    """Each answer that the statement reads, unless the model has none for its row.
+    """Each answer that the statement reads, if the model has one. Chosen rows come first.
 
     A row that `setting` made goes by its notation; or, if it is the only such, by "changed".
     """
@@ -63,13 +63,11 @@ def labelled_rows(statement: Statement, case: Instance) -> list[Labelled]:
     if meaning(statement.within):  # a black box is asked only what the claim itself asks
         _ = case.failed_premises(statement) or case.failed_clauses(statement)
     found = {}
-    for term in subterms(*statement.terms):
-        if isinstance(term, Answer):
-            name, cells = names.of(term.row), meaning(term.row)
-            if term.model.has_a_label_for(cells):
-                found[name, term.model] = Labelled(
-                    name, cells, term.model, *term.model.answer(cells)
-                )
+    answers = (term for term in subterms(*statement.terms) if isinstance(term, Answer))
+    for term in sorted(answers, key=lambda each: not isinstance(each.row, RowSymbol)):
+        name, cells = names.of(term.row), meaning(term.row)
+        if term.model.has_a_label_for(cells):
+            found[name, term.model] = Labelled(name, cells, term.model, *term.model.answer(cells))
     changed = {name for name, _ in found} - {symbol.name for symbol in statement.choices}
     if len(changed) != 1 or "changed" in case.choices:
         return list(found.values())

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
@@ -19,7 +20,7 @@ from npn.model.schema import Schema
 from npn_proofs.cli.reports import Reports, report_options, witness_option
 from npn_proofs.cli.running import Running, jobs_options, solver_options, timeout_option
 from npn_spec import catalog
-from npn_spec.language.models import NO_SIGNAL, read_model
+from npn_spec.language.models import NO_SIGNAL, read_model, with_names
 from npn_spec.language.stand_ins import refuse_an_approximation
 from npn_spec.questions import Effect, Limit
 
@@ -112,20 +113,32 @@ def _questions(
     table = taken(TableOptions, options)
 
     @cache
-    def sample() -> TableFile:
-        return table.read(str(within), names_are_known=True)
+    def read(file: str) -> TableFile:
+        return table.read(file, names_are_known=True)
 
     def bounds(schema: Schema) -> Bounds:
         if within is None:
             return Bounds()
-        return sample_bounds(schema, table_of(sample(), schema), within)
+        return sample_bounds(schema, table_of(read(within), schema), within)
 
     asked = [(asks, of) for option, asks in _ASKED.items() for of in options[option]]
+    lacks_names = any(each.schema.unnamed for each in (model, *others))
+    if lacks_names and not any(of in model.schema.unnamed for _, of in asked):
+        named = (list(x.schema.fields) for x in (model, *others) if not x.schema.unnamed)
+        headers = (read(x).names for x in (within, robust) if x and read(x).has_header)
+        names = next(chain(named, headers), [])
+        model, *others = (_with_names(each, names) for each in (model, *others))
     made = questions(model, asked, others, bounds, loader, order, score=options["score"])
     if robust is not None:
-        rows = table.read(robust, names_are_known=True)
-        made.append(_robustness(model, rows, robust, radius, loader))
+        made.append(_robustness(model, read(robust), robust, radius, loader))
     return made
+
+
+def _with_names(model: Given, names: Sequence[str]) -> Given:
+    named = with_names(model, names)
+    if named is not model:
+        warn(f"{model.name} names no columns; they are taken as {', '.join(named.schema.fields)}")
+    return named
 
 
 def _robustness(

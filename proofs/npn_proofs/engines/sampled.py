@@ -47,7 +47,11 @@ class RowCases(Cases):
 def sample_rows(statement: Statement, seed: int) -> Outcome:
     """For a statement about given models. Of networks, z3 and not this says if it is vacuous."""
     tally = _Tally(statement)
-    black_boxes = tuple(model.name for model in statement.models if model.black_box)
+    black_boxes = tuple(
+        f"{model.name} ({model.obstacle})" if model.obstacle else model.name
+        for model in statement.models
+        if model.black_box
+    )
     every = every_row_instance(statement)
     if every is not None:
         found = tally.first_failure_among(every)

@@ -89,7 +89,10 @@ class ModelEncoder(Encoder):
         if function.definition not in self._functions:
             self._functions[function.definition] = self.script.define(stem, function.definition)
         name = self._functions[function.definition]
-        arguments = [_argument(each, self(row)) for each in function.inputs]
+        arguments = [
+            self.number_in(row, x.name) if x.type == "real" else _argument(x, self(row))
+            for x in function.inputs
+        ]
         return f"({name} {' '.join(arguments)})" if arguments else name
 
 

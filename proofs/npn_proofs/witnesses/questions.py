@@ -17,7 +17,7 @@ from npn.formats.load import Loader
 from npn.model.bounds import given_bounds
 from npn_proofs.cases.rows import StoredModel, stored_models, stored_point
 from npn_spec.language.given import Given
-from npn_spec.language.models import given_as, read_model
+from npn_spec.language.models import given_as, read_model, with_names
 from npn_spec.questions import (
     Bounding,
     Effect,
@@ -84,7 +84,7 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
     """
     with located("question"):
         question = witness["question"]
-        optional = {"order": None, "score": False, "radii": {}}
+        optional: dict[str, object] = {"order": None, "score": False, "radii": {}}
         order, score, radii, signal, digits, within, ranges, asks, of = fields(
             optional | question if isinstance(question, dict) else question,
             order=object,
@@ -109,7 +109,8 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
         raise InvalidInput(f"it has {len(stored)} models, but {len(paths)} are given")
     found = [_Found(read_model(path, loader), path) for path in paths]
     found += [_looked_for(then, loader, folder) for then in stored[len(paths) :]]
-    first, *others = (each.model for each in found)
+    columns = [list(then.rows[0].cells) if then.rows else [] for then in stored]
+    first, *others = map(with_names, (each.model for each in found), columns)
     with located(f"{first.name} no longer fits this witness"):
         claim: Question
         if asks == "robust":  # of the listed rows, the witness holds the one that it is about

@@ -82,13 +82,14 @@ class Case:
 
         Args:
             model: An `npn.Model`, `Network` or `Rule`, or the path of one or of a circuit, from the
-                folder of the claim's file. Or a black box, which can only be tested: a fitted
-                model, or a function of one keyword to each column, or of one array of rows.
+                folder of the claim's file. Or a fitted model, or its file. Or a black box, which
+                can only be tested: a fitted model that cannot be read exactly, or a function of
+                one keyword to each column, or of one array of rows.
             within: Keeps each input between its least and its greatest value in a sample, which is
                 a path, a frame or an array. Or ranges, as in `{"age": (18, None), "sex": ["F"]}`.
                 They bound the chosen rows, and not those that `setting` makes. A black box needs
                 a sample.
-            signal: The output of a circuit that has several, or one class of a rule.
+            signal: The output of a circuit that has several, or one class of a model.
             as_is: Whether to take an approximated rule as a model of its own. Else it is refused.
 
         Example:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import pickle
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from dataclasses import field as default
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, SupportsIndex
@@ -17,6 +18,7 @@ from npn.errors import InvalidInput
 from npn.files import located
 from npn.model.bounds import known_category, refused_cells, restated, taken_by
 from npn.model.conditions import Field, Outcome
+from npn.model.garbage import without_collecting
 from npn.model.model import Model
 from npn.model.ranges import Bounds
 from npn.model.same_inputs import check_same_types
@@ -36,6 +38,10 @@ class Given:
     """The output of a circuit, or the class, that was chosen."""
     foreign_fields: tuple[Field, ...] | None = None
     """Those of the rows that it is given, if they are not its own."""
+    aliases: Mapping[str, str] = default(default_factory=dict)
+    """For a model that took its columns' names from elsewhere: those, by its own names."""
+    obstacle: str | None = None
+    """The part of a fitted model that makes it a black box."""
 
     @cached_property
     def model(self) -> Model | None:
@@ -65,7 +71,7 @@ class Given:
     @cached_property
     def _packed(self) -> bytes:
         inside = replace(self.inside)  # type: ignore[type-var]  # without what it has cached
-        parts = self.name, inside, self.bounds, self.signal, self.foreign_fields
+        parts = self.name, inside, self.bounds, self.signal, self.foreign_fields, self.aliases
         return bytes(cloudpickle.dumps((id(self), parts)))  # so two alike stay two
 
     # Its rows
@@ -90,6 +96,8 @@ class Given:
             raise InvalidInput(f'a column goes by its name, as in row["age"], and not by {name!r}')
         if name in self.schema.fields:
             return name
+        if name in self.aliases:
+            return self.aliases[name]
         with located(self.name):
             (position,) = column_positions(list(self.schema.fields), [name])
         return list(self.schema.fields)[position]
@@ -161,6 +169,7 @@ class Given:
 
 
 @lru_cache(maxsize=4)
+@without_collecting()
 def _unpacked(packed: bytes) -> Given:
     return Given(*pickle.loads(packed)[1])
 

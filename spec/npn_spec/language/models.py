@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+from npn.data.containers import sample_of
+from npn.data.table import Table, observed_type
 from npn.data.table_file import TableFile, read_table
 from npn.errors import InvalidInput
 from npn.files import located
 from npn.formats.circuits import is_circuit
-from npn.formats.load import Loader
+from npn.formats.fitted.features import Unreadable
+from npn.formats.load import IsABlackBox, Loader
 from npn.model.bounds import given_bounds, sample_bounds, table_of
 from npn.model.model import Model
 from npn.model.ranges import Bounds
-from npn.model.schema import Schema
 from npn.model.written import one_class, written_model
 from npn.oracles.rows import Context, row_oracle
 from npn_spec.language.given import Given
@@ -37,19 +39,71 @@ def given_model(
     context: Context = nullcontext,
 ) -> Given:
     """Paths start from `folder`, and a reader sees them as they were written."""
+    is_a_path = isinstance(source, str | os.PathLike)
     if isinstance(source, str | os.PathLike):
         model = replace(read_model(str(folder / source), Loader(signal)), name=str(source))
     elif (in_memory := written_model(source)) is not None:
         model = given_as(type(source).__name__.lower(), in_memory, signal)
-    elif signal is None:
-        return _black_box(source, within, folder, context)
     else:
-        raise InvalidInput(NO_SIGNAL)
+        try:
+            model = given_as(type(source).__name__, _fitted(source), signal)
+        except IsABlackBox as error:
+            if signal is not None:
+                raise InvalidInput(NO_SIGNAL) from None
+            obstacle = str(error) if isinstance(error.__context__, Unreadable) else None
+            return replace(_black_box(source, within, folder, context), obstacle=obstacle)
     if signal != model.signal:
         raise InvalidInput(NO_SIGNAL)
     if not as_is:
         refuse_an_approximation(model, "as_is=True")
-    return model.within(_bounds(model.schema, within, folder))
+    if within is None:
+        return model
+    if isinstance(within, Mapping):
+        return model.within(given_bounds(model.schema, within, "the given ranges"))
+    rows, name = within, _ROWS
+    if isinstance(within, str | os.PathLike):
+        rows, name = _file(folder / within), str(within)
+    if model.schema.unnamed:
+        model = with_names(model, sample_of(rows).names)
+    table = table_of(rows, model.schema)
+    if not is_a_path and written_model(source) is None:
+        model = _with_flags(model, table)
+    return model.within(sample_bounds(model.schema, table, name))
+
+
+def with_names(given: Given, names: Sequence[str]) -> Given:
+    """A model that knows its columns only by their positions takes these names, if they fit.
+
+    One more may stand at the end, for a table's label.
+    """
+    own = given.schema.unnamed
+    if not own or set(own) <= set(names) or len(names) - len(own) not in (0, 1):
+        return given
+    assert given.model is not None
+    new = dict(zip(own, names, strict=False))
+    fields = [replace(x, name=new[x.name], is_unnamed=False) for x in given.model.fields]
+    return replace(given, inside=given.model.over(fields, new), aliases=new).within(Bounds())
+
+
+def _with_flags(given: Given, sample: Table) -> Given:
+    """A fitted object's column of only 0 and 1 is a truth, as that of a black box is."""
+    assert given.model is not None
+    fields = [
+        replace(x, type="boolean")
+        if x.type == "real" and observed_type(sample.columns[x.name]) == "boolean"
+        else x
+        for x in given.model.fields
+    ]
+    return replace(given, inside=given.model.over(fields))
+
+
+def _fitted(source: object) -> Model:
+    if not isinstance(source, Callable) and not hasattr(source, "predict"):  # type: ignore[arg-type]
+        raise InvalidInput(
+            "a model is a path, an npn.Model, Network or Rule, a function or a fitted model, "
+            f"and not {type(source).__name__}"
+        )
+    return Loader().model(source)
 
 
 def read_model(path: str, loader: Loader) -> Given:
@@ -67,23 +121,7 @@ def given_as(name: str, model: Model, signal: str | None = None) -> Given:
         return Given(name, one_class(model, signal), Bounds(), signal).within(Bounds())
 
 
-def _bounds(schema: Schema, within: object, folder: Path) -> Bounds:
-    if within is None:
-        return Bounds()
-    if isinstance(within, Mapping):
-        return given_bounds(schema, within, "the given ranges")
-    if isinstance(within, str | os.PathLike):
-        file = _file(folder / within)
-        return sample_bounds(schema, table_of(file, schema), str(within))
-    return sample_bounds(schema, table_of(within, schema), _ROWS)
-
-
 def _black_box(source: object, within: object, folder: Path, context: Context) -> Given:
-    if not isinstance(source, Callable) and not hasattr(source, "predict"):  # type: ignore[arg-type]
-        raise InvalidInput(
-            "a model is a path, an npn.Model, Network or Rule, a function or a fitted model, "
-            f"and not {type(source).__name__}"
-        )
     name = getattr(source, "__name__", type(source).__name__)
     if within is None or isinstance(within, Mapping):
         raise InvalidInput(

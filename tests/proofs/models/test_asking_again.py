@@ -90,7 +90,7 @@ def test_a_circuit_is_read_as_it_was_and_without_a_second_warning(recwarn):
         (witness("m", asks="sings"), "'sings' is no question about 1 models"),
         (witness("m", asks="equals"), "'equals' is no question about 1 models"),
         (witness("a", "b"), "'rises' is no question about 2 models"),
-        (witness("m", copy=None), "it holds no copy of m"),
+        (witness("m", copy=None), "it holds no copy of m; name that model with --model"),
     ],
 )
 def test_a_damaged_question_is_refused(stored, message):

@@ -85,7 +85,13 @@ def test_a_signal_may_be_for_the_other_model_alone(verify):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("old.json", "ask something: --rises, --falls, --ignores or --equals"),
+        (
+            "old.json",
+            "ask something: --rises, --falls, --ignores, --equals, --at-least, --at-most "
+            "or --robust",
+        ),
+        ("old.json --robust rows.csv", "--robust and --radius go together"),
+        ("old.json --rises age --radius 1", "--robust and --radius go together"),
         (
             "old.json --rises age --signal y",
             "--signal chooses an output of a circuit, or a class of a rule",

@@ -58,8 +58,15 @@ def test_a_model_without_a_file_is_stored_by_its_labels():
     assert Rows(other).changes(Rows(statement).to_json(case))
 
 
-def test_a_model_that_gives_amounts_is_refused():
-    with pytest.raises(npn.InvalidInput, match="amounts"):
+def test_an_amount_is_a_number_and_is_stored_with_its_row():
+    def say(case, model, p):
+        return model(p) <= 41
+
+    statement = about(scored(Amount(), AGE), say)
+    case = stored_and_read(statement, arithmetic.prove(statement, solver()).case)
+    assert case.choices["p"]["age"] > 41
+    assert Rows(about(scored(Amount(), FORTY), say)).changes(Rows(statement).to_json(case))
+    with pytest.raises(npn.InvalidInput):
         about(scored(Amount(), AGE), lambda _, model, p: model(p))
 
 
