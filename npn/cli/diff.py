@@ -101,6 +101,8 @@ def _column_notes(path: str, model: Model, schema: Schema) -> Iterator[str]:
             yield f"{printable(path)} has no column {name_text(name)}."
         elif (own := model.schema.fields[spelled[name]].type) == "integer" != field.type:
             yield f"{name_text(name)} is {own} in {printable(path)}, and is compared as real."
+        elif own == "real" and field.refuses_fractions:
+            yield f"{name_text(name)} is real in {printable(path)}, and is compared as integer."
 
 
 @dataclass(frozen=True)

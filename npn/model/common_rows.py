@@ -48,14 +48,16 @@ def _with_cells_of_both(one: Field, other: Field) -> Field:
         )
     listed = tuple(dict.fromkeys(one.listed + other.listed))
     takes_others = one.takes_others or other.takes_others
+    is_whole = one.refuses_fractions or other.refuses_fractions
     return Field(
         one.name,
-        max(one.type, other.type, key=_NARROWEST_FIRST.index),
+        "integer" if is_whole else max(one.type, other.type, key=_NARROWEST_FIRST.index),
         (*listed, unused_name(OTHERS, listed)) if takes_others else listed,
         one.may_be_empty or other.may_be_empty,
         takes_others,
         one.is_unnamed and other.is_unnamed,
         one.holds_numbers and other.holds_numbers,
+        refuses_fractions=is_whole,
     )
 
 

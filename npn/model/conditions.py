@@ -33,6 +33,8 @@ class Field:
     """Whether its categories are numeric codes, so that 1.0 is 1."""
     is_dropped: bool = field(default=False, repr=False)
     """Whether a pipeline drops it unseen. It may hold anything, so it is read as empty."""
+    refuses_fractions: bool = field(default=False, repr=False)
+    """Whether an integer cannot even be asked about 1.5, so that it is compared as an integer."""
 
     @property
     def listed(self) -> tuple[str, ...]:

@@ -259,6 +259,8 @@ def _numbers(cells: NDArray[Any], is_empty: Bits, field: Field) -> Column:
         column = np.where(is_empty, False, column)
     if field.type == "boolean":
         check_bits(field.name, column)
+    if field.refuses_fractions and (row := first_true(column % 1 != 0)) is not None:
+        raise _bad_cell(row, field, f"the model takes only whole numbers, and not {column[row]}")
     return column
 
 

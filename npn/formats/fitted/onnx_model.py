@@ -112,4 +112,6 @@ def _field(column: RawColumn, type: str) -> Field:
         return field
     if type == TEXT:  # no operator tells its texts apart
         return replace(field, type="category", categories=(OTHERS,), takes_others=True)
-    return replace(field, type="boolean" if type == "bool" else "integer")
+    if type == "bool":
+        return replace(field, type="boolean")
+    return replace(field, type="integer", refuses_fractions=True)

@@ -268,6 +268,16 @@ def test_a_boosters_export_has_its_terms(kind, task):
     assert (export.sizes_of_terms, export.read_out) == (source.sizes_of_terms, source.read_out)
 
 
+def test_an_input_of_integers_is_never_given_a_fraction():
+    frame, signal = table(4)
+    rows = frame[["rooms"]]
+    model = fitted("boosting", "two", rows, signal + rows.rooms, preprocessing.StandardScaler())
+    source, export = npn.load_model(model), npn.load_model(to_onnx(model, rows[:1]))
+    assert npn.decide.equivalent(source, export).holds
+    with pytest.raises(InvalidInput, match="rooms"):
+        export.predict([[1.5]])
+
+
 def stump(mode="BRANCH_LEQ", weights=(-1.0, 1.0), **changes):
     attributes = {
         "nodes_treeids": [0, 0, 0],
