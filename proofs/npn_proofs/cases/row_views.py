@@ -188,7 +188,7 @@ def _score_lines(given: Given, rows: Sequence[Labelled | None]) -> Iterator[Line
 
 def _split_lines(model: Model, rows: Sequence[Labelled | None]) -> list[Line]:
     """The tests at which the rows part ways in some tree. Those that weigh most stand first."""
-    values = [None if row is None else model.signals_at(row.cells) for row in rows]
+    values = [None if row is None else model.values_at(row.cells) for row in rows]
     first, *others = (each for each in values if each is not None)
     weights: dict[str, Fraction] = {}
     for term in (term for score in model.scores for term in score):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -83,6 +84,8 @@ def verify(path: str, **options: Any) -> None:
     with running.loading():
         claims = _questions(path, **options)
         catalog.record_all(claims)
+    gc.freeze()  # or each full collection would walk through a large model, and its library
+    click.get_current_context().call_on_close(gc.unfreeze)
     with running.audit(likely_quick_jobs=len(plan_settling(claims))) as audit:
         judgements = audit.settle(claims)
     running.save_queries(judgements)

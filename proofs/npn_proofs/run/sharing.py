@@ -35,10 +35,10 @@ class HereAtFirst(Executor):
             self._workers = self._start_workers()
         if self._workers is not None:
             return self._workers.submit(fn, *args, **kwargs)
-        start = time.monotonic()
+        start = time.process_time()  # by the clock, a busy machine would seem to need more workers
         with self._showing_progress():
             future = InProcess().submit(fn, *args, **kwargs)
-        self._durations.append(time.monotonic() - start)
+        self._durations.append(time.process_time() - start)
         return future
 
     def _would_sharing_pay(self) -> bool:

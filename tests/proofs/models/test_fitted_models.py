@@ -60,6 +60,14 @@ def test_a_witness_is_true_of_the_library_and_its_test_passes_once_the_model_is_
     assert verify("m.json --rises income --within loans.csv")["rises.income"]["verdict"] == "proved"
 
 
+def test_workers_give_the_answers_that_this_process_does(monkeypatch):
+    boosted().save_model("m.json")
+    asked = "m.json --rises income --rises owner --ignores owner --robust loans.csv --radius 2"
+    here = verify(f"{asked} --jobs 1")
+    monkeypatch.setattr("npn_proofs.run.sharing._WORTH_SHARING_SECONDS", 0)
+    assert verify(f"{asked} --jobs 2") == here
+
+
 def test_a_model_without_names_is_compared_by_position():
     boosted().save_model("named.json")
     boosted(LOANS.to_numpy()).save_model("bare.json")

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.trusted
 )
 def test_only_jobs_that_promise_to_take_long_go_to_workers(durations, sent, monkeypatch):
     done = []
-    monkeypatch.setattr(sharing, "time", Mock(monotonic=lambda: sum(done)))
+    monkeypatch.setattr(sharing, "time", Mock(process_time=lambda: sum(done)))
     start_workers = Mock()
     executor = HereAtFirst(len(durations), start_workers, lambda *_: None)
     for seconds in durations:
