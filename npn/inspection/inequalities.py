@@ -38,7 +38,11 @@ class Inequality:
         return Fraction(sum(weight * row[name] for name, weight in self.terms))
 
     def holds(self, row: Row) -> bool:
-        total = self.total(row)
+        if len(self.terms) == 1 and self.terms[0][1] in (1, -1):  # most are, and sums are slow
+            ((name, sign),) = self.terms
+            total = row[name] if sign == 1 else -row[name]
+        else:
+            total = self.total(row)
         return total > self.bound if self.is_strict else total >= self.bound
 
     def holds_in(self, table: Table) -> Bits:

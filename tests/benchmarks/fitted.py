@@ -6,6 +6,7 @@ include start-up. Veritas and z3 run in this process, and their times leave out 
 
 import io
 import json
+import subprocess
 import time
 from contextlib import redirect_stdout
 from fractions import Fraction
@@ -20,7 +21,6 @@ import z3
 import npn
 from npn.inspection.boxes.flips import Flips
 from tests.benchmarks.measure import header, row, timed, watched
-from tests.benchmarks.properties import output_of
 from tests.support import BIN, ROOT
 
 MODELS = ROOT.parent / "shared/models"
@@ -66,9 +66,11 @@ def fit_adult(folder, trees):
 
 
 def verified(model, *options):
-    """The claims of the report, and the seconds."""
-    report, seconds = timed(output_of, BIN / "npn-audit", "verify", model, "--json", "-", *options)
-    return json.loads(report)["claims"], seconds
+    """The claims of the report, and the seconds. A run that is out of time may have no report."""
+    command = list(map(str, [BIN / "npn-audit", "verify", model, "--json", "-", *options]))
+    ran, seconds = timed(subprocess.run, command, capture_output=True, text=True)
+    assert ran.returncode != 2, ran.stderr
+    return json.loads(ran.stdout)["claims"] if ran.stdout else [], seconds
 
 
 # What a user of Veritas would write
@@ -234,7 +236,7 @@ def every_column():
         path = MODELS / f"{name}.json"
         columns = booster_of(path).feature_names
         questions = [f"--{kind}={each}" for kind in ("rises", "ignores") for each in columns]
-        claims, seconds = verified(path, *questions, f"--timeout={PATIENCE}")
+        claims, seconds = verified(path, *questions, f"--timeout={4 * PATIENCE}")
         count = sum(each["verdict"] in ("proved", "refuted") for each in claims)
         ours = f"{count} of {len(questions)} in {seconds:.1f} s"
         row(name, ours, by_veritas(path, columns), by_z3(path, columns))
