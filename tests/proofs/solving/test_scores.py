@@ -17,7 +17,7 @@ from npn.model.model import Model
 from npn.model.scores import Above, Amount, Branch, Greatest, Leaf
 from npn_proofs.engines import arithmetic
 from npn_proofs.engines.outcomes import Counterexample, Held, Vacuous
-from npn_proofs.engines.scores import search
+from npn_proofs.engines.scores import by_boxes, search
 from npn_proofs.smt.solver import Solver, SolverSettings
 from npn_spec.language.case import record
 
@@ -155,10 +155,10 @@ def answers_of(model):
     return (lambda row, x=x: x[places[tuple(row.values())]] for x in (labels, scores))
 
 
-@pytest.mark.parametrize("by_boxes", [True, False])
+@pytest.mark.parametrize("uses_boxes", [True, False])
 @pytest.mark.parametrize("seed", range(42))
-def test_a_claim_is_proved_just_if_it_holds_of_every_row(seed, by_boxes, monkeypatch):
-    if not by_boxes:
+def test_a_claim_is_proved_just_if_it_holds_of_every_row(seed, uses_boxes, monkeypatch):
+    if not uses_boxes:
         monkeypatch.setattr(search, "is_a_sum_of_trees", lambda model: False)
     model, (say, holds) = random_model(Random(seed)), CLAIMS[seed % len(CLAIMS)]
     assert type(settled(say, model)) is (Held if holds(*answers_of(model)) else Counterexample)
@@ -194,10 +194,10 @@ def rises(case, m, p):
     return m(p.setting("y", 2)) >= m(p)
 
 
-@pytest.mark.parametrize("by_boxes", [True, False])
+@pytest.mark.parametrize("uses_boxes", [True, False])
 @pytest.mark.parametrize("at_hand", [True, False])
-def test_terms_that_each_rise_prove_more_than_the_slack_would(by_boxes, at_hand, monkeypatch):
-    if not by_boxes:
+def test_terms_that_each_rise_prove_more_than_the_slack_would(uses_boxes, at_hand, monkeypatch):
+    if not uses_boxes:
         monkeypatch.setattr(search, "is_a_sum_of_trees", lambda model: False)
     each_rises = amount(step("some", 1), step("many", 1), step("low", 5))
     outcome = settled(rises, with_library(each_rises, 100, at_hand=at_hand))
@@ -225,8 +225,11 @@ def test_a_close_call_is_tried_on_the_library_or_stays_open():
     assert type(settled(at_most_one, beyond)) is Counterexample
 
 
-def test_too_many_close_calls_stay_open(monkeypatch):
-    monkeypatch.setattr(search, "_MOST_CLOSE_CALLS", 1)
+@pytest.mark.parametrize(
+    "limit", [(search, "_MOST_CLOSE_CALLS"), (by_boxes, "_SPLITS_FOR_CLOSE_CALLS")]
+)
+def test_too_many_close_calls_stay_open(limit, monkeypatch):
+    monkeypatch.setattr(*limit, 0)
     with pytest.raises(npn.Undecided):
         settled(lambda case, m, p: m(p) <= 1, with_library(amount(step("many", 1)), 0.01))
 

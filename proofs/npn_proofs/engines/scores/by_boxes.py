@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from npn.deadline import OutOfTime
@@ -16,6 +17,8 @@ from npn_proofs.engines.scores.plausible import BoxRows
 from npn_proofs.engines.scores.ways import Asked, Way
 from npn_proofs.smt.solver import Solver
 from npn_proofs.smt.text import text
+
+_SPLITS_FOR_CLOSE_CALLS = 10_000
 
 
 def leads_by_boxes(way: Way, demands: Sequence[Demand], solver: Solver) -> Iterator[Lead]:
@@ -31,6 +34,8 @@ def leads_by_boxes(way: Way, demands: Sequence[Demand], solver: Solver) -> Itera
     for case in rows.real_cases(search, demands):
         if way.is_met_by(case):
             yield Lead(case, is_typical=False, is_plausible=True)
+    if any(replace(need, slack=-need.slack).is_hopeless for need in needs):
+        search.splits_left = _SPLITS_FOR_CLOSE_CALLS  # no other case is left
     try:
         for box in search.boxes(axes.box):
             query = f"{way.query}\n(assert {text(axes.holding(box))})"

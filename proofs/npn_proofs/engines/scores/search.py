@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from npn.deadline import time_limit
+from npn.inspection.boxes.search import OutOfSplits
 from npn.inspection.boxes.trees import is_a_sum_of_trees
 from npn.model.library import TooClose
 from npn_proofs.engines.scores.by_boxes import leads_by_boxes
@@ -40,14 +42,16 @@ def _find(goal: Goal, solver: Solver) -> Lead | None:
     for way in ways_to_meet(Question(goal, WayEncoder()), solver):
         demands = demands_of(way)
         can_settle = all(x.model.can_settle_close_calls for x in way.encoder.asked.values())
-        for count, lead in enumerate(_leads(way, demands, solver), 1):
-            is_clear = can_settle or all(each.is_surely_met_by(lead.case) for each in demands)
-            if is_clear and way.is_met_by(lead.case):
-                return lead
-            is_in_doubt |= not (can_settle and lead.is_typical and way.is_denied_by(lead.case))
-            if count == _MOST_CLOSE_CALLS:
-                is_in_doubt = True
-                break
+        leads = _leads(way, demands, solver)
+        try:
+            for lead in islice(leads, _MOST_CLOSE_CALLS):
+                is_clear = can_settle or all(each.is_surely_met_by(lead.case) for each in demands)
+                if is_clear and way.is_met_by(lead.case):
+                    return lead
+                is_in_doubt |= not (can_settle and lead.is_typical and way.is_denied_by(lead.case))
+            is_in_doubt |= next(leads, None) is not None
+        except OutOfSplits:
+            is_in_doubt = True
     if is_in_doubt:
         raise TooClose(_TOO_CLOSE)
     return None
