@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import math
 import warnings
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,7 +20,7 @@ from npn.formats.fitted.boosted import Boosted, answers_of, is_a
 from npn.formats.fitted.features import Feature, Unreadable
 from npn.formats.fitted.lightgbm_model import lightgbm_answers, lightgbm_estimator
 from npn.formats.fitted.sklearn_classes import known_class
-from npn.formats.fitted.sklearn_columns import RawColumn
+from npn.formats.fitted.sklearn_columns import RawColumn, codes_as_categories
 from npn.formats.fitted.sklearn_steps import Cells, Columns, Matrix, transformed
 from npn.formats.fitted.xgboost_model import xgboost_answers, xgboost_estimator
 from npn.formats.source import Source
@@ -110,9 +109,8 @@ def _on_raw_columns(
     read_last: Callable[[list[Feature]], Model], features: list[Feature], ask: _Asking
 ) -> Model:
     columns = ask.columns
-    for name, count in Counter(each.field.name for each in features).items():
-        if count > 1:  # then it may be read as a number too
-            columns[name].codes = None
+    for name, codes in codes_as_categories(features).items():
+        columns[name].codes = codes
     fields = {name: column.settled() for name, column in columns.items()}
     model = read_last([columns[x.field.name].restated(x, fields[x.field.name]) for x in features])
     assert model.library is not None
@@ -168,9 +166,6 @@ def _with_own_categories(boosting: Any, matrix: Matrix, columns: Columns) -> lis
     encoder = boosting._preprocessor.named_transformers_["encoder"]
     coded = matrix.take(np.flatnonzero(boosting.is_categorical_).tolist())
     numbers = matrix.take(np.flatnonzero(~boosting.is_categorical_).tolist())
-    for given, known in zip(coded.inputs, encoder.categories_, strict=True):
-        if isinstance(given, Cells) and not given.fills and known.dtype.kind in "iuf":
-            given.column.codes = [float(each) for each in known if not math.isnan(each)]
     return transformed(encoder, coded, columns).features + numbers.features
 
 

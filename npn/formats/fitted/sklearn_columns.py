@@ -7,6 +7,7 @@ field is settled once all steps have been read.
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -18,6 +19,8 @@ from npn.data.table import unused_name
 from npn.formats.fitted.features import Feature, OfCategories, OfNumbers, Run, Unreadable
 from npn.formats.fitted.floats import LARGEST
 from npn.model.conditions import OTHERS, Field
+
+_MOST_BANDS = 200
 
 
 @dataclass
@@ -36,7 +39,7 @@ class RawColumn:
     only: list[Any] | None = None
     """The texts or numbers that it is confined to, if a step refuses all others."""
     codes: list[float] | None = None
-    """The numbers that the estimator itself takes as categories."""
+    """Its numeric codes, if they are to be categories."""
 
     def numbers(self) -> OfNumbers:
         self.is_seen = True
@@ -118,6 +121,24 @@ class RawColumn:
     def _numbers_for(self, cells: Iterable[Any]) -> list[float]:
         other = 2 * max(map(abs, self.codes or [0.0])) + 1
         return [math.nan if x is None else other if x == OTHERS else float(x) for x in cells]
+
+
+def codes_as_categories(features: Sequence[Feature]) -> dict[str, list[float]]:
+    """The codes of each column of numbers that is only encoded; or none, if they can stay numbers.
+
+    A split on a number's code sends the numbers on both sides of it one way, and so copies a
+    subtree. Those copies multiply from column to column.
+    """
+    codes: dict[str, set[float]] = defaultdict(set)
+    others = set()
+    for each in features:
+        runs = each.runs[:-1] if isinstance(each, OfNumbers) and each.is_a_table else None
+        if runs is None or any(run.first != run.last for run in runs):
+            others.add(each.field.name)
+        else:
+            codes[each.field.name].update(run.first for run in runs)
+    coded = {name: sorted(own) for name, own in codes.items() if own and name not in others}
+    return coded if math.prod(2 * len(own) + 1 for own in coded.values()) > _MOST_BANDS else {}
 
 
 def _text_of(cell: str | float) -> str:

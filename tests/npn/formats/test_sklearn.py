@@ -348,15 +348,16 @@ def test_a_column_with_too_many_one_hot_categories_is_named():
         read_estimator(make_pipeline(OneHotEncoder(), linear_model.Ridge()).fit(rows, rows))
 
 
-@pytest.mark.parametrize(("codes", "same"), [([1, 2], True), (["1", "2"], False)])
-def test_only_a_numeric_code_is_the_same_in_another_spelling(codes, same):
-    rows = pd.DataFrame({"code": codes * 4})
-    boosting = ensemble.HistGradientBoostingRegressor(categorical_features=[0], min_samples_leaf=1)
-    rows = pd.concat([rows] * 5)
-    model = read_estimator(boosting.set_params(max_iter=1).fit(rows, [0, 1] * 20))
-    one, two, one_too, two_too = model.predict([[x] for x in ("1", "2", "1.0", "2.0")])
+@pytest.mark.parametrize(("kind", "same"), [(int, True), (str, False)])
+def test_many_codes_are_categories_and_only_numbers_have_other_spellings(kind, same):
+    rows = pd.DataFrame(np.random.default_rng(0).integers(0, 4, (40, 3)), columns=list("abc"))
+    steps = OneHotEncoder(handle_unknown="ignore"), tree.DecisionTreeRegressor(max_depth=4)
+    fitted = make_pipeline(*steps).fit(rows.astype(kind), rows.a + 0.1 * rows.b)
+    model = agreeing_model(fitted, rows.astype(kind))
+    assert {each.type for each in model.fields} == {"category"}
+    one, two, *others = model.predict([[x, "0", "0"] for x in ("1", "2", "1.0", "2.0")])
     assert one != two
-    assert ((one_too, two_too) == (one, two)) == same
+    assert (others == [one, two]) == same
 
 
 def test_a_dropped_column_may_hold_anything():
