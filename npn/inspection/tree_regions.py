@@ -224,7 +224,8 @@ class TreePair(Pair):
         if first.library is None or second.library is None:
             return []
         are_alike = (
-            first.read_out == second.read_out and first.sizes_of_terms == second.sizes_of_terms
+            first.read_out == second.read_out
+            and first.outlines_of_terms == second.outlines_of_terms
         )
         if first.library.name != second.library.name or not are_alike:
             return []

@@ -18,10 +18,9 @@ from npn.model.library import TooClose
 from npn.model.model import Model
 from npn.model.ranges import Bounds
 from npn.model.schema import Schema
-from npn.model.scorecards import as_scores
+from npn.model.scorecards import MOST_TERMS_FOR_Z3, as_scores
 from npn.model.scores import Above, FirstThatHolds
 
-_MOST_TERMS_FOR_Z3 = 24  # up to here it is quick, and its regions can have sums
 _MOST_CLOSE_CALLS = 60
 _PLACES = 330  # of decimals, which reach the smallest double
 
@@ -76,7 +75,7 @@ def _as_trees(model: Model) -> Model | None:
 def suits_boxes(models: Sequence[Model], bounds: Bounds) -> bool:
     """Whether all are sums of trees, and one is fitted or too long for z3."""
     views = [view for model in models if (view := _as_trees(model)) is not None]
-    is_long = any(len(score) > _MOST_TERMS_FOR_Z3 for view in views for score in view.scores)
+    is_long = any(len(score) > MOST_TERMS_FOR_Z3 for view in views for score in view.scores)
     is_fitted = any(model.library is not None for model in models)
     has_holes = any(allowed.is_bit for allowed in bounds.ranges.values())
     return len(views) == len(models) and (is_long or is_fitted) and not has_holes

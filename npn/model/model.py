@@ -45,7 +45,6 @@ from npn.model.scores import (
     Score,
     Term,
     names_read_by,
-    nodes_of,
     renamed_term,
     term_at,
 )
@@ -392,9 +391,13 @@ class Model:
         return self is other or all(getattr(self, x) == getattr(other, x) for x in parts)
 
     @cached_property
-    def sizes_of_terms(self) -> list[list[int]]:
-        """For each score, how many nodes each term has. A model's export has the same."""
-        return [[sum(1 for _ in nodes_of(term)) for term in score] for score in self.scores]
+    def outlines_of_terms(self) -> list[list[list[str]]]:
+        """For each term of each score, the column of each branch. A model's export has the same."""
+        columns = {name: columns_of(test)[0] for name, test in self.tests.items()}
+        return [
+            [sorted(columns.get(name, name) for name in names_read_by(term)) for term in score]
+            for score in self.scores
+        ]
 
 
 def _with_units(point: Point, units: Iterable[Unit]) -> dict[str, Fraction | int]:

@@ -10,6 +10,9 @@ from npn.model.model import Model
 from npn.model.scores import Amount, Branch, FirstThatHolds, Leaf, Score, Term
 from npn.model.units import Unit, bit_names, in_whole_numbers, without_zeros
 
+MOST_TERMS_FOR_Z3 = 24
+"""On a longer card it is slow, and the terms had better cancel."""
+
 _MOST_BRANCHES = 64  # in the tree for one line of a table of points
 _DEEPEST_UNIT = 8
 

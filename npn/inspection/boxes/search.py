@@ -29,10 +29,6 @@ class TooHard(Undecided):
     """A search has split as many boxes as it was allowed to."""
 
 
-class OutOfSplits(Undecided):
-    """A search has spent the effort that it was allowed."""
-
-
 @dataclass(frozen=True)
 class Need:
     """That a sum of terms is at least `least`; or above it, if it `is_strict`."""
@@ -103,8 +99,6 @@ class Search:
         self._maybe = np.array([_least(need, scale, -need.slack) for need, scale in scaled])
         self._surely = np.array([_least(need, scale, need.slack) for need, scale in scaled])
         self._waiting: list[_Part] = []
-        self.splits_left = math.inf
-        """Once they are spent, a search raises `OutOfSplits`."""
 
     def boxes(self, box: Box, effort: float = math.inf) -> Iterator[Box]:
         """Boxes within this one that cover every row of it which meets the needs.
@@ -125,9 +119,6 @@ class Search:
                 continue
             if (effort := effort - 1) < 0:
                 raise TooHard("the search was cut short")
-            self.splits_left -= 1
-            if self.splits_left < 0:
-                raise OutOfSplits("the search has spent its effort")
             axis, mask = condition
             halves = (self._space.narrowed(part.box, axis, each) for each in (mask, ~mask))
             parts = (self._part(x, part.box, part.is_ruled_out, part.pieces) for x in halves if x)

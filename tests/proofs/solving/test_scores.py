@@ -11,9 +11,10 @@ import pytest
 import npn
 from npn.deadline import OutOfTime
 from npn.inspection.boxes import search as boxes
-from npn.model.conditions import Field, OneOf, cut
+from npn.model.conditions import Count, Field, OneOf, cut
 from npn.model.library import Answers, Library
 from npn.model.model import Model
+from npn.model.rule.rule import Rule
 from npn.model.scores import Above, Amount, Branch, Greatest, Leaf
 from npn_proofs.engines import arithmetic
 from npn_proofs.engines.outcomes import Counterexample, Held, Vacuous
@@ -291,3 +292,17 @@ def test_a_search_that_runs_out_of_time_gives_the_bound_that_it_reached(monkeypa
     monkeypatch.setattr(boxes.Search, "_split_for", at_the_first_split)
     with pytest.raises(OutOfTime, match=r"at most 3\b"):
         settled(lambda case, m, p: m(p) <= 2.5, amount(step("low", 1), step("high", 2)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_long_card_of_tiers_is_settled_by_its_terms_as_by_every_row(seed):
+    random = Random(seed)
+    cuts = [cut("y", ">=", Fraction(k, 15)) for k in range(1, 26)]
+    others = [(random.randint(-2, 9), each) for each in TESTS.values()]
+    terms = (*((random.randint(0, 1), each) for each in cuts), *others)
+    cases = ((Count(terms, random.randint(15, 25)), 2), (Count(terms, random.randint(0, 14)), 1))
+    card, (say, holds) = Rule(FIELDS, cases, 0), CLAIMS[[0, 2, 6][seed % 3]]
+    labels = dict(zip(map(str, ROWS), card.predict(ROWS), strict=True))
+    assert search.with_scores(npn.load_model(card)).scores
+    is_true = holds(lambda row: labels[str(row)], None)
+    assert type(settled(say, card)) is (Held if is_true else Counterexample)

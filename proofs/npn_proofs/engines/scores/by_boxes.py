@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import inf
 
 from npn.deadline import OutOfTime
 from npn.inspection.boxes.bands import Box
@@ -34,10 +35,9 @@ def leads_by_boxes(way: Way, demands: Sequence[Demand], solver: Solver) -> Itera
     for case in rows.real_cases(search, demands):
         if way.is_met_by(case):
             yield Lead(case, is_typical=False, is_plausible=True)
-    if any(replace(need, slack=-need.slack).is_hopeless for need in needs):
-        search.splits_left = _SPLITS_FOR_CLOSE_CALLS  # no other case is left
+    only_close_calls = any(replace(need, slack=-need.slack).is_hopeless for need in needs)
     try:
-        for box in search.boxes(axes.box):
+        for box in search.boxes(axes.box, _SPLITS_FOR_CLOSE_CALLS if only_close_calls else inf):
             query = f"{way.query}\n(assert {text(axes.holding(box))})"
             found = solver.solve(query, "that a box has no case", way.question.unknowns)
             if found is not None:

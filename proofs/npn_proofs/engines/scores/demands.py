@@ -14,7 +14,7 @@ from itertools import combinations
 from typing import Literal, NamedTuple, TypeAlias
 
 from npn.errors import Undecided
-from npn.model.scores import Above, Greatest, term_at
+from npn.model.scores import Above, FirstThatHolds, Greatest, term_at
 from npn_proofs.engines.scores.ways import Asked, Way, reads_a_score
 from npn_spec.language import logic, rows
 from npn_spec.language.meaning import Instance
@@ -104,7 +104,7 @@ def paired(demand: Demand) -> tuple[list[tuple[ScoreOf, ScoreOf]], list[ScoreOf]
 
 
 def _are_alike(first: ScoreOf, second: ScoreOf) -> bool:
-    one, other = (each.asked.model.sizes_of_terms[each.number] for each in (first, second))
+    one, other = (each.asked.model.outlines_of_terms[each.number] for each in (first, second))
     return first.number == second.number and one == other
 
 
@@ -112,6 +112,11 @@ def _of_labels(way: Way) -> Iterator[Demand]:
     one = Fraction(1)
     for asked, position in way.positions.items():
         read_out = asked.model.read_out
+        if isinstance(read_out, FirstThatHolds):
+            for case in range(min(position + 1, len(read_out.signals))):
+                holds = case == position
+                yield Demand({ScoreOf(asked, case): one if holds else -one}, holds, "anything")
+            continue
         if isinstance(read_out, Above):
             sign = one if position else -one
             form: Form = {ScoreOf(asked, 0): sign, None: -sign * read_out.cut_off}

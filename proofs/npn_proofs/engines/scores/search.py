@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from npn.deadline import time_limit
-from npn.inspection.boxes.search import OutOfSplits
+from npn.inspection.boxes.search import TooHard
 from npn.inspection.boxes.trees import is_a_sum_of_trees
 from npn.model.library import TooClose
 from npn_proofs.engines.scores.by_boxes import leads_by_boxes
 from npn_proofs.engines.scores.by_z3 import leads_by_z3
 from npn_proofs.engines.scores.demands import Demand, demands_of
 from npn_proofs.engines.scores.leads import Lead
-from npn_proofs.engines.scores.ways import Way, WayEncoder, ways_to_meet
+from npn_proofs.engines.scores.ways import Way, WayEncoder, ways_to_meet, with_scores
 from npn_proofs.smt.goals import Goal
 from npn_proofs.smt.question import Question
 from npn_proofs.smt.solver import Solver
@@ -28,7 +28,7 @@ _TOO_CLOSE = (
 
 
 def has_scores(statement: Statement) -> bool:
-    return any(each.model is not None and each.model.scores for each in statement.models)
+    return any(with_scores(each.model) for each in statement.models)
 
 
 def find(goal: Goal, solver: Solver) -> Lead | None:
@@ -50,7 +50,7 @@ def _find(goal: Goal, solver: Solver) -> Lead | None:
                     return lead
                 is_in_doubt |= not (can_settle and lead.is_typical and way.is_denied_by(lead.case))
             is_in_doubt |= next(leads, None) is not None
-        except OutOfSplits:
+        except TooHard:
             is_in_doubt = True
     if is_in_doubt:
         raise TooClose(_TOO_CLOSE)

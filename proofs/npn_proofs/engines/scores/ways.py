@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from npn.data.numbers import real_text
 from npn.errors import Undecided
 from npn.model.library import TooClose
 from npn.model.model import Model
-from npn.model.scores import Above, Greatest
+from npn.model.scorecards import MOST_TERMS_FOR_Z3, as_scores
 from npn_proofs.smt.models import Cells, ModelEncoder
 from npn_proofs.smt.question import Question
 from npn_proofs.smt.solver import Solver
@@ -18,6 +19,16 @@ from npn_proofs.smt.text import Formula, and_, equal, not_, or_, text
 from npn_spec.language import logic, rows
 from npn_spec.language.base import Term, subterms
 from npn_spec.language.meaning import Instance
+
+
+@lru_cache(maxsize=8)
+def with_scores(model: Model | None) -> Model | None:
+    """The model, if it has scores; or a long card, with one to each case: above 0 if that holds."""
+    if model is None or model.scores:
+        return model
+    is_long = any(len(unit.weights) > MOST_TERMS_FOR_Z3 for unit in model.units)
+    card = as_scores(model) if is_long else None
+    return card and replace(card, read_out=model.read_out)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +58,9 @@ class WayEncoder(ModelEncoder):
 
     def asked_by(self, term: rows.Label | rows.Score) -> Asked:
         """Rows that agree in all that the model reads are one row to it."""
-        assert term.model.model is not None
-        known = (each.model for each in self.asked.values())
-        model = next(filter(term.model.model.works_as, known), term.model.model)
+        own = with_scores(term.model.model)
+        assert own is not None
+        model = next(filter(own.works_as, (each.model for each in self.asked.values())), own)
         cells = self(term.row)
         key = model, tuple(cells[each.name] for each in model.schema_read.inputs)
         if key not in self.asked:
@@ -59,8 +70,8 @@ class WayEncoder(ModelEncoder):
         return self.asked[key]
 
     def Label(self, term: rows.Label) -> Formula:
-        model = term.model.model
-        if model is None or not isinstance(model.read_out, Above | Greatest):
+        model = with_scores(term.model.model)
+        if model is None:
             return super().Label(term)
         asked = self.asked_by(term)
         is_at = [f"(= {asked.position} {k}.0)" for k in range(len(model.read_out.classes))]
