@@ -54,7 +54,7 @@ def read_lightgbm(source: Source) -> Model | None:
     return None
 
 
-def lightgbm_estimator(estimator: Any) -> Boosted | None:
+def lightgbm_estimator(estimator: Any, *, is_sparse: bool = False) -> Boosted | None:
     """`None` if it is none of LightGBM's. `Boosted.model` puts it at the end of a pipeline."""
     if not is_a(estimator, "lightgbm", "LGBMModel"):
         return None
@@ -66,7 +66,7 @@ def lightgbm_estimator(estimator: Any) -> Boosted | None:
     text = _text_of(
         estimator.booster_.model_to_string()
     )  # up to the best iteration, as it predicts
-    boosted = _boosted(text, estimator)
+    boosted = _boosted(text, estimator, is_sparse=is_sparse)
     if bool(boosted.read_out.classes) != hasattr(estimator, "predict_proba"):
         raise Unreadable(f"LightGBM's objective {text.objective} in {type(estimator).__name__}")
     return boosted
@@ -88,9 +88,9 @@ def _text_of(content: str) -> Text:
         return Text(content)
 
 
-def _boosted(text: Text, estimator: object = None) -> Boosted:
+def _boosted(text: Text, estimator: object = None, *, is_sparse: bool = False) -> Boosted:
     """A random forest divides its sum only on the way to a prediction, so not in a raw margin."""
-    read_out, trees = _read_out(text, estimator), text.trees()
+    read_out, trees = _read_out(text, estimator), text.trees(is_sparse=is_sparse)
     rounds = len(trees) // text.scores if text.is_averaged else 1
     slack = _LINK_SLACK * rounds / Fraction(_steepness(text)) if read_out.classes else Fraction(0)
     if rounds > 1 and not read_out.classes:

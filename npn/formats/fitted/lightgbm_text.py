@@ -56,8 +56,9 @@ class Text:
         sizes = head["tree_sizes"].split() if "tree_sizes" in head else blocks
         _require(len(sizes) == len(blocks), "trees are missing")
 
-    def trees(self) -> list[Tree]:
-        return [_tree(each) for each in self._nodes]
+    def trees(self, *, is_sparse: bool = False) -> list[Tree]:
+        """In a sparse matrix, a tiny value is compared as it is, and not as 0."""
+        return [_tree(each, is_sparse) for each in self._nodes]
 
     def clean(self, objective: str) -> str:
         """The same trees, without all that no prediction needs."""
@@ -154,14 +155,14 @@ def _checked_nodes(entries: dict[str, str], columns: int) -> _Nodes:
     return nodes
 
 
-def _tree(nodes: _Nodes) -> Tree:
+def _tree(nodes: _Nodes, is_sparse: bool) -> Tree:
     splits: list[Split | None] = []
     for feature, threshold, decision in zip(*nodes[:3], strict=True):
         if decision & _IS_CATEGORICAL:
             start, end = nodes.cat_boundaries[int(threshold) : int(threshold) + 2]
             splits.append(_by_code(feature, nodes.cat_threshold[start:end]))
         else:
-            splits.append(_by_number(feature, threshold, decision))
+            splits.append(_by_number(feature, threshold, decision, is_sparse))
     inner, padding = len(splits), [0] * len(nodes.leaf_value)
     lefts, rights = (
         [inner + ~child if child < 0 else child for child in side] + padding
@@ -176,9 +177,9 @@ def _by_code(feature: int, words: Sequence[int]) -> Split:
     return within(feature, [(code or above(-1), below(code + 1)) for code in codes], False)
 
 
-def _by_number(feature: int, threshold: float, decision: int) -> Split:
+def _by_number(feature: int, threshold: float, decision: int, is_sparse: bool) -> Split:
     missing, default_is_left = decision >> 2, bool(decision & _DEFAULT_IS_LEFT)
-    if abs(threshold) <= _ZERO:  # the values that count as 0 stay together
+    if abs(threshold) <= _ZERO and not is_sparse:  # the values that count as 0 stay together
         threshold = below(-_ZERO) if threshold < 0 else _ZERO
     if missing == _NOTHING_IS_MISSING:  # NaN counts as 0
         return at_most(feature, threshold, threshold >= 0)

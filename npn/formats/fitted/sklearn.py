@@ -88,7 +88,9 @@ def _with_booster(
         raise Unreadable(f"a pipeline that hands {boosted.library} a frame with categories")
     columns, matrix = _through(steps, last)
     features = matrix.features
-    if matrix.is_sparse and is_a(last, "xgboost", "XGBModel"):  # an absent entry is missing
+    if matrix.is_sparse and (on_sparse := lightgbm_estimator(last, is_sparse=True)):
+        boosted = on_sparse
+    elif matrix.is_sparse:  # XGBoost takes an absent entry for missing
         if matrix.may_store_zeros:
             raise Unreadable("a step that changes a sparse matrix before XGBoost")
         features = [each.replaced({0.0: math.nan}) for each in features]

@@ -377,6 +377,18 @@ def test_a_dropped_column_may_hold_anything():
     assert wider.library_answers(table).scores[0] == pytest.approx(model.predict(rows))
 
 
+@pytest.mark.parametrize("kind", ["LGBMRegressor", "XGBRegressor"])
+@pytest.mark.parametrize("sparse_threshold", [0, 1])
+def test_a_booster_sees_zero_otherwise_in_a_sparse_matrix(kind, sparse_threshold):
+    rows = people(11)[["age", "job"]]
+    columns = make_column_transformer(
+        (OneHotEncoder(), ["job"]), remainder="passthrough", sparse_threshold=sparse_threshold
+    )
+    agreeing_model(
+        make_pipeline(columns, estimator_of(kind)).fit(rows, np.sign(rows.age.fillna(1))), rows
+    )
+
+
 def test_a_model_stays_as_it_was_read():
     fitted = linear_model.Ridge().fit([[0.0], [1.0]], [0, 1])
     model = read_estimator(fitted)
