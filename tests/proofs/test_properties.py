@@ -156,6 +156,7 @@ def test_a_frozen_witness_of_verify_still_refutes():
     ],
 )
 def test_bad_input_gets_one_message(options, message):
+    write(Path("box.py"), "def severe(age):\n    return age > 64\n")
     at_either_end(10, 65).save("ends.json")
     PATIENTS.assign(age=PATIENTS.age + 0.5).to_csv("halves.csv", index=False)
     result = run_audit("verify", *options.split())
