@@ -94,6 +94,7 @@ READERS = dict(
         ("pipeline.onnx", ((DATA / "pipeline.onnx").read_bytes(), npn.load_model)),
         frozen("rule-1.json", rule),
         frozen("rule-1.origin.json", rule),
+        frozen("rule-2.json", rule),
         frozen("report-1.json", report),
         frozen("query-cache-1.sqlite", cache),
         *(frozen(path.name, witness) for path in sorted(FROZEN.glob("witness-*"))),

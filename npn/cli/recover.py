@@ -25,10 +25,10 @@ from npn.cli.outcomes import cost_text, count_text, fidelity_document, fidelity_
 from npn.cli.run import Run
 from npn.errors import Undecided
 from npn.learner.run import Limits
-from npn.model.rule.document import to_document
+from npn.model.rule.rule import rule_document
 from npn.model.text import name_text
 from npn.model.written import model_of
-from npn.oracles.classes import Classes
+from npn.oracles.classes import TOLERANCE, Classes
 from npn.recovery.run import Recovery, recover_bound
 
 
@@ -110,6 +110,8 @@ def _result_text(result: Recovery) -> str:
     is_held_out = result.measured_on == "held-out"
     fidelity = fidelity_text(result.on_real_rows, result.on_mixed_rows, is_held_out)
     lines = [str(result.rule), "", _verdict_text(result), fidelity]
+    if result.rule.adds:
+        lines.append(_errors_text(result))
     if unread := _unread(result):
         heading = "No effect seen" if result.doubt is None else "Not used"
         lines.append(f"{heading}: {', '.join(map(name_text, unread))}.")
@@ -120,11 +122,21 @@ def _result_text(result: Recovery) -> str:
 
 def _verdict_text(result: Recovery) -> str:
     cost = f"size {result.size}, {cost_text(result.queries, result.reused)}"
-    known = f"{count_text(result.answers, 'row', 'rows')} whose class is known"
+    answer = "number" if result.rule.adds else "class"
+    known = f"{count_text(result.answers, 'row', 'rows')} whose {answer} is known"
     if result.doubt is None:
         return f"Recovered: right on all {known}; {cost}."
     wrong = f"Wrong on {result.errors:,} of the {known}"
     return f"Approximated: {result.doubt}.\n{wrong}; {cost}."
+
+
+def _errors_text(result: Recovery) -> str:
+    if result.doubt is None or result.typical_error is None:
+        return f"Numbers count as equal within {TOLERANCE:g} of their size."
+    return (
+        f"The typical error is {result.typical_error:.3g} (the mean, on the real and mixed rows), "
+        f"and the worst {result.worst_error:.3g} (on any row whose number is known)."
+    )
 
 
 def _unread(result: Recovery) -> list[str]:
@@ -146,10 +158,12 @@ def _result_json(result: Recovery) -> str:
         reused=result.reused,
         answers=result.answers,
         errors=result.errors,
+        typical_error=result.typical_error,
+        worst_error=result.worst_error,
         failures=disagreement_documents(result.failures),
         unread=_unread(result),
         text=str(rule),
-        rule=to_document(rule.fields, rule.cases, rule.otherwise, rule.origin),
+        rule=rule_document(rule),
     )
 
 

@@ -36,6 +36,7 @@ from npn.model.scores import (
 from npn.model.units import Unit
 
 _ROUNDING = 2.0**-52  # twice the relative error of one rounding
+_MOST_DECIMALS = 22  # a higher power of ten is no exact float
 _UNDERFLOW = 2.0**-1000
 _SIGNALS_AT_ONCE = 100_000_000  # each takes a byte
 
@@ -128,8 +129,13 @@ class Evaluator:
             )
             for leaf in leaves
         )
+        # Digits that are mere error go, so that 0.1 + 0.2 comes to 0.3.
+        with np.errstate(all="ignore"):
+            scale = 10 ** np.clip(np.floor(-np.log10(4 * errors)), 0, _MOST_DECIMALS)
+            rounded = np.rint(values * scale) / scale
+            tidy = np.where(np.abs(rounded - values) <= errors, rounded, values)
         is_exact = np.all(errors < 0.5) and np.all(np.abs(values) < WHOLE_FLOAT_LIMIT)
-        return np.asarray(np.rint(values).astype(np.int64) if is_whole and is_exact else values)
+        return np.asarray(np.rint(values).astype(np.int64) if is_whole and is_exact else tidy)
 
     def _near_scores(self, signals: Mapping[str, Column], height: int) -> tuple[Floats, Floats]:
         values, errors = np.zeros((2, len(self._scores), height))

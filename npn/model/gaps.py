@@ -15,8 +15,8 @@ from npn.data.table import Bits, Column, Table, observed_type
 from npn.deadline import check_time
 from npn.errors import InvalidInput
 from npn.model.fast_units import FastUnit, first_that_holds, signal_columns
-from npn.model.scores import FirstThatHolds
-from npn.model.units import Input
+from npn.model.scores import Branch, FirstThatHolds, Score, nodes_of
+from npn.model.units import Input, Unit
 
 Cells = Mapping[str, Column]
 
@@ -45,6 +45,17 @@ def refuse_guesses(
                 f"the oracle was never asked between {down} and {up}; round the cell, or make "
                 "the model again from a sample that has fractions in this column"
             )
+
+
+def refuse_guessed_amounts(
+    wiring: Sequence[Unit], score: Score, inputs: Iterable[Input], table: Table
+) -> None:
+    """An amount is a guess where a fraction decides one of its branches."""
+    if names := columns_with_fractions(inputs, table):
+        units = list(map(FastUnit, wiring))
+        branches = (node for term in score for node in nodes_of(term) if isinstance(node, Branch))
+        for signal in dict.fromkeys(each.signal for each in branches):
+            refuse_guesses(units, FirstThatHolds((signal,), (True, False)), table, names)
 
 
 def _deciding_cell(

@@ -31,6 +31,7 @@ from npn.model.conditions import (
 )
 from npn.model.descent import ValuesAt, can_be_a_split
 from npn.model.evaluation import Evaluator
+from npn.model.gaps import refuse_guessed_amounts
 from npn.model.library import Answers, Library, TooClose
 from npn.model.origin import Origin
 from npn.model.schema import Schema, check_bits
@@ -115,6 +116,8 @@ class Model:
         for each in self.schema_read.inputs:
             if each.type == "boolean":
                 check_bits(each.name, table.columns[each.name])
+        if self.origin is not None and not self.classes:
+            refuse_guessed_amounts(self.wiring, self.scores[0], self.schema_read.inputs, table)
         if self.library is None:
             return self.evaluator.labels(table, refuses_guesses=self.origin is not None)
         if not self.classes:

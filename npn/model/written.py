@@ -7,7 +7,7 @@ from typing import Any
 
 from npn.errors import InvalidInput
 from npn.model.cells import class_text
-from npn.model.conditions import Condition, Count, Elementary, Field, is_and, is_or, parts_of
+from npn.model.conditions import Condition, Count, Elementary, Field, is_and, is_or
 from npn.model.lowering import truth_model
 from npn.model.model import Model
 from npn.model.network.document import is_rule_document
@@ -15,7 +15,14 @@ from npn.model.network.network import Network, network_document, network_from
 from npn.model.picture import Layout, Node, lay_out
 from npn.model.rule.picture import phrase_layout, phrase_nodes
 from npn.model.rule.plain import network_phrase, plain_text
-from npn.model.rule.rule import Rule, class_condition, phrase_of, rule_document, rule_from
+from npn.model.rule.rule import (
+    Rule,
+    class_condition,
+    elementary_conditions_of,
+    phrase_of,
+    rule_document,
+    rule_from,
+)
 from npn.model.rule.words import elementary_words
 from npn.model.scores import Point
 from npn.model.summary import heaviest_terms_text, summary_text
@@ -68,8 +75,7 @@ def elementary_conditions(model: Model) -> list[Elementary]:
     """Each once, in the order in which its author wrote them. A network has none."""
     if not isinstance(model.written, Rule):
         return list(model.tests.values())
-    parts = (part for condition, _ in model.written.cases for part in parts_of(condition))
-    return list(dict.fromkeys(part for part in parts if isinstance(part, Elementary)))
+    return elementary_conditions_of(model.written)
 
 
 def workings_text(model: Model, point: Point) -> str:

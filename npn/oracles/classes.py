@@ -8,20 +8,25 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from npn.data.table import Indices
+from npn.data.table import Bits, Floats, Indices
 from npn.errors import InvalidInput
 from npn.model.conditions import Outcome
 
 MAX_CLASSES = 32
+TOLERANCE = 1e-9
+"""Two numbers are equal if they differ by this share of their size, or of the usual number's."""
+_DIGITS = 13  # that two floats share if they are one class
 _PLAIN = {bool, int, float, str}
 
 
 class Classes:
-    """Each class has its position in the order in which they came. True and 1 are one class.
+    """Each class has its position in the order in which they came. True and 1 are one class,
+    and so are 0.3 and 0.1 + 0.2. There may be any number of numbers, but not beside a text.
 
     With `prefers_truths`, a classifier's two classes are false and true, whatever it calls them.
     """
@@ -29,15 +34,27 @@ class Classes:
     def __init__(self, known: Iterable[Outcome] = (), *, prefers_truths: bool = False) -> None:
         self.prefers_truths = prefers_truths
         self.found = list(known)
-        self._positions = {outcome: position for position, outcome in enumerate(self.found)}
+        self.first_text: str | None = None
+        """The first answer that is no number, with its row."""
+        self._positions = {_key(outcome): position for position, outcome in enumerate(self.found)}
 
-    def position(self, outcome: Outcome) -> int:
-        if outcome not in self._positions:
-            if len(self.found) == MAX_CLASSES:
+    def position(self, outcome: Outcome, where: Callable[[], str] = lambda: "a row") -> int:
+        """`where` is what an error calls the row that has it."""
+        if _key(outcome) not in self._positions:
+            if isinstance(outcome, str) and self.first_text is None:
+                self.first_text = f"{where()} has the answer {reprlib.repr(outcome)}"
+            if self.first_text is not None and len(self.found) >= MAX_CLASSES:
                 raise InvalidInput(self._too_many())
-            self._positions[outcome] = len(self.found)
+            self._positions[_key(outcome)] = len(self.found)
             self.found.append(outcome)
-        return self._positions[outcome]
+        return self._positions[_key(outcome)]
+
+    @property
+    def count_of_numbers(self) -> int:
+        """How many of the classes are numbers."""
+        if self.first_text is None:
+            return len(self.found)
+        return sum(not isinstance(each, str) for each in self.found)
 
     def positions(self, answers: Any, count: int, row_name: Callable[[int], str]) -> Indices:
         """Those of one answer to each of `count` rows. `row_name` is what an error calls a row."""
@@ -52,18 +69,28 @@ class Classes:
             if outcome is None:
                 raise InvalidInput(
                     f"{row_name(row)} has the answer {reprlib.repr(listed[row])}; a class is a "
-                    "truth, a number, a text, or a tuple of truths, whole numbers and texts, "
-                    "but no list of scores"
+                    "truth, a finite number, a text, or a tuple of truths, whole numbers and "
+                    "texts, but no list of scores"
                 )
-            positions[row] = self.position(outcome)
+            positions[row] = self.position(outcome, partial(row_name, row))
         return np.array(positions, np.intp)
 
     def _too_many(self) -> str:
         some = ", ".join(map(reprlib.repr, self.found[:3]))
-        reason = f"there are more than {MAX_CLASSES} classes, such as {some}"
-        if any(isinstance(each, str) for each in self.found):
-            return reason
-        return f"{reason}. They look like scores; return a decision, such as score >= 0.5"
+        if self.count_of_numbers > len(self.found) // 2:
+            return f"it mixes numbers and text: {self.first_text}; have it give a number there too"
+        return f"there are more than {MAX_CLASSES} classes, such as {some}"
+
+
+def _key(outcome: Outcome) -> Outcome:
+    is_rounded = isinstance(outcome, float) and not outcome.is_integer()
+    return float(f"{outcome:.{_DIGITS}g}") if is_rounded else outcome
+
+
+def are_close(first: Floats, second: Floats, usual_size: float) -> Bits:
+    """Whether numbers differ only as the rounding of floats would make them."""
+    size = np.maximum(np.maximum(np.abs(first), np.abs(second)), usual_size)
+    return np.asarray(np.abs(first - second) <= TOLERANCE * size)
 
 
 def wants_bits(classes: Classes | None) -> bool:

@@ -12,24 +12,22 @@ import numpy as np
 from npn.data.codes import WideRows
 from npn.data.forms import Form
 from npn.data.numbers import exact, roundest_between
-from npn.data.table import Bits, Column, Indices, Table
+from npn.data.table import Bits, Column, Floats, Indices, Table
 from npn.model.conditions import (
     ALWAYS,
     NEVER,
     Compare,
-    Condition,
     Elementary,
     OneOf,
     Relation,
-    children,
     cut,
-    parts_of,
-    with_children,
 )
 from npn.model.fast_units import as_floats
-from npn.model.rule.rule import Rule, outcomes_of
+from npn.model.rule.amounts import lines_of
+from npn.model.rule.rule import Rule, elementary_conditions_of, outcomes_of, with_replaced
 from npn.model.rule.tidy import OPPOSITE
 from npn.oracles.pins import Boundary
+from npn.recovery.amounts.numbers import total_of
 from npn.recovery.questioning import Questioned
 from npn.recovery.rounding import bound_between
 from npn.recovery.truths import Truths
@@ -42,22 +40,17 @@ _CONTEXTS = 64  # that are tried for one in which a cut-off alone decides
 def rule_boundaries(rule: Rule, subject: Questioned, rows: WideRows) -> Iterator[Boundary]:
     """One to each condition. And one to each category and flag, which may have come to matter."""
     truths = Truths(subject.scales, rows)
-    for condition in _conditions(rule):
+    for condition in elementary_conditions_of(rule):
         yield _boundary(rule, condition, truths)
-    classes = _classes(rule, truths)
+    classes = np.zeros(len(rows)) if rule.adds else _classes(rule, truths)
     for scale, codes in zip(subject.scales, rows.T, strict=True):
         if scale.field.type in ("boolean", "category"):
             for number in np.unique(classes):
                 yield Boundary(classes == number, codes.astype(np.intp))
 
 
-def _conditions(rule: Rule) -> list[Elementary]:
-    parts = (part for condition, _ in rule.cases for part in parts_of(condition))
-    return list(dict.fromkeys(part for part in parts if isinstance(part, Elementary)))
-
-
 def _boundary(rule: Rule, condition: Elementary, truths: Truths) -> Boundary:
-    on, off = (_classes(rule, truths, (condition, end)) for end in (ALWAYS, NEVER))
+    on, off = (_classes(with_replaced(rule, condition, end), truths) for end in (ALWAYS, NEVER))
     matters: Bits = on != off
     if isinstance(condition, OneOf):
         column = [scale.field.name for scale in truths.scales].index(condition.column)
@@ -73,19 +66,13 @@ def _boundary(rule: Rule, condition: Elementary, truths: Truths) -> Boundary:
     return Boundary(matters, truths(condition), np.abs(sums - float(bound)))
 
 
-def _classes(
-    rule: Rule, truths: Truths, change: tuple[Condition, Condition] = (ALWAYS, ALWAYS)
-) -> Indices:
-    """A number for each row's class, once one condition has been changed into another."""
+def _classes(rule: Rule, truths: Truths) -> Indices | Floats:
+    """A number for each row's class; or its points, which is all of an amount that has steps."""
+    if rule.adds:
+        steps = (tuple(replace(line, per=None) for line in part) for part in rule.adds)
+        return total_of(steps, truths)
     number = outcomes_of(rule).index
-    cases = [(_changed(condition, *change), number(to)) for condition, to in rule.cases]
-    return truths.first(cases, number(rule.otherwise))
-
-
-def _changed(part: Condition, old: Condition, new: Condition) -> Condition:
-    if part == old:
-        return new
-    return with_children(part, tuple(_changed(each, old, new) for each in children(part)))
+    return truths.first([(when, number(to)) for when, to in rule.cases], number(rule.otherwise))
 
 
 def sharpened(rule: Rule, subject: Questioned) -> Rule:
@@ -94,12 +81,15 @@ def sharpened(rule: Rule, subject: Questioned) -> Rule:
     The search leaves a cut-off anywhere between two neighbours on the grid, which outliers make
     coarse. These queries have no codes, and never come from a cache.
     """
-    truths = Truths(subject.scales, subject.known()[0])
-    for old in _conditions(rule):
-        if isinstance(old, Compare) and old == cut(old.weights[0][0], old.relation, old.bound):
-            new = _sharpened_cut(rule, old, subject, truths)
-            cases = tuple((_changed(condition, old, new), to) for condition, to in rule.cases)
-            rule = replace(rule, cases=cases)
+    truths = Truths(subject.scales, subject.asked_rows() if rule.adds else subject.known()[0])
+    with_rates = {line.per.column for line in lines_of(rule.adds) if line.per}
+    for old in elementary_conditions_of(rule):
+        is_a_cut = isinstance(old, Compare) and old == cut(
+            old.weights[0][0], old.relation, old.bound
+        )
+        # The cut-offs of a rate would have to move with those of its column's steps.
+        if isinstance(old, Compare) and is_a_cut and old.weights[0][0] not in with_rates:
+            rule = with_replaced(rule, old, _sharpened_cut(rule, old, subject, truths))
     return rule
 
 

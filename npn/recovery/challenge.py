@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from npn.data.codes import WideRows, distinct, first_occurrences
-from npn.data.table import Bits, Indices
+from npn.data.table import Bits, Floats, Indices
 from npn.learner.frugal.bisection import to_close_codes
 from npn.recovery.subject import Scale
 
@@ -19,7 +19,7 @@ _CLOSE = 1 / 200  # of a column's codes
 def challenging_rows(
     scales: Sequence[Scale],
     sample: WideRows,
-    predict: Callable[[WideRows], Indices],
+    predict: Callable[[WideRows], Indices | Floats],
     count: int,
     random: np.random.Generator,
 ) -> WideRows:
@@ -117,7 +117,10 @@ def _is_at_a_cut_off(one: WideRows, other: WideRows) -> Bits:
 
 
 def _edges(
-    values: _Values, predict: Callable[[WideRows], Indices], tries: int, random: np.random.Generator
+    values: _Values,
+    predict: Callable[[WideRows], Indices | Floats],
+    tries: int,
+    random: np.random.Generator,
 ) -> tuple[WideRows, WideRows]:
     """Pairs that differ in one cell and in class, with the columns taking turns."""
     one = values.rows(tries)

@@ -21,7 +21,7 @@ from npn.recovery import budget
 from npn.recovery.challenge import challenging_rows
 from npn.recovery.disagreements import Disagreement, Judge
 from npn.recovery.questioning import Questioned
-from npn.recovery.subject import Scale
+from npn.recovery.subject import Scale, ordinary_code
 
 _ROUNDS = (2_000, 6_000, 20_000)
 """The rows of each. A round that finds a disagreement is the last."""
@@ -104,7 +104,7 @@ def _simplest(subject: Questioned, judge: Judge, wrong: WideRows) -> WideRows:
     No two of them are unusual in just the same columns.
     """
     columns = zip(subject.scales, subject.sample.T, strict=True)
-    ordinary = np.array([_ordinary(codes, scale.field.type) for scale, codes in columns])
+    ordinary = np.array([ordinary_code(codes, scale) for scale, codes in columns])
     rows = wrong.copy()
     with suppress(Undecided), budget.spending(subject, queries=np.inf, time_share=0.5):
         for column in [*range(len(ordinary))] * 2:  # one change may allow another
@@ -115,10 +115,3 @@ def _simplest(subject: Questioned, judge: Judge, wrong: WideRows) -> WideRows:
     unusual = rows != ordinary
     _, kinds = np.unique(unusual, axis=0, return_index=True)
     return rows[sorted(kinds, key=lambda row: (unusual[row].sum(), row))[:_MOST_SHOWN]]
-
-
-def _ordinary(codes: WideRows, type: str) -> int:
-    """The commonest category, or the middle number."""
-    if type in ("boolean", "category"):
-        return int(np.bincount(codes).argmax())
-    return int(np.sort(codes)[len(codes) // 2])

@@ -9,11 +9,11 @@ from fractions import Fraction
 import numpy as np
 
 from npn.data.codes import WideRows
-from npn.data.table import Bits, Indices, Table, simple_name
+from npn.data.table import Bits, Floats, Indices, Table, simple_name
 from npn.model.conditions import Outcome, label_of
 from npn.model.model import Model
 from npn.oracles.choice import model_oracle
-from npn.oracles.classes import Classes
+from npn.oracles.classes import Classes, are_close
 from npn.recovery.questioning import Questioned
 
 
@@ -39,6 +39,7 @@ class Judge:
         self._subject, self._classes = subject, Classes()
         # Without its origin it labels fractions at its cut-offs too, which the oracle then judges.
         self._predict = model_oracle(replace(model, origin=None), self._classes).black_box
+        self._gives_amounts = not model.classes
         self._read = list(model.schema_read.fields)
 
     def predict(self, rows: WideRows) -> Indices:
@@ -56,22 +57,39 @@ class Judge:
         """Whether the model differs from the oracle, which is asked about the rows that are new."""
         if not len(rows):
             return np.zeros(0, np.bool_)
-        truths, guesses = self._subject.ask_unseen(rows), self.predict(rows)
-        differ = [[not _is_same(a, b) for b in self._classes.found] for a in self._subject.outcomes]
-        return np.asarray(np.array(differ)[truths, guesses])
+        if self._compares_numbers(rows):
+            return ~are_close(*self._numbers(rows), self._subject.usual_size)
+        truths, guesses = self._subject.labels_explained(rows), self.predict(rows)
+        count = len(self._classes.found)
+        pairs, places = np.unique(truths * count + guesses, return_inverse=True)
+        theirs, own = self._subject.classes.found, self._classes.found
+        return np.array([not _is_same(theirs[x // count], own[x % count]) for x in pairs])[places]
+
+    def errors(self, rows: WideRows) -> Floats:
+        """How far the model's number is from the oracle's."""
+        truths, guesses = self._numbers(rows)
+        return np.abs(truths - guesses)
+
+    def _compares_numbers(self, rows: WideRows) -> bool:
+        self._subject.labels_explained(rows)
+        return self._gives_amounts and self._subject.classes.first_text is None
+
+    def _numbers(self, rows: WideRows) -> tuple[Floats, Floats]:
+        guesses = self.predict(rows)
+        return self._subject.amounts(rows), np.array(self._classes.found, float)[guesses]
 
     def disagreements(self, rows: WideRows) -> tuple[Disagreement, ...]:
         """For rows on which it `errs`."""
         if not len(rows):
             return ()
-        truths, guesses = self._subject.ask_unseen(rows), self.predict(rows)
+        truths, guesses = self._subject.labels_explained(rows), self.predict(rows)
         columns = {
             name: cells.tolist() for name, cells in self._subject.table(rows).columns.items()
         }
         return tuple(
             Disagreement(
                 row={name: _plain(cells[row]) for name, cells in columns.items()},
-                oracle=label_of(self._subject.outcomes[truths[row]]),
+                oracle=label_of(self._subject.classes.found[truths[row]]),
                 model=self._classes.found[guesses[row]],
             )
             for row in range(len(rows))

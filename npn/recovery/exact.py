@@ -28,7 +28,14 @@ _MOST_ROUNDS = 60
 
 
 class ExactSearch:
-    def __init__(self, answers: Answers, sample: WideRows, random: np.random.Generator) -> None:
+    def __init__(
+        self,
+        answers: Answers,
+        sample: WideRows,
+        random: np.random.Generator,
+        last_challenge: int = LAST_CHALLENGE,
+    ) -> None:
+        self._last_challenge = last_challenge
         self._answers, self._sample, self._random = answers, sample, random
         self._vocabulary = Vocabulary(answers)
         self._order: list[int] = []
@@ -51,7 +58,9 @@ class ExactSearch:
                 self._start_again()
                 continue
             self.latest = self._smallest(reaches)
-            if self._agrees_with(draft, self.latest) and self._passes(self.latest, LAST_CHALLENGE):
+            if self._agrees_with(draft, self.latest) and self._passes(
+                self.latest, self._last_challenge
+            ):
                 return self.latest
         raise NotExact("new rows kept showing the rule wrong")
 

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from npn.data.codes import WideRows, row_keys
-from npn.data.table import Indices, Labels, Table
+from npn.data.table import Floats, Indices, Labels, Table
 from npn.deadline import seconds_left
 from npn.errors import OracleError
 from npn.model.conditions import Outcome
 from npn.oracles.binding import Binding
+from npn.oracles.classes import MAX_CLASSES
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.store import AnswerStore
 from npn.recovery.columns import check_columns, scales_of
@@ -23,6 +24,14 @@ _MADE_UP = (
     "values between them. Have the oracle answer for such rows too, if only with a class such as "
     "'invalid'"
 )
+
+
+class MixedAnswers(Exception):
+    """The oracle has given a text, where it seemed to give only numbers."""
+
+
+class TooManyClasses(Exception):
+    """The oracle's numbers have turned out too many to be taken for classes."""
 
 
 class Questioned:
@@ -46,6 +55,7 @@ class Questioned:
         self.sample: WideRows = codebook.encode(binding.table).astype(np.uint32)
         self.outcomes: list[Outcome] = []
         self.classes = binding.classes
+        self.usual_size = 0.0
         self._seconds_per_row = 0.0
         self._keys: set[bytes] = set()
         self._known = [(self.sample[:0], np.empty(0, np.intp))]
@@ -68,8 +78,32 @@ class Questioned:
 
     def ask_unseen(self, rows: WideRows) -> Indices:
         """`ask`, without making the rows `known`."""
+        return self._positions(self.labels_explained(rows))
+
+    @property
+    def gives_numbers(self) -> bool:
+        """Whether all its answers so far are numbers, and more of them than a truth has."""
+        return self.classes.first_text is None and len(self.classes.found) > 2
+
+    def amounts(self, rows: WideRows) -> Floats:
+        """Its numbers. The first call should be about the sample, which sets `usual_size`."""
+        labels = self.labels_explained(rows.astype(np.uint32, copy=False))
+        if self.classes.first_text is not None:
+            raise MixedAnswers(self.classes.first_text)
+        found = self.classes.found
+        numbers = np.array([found[label] for label in labels.tolist()], float)
+        if not self.usual_size and numbers.any():
+            self.usual_size = float(np.median(np.abs(numbers[numbers != 0])))
+        return numbers
+
+    def asked_rows(self) -> WideRows:
+        """All whose answer is known, whether a search has seen them or not."""
+        return self.oracle.known_rows(since=0).astype(np.uint32)
+
+    def labels_explained(self, rows: WideRows) -> Labels:
+        """`labels`, with a word on made-up rows if the oracle raises on one."""
         try:
-            return self._positions(self.labels(rows))
+            return self.labels(rows)
         except OracleError as error:
             is_made_up = not set(row_keys(rows)) <= set(row_keys(self.sample))
             if is_made_up and error.__cause__ is not None:
@@ -115,6 +149,8 @@ class Questioned:
     def _positions(self, labels: Labels) -> Indices:
         """From the oracle's classes to `outcomes`, which has only those that `ask` has met."""
         found = self.classes.found
+        if len(found) > MAX_CLASSES:
+            raise TooManyClasses
         positions = np.zeros(len(found), np.intp)
         met = set(labels.tolist())
         if new := [found[label] for label in met if found[label] not in self.outcomes]:

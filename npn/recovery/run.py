@@ -27,9 +27,10 @@ from npn.oracles.handover import Handover
 from npn.oracles.pins import confirm_pins
 from npn.oracles.store import open_store
 from npn.recovery import budget, supplied
+from npn.recovery.amounts.search import search_amount
 from npn.recovery.boundaries import rule_boundaries, sharpened
 from npn.recovery.disagreements import Disagreement, Judge
-from npn.recovery.questioning import Questioned
+from npn.recovery.questioning import MixedAnswers, Questioned, TooManyClasses
 from npn.recovery.search import Found, search
 
 MeasuredOn: TypeAlias = Literal["held-out", "fresh", "learned"]
@@ -64,6 +65,8 @@ class Recovery:
         answers: The number of different rows on which the rule was rechecked.
         errors: On how many of those it fails.
         failures: A few of them, each with its `row` and the classes of `oracle` and `model`.
+        typical_error: For an amount, the mean size of its error on those real and mixed rows.
+        worst_error: For an amount, the largest on any row whose number is known.
     """
 
     rule: Rule
@@ -78,6 +81,8 @@ class Recovery:
     answers: int
     errors: int
     failures: tuple[Disagreement, ...]
+    typical_error: float | None = None
+    worst_error: float | None = None
 
     @property
     def verdict(self) -> Literal["recovered", "approximated"]:
@@ -177,6 +182,8 @@ def recover_bound(
             mixed = _mixed_rows(subject)
 
         found = _confirmed(subject, found)
+        if (text := subject.classes.first_text) and subject.classes.count_of_numbers > 2:
+            warn(f"the oracle mixes numbers and text, so all are taken for classes: {text}")
         if found.doubt is None:
             _check_unread(subject, binding, handover, found.rule, learned)
         return _rechecked(subject, binding, found, sample, held, mixed)
@@ -195,7 +202,7 @@ def _labelled_sample(subject: Questioned) -> WideRows:
 def _searched(subject: Questioned, rows: WideRows, max_size: int | None) -> Found:
     left = subject.queries_left
     with budget.spending(subject, queries=left - min(_MIXED_ROWS, left // 5), time_share=0.6):
-        found = search(subject, rows, max_size)
+        found = _of_either_kind(subject, rows, max_size)
     if found.doubt is not None:
         return found
     try:
@@ -205,9 +212,19 @@ def _searched(subject: Questioned, rows: WideRows, max_size: int | None) -> Foun
         return replace(found, doubt=f"the cut-offs could not be pinned: {reason}")
 
 
+def _of_either_kind(subject: Questioned, rows: WideRows, max_size: int | None) -> Found:
+    """Few numbers may turn out to be many, and numbers to have a text among them."""
+    while True:  # either error changes `subject` for good, so that it cannot come twice
+        with suppress(TooManyClasses, MixedAnswers):
+            found = search_amount(subject, rows, max_size) if subject.gives_numbers else None
+            return found or search(subject, rows, max_size)
+
+
 def _mixed_rows(subject: Questioned) -> WideRows:
     """They are labelled, and drawn anew after each search, which therefore cannot fit them."""
-    rows = independent_rows(subject.sample, _MIXED_ROWS, seed=len(subject.known()[0]))
+    rows = independent_rows(
+        subject.sample, _MIXED_ROWS, seed=len(subject.known()[0]) or subject.oracle.answer_count
+    )
     with budget.spending(subject, queries=_MIXED_ROWS, time_share=0.6):
         return budget.affordable(subject, rows)
 
@@ -225,7 +242,7 @@ def _confirmed(subject: Questioned, found: Found) -> Found:
 
 def _failures(subject: Questioned, rule: Rule) -> WideRows:
     """Among all rows whose class is known, whether the search saw them or not."""
-    rows = subject.oracle.known_rows(since=0).astype(np.uint32)
+    rows = subject.asked_rows()
     return rows[Judge(model_of(rule), subject).errs(rows)]
 
 
@@ -234,7 +251,8 @@ def _check_unread(
 ) -> None:
     """Refuse a rule that leaves a column unread only because it came in the wrong type."""
     unread = set(binding.columns) - set(model_of(rule).schema_read.fields)
-    rows = np.concatenate([sample[: 2 * _LATEST_ANSWERS], subject.known()[0][-_LATEST_ANSWERS:]])
+    latest = subject.asked_rows() if rule.adds else subject.known()[0]
+    rows = np.concatenate([sample[: 2 * _LATEST_ANSWERS], latest[-_LATEST_ANSWERS:]])
     with budget.spending(subject, queries=subject.queries_left, time_share=0.5):
         handover.check_unread(subject.oracle, unread, subject.narrowed(rows), binding.table)
 
@@ -254,7 +272,8 @@ def _rechecked(
         subject.oracle.confirm(subject.narrowed(shown))
     contradicted = "the oracle contradicts the best rule that was found" if len(wrong) else None
     doubt = found.doubt or contradicted
-    on_real, on_mixed = (agreement(judge.errs(x)) for x in (held if len(held) else sample, mixed))
+    real, is_amount = held if len(held) else sample, found.rule.adds and subject.gives_numbers
+    on_real, on_mixed = (agreement(judge.errs(x)) for x in (real, mixed))
     assert on_real is not None  # a run has at least one answer
     measured_on: MeasuredOn = "held-out" if len(held) else "fresh" if on_mixed else "learned"
     measured = on_mixed if on_mixed and not len(held) else on_real
@@ -278,4 +297,8 @@ def _rechecked(
         answers=subject.oracle.answer_count,
         errors=len(wrong),
         failures=judge.disagreements(shown),
+        typical_error=float(judge.errors(np.concatenate([real, mixed])).mean())
+        if is_amount
+        else None,
+        worst_error=float(judge.errors(subject.asked_rows()).max()) if is_amount else None,
     )

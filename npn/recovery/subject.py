@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from npn.data.codes import WideRows
 from npn.data.table import Column, Indices
 from npn.model.conditions import Field, Outcome
@@ -24,6 +26,14 @@ class Scale:
     def empty(self) -> int:
         """The code of an empty cell, if the field may have one."""
         return len(self.values)
+
+
+def ordinary_code(codes: WideRows, scale: Scale) -> int:
+    """The commonest category, or the middle number."""
+    if scale.field.type in ("boolean", "category"):
+        return int(np.bincount(codes).argmax())
+    filled = np.sort(codes[codes != scale.empty])
+    return int(filled[len(filled) // 2]) if len(filled) else scale.empty
 
 
 class Subject(Protocol):

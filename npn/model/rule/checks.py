@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import get_args
 
 from npn.data.table import check_names
@@ -21,7 +22,9 @@ from npn.model.conditions import (
     Relation,
     children,
     columns_of,
+    cut,
 )
+from npn.model.rule.amounts import Part, Stretch
 from npn.model.units import check_name
 
 MAX_DEPTH = 60
@@ -31,7 +34,10 @@ TOO_DEEP = f"conditions are nested more than {MAX_DEPTH} deep"
 
 
 def check_rule(
-    fields: Sequence[Field], cases: Sequence[tuple[Condition, Outcome]], otherwise: Outcome
+    fields: Sequence[Field],
+    cases: Sequence[tuple[Condition, Outcome]],
+    otherwise: Outcome,
+    adds: Sequence[Part],
 ) -> None:
     check_names([field.name for field in fields])
     for field in fields:
@@ -44,6 +50,22 @@ def check_rule(
             _check_outcome(outcome)
     with located("otherwise"):
         _check_outcome(otherwise)
+    if adds and (cases or otherwise != 0):
+        raise InvalidInput("a rule has cases or adds up parts, and not both")
+    for position, part in enumerate(adds, 1):
+        with located(f"part {position}"):
+            if not part:
+                raise InvalidInput("it has no line")
+            for line in part:
+                _check_condition(line.when, by_name, depth=1)
+                if line.per is not None:
+                    _check_stretch(line.per, by_name)
+
+
+def _check_stretch(stretch: Stretch, fields: Mapping[str, Field]) -> None:
+    _check_condition(cut(stretch.column, ">", Fraction(0)), fields, depth=1)
+    if stretch.low is not None and stretch.high is not None and stretch.low >= stretch.high:
+        raise InvalidInput(f"the rate on {stretch.column!r} must end above where it starts")
 
 
 def _check_field(field: Field) -> None:

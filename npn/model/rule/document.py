@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from npn.data.numbers import exact, number_json
 from npn.errors import InvalidInput
 from npn.files import check_format, fields, located
 from npn.model.conditions import (
+    ALWAYS,
     Compare,
     Condition,
     Count,
@@ -31,9 +32,14 @@ from npn.model.conditions import (
 )
 from npn.model.network.document import RULE_FORMAT
 from npn.model.origin import Origin, origin_entry, without_origin
+from npn.model.rule.amounts import Line, Part, Stretch
 from npn.model.rule.checks import MAX_DEPTH, TOO_DEEP
 
+T = TypeVar("T")
+
 VERSION = 1
+VERSION_OF_AMOUNTS = 2
+"""Only a rule that adds up parts has it, so that an older release still opens any other."""
 _KINDS = "flag, empty, in, sum, not, all, any, of, score or if"
 
 
@@ -41,15 +47,19 @@ def to_document(
     columns: Sequence[Field],
     cases: Sequence[tuple[Condition, Outcome]],
     otherwise: Outcome,
-    origin: Origin | None = None,
+    adds: Sequence[Part],
+    origin: Origin | None,
 ) -> dict[str, Any]:
     """The parts of a rule as the JSON object that its file holds."""
+    listed = [{"class": outcome, "when": _json(condition)} for condition, outcome in cases]
+    body = (
+        {"adds": list(map(_part_json, adds))} if adds else {"cases": listed, "otherwise": otherwise}
+    )
     return {
         "format": RULE_FORMAT,
-        "version": VERSION,
+        "version": VERSION_OF_AMOUNTS if adds else VERSION,
         "fields": [_field_json(field) for field in columns],
-        "cases": [{"class": outcome, "when": _json(condition)} for condition, outcome in cases],
-        "otherwise": otherwise,
+        **body,
         **origin_entry(origin, [field.name for field in columns]),
     }
 
@@ -61,6 +71,18 @@ def _field_json(field: Field) -> dict[str, Any]:
     if field.may_be_empty:
         entry["may_be_empty"] = True
     return entry
+
+
+def _part_json(part: Part) -> dict[str, Any]:
+    if len(part) > 1:
+        return {"first_of": [_part_json((line,)) for line in part]}
+    (line,) = part
+    entry: dict[str, Any] = {"points": number_json(line.points)}
+    if line.per is not None:
+        ends = {"above": line.per.low, "up_to": line.per.high}
+        entry["per"] = line.per.column
+        entry |= {key: number_json(end) for key, end in ends.items() if end is not None}
+    return entry if line.when == ALWAYS else entry | {"when": _json(line.when)}
 
 
 def _json(condition: Condition) -> dict[str, Any]:
@@ -92,27 +114,52 @@ def _json(condition: Condition) -> dict[str, Any]:
 
 def from_document(
     document: object,
-) -> tuple[tuple[Field, ...], tuple[tuple[Condition, Outcome], ...], Outcome]:
-    """The fields, the cases and the last class of a rule's JSON object."""
-    check_format(document, RULE_FORMAT, VERSION)
-    _format, _version, field_entries, case_entries, otherwise = fields(
-        without_origin(document),
-        format=str,
-        version=object,
-        fields=list,
-        cases=list,
-        otherwise=object,
+) -> tuple[tuple[Field, ...], tuple[tuple[Condition, Outcome], ...], Outcome, tuple[Part, ...]]:
+    """The fields, the cases, the last class and the parts of a rule's JSON object."""
+    is_amount = isinstance(document, dict) and "adds" in document
+    check_format(document, RULE_FORMAT, VERSION_OF_AMOUNTS if is_amount else VERSION)
+    body: dict[str, type] = {"adds": list} if is_amount else {"cases": list, "otherwise": object}
+    _format, _version, field_entries, entries, *last = fields(
+        without_origin(document), format=str, version=object, fields=list, **body
     )
-    columns, cases = [], []
-    for position, entry in enumerate(field_entries, 1):
-        with located(f"field {position}"):
-            columns.append(_field(entry))
-    for position, entry in enumerate(case_entries, 1):
-        with located(f"case {position}"):
-            outcome, condition = fields(entry, **{"class": object, "when": object})
-            cases.append((_condition(condition, depth=1), _outcome(outcome)))
+    columns = _each("field", _field, field_entries)
+    if is_amount:
+        return columns, (), 0, _each("part", _part, entries or [{"points": 0}])
+    cases = _each("case", _case, entries)
     with located("otherwise"):
-        return tuple(columns), tuple(cases), _outcome(otherwise)
+        return columns, cases, _outcome(last[0]), ()
+
+
+def _each(what: str, read: Callable[[object], T], entries: Sequence[object]) -> tuple[T, ...]:
+    found = []
+    for position, entry in enumerate(entries, 1):
+        with located(f"{what} {position}"):
+            found.append(read(entry))
+    return tuple(found)
+
+
+def _case(entry: object) -> tuple[Condition, Outcome]:
+    outcome, condition = fields(entry, **{"class": object, "when": object})
+    return _condition(condition, depth=1), _outcome(outcome)
+
+
+def _part(entry: object) -> Part:
+    if isinstance(entry, dict) and "first_of" in entry:
+        return _each("line", _line, *fields(entry, first_of=list))
+    return (_line(entry),)
+
+
+def _line(entry: object) -> Line:
+    if isinstance(entry, dict):
+        entry = {"when": {"all": []}, "per": None, "above": None, "up_to": None, **entry}
+    points, when, per, *ends = fields(
+        entry, points=object, when=dict, per=object, above=object, up_to=object
+    )
+    if not isinstance(per, str) and [per, *ends] != [None] * 3:
+        raise InvalidInput("a rate names its column in 'per'")
+    low, high = (None if end is None else _number(end) for end in ends)
+    stretch = None if per is None else Stretch(per, low, high)
+    return Line(_condition(when, depth=1), _number(points), stretch)
 
 
 def _field(entry: object) -> Field:

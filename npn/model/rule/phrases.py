@@ -28,7 +28,9 @@ from npn.model.conditions import (
 from npn.model.rule.bands import bands_of
 from npn.model.rule.words import as_cut, elementary_words, outcome_words, range_words, word
 
-Kind: TypeAlias = Literal["words", "not", "and", "or", "count", "switch", "card", "total", "cases"]
+Kind: TypeAlias = Literal[
+    "words", "not", "and", "or", "count", "switch", "card", "total", "cases", "table", "if"
+]
 Terms: TypeAlias = tuple[tuple[int, Condition], ...]
 
 _FLAGS_UNDER_ONE_NOT = 3
@@ -44,7 +46,7 @@ class Phrase:
     parts: tuple[Phrase, ...] = ()
     """Those of `words` are the named phrases that they mention."""
     labels: tuple[str, ...] = ()
-    """The points of each part of a `card`. The class of each part of `cases`, and one more."""
+    """The points of each part of a `card` or `table`; the classes of `cases`, with one more."""
     name: str | None = None
     """That of the unit which it was."""
 

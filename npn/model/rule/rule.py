@@ -18,23 +18,35 @@ from npn.files import FilePath, json_text, read_json, write_text
 from npn.model.conditions import (
     Condition,
     Count,
+    Elementary,
     Field,
     Not,
     Outcome,
     all_of,
     any_of,
+    children,
+    parts_of,
     size_of,
+    with_children,
 )
 from npn.model.lowering import Lowering
 from npn.model.model import Model
 from npn.model.origin import Origin, origin_in
 from npn.model.picture import svg_text
+from npn.model.rule.amounts import (
+    Part,
+    amount_phrase,
+    lines_of,
+    size_of_parts,
+    term_of,
+    with_conditions,
+)
 from npn.model.rule.checks import check_rule
 from npn.model.rule.document import from_document, to_document
 from npn.model.rule.phrases import Phrase, rule_phrase
 from npn.model.rule.picture import phrase_layout
 from npn.model.rule.text import WIDTH, phrase_text
-from npn.model.scores import FirstThatHolds
+from npn.model.scores import Amount, FirstThatHolds
 
 
 @dataclass(frozen=True)
@@ -48,6 +60,8 @@ class Rule:
         fields: The columns, each with its `name`, `type`, `categories` and `may_be_empty`.
         cases: Conditions, each with its class. The first that holds gives a row's class.
         otherwise: The class of a row of which none holds.
+        adds: If there are any, the rule gives an amount instead: the sum of these parts. It then
+            has no cases, and `otherwise` is 0.
         origin: The black box that it was recovered from, if any. It takes no part in `==`.
 
     Example:
@@ -68,12 +82,14 @@ class Rule:
     fields: tuple[Field, ...]
     cases: tuple[tuple[Condition, Outcome], ...]
     otherwise: Outcome
+    adds: tuple[Part, ...] = dataclasses.field(default=(), kw_only=True)
     origin: Origin | None = dataclasses.field(default=None, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fields", tuple(self.fields))
         object.__setattr__(self, "cases", tuple(self.cases))
-        check_rule(self.fields, self.cases, self.otherwise)
+        object.__setattr__(self, "adds", tuple(self.adds))
+        check_rule(self.fields, self.cases, self.otherwise, self.adds)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -83,7 +99,7 @@ class Rule:
     @property
     def size(self) -> int:
         """The number of its conditions and weights."""
-        return size_of(*(condition for condition, _ in self.cases))
+        return size_of(*(condition for condition, _ in self.cases)) + size_of_parts(self.adds)
 
     def predict(self, rows: Sized) -> NDArray[Any]:
         """Give each row its class, in exact arithmetic. A float means the decimal it prints as.
@@ -94,7 +110,7 @@ class Rule:
                 NaN. Columns that nothing reads are ignored.
 
         Returns:
-            0 or 1 for a truth, and otherwise the class as the oracle gave it.
+            0 or 1 for a truth; the class as the oracle gave it; or the amount.
 
         Raises:
             InvalidInput: A column is missing, or a cell is a category that the rule has never seen,
@@ -124,6 +140,13 @@ class Rule:
     @cached_property
     def _model(self) -> Model:
         parts = Lowering(self.fields)
+        if self.adds:
+            by_name = {field.name: field for field in self.fields}
+            score = tuple(term_of(part, parts, by_name) for part in self.adds)
+            units = tuple(parts.units)
+            return Model(
+                self.fields, parts.tests, units, Amount(), (score,), None, self.origin, self
+            )
         signals = tuple(parts.signal(condition) for condition, _ in self.cases)
         read_out = FirstThatHolds(
             signals, (*(outcome for _, outcome in self.cases), self.otherwise)
@@ -160,17 +183,36 @@ def load_rule(path: FilePath) -> Rule:
 
 def rule_document(rule: Rule) -> dict[str, Any]:
     """The JSON object that its file holds."""
-    return to_document(rule.fields, rule.cases, rule.otherwise, rule.origin)
+    return to_document(rule.fields, rule.cases, rule.otherwise, rule.adds, rule.origin)
 
 
 def rule_from(document: object) -> Rule:
-    fields, cases, otherwise = from_document(document)
+    fields, cases, otherwise, adds = from_document(document)
     origin = origin_in(document, [field.name for field in fields])
-    return Rule(fields, cases, otherwise, origin=origin)
+    return Rule(fields, cases, otherwise, adds=adds, origin=origin)
 
 
 def phrase_of(rule: Rule) -> Phrase:
+    if rule.adds:
+        return amount_phrase(rule.fields, rule.adds)
     return rule_phrase(rule.fields, rule.cases, rule.otherwise)
+
+
+def elementary_conditions_of(rule: Rule) -> list[Elementary]:
+    """Each once, in the order in which they are written."""
+    written = [*(when for when, _ in rule.cases), *(line.when for line in lines_of(rule.adds))]
+    parts = (part for condition in written for part in parts_of(condition))
+    return list(dict.fromkeys(part for part in parts if isinstance(part, Elementary)))
+
+
+def with_replaced(rule: Rule, old: Condition, new: Condition) -> Rule:
+    """The rule with one condition in place of another, wherever that stands."""
+
+    def changed(part: Condition) -> Condition:
+        return new if part == old else with_children(part, tuple(map(changed, children(part))))
+
+    cases = tuple((changed(condition), outcome) for condition, outcome in rule.cases)
+    return dataclasses.replace(rule, cases=cases, adds=with_conditions(rule.adds, changed))
 
 
 def outcomes_of(rule: Rule) -> list[Outcome]:

@@ -67,12 +67,24 @@ class _Page:
         return [start, *_indented(self._spelled_out(phrase, WIDTH - len(_INDENT)))]
 
     def _card(self, card: Phrase) -> list[str]:
-        points_width = max(map(len, card.labels))
-        room = WIDTH - 2 * len(_INDENT) - points_width
-        lines = [_fitting(self._mention(part), room) or self._name(part) for part in card.parts]
-        width = max(map(len, lines))
-        rows = zip(lines, card.labels, strict=True)
-        return _indented(f"{line:{width}}  {points:>{points_width}}" for line, points in rows)
+        rows = self._rows(card, WIDTH - 2 * len(_INDENT))
+        width, points_width = (max(map(len, column)) for column in zip(*rows, strict=True))
+        return _indented(
+            f"{text:{width}}  {points:>{points_width}}".rstrip() for text, points in rows
+        )
+
+    def _rows(self, card: Phrase, room: int) -> list[tuple[str, str]]:
+        """Each line with its points. A table within it has a heading, and is indented."""
+        room_for_text, rows = room - max(map(len, card.labels)), []
+        for part, points in zip(card.parts, card.labels, strict=True):
+            if part.kind == "table":
+                inner = self._rows(part, room - len(_INDENT))
+                rows += [(f"{part.text}:", ""), *((_INDENT + text, own) for text, own in inner)]
+            else:
+                rows.append(
+                    (_fitting(self._mention(part), room_for_text) or self._name(part), points)
+                )
+        return rows
 
     def _mention(self, phrase: Phrase, *, is_operand: bool = False) -> str | None:
         """Its name, or its one line."""
@@ -84,7 +96,7 @@ class _Page:
 
     def _one_line(self, phrase: Phrase) -> str | None:
         """However long. A count has none, since each of its conditions gets a line."""
-        if phrase.kind in ("count", "cases"):
+        if phrase.kind in ("count", "cases", "table"):
             return None
         parts = [self._mention(part, is_operand=True) or "" for part in phrase.parts]
         if not all(parts):
@@ -98,6 +110,8 @@ class _Page:
                 return "if {} then {}, otherwise {}".format(*parts)
             case "total":
                 return f"{parts[0]} {phrase.text}"
+            case "if":
+                return f"{parts[0]}, if {parts[1]}"
         return phrase.text
 
     def _lines(self, phrase: Phrase, room: int) -> list[str]:
@@ -119,6 +133,10 @@ class _Page:
                 return [line for start, part in operands for line in self._after(start, part, room)]
             case "not":
                 return self._after("not ", parts[0], room)
+            case "table":
+                return [f"{phrase.text}:", *self._card(phrase)]
+            case "if":
+                return [*self._lines(parts[0], room), *self._after("if ", parts[1], room)]
             case "count":
                 return [f"{phrase.text}:", *_indented(self._list(parts, room - len(_INDENT)))]
             case "cases":

@@ -189,7 +189,6 @@ def test_a_rule_of_several_classes_is_saved_and_serves_as_an_oracle():
 @pytest.mark.parametrize(
     ("oracle", "more", "message"),
     [
-        ("score", None, "They look like scores"),
         ("fails_between", None, "That need not be a row of the sample"),
         ("any_row", lambda k: f"P{k}", "'more' looks like an identifier or free text"),
         ("any_row", lambda k: f"P{k % 65}", "has 65 categories, and the limit is 64"),
