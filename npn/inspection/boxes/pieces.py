@@ -58,8 +58,20 @@ def pieces_of(
                 for side, rest, way in _sides(space, other, second, part, path):
                     waiting.append((one, side, rest, way))
             else:
-                pieces.append((path, first.factor * one.constant + second.factor * other.constant))
+                pieces.append(
+                    (path, _sum(first.factor, one.constant, second.factor, other.constant))
+                )
         yield pieces
+
+
+def _sum(factor: Fraction, one: Fraction, other_factor: Fraction, other: Fraction) -> Fraction:
+    """Each value times its factor. Fractions are slow, and most factors are 0, 1 or -1."""
+    own = _times(factor, one)
+    return own + _times(other_factor, other) if other_factor else own
+
+
+def _times(factor: Fraction, value: Fraction) -> Fraction:
+    return value if factor == 1 else -value if factor == -1 else factor * value
 
 
 def _reads_any(term: Term, signals: set[str]) -> bool:

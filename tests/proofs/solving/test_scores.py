@@ -230,9 +230,15 @@ def test_a_close_call_is_tried_on_the_library_or_stays_open():
     "limit", [(search, "_MOST_CLOSE_CALLS"), (by_boxes, "_SPLITS_FOR_CLOSE_CALLS")]
 )
 def test_too_many_close_calls_stay_open(limit, monkeypatch):
+    def agree(case, first, second, p):
+        return first(p) == second(p)
+
+    tied = replace(amount(step("many", 1), step("low", -1)), read_out=Above(Fraction(0), (0, 1)))
+    twins = with_library(tied, 0.01), with_library(tied, 0.02)
+    assert type(settled(agree, *twins)) is Held
     monkeypatch.setattr(*limit, 0)
     with pytest.raises(npn.Undecided):
-        settled(lambda case, m, p: m(p) <= 1, with_library(amount(step("many", 1)), 0.01))
+        settled(agree, *twins)
 
 
 def test_a_linear_models_slack_grows_with_its_cells():

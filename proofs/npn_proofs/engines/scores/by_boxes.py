@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from math import inf
 
 from npn.deadline import OutOfTime
@@ -25,17 +26,17 @@ _SPLITS_FOR_CLOSE_CALLS = 10_000
 def leads_by_boxes(way: Way, demands: Sequence[Demand], solver: Solver) -> Iterator[Lead]:
     asked = list(way.encoder.asked.values())
     axes = Axes(way, asked, solver)
-    needs = []
-    for need in _needs(way, demands, axes):
-        # Most true claims end at the first, in which the trees cancel.
-        if need.is_hopeless:
+    needs, only_close_calls = [], False
+    for need, cancels in _needs(way, demands, axes):
+        # Most true claims end at the first, before the pieces of whole scores are listed.
+        if cancels and need.is_hopeless:
             return
+        only_close_calls |= cancels and replace(need, slack=-need.slack).is_hopeless
         needs.append(need)
     search, rows = Search(axes.space, needs), BoxRows(way, axes, asked, solver)
     for case in rows.real_cases(search, demands):
         if way.is_met_by(case):
             yield Lead(case, is_typical=False, is_plausible=True)
-    only_close_calls = any(replace(need, slack=-need.slack).is_hopeless for need in needs)
     try:
         for box in search.boxes(axes.box, _SPLITS_FOR_CLOSE_CALLS if only_close_calls else inf):
             query = f"{way.query}\n(assert {text(axes.holding(box))})"
@@ -48,13 +49,18 @@ def leads_by_boxes(way: Way, demands: Sequence[Demand], solver: Solver) -> Itera
         raise OutOfTime(_reached(search, demands)) from None
 
 
-def _needs(way: Way, demands: Sequence[Demand], axes: Axes) -> Iterator[Need]:
+def _needs(way: Way, demands: Sequence[Demand], axes: Axes) -> Iterator[tuple[Need, bool]]:
+    """Each with whether its terms are differences, which may cancel."""
+
+    @cache  # a class must beat each rival, so its score stands in many demands
+    def pieces(*group: tuple[ScoreOf, Fraction]) -> list[list[Piece]]:
+        return list(pieces_of(axes.space, axes.box, *(_summand(*each, axes) for each in group)))
+
     for demand in demands:
         factors, (pairs, single) = demand.scores, paired(demand)
         terms: list[list[Piece]] = []
         for group in [*pairs, *zip(single)]:
-            summands = (_summand(each, factors[each], axes) for each in group)
-            terms += pieces_of(axes.space, axes.box, *summands)
+            terms += pieces(*((each, factors[each]) for each in group))
         slack = sum(
             (
                 abs(factor) * x.asked.model.rounding(x.number).constant
@@ -62,15 +68,17 @@ def _needs(way: Way, demands: Sequence[Demand], axes: Axes) -> Iterator[Need]:
             ),
             Fraction(0),
         )
-        yield Need(terms, -demand.constant, demand.is_strict, slack, demand.gain is not None)
+        yield (
+            Need(terms, -demand.constant, demand.is_strict, slack, demand.gain is not None),
+            not single,
+        )
     for first, second in unlike_rows(way):
         sizes = []
         for number in range(len(first.scores)):
-            one = _summand(ScoreOf(first, number), Fraction(1), axes)
-            other = _summand(ScoreOf(second, number), Fraction(-1), axes)
-            for term in pieces_of(axes.space, axes.box, one, other):
+            one, other = ScoreOf(first, number), ScoreOf(second, number)
+            for term in pieces((one, Fraction(1)), (other, Fraction(-1))):
                 sizes.append([(path, abs(value)) for path, value in term])
-        yield Need(sizes, Fraction(0), is_strict=True)
+        yield Need(sizes, Fraction(0), is_strict=True), True
 
 
 def _summand(score: ScoreOf, factor: Fraction, axes: Axes) -> Summand:
