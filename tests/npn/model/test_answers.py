@@ -18,6 +18,7 @@ from npn.model.lowering import truth_model
 from npn.model.model import Model
 from npn.model.network.network import evaluate
 from npn.model.order import class_order
+from npn.model.origin import Origin
 from npn.model.scores import Above, Amount, FirstThatHolds, Greatest, Leaf
 from npn.model.smt import Session
 from npn.model.written import model_of
@@ -26,6 +27,7 @@ from tests.small_rules import TIERS, affordable
 
 pytestmark = pytest.mark.trusted
 
+LEARNED = Origin("learned", "the-box")
 FIELDS = (Field("x", "real"), Field("y", "real"))
 
 
@@ -172,7 +174,7 @@ def test_a_model_is_a_key_though_its_parts_are_not():
 
 
 def test_an_amount_has_no_class_to_choose():
-    with refused_naming("'high'", "amounts"):
+    with pytest.raises(npn.InvalidInput, match=r"'high'.*\bamounts\b"):
         scoring(Amount(), ()).class_named("high")
 
 
@@ -182,3 +184,50 @@ def test_numbers_have_their_own_order_and_texts_the_one_that_is_listed():
     with refused_naming("numbers"):
         class_order(numbers, "3,2,1")
     assert class_order(model_of(TIERS), "high,some,low") == ["high", "some", "low"]
+
+
+def test_a_recovered_rule_has_no_order_of_its_own():
+    assert model_of(TIERS).order
+    assert model_of(replace(TIERS, origin=LEARNED)).order is None
+
+
+def test_the_repr_of_a_model_leaves_out_its_parts():
+    assert "t0" not in repr(with_classes(0, 1))
+
+
+def test_a_guess_is_refused_only_where_that_is_asked_for(monkeypatch):
+    model = replace(with_classes(3, 4), fields=(Field("x", "integer"),), origin=LEARNED)
+    table = Table({"x": np.array([7.5, 0.5, 7.5])}, 3)
+    assert model.evaluator.labels(table).tolist() == [4, 4, 4]
+    with refused_naming("row 2", "0.5"):
+        model.labels(table)
+    linear = replace(model, read_out=Above(Fraction(2), (3, 4)), scores=((leaf(x=1),),))
+    assert linear.labels(table).tolist() == [4, 3, 4]
+    monkeypatch.setattr(deadline, "seconds_left", lambda: 0)
+    with pytest.raises(deadline.OutOfTime):
+        model.labels(table)
+
+
+def test_an_empty_flag_is_off_whatever_stands_beside_its_mark():
+    model = truth_model([Field("b", "boolean", may_be_empty=True)], Flag("b"))
+    assert [model.outcome_at({"b": 1, "b is empty": mark}) for mark in (0, 1)] == [True, False]
+
+
+def test_a_new_field_is_not_taken_for_the_signal_of_its_name():
+    model = with_classes(3, 4).over([*FIELDS, Field("t0", "boolean")])
+    assert model.predict([{"x": 0}, {"x": 1}]).tolist() == [3, 4]
+
+
+def test_the_first_case_that_holds_wins_though_the_next_does_not_hold():
+    tests = {"low": cut("x", "<", Fraction(0)), "high": cut("x", ">", Fraction(5))}
+    model = Model(FIELDS, tests, (), FirstThatHolds(("low", "high"), (1, 2, 3)))
+    session = Session()
+    formulas = Formulas(session, model, {"x": session.number(-1)})
+    assert [session.solve(formulas.gives(k)) is not None for k in (1, 2, 3)] == [True, False, False]
+
+
+def test_a_comparison_that_would_grow_too_long_for_z3_is_refused():
+    session = Session()
+    weights = {f"x{k}": Fraction(1, 10**200 + k) for k in range(40)}
+    with refused_naming("multiplied out"):
+        session.fires(npn.Unit("u", weights, 0), dict.fromkeys(weights, session.fresh("real")))

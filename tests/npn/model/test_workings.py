@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 import npn
+from npn.model.cells import having_text
 from npn.model.conditions import Count, Field, Not, all_of, any_of, at_least, cut
 from npn.model.model import Model
 from npn.model.picture import lay_out
@@ -111,3 +112,7 @@ def test_the_workings_of_scores_say_whose_each_is():
 
 def test_the_workings_of_a_constant_are_not_blank():
     assert workings(model_of(Rule(X, ((all_of(), True),), False)))
+
+
+def test_a_cell_in_words():
+    assert (having_text("sex", "F"), having_text("pao2", None)) == ("sex = F", "pao2 is empty")
