@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.numbers import WHOLE_FLOAT_LIMIT, exact
+from npn.data.numbers import exact
 from npn.data.table import Column, Floats, Indices, Table
 from npn.deadline import check_time
 from npn.model.conditions import Elementary, label_of
@@ -134,7 +134,7 @@ class Evaluator:
             scale = 10 ** np.clip(np.floor(-np.log10(4 * errors)), 0, _MOST_DECIMALS)
             rounded = np.rint(values * scale) / scale
             tidy = np.where(np.abs(rounded - values) <= errors, rounded, values)
-        is_exact = np.all(errors < 0.5) and np.all(np.abs(values) < WHOLE_FLOAT_LIMIT)
+        is_exact = np.all(errors < 0.5)  # then no value is too large for a float to hold
         return np.asarray(np.rint(values).astype(np.int64) if is_whole and is_exact else tidy)
 
     def _near_scores(self, signals: Mapping[str, Column], height: int) -> tuple[Floats, Floats]:

@@ -40,7 +40,7 @@ from npn_spec.language.rows import reads_an_empty_cell
 
 T = TypeVar("T")
 
-_PLAIN_VALUES = (True, 0, 0.0, "", None)
+_PLAIN_VALUES = (True, 0.0, "", None)  # a bool is an int too
 _ARE_NOT_ABOUT_A_VALUE = (callable, hasattr, eval, exec)
 
 _left_operands: dict[tuple[int, int, int], object] = {}
