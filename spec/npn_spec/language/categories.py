@@ -85,7 +85,7 @@ class NumericClass(Number):
 
     def __eq__(self, other: object) -> Truth:  # type: ignore[override]
         if isinstance(other, Number) and not isinstance(other, NumericClass):
-            return super().__eq__(other)
+            return Number.__eq__(self, other)
         return self.category == other
 
     def is_in(self, names: Iterable[object]) -> Truth:

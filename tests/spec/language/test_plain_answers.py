@@ -1,5 +1,6 @@
 """A body may ask Python about anything but the value for which a symbol stands."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -39,7 +40,7 @@ def asking(question, column):
         lambda cell: isinstance(cell, type(None)),
         lambda cell: type(cell),
         lambda cell: pd.isna(cell),
-        lambda cell: pd.isna(obj=cell),
+        lambda cell: getattr(cell, "is_positive", np.True_),
         lambda cell: cell is SEX.name,
     ],
 )
@@ -74,13 +75,21 @@ def test_only_an_empty_value_is_kept_from_a_cell_that_may_be_empty():
     assert asking(lambda cell: RULE is cell, "pao2") is False
 
 
-def matcher(pattern, folder):
-    """A helper of the user's that says whether a cell fits the pattern."""
-    source = f"def fits(cell):\n    match cell:\n        case {pattern}:\n            return True\n"
+def helper(source, folder):
+    """A function `f` in a file of its own, which has therefore not been watched before."""
     (folder / "helper.py").write_text(source)
-    names = {}
+    names = {"pd": pd}
     exec(compile(source, folder / "helper.py", "exec"), names)
-    return names["fits"]
+    return names["f"]
+
+
+def matcher(pattern, folder):
+    return helper(f"def f(cell):\n match cell:\n  case {pattern}:\n   return True\n", folder)
+
+
+def test_a_call_with_only_keywords_is_watched(tmp_path):
+    with refused_naming("Python itself decides"):
+        asking(helper("def f(cell): return pd.isna(obj=cell)", tmp_path), "pao2")
 
 
 @pytest.mark.parametrize(
@@ -96,15 +105,10 @@ def test_a_match_that_no_value_could_meet_is_left_alone(pattern, tmp_path):
     assert asking(matcher(pattern, tmp_path), "age") is None
 
 
-def test_a_dict_that_starts_empty_is_watched_too():
-    def body(case):
-        clauses = dict()  # noqa: C408
-        clauses["k"] = case.bit("a")
-        clauses["k"] = case.bit("b")
-        return clauses
-
+def test_a_dict_that_starts_empty_is_watched_too(tmp_path):
+    source = "def f(c):\n d = dict()\n d['k'] = c.bit('a')\n d['k'] = c.bit('b')\n return d"
     with refused_naming("two clauses"):
-        record(body)
+        record(helper(source, tmp_path))
 
 
 def test_paths_start_from_the_file_of_the_body_or_else_from_here(here):
@@ -113,8 +117,7 @@ def test_paths_start_from_the_file_of_the_body_or_else_from_here(here):
     (here / "claims" / "mine.py").write_text(source)
     RULE.save(here / "claims" / "rule.json")
     in_a_file, in_a_notebook = (
-        eval(compile(source, here / "claims" / name, "eval"))
-        for name in ("mine.py", "cell-1")
+        eval(compile(source, here / "claims" / name, "eval")) for name in ("mine.py", "cell-1")
     )
     assert record(in_a_file).models
     with pytest.raises((npn.InvalidInput, FileNotFoundError)):
