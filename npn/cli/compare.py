@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
@@ -12,13 +14,19 @@ import click
 from npn.cli.disagreements import disagreement_documents, disagreements_text
 from npn.cli.exits import Exit
 from npn.cli.options import TableOptions, table_options, taken, timeout_option, warn
-from npn.cli.oracles import OracleOptions, oracle_options, watched
+from npn.cli.oracles import OracleOptions, counted, oracle_options, watched
 from npn.cli.run import Run
-from npn.errors import Undecided
+from npn.data.table import Labels, Table
+from npn.data.table_file import TableFile
+from npn.errors import InvalidInput, OracleError, Undecided
 from npn.formats.circuits import is_circuit
-from npn.formats.load import Loader
+from npn.formats.load import IsABlackBox, Loader
+from npn.formats.python_code import OwnImports
 from npn.learner.run import Limits
-from npn.oracles.classes import Classes
+from npn.model.model import Model
+from npn.oracles.binding import Binding
+from npn.oracles.choice import NamedOracle, oracle_at
+from npn.oracles.classes import TOLERANCE, Classes
 from npn.recovery.comparison import Comparison, compare_bound
 
 
@@ -31,7 +39,7 @@ from npn.recovery.comparison import Comparison, compare_bound
     "--max-queries",
     type=click.IntRange(1),
     metavar="N",
-    help="The most to spend. By default, 28,900 beyond the sample.",
+    help="The most for each black box. By default, 28,900 beyond the sample.",
 )
 @timeout_option
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as one JSON object.")
@@ -45,20 +53,32 @@ def compare(
 ) -> None:
     """Search for rows on which a model and an oracle differ.
 
+    MODEL may be a black box too, such as FILE.py:FUNCTION before a change.
     Exits with 0 if it finds none, and with 1 if it finds some.
     """
     choice, run = taken(OracleOptions, options), Run(None, as_json)
     loader = Loader(choice.signal, choice.truth_digits, warn)
+    limits = Limits(max_queries=max_queries)
     if is_circuit(model_file) and not is_circuit(choice.oracle or ""):
         choice = replace(choice, signal=None)  # it was meant for the model
     try:
         with run.supervisor.limit(timeout):
-            model = loader.model(model_file)
             sample = taken(TableOptions, options).read_sample(sample_file)
-            classes = Classes(prefers_truths=model.is_truth)
-            with choice.opened(sample.names, classes) as named, watched(named, run) as oracle:
-                binding = choice.bound(oracle, sample, beside=model)
-                result = compare_bound(binding, model, Limits(max_queries=max_queries))
+            first = _first_side(model_file, loader, sample, batch=choice.batch)
+            classes = Classes(prefers_truths=isinstance(first, Model) and first.is_truth)
+            imports = OwnImports()
+            with ExitStack() as stack:
+                with imports():
+                    named = stack.enter_context(choice.opened(sample.names, classes))
+                named = _as_a_side(named, choice.oracle or str(choice.oracle_command), imports)
+                oracle = stack.enter_context(watched(named, run))
+                if isinstance(first, Model):
+                    result = compare_bound(
+                        choice.bound(oracle, sample, beside=first), first, limits
+                    )
+                else:
+                    binding, other = _bound_alike([oracle, counted(first, run)], choice, sample)
+                    result = compare_bound(binding, other, limits)
     except Undecided as error:
         if as_json:
             run.say(_json("undecided", run.supervisor.notes.queries, reason=str(error)))
@@ -68,12 +88,58 @@ def compare(
         sys.exit(Exit.NO)
 
 
+def _first_side(
+    reference: str, loader: Loader, sample: TableFile, *, batch: bool
+) -> Model | NamedOracle:
+    imports = OwnImports()
+    with imports():
+        try:
+            return loader.model(reference)
+        except IsABlackBox:
+            oracle = oracle_at(reference, sample.names, batch=batch, classes=Classes())
+    return _as_a_side(oracle, reference, imports)
+
+
+def _as_a_side(oracle: NamedOracle, name: str, imports: OwnImports) -> NamedOracle:
+    """The same oracle, kept apart from the other side. Its errors say which of the two it is."""
+
+    def ask(table: Table) -> Labels:
+        try:
+            with imports():
+                return oracle.black_box(table)
+        except OracleError as error:
+            advice = "\n`npn-audit verify --answers` searches for rows that get no answer"
+            error.args = (f"{name}: {error}{'' if '--answers' in str(error) else advice}",)
+            raise
+
+    return replace(oracle, black_box=ask)
+
+
+def _bound_alike(
+    sides: Sequence[NamedOracle], choice: OracleOptions, sample: TableFile
+) -> list[Binding]:
+    """Each side, bound to the columns that either reads."""
+    own = [choice.bound(side, sample) for side in sides]
+    columns = own[0].columns | own[1].columns
+    for name, column in own[0].columns.items():
+        if column.is_text != columns[name].is_text:
+            raise InvalidInput(
+                f"one side reads the column {name!r} as numbers, and the other as categories"
+            )
+    in_order = {name: columns[name] for name in sample.names if name in columns} | columns
+    return [replace(each, columns=in_order) for each in own]
+
+
 def _result_text(result: Comparison) -> str:
     if not result.differing:
-        return (
+        lines = [
             f"No disagreement found on {result.tried:,} rows: {result.sample_tried:,} of the "
             f"sample, and {result.tried - result.sample_tried:,} made to find one."
-        ) + "".join(f"\nNot tested, since the sample lacks it: {each}" for each in result.untested)
+        ]
+        if result.has_tolerance:
+            lines.append(f"Numbers count as equal within {TOLERANCE:g} of their size.")
+        lines += [f"Not tested, since the sample lacks it: {each}" for each in result.untested]
+        return "\n".join(lines)
     return (
         f"They differ on {result.differing:,} of {result.tried:,} rows tried, and on "
         f"{result.sample_differing:,} of the {result.sample_tried:,} from the sample. "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ import click
 
 from npn.cli.exits import Seconds
 from npn.cli.options import together, truth_digits_option, warn
-from npn.cli.progress import progress_bar
+from npn.cli.progress import progress_bar, progress_lines
 from npn.cli.run import Run
 from npn.data.table import Labels, Table, column_positions
 from npn.data.table_file import TableFile
@@ -119,7 +120,14 @@ def warn_of_unread_columns(sample: TableFile, oracle: NamedOracle, advice: str =
 
 @contextmanager
 def watched(oracle: NamedOracle, run: Run) -> Iterator[NamedOracle]:
-    """The same oracle, with its queries on a progress bar and in notes that outlast a kill.
+    """The oracle, `counted`, with the count on a progress bar, or in lines for a log."""
+    shown = progress_bar if sys.stderr.isatty() else progress_lines
+    with shown(lambda: f"{run.supervisor.notes.queries:,} queries"):
+        yield counted(oracle, run)
+
+
+def counted(oracle: NamedOracle, run: Run) -> NamedOracle:
+    """The same oracle, with its queries in notes that outlast a kill.
 
     From its first answer on, only a call of it is killed at the time limit. Our own work gets a
     little longer, to make an outcome of the answers that it has.
@@ -136,5 +144,4 @@ def watched(oracle: NamedOracle, run: Run) -> Iterator[NamedOracle]:
             extra = _SECONDS_TO_FINISH
             run.supervisor.postpone(extra)
 
-    with progress_bar(lambda: f"{notes.queries:,} queries"):
-        yield replace(oracle, black_box=ask)
+    return replace(oracle, black_box=ask)

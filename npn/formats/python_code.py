@@ -6,6 +6,8 @@ import importlib
 import importlib.util
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
@@ -44,6 +46,37 @@ def load_module(place: str) -> ModuleType:
         raise
     except (Exception, SystemExit) as error:
         raise InvalidInput(f"importing {place} raised {error_text(error, place)}") from error
+
+
+class OwnImports:
+    """Code that runs within it keeps its neighbours to itself, however often it is entered.
+
+    Two versions of a function, in two folders, may each import a `rates.py` of their own.
+    """
+
+    def __init__(self) -> None:
+        self._folders: list[str] = []
+        self._modules: dict[str, ModuleType] = {}
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        path, names = list(sys.path), set(sys.modules)
+        sys.path += self._folders
+        sys.modules.update(self._modules)
+        try:
+            yield
+        finally:
+            self._folders = [each for each in sys.path if each not in path]
+            sys.path[:] = path
+            new = {name: sys.modules[name] for name in sys.modules.keys() - names}
+            own = {name for name, module in new.items() if self._is_a_neighbour(name, module)}
+            self._modules = {x: sys.modules.pop(x) for x in new if x.partition(".")[0] in own}
+
+    def _is_a_neighbour(self, name: str, module: ModuleType) -> bool:
+        if name in self._modules:
+            return True
+        places = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or ""]
+        return "." not in name and any(str(Path(x).parent) in self._folders for x in places)
 
 
 def error_text(error: BaseException, file: str) -> str:

@@ -100,6 +100,15 @@ class MembershipOracle:
         memory = self._memories.setdefault(unusual, ({}, {}, {}))
         self._known, self._aside, self._unconfirmed = memory
 
+    def recode(self, codebook: Codebook) -> None:
+        """Ask in these codes from now on. They must cover every row whose answer is known."""
+        for memory in (each for three in self._memories.values() for each in three if each):
+            rows = codebook.encode(self.codebook.decode(self.codebook.from_keys(memory)))
+            recoded = dict(zip(codebook.keys(rows), memory.values(), strict=True))
+            memory.clear()
+            memory.update(recoded)
+        self.codebook = codebook
+
     def at_values(self, table: Table) -> Labels:
         """The labels of rows whose values the codebook may lack.
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from npn.data.codes import WideRows
-from npn.data.table import Bits, Floats, Indices, Table, simple_name
+from npn.data.table import Bits, Floats, Indices, Labels, Table, simple_name
 from npn.model.conditions import Outcome, label_of
 from npn.model.model import Model
 from npn.oracles.choice import model_oracle
@@ -33,17 +33,23 @@ class Disagreement:
 
 
 class Judge:
-    """A model beside the subject. It runs on the cells themselves, in exact arithmetic."""
+    """A model beside the subject, or a second black box that has the same codes.
 
-    def __init__(self, model: Model, subject: Questioned) -> None:
-        self._subject, self._classes = subject, Classes()
-        # Without its origin it labels fractions at its cut-offs too, which the oracle then judges.
-        self._predict = model_oracle(replace(model, origin=None), self._classes).black_box
-        self._gives_amounts = not model.classes
-        self._read = list(model.schema_read.fields)
+    A model runs on the cells themselves, in exact arithmetic.
+    """
+
+    def __init__(self, model: Model | Questioned, subject: Questioned) -> None:
+        self._subject, self._model = subject, model
+        self._classes = model.classes if isinstance(model, Questioned) else Classes()
+        if isinstance(model, Model):
+            # Without its origin it labels fractions at its cut-offs too, for the oracle to judge.
+            self._predict = model_oracle(replace(model, origin=None), self._classes).black_box
+            self._read = list(model.schema_read.fields)
 
     def predict(self, rows: WideRows) -> Indices:
         """A number to each of the model's classes."""
+        if isinstance(self._model, Questioned):
+            return self._model.labels_explained(rows).astype(np.intp)
         table = self._subject.table(rows)
         columns = {simple_name(name): cells for name, cells in table.columns.items()}
         blank = np.full(len(rows), None)  # a column without any value has no codes
@@ -57,22 +63,28 @@ class Judge:
         """Whether the model differs from the oracle, which is asked about the rows that are new."""
         if not len(rows):
             return np.zeros(0, np.bool_)
-        if self._compares_numbers(rows):
-            return ~are_close(*self._numbers(rows), self._subject.usual_size)
-        truths, guesses = self._subject.labels_explained(rows), self.predict(rows)
-        count = len(self._classes.found)
-        pairs, places = np.unique(truths * count + guesses, return_inverse=True)
-        theirs, own = self._subject.classes.found, self._classes.found
-        return np.array([not _is_same(theirs[x // count], own[x % count]) for x in pairs])[places]
+        return self._differs(rows, self._subject.labels_explained(rows), self._subject.classes)
+
+    def differs_from(self, other: Judge, rows: WideRows) -> Bits:
+        """Whether the models of the two differ."""
+        return self._differs(rows, other.predict(rows), other._classes)
+
+    def _differs(self, rows: WideRows, labels: Labels, classes: Classes) -> Bits:
+        guesses = self.predict(rows)
+        theirs, own = classes.found, self._classes.found
+        may_give_amounts = isinstance(self._model, Questioned) or not self._model.classes
+        if may_give_amounts and classes.first_text is None and self._classes.first_text is None:
+            first, second = np.array(theirs, float)[labels], np.array(own, float)[guesses]
+            self._subject.note_usual_size(first)
+            return ~are_close(first, second, self._subject.usual_size)
+        pairs, places = np.unique(labels * len(own) + guesses, return_inverse=True)
+        differ = [not _is_same(theirs[x // len(own)], own[x % len(own)]) for x in pairs]
+        return np.array(differ, np.bool_)[places]
 
     def errors(self, rows: WideRows) -> Floats:
         """How far the model's number is from the oracle's."""
         truths, guesses = self._numbers(rows)
         return np.abs(truths - guesses)
-
-    def _compares_numbers(self, rows: WideRows) -> bool:
-        self._subject.labels_explained(rows)
-        return self._gives_amounts and self._subject.classes.first_text is None
 
     def _numbers(self, rows: WideRows) -> tuple[Floats, Floats]:
         guesses = self.predict(rows)
@@ -90,7 +102,7 @@ class Judge:
             Disagreement(
                 row={name: _plain(cells[row]) for name, cells in columns.items()},
                 oracle=label_of(self._subject.classes.found[truths[row]]),
-                model=self._classes.found[guesses[row]],
+                model=label_of(self._classes.found[guesses[row]]),
             )
             for row in range(len(rows))
         )

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from npn.data.codes import WideRows, row_keys
-from npn.data.table import Floats, Indices, Labels, Table
+from npn.data.table import Column, Floats, Indices, Labels, Table
 from npn.deadline import seconds_left
 from npn.errors import OracleError
 from npn.model.conditions import Outcome
@@ -92,9 +93,12 @@ class Questioned:
             raise MixedAnswers(self.classes.first_text)
         found = self.classes.found
         numbers = np.array([found[label] for label in labels.tolist()], float)
+        self.note_usual_size(numbers)
+        return numbers
+
+    def note_usual_size(self, numbers: Floats) -> None:
         if not self.usual_size and numbers.any():
             self.usual_size = float(np.median(np.abs(numbers[numbers != 0])))
-        return numbers
 
     def asked_rows(self) -> WideRows:
         """All whose answer is known, whether a search has seen them or not."""
@@ -137,6 +141,18 @@ class Questioned:
     def unknown(self, rows: WideRows) -> WideRows:
         """Those of the rows that `ask` has never been given."""
         return rows[[row for row, key in enumerate(row_keys(rows)) if key not in self._keys]]
+
+    def recode(self, values: dict[str, Column]) -> None:
+        """Take other values for the columns, among them all that have been asked about."""
+        old = self.oracle.codebook
+        new = replace(old, values=values)
+        self.oracle.recode(new)
+        self.scales = [
+            replace(scale, values=own) if scale.field.type in ("integer", "real") else scale
+            for scale, own in zip(self.scales, values.values(), strict=True)
+        ]
+        self.sample = new.encode(old.decode(self.sample)).astype(np.uint32)
+        self._keys, self._known = set(), [(self.sample[:0], np.empty(0, np.intp))]
 
     def narrowed(self, rows: WideRows) -> WideRows:
         """The same codes, in the type that `oracle` takes."""

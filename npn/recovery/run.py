@@ -189,6 +189,15 @@ def recover_bound(
         return _rechecked(subject, binding, found, sample, held, mixed)
 
 
+def guessed_rule(subject: Questioned) -> Rule:
+    """A rule to aim another search with. It is not rechecked, and may be only an approximation."""
+    rows = subject.sample[budget.shuffled(subject)[:_MOST_LEARNED_FROM]]
+    found = _of_either_kind(subject, rows, None)
+    with suppress(Undecided):
+        return sharpened(found.rule, subject)
+    return found.rule
+
+
 def _labelled_sample(subject: Questioned) -> WideRows:
     """Its rows in random order, or as many as leave the search its part of the budget."""
     left = subject.queries_left
