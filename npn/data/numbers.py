@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import reprlib
+import sys
 from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -38,6 +39,11 @@ def exact(value: object) -> Fraction:
     if max(abs(number.numerator), number.denominator) >= _TOO_LARGE:
         raise InvalidInput(_TOO_MANY_DIGITS)
     return number
+
+
+def is_a_float(value: Fraction) -> bool:
+    """Whether some float stands for it. A library takes any other number for one nearby."""
+    return abs(value) <= sys.float_info.max and Fraction(str(float(value))) == value
 
 
 @lru_cache(maxsize=4096)

@@ -145,6 +145,9 @@ def equality_question(
         summary = f"It gives every row the {noun} that {other.name} does"
         summary += f", up to {float(most):g}." if most else "."
         body = partial(_nearly_agrees, model, other, most)
+    if whole := [name_text(x.name) for x in model.schema.fields.values() if x.refuses_fractions]:
+        note = f"Only whole numbers are compared in {', '.join(whole)}, which an export requires"
+        caveat = ". ".join(filter(None, [caveat, note]))
     have_scores = all(each.model is not None and each.model.scores for each in (model, other))
     return Question(
         id=_unused_id("equals", Path(other.name).stem, taken),

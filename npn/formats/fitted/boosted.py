@@ -163,3 +163,10 @@ def answers_of(margins: NDArray[Any], positions: NDArray[Any] | None) -> Answers
     """From a margin to each row, or a row of them."""
     scores = np.asarray(margins, np.float64).reshape(len(margins), -1).T
     return Answers(scores, None if positions is None else np.asarray(positions, np.intp))
+
+
+def keep_to_one_thread(estimator: Any) -> None:
+    """Not by `set_params`, which hands XGBoost's booster named constraints that it cannot read."""
+    estimator.n_jobs = 1
+    if is_a(estimator, "xgboost", "XGBModel"):
+        estimator.get_booster().set_param("nthread", 1)

@@ -117,7 +117,13 @@ def _columns_of_lists(lists: list[Any], seen: list[str], declared: list[int]) ->
         free = iter(positions)
         return [next((k for k in free if fits(known, k)), None) for known in lists]
 
-    if len(lists) == len(declared) and all(map(fits, lists, declared)):
+    def has_a_rival(known: list[Any]) -> bool:
+        """Whether another column has just its codes. Only of numbers would a mix-up be silent."""
+        is_recoded = str not in map(type, known) and known != list(range(len(known)))
+        return is_recoded and f"[0:{len(known) - 1}]" in seen
+
+    is_plain = len(lists) == len(declared) and not any(map(has_a_rival, lists))
+    if is_plain and all(map(fits, lists, declared)):
         return declared
     everywhere = range(len(seen))
     earliest = first_that_fit(lists, everywhere)

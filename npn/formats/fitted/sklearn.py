@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from npn.errors import InvalidInput
 from npn.extras import optional
 from npn.formats.fitted import sklearn_estimators as own
-from npn.formats.fitted.boosted import Boosted, answers_of, is_a
+from npn.formats.fitted.boosted import Boosted, answers_of, is_a, keep_to_one_thread
 from npn.formats.fitted.features import Feature, Unreadable
 from npn.formats.fitted.lightgbm_model import lightgbm_answers, lightgbm_estimator
 from npn.formats.fitted.sklearn_classes import known_class
@@ -81,7 +81,7 @@ def read_estimator(given: Any) -> Model:
 def _with_booster(
     steps: list[Any], last: Any, boosted: Boosted, answers: Callable[[Any], Answers]
 ) -> Model:
-    last.set_params(n_jobs=1)
+    keep_to_one_thread(last)
     if not steps:
         return boosted.alone(answers)
     if boosted.columns.categories:

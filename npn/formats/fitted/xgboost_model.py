@@ -20,6 +20,7 @@ from npn.formats.fitted.boosted import (
     answers_of,
     classes_of,
     is_a,
+    keep_to_one_thread,
     reading_file,
     refuse_another_predict,
 )
@@ -58,7 +59,7 @@ def read_xgboost(source: Source) -> Model | None:
         return boosted.alone(partial(_booster_answers, booster, document.objective, None, 0.0))
     if (boosted_estimator := xgboost_estimator(source.given)) is not None:
         estimator = copy.deepcopy(source.given)  # the user may fit it anew
-        estimator.set_params(n_jobs=1)  # type: ignore[attr-defined]
+        keep_to_one_thread(estimator)
         return boosted_estimator.alone(partial(xgboost_answers, estimator))
     return None
 

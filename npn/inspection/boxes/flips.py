@@ -8,7 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
-from npn.data.numbers import exact
+from npn.data.numbers import is_a_float
 from npn.inspection.boxes.bands import Bands, Box, Mask, Space
 from npn.inspection.boxes.pieces import Piece, Summand, pieces_of
 from npn.inspection.boxes.search import Need, Search
@@ -119,7 +119,7 @@ class Flips:
                     for value in _roundest_first(bands, mask, reach[name])
                     if value in reach[name]
                     and mask >> bands.band_of(value) & 1
-                    and exact(float(value)) == value
+                    and is_a_float(value)
                 )
                 if (value := next(fitting, None)) is None:
                     return None

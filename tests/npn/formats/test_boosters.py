@@ -12,6 +12,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import npn
 from npn.formats.fitted import lightgbm_text, trees, xgboost_document
@@ -263,3 +265,21 @@ def test_a_python_file_may_name_a_model_but_not_a_function(tmp_path):
     assert npn.load_model(f"{code}:model").works_as(npn.load_model(path))
     with pytest.raises(IsABlackBox):
         npn.load_model(f"{code}:f")
+
+
+@pytest.mark.parametrize("is_in_a_pipeline", [False, True])
+def test_an_estimator_with_constraints_by_name_is_read(is_in_a_pipeline):
+    rows = pd.DataFrame({"a": np.arange(40.0), "b": np.arange(40.0) % 3})
+    fitted = xgboost.XGBClassifier(**XGBOOST, monotone_constraints={"a": 1})
+    if is_in_a_pipeline:
+        fitted = make_pipeline(StandardScaler().set_output(transform="pandas"), fitted)
+    fitted.fit(rows, (rows.a > 20).astype(int))
+    assert list(npn.load_model(fitted).predict(rows)) == list(fitted.predict(rows))
+
+
+def test_categories_that_may_be_another_columns_are_not_given_to_the_declared_one():
+    numbers = np.random.default_rng(0).integers(0, 3, (2, 100))
+    rows = pd.DataFrame({"n": numbers[0], "o": pd.Categorical(numbers[1], [2, 0, 1], True)})
+    fitted = lightgbm.LGBMRegressor(**LIGHTGBM).fit(rows, numbers.sum(0), categorical_feature=["n"])
+    with pytest.raises(IsABlackBox):
+        npn.load_model(fitted)

@@ -132,3 +132,15 @@ def test_a_frozen_report_still_shows_the_rows_that_flip():
     path = Path(DATA / "frozen/report-1.robust.json")
     rows = json.loads(path.read_text())["claims"][0]["flipping_rows"]
     assert ", ".join(map(str, rows)) in run_audit("report", path).stdout
+
+
+def test_equality_with_an_export_of_integers_says_that_fractions_are_left_out():
+    to_onnx = pytest.importorskip("skl2onnx").to_onnx
+    trees = pytest.importorskip("sklearn.tree")
+    for name, type in {"whole": np.int64, "real": np.float32}.items():
+        rows = LOANS.to_numpy(type)
+        export = to_onnx(trees.DecisionTreeRegressor(max_depth=1).fit(rows, REPAID), rows[:1])
+        Path(f"{name}.onnx").write_bytes(export.SerializeToString())
+    entries = verify("real.onnx --equals whole.onnx --equals real.onnx --within loans.csv")
+    assert "whole numbers" in entries["equals.whole"]["caveat"]
+    assert "whole numbers" not in entries["equals.real"]["caveat"]

@@ -12,13 +12,13 @@ import npn
 from npn.deadline import OutOfTime
 from npn.inspection.boxes import search as boxes
 from npn.model.conditions import Count, Field, OneOf, cut
-from npn.model.library import Answers, Library
+from npn.model.library import Answers, Library, TooClose
 from npn.model.model import Model
 from npn.model.rule.rule import Rule
 from npn.model.scores import Above, Amount, Branch, Greatest, Leaf
 from npn_proofs.engines import arithmetic
 from npn_proofs.engines.outcomes import Counterexample, Held, Vacuous
-from npn_proofs.engines.scores import by_boxes, search
+from npn_proofs.engines.scores import by_boxes, plausible, search
 from npn_proofs.smt.solver import Solver, SolverSettings
 from npn_spec.language.case import record
 
@@ -312,3 +312,24 @@ def test_a_long_card_of_tiers_is_settled_by_its_terms_as_by_every_row(seed):
     assert search.with_scores(npn.load_model(card)).scores
     is_true = holds(lambda row: labels[str(row)], None)
     assert type(settled(say, card)) is (Held if is_true else Counterexample)
+
+
+@pytest.mark.parametrize("finds_round_cases", [True, False])
+def test_a_band_of_one_float_is_not_cleared_by_the_answer_for_its_neighbour(
+    monkeypatch, finds_round_cases
+):
+    def stump(cut_off):
+        tests, tree = {"t": cut("x", ">", Fraction(cut_off))}, Branch("t", Leaf(ONE), Leaf(-ONE))
+        return with_library(Model(FIELDS, tests, (), Above(Fraction(0), (0, 1)), ((tree,),)), 0)
+
+    def agree(case, first, second, p):
+        return first(p) == second(p)
+
+    models = stump("1.5"), stump("1.5000000000000002")
+    if finds_round_cases:
+        assert isinstance(settled(agree, *models), Counterexample)
+        return
+    between = Fraction("1.5000000000000001")  # as a float, it is 1.5
+    monkeypatch.setattr(plausible, "_round_values", lambda *_: [between])
+    with pytest.raises(TooClose):
+        settled(agree, *models)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cache
 from math import inf
 
+from npn.data.numbers import is_a_float
 from npn.deadline import OutOfTime
 from npn.inspection.boxes.bands import Box
 from npn.inspection.boxes.pieces import Piece, Summand, pieces_of
@@ -19,6 +20,7 @@ from npn_proofs.engines.scores.plausible import BoxRows
 from npn_proofs.engines.scores.ways import Asked, Way
 from npn_proofs.smt.solver import Solver
 from npn_proofs.smt.text import text
+from npn_spec.language.meaning import Instance
 
 _SPLITS_FOR_CLOSE_CALLS = 10_000
 
@@ -43,7 +45,7 @@ def leads_by_boxes(way: Way, demands: Sequence[Demand], solver: Solver) -> Itera
             found = solver.solve(query, "that a box has no case", way.question.unknowns)
             if found is not None:
                 case = rows.round_case(box) or way.question.instance(found)
-                is_typical = all(_is_constant(each, axes, box) for each in asked)
+                is_typical = all(_is_constant(x, axes, box) and _has_floats(x, case) for x in asked)
                 yield Lead(case, is_typical, is_plausible=not rows.has_a_sample)
     except OutOfTime:
         raise OutOfTime(_reached(search, demands)) from None
@@ -91,6 +93,12 @@ def _is_constant(asked: Asked, axes: Axes, box: Box) -> bool:
         for number in range(len(asked.scores))
         for term in pieces_of(axes.space, box, _summand(ScoreOf(asked, number), Fraction(1), axes))
     )
+
+
+def _has_floats(asked: Asked, case: Instance) -> bool:
+    """If not, the library would round a cell, and might answer for a row of another box."""
+    cells = case.meaning()(asked.term.row)
+    return all(is_a_float(cells[name]) for name in asked.model.schema_read.fields)
 
 
 def _reached(search: Search, demands: Sequence[Demand]) -> str:

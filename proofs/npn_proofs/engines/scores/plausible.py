@@ -6,10 +6,11 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
-from npn.data.numbers import real_text
+from npn.data.numbers import is_a_float, real_text
 from npn.data.table import Floats, Table
 from npn.inspection.boxes.bands import Box, Mask
 from npn.inspection.boxes.search import Search
@@ -129,8 +130,9 @@ def _round_values(axis: Axis, mask: Mask, target: Fraction, allowed: Range) -> I
         edge = low[0] if low and target <= low[0] else high[0] if high else target
         steps = (Fraction(1, 10**places) for places in range(_PLACES))
         beside = (k * x for x in steps for k in _beside(edge / x))
-        fitting = (x for x in beside if mask >> bands.band_of(x) & 1 and x in allowed)
-        if (value := next(fitting, None)) is not None:
+        ends = (cut[0] for cut in (low, high) if cut)  # a band may have no other float
+        fitting = (x for x in chain(beside, ends) if mask >> bands.band_of(x) & 1 and x in allowed)
+        if (value := next(filter(is_a_float, fitting), None)) is not None:
             yield value
 
 
