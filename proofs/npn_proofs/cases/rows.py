@@ -46,10 +46,14 @@ class Rows(Kind[Instance]):
     def _model_json(self, given: Given, case: Instance) -> dict[str, Any]:
         """A model is held whole, if it has a file. Of any other, only the answers that it gave."""
         spelled = spellings(given.inside.schema.fields, among=given.schema.fields)
+
+        def under_own_names(cells: Mapping[str, Cell]) -> dict[str, Cell]:
+            return {own: cells[name] for own, name in spelled.items()}
+
         rows = [
             {
                 "name": row.name,
-                "cells": _cells_json({own: row.own_cells[x] for own, x in spelled.items()}),
+                "cells": _cells_json(under_own_names(row.own_cells)),
                 "label": None if row.label is None else label_of(row.label),
                 **({"scores": list(map(float, row.scores))} if row.scores else {}),
             }
