@@ -141,13 +141,17 @@ def _amount_function(model: Model) -> Function:
 @lru_cache(maxsize=32)
 def rounding_function(model: Model, score: int) -> Function:
     """A bound on the library's error in one score."""
-    leaf = model.rounding(score)
-    sizes = [
-        f"(* {real_text(w)} (ite (< x{k} 0.0) (- x{k}) x{k}))"
-        for k, (_, w) in enumerate(leaf.weights)
-    ]
-    parameters = " ".join(f"(x{k} Real)" for k in range(len(sizes)))
-    inputs = [Input(name, "real") for name, _ in leaf.weights]
+    leaf, sizes = model.rounding(score), []
+    inputs: list[Input] = []
+    for name, weight in leaf.weights:
+        cell = f"x{len(inputs)}"
+        size = f"(* {real_text(weight)} (ite (< {cell} 0.0) (- {cell}) {cell}))"
+        inputs.append(Input(name, "real"))
+        if (mark := model.schema.marks.get(name)) is not None:
+            size = f"(ite x{len(inputs)} 0.0 {size})"  # any number may lie under an empty cell
+            inputs.append(Input(mark, "boolean"))
+        sizes.append(size)
+    parameters = " ".join(f"(x{k} {_SORTS[each.type]})" for k, each in enumerate(inputs))
     return Function(inputs, f"({parameters}) Real {total([real_text(leaf.constant), *sizes])}")
 
 

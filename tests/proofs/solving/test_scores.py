@@ -333,3 +333,19 @@ def test_a_band_of_one_float_is_not_cleared_by_the_answer_for_its_neighbour(
     monkeypatch.setattr(plausible, "_round_values", lambda *_: [between])
     with pytest.raises(TooClose):
         settled(agree, *models)
+
+
+@pytest.mark.parametrize("is_empty", [True, False])
+def test_only_a_filled_cell_adds_to_the_rounding(is_empty):
+    def is_on(case, m, p):
+        case.given("cell", p.is_empty("x") if is_empty else ~p.is_empty("x"))
+        return m(p) == 1
+
+    score = Leaf(ONE, (("x", Fraction(0)),))
+    library = Library("Rough", (Leaf(Fraction(0), (("x", ONE),)),))
+    model = Model(FIELDS, {}, (), Above(Fraction(0), (0, 1)), ((score,),), library=library)
+    if is_empty:
+        assert isinstance(settled(is_on, model), Held)
+    else:
+        with pytest.raises(TooClose):
+            settled(is_on, model)
