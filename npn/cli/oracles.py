@@ -26,18 +26,10 @@ from npn.oracles.file_forms import FORM_NAMES
 
 _SECONDS_TO_FINISH = 1
 
-oracle_options = together(
-    click.option(
-        "--oracle",
-        metavar="ORACLE",
-        help="A network or rule file, FILE.py:FUNCTION, package.module:FUNCTION, an .onnx model, "
-        "or a .blif, .pla, .bench or .truth circuit.",
-    ),
+asking_options = together(
     click.option(
         "--batch", is_flag=True, help="Call the function with a 2-D array, not row by row."
     ),
-    click.option("--signal", metavar="NAME", help="The circuit's output, by name or position."),
-    truth_digits_option,
     click.option(
         "--give",
         multiple=True,
@@ -56,6 +48,17 @@ oracle_options = together(
         show_default=True,
         help="For each of its lines.",
     ),
+)
+oracle_options = together(
+    click.option(
+        "--oracle",
+        metavar="ORACLE",
+        help="A network or rule file, FILE.py:FUNCTION, package.module:FUNCTION, an .onnx model, "
+        "or a .blif, .pla, .bench or .truth circuit.",
+    ),
+    click.option("--signal", metavar="NAME", help="The circuit's output, by name or position."),
+    truth_digits_option,
+    asking_options,
 )
 
 

@@ -25,13 +25,18 @@ def class_order(model: Model, listed: str | None) -> list[Outcome] | None:
     return given or list(model.order or ()) or None
 
 
-def _listed_classes(outcomes: Sequence[Outcome], listed: str) -> list[Outcome]:
-    by_text = {str(label_of(each)): each for each in outcomes}
+def listed_cells(listed: str) -> list[str]:
+    """The names in `--order`; none if it is malformed."""
     try:
         (cells,) = csv.reader([listed], skipinitialspace=True)
     except csv.Error:
-        cells = []
-    names = [cell if cell in by_text else cell.strip() for cell in cells]
+        return []
+    return cells
+
+
+def _listed_classes(outcomes: Sequence[Outcome], listed: str) -> list[Outcome]:
+    by_text = {str(label_of(each)): each for each in outcomes}
+    names = [cell if cell in by_text else cell.strip() for cell in listed_cells(listed)]
     if sorted(names) != sorted(by_text) or len(by_text) < len(outcomes):
         raise InvalidInput(
             f"it must name each of {', '.join(map(repr, by_text))} once, from the lowest up, with "

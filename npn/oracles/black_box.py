@@ -14,10 +14,15 @@ from npn.oracles.classes import Classes
 
 BlackBox: TypeAlias = Callable[[Table], Labels]
 """It gives bits; or, if it was made with `Classes`, positions among those."""
+ANSWERS_ADVICE = "\nTo search for rows that get no answer, use `npn-audit verify --answers`"
 
 
 class Unreliable(OracleError):
     """A failure that casts doubt on earlier answers, so that no run may go on after it."""
+
+
+class Unusable(OracleError):
+    """It did answer, but with something that is no label, such as NaN."""
 
 
 def by_batch(
@@ -68,6 +73,7 @@ def _blaming_the_oracle(question: Callable[[], str]) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         raise OracleError(
             f"the oracle raised {type(error).__name__}: {error}\nIt was asked about {question()}"
+            f"{ANSWERS_ADVICE}"
         ) from error
 
 
@@ -77,4 +83,7 @@ def checked(answers: object, table: Table, classes: Classes | None) -> Labels:
         return read(answers, table.height, lambda row: f"the row {table.row_text(row)}")
     except InvalidInput as error:
         advice = CLASSES_ADVICE if isinstance(error, NoBit) else ""
-        raise OracleError(f"the oracle's answer cannot be used: {error}{advice}") from None
+        message = f"the oracle's answer cannot be used: {error}{advice}"
+        if isinstance(answers, list) and any(each is None for each in answers):
+            raise OracleError(message + ANSWERS_ADVICE) from None  # it fell through its branches
+        raise Unusable(message) from None

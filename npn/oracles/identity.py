@@ -26,6 +26,7 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeAlias
 
 from npn.model.written import written_model
+from npn.oracles.constants import constants_in
 from npn.oracles.program import split_command
 
 _SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".php", ".r", ".jl", ".jar", ".ps1")
@@ -41,6 +42,8 @@ class Identity:
     """It goes into files that are passed around, so it has no secret in it."""
     traits: Callable[[], Iterator[object]] = lambda: iter(())
     """What its answers depend on. To list that may be slow, and only a cache needs it."""
+    constants: Callable[[], list[float]] = list
+    """The numbers in its code, if that can be seen."""
 
     def fingerprint(self) -> str:
         return hashlib.sha256(repr(list(self.traits())).encode()).hexdigest()[:32]
@@ -55,7 +58,11 @@ def of_object(oracle: Any, name: str | None = None) -> Identity:
     own_name = getattr(named, "__name__", type(named).__name__)
     if isinstance(named, MethodType):
         own_name = f"{type(named.__self__).__name__}.{own_name}"
-    return Identity(name or own_name, lambda: chain(_traits(oracle, {}), _making_of(named)))
+    return Identity(
+        name or own_name,
+        lambda: chain(_traits(oracle, {}), _making_of(named)),
+        partial(constants_in, oracle, _LIBRARIES),
+    )
 
 
 def _making_of(oracle: Any) -> Iterator[str]:

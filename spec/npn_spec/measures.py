@@ -5,9 +5,11 @@ from __future__ import annotations
 from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 
+from npn.data.numbers import exact
 from npn.errors import InvalidInput
 from npn.model.cells import class_text
 from npn.model.conditions import Outcome
+from npn.oracles.classes import TOLERANCE
 from npn_spec.language.given import Given
 from npn_spec.language.logic import Number
 from npn_spec.language.rows import ModelHandle, Row
@@ -42,6 +44,9 @@ def number_at(given: Given, row: Row, of: Outcome | None = None) -> Number:
     """Its amount or its score; that `of` a class, if each has one."""
     if not given.classes:
         return ModelHandle(given)(row)  # type: ignore[no-any-return]
+    if given.model is None or not given.model.scores:  # its classes are numbers, or truths
+        label = ModelHandle(given)(row)
+        return label.pick(1, 0) if given.is_truth else label  # type: ignore[no-any-return]
     if of not in scored_classes(given):
         listed = ", ".join(map(class_text, given.classes))
         raise InvalidInput(
@@ -61,7 +66,10 @@ def tolerance(first: Given, second: Given) -> Fraction:
 
 
 def _most_rounding(given: Given, owner: Given) -> Fraction:
-    if (model := given.model) is None:
+    if (box := given.black_box) is not None:
+        is_rounded = not given.classes and box.gives_fractions
+        return exact(TOLERANCE * box.usual_size) if is_rounded else Fraction(0)
+    if (model := given.model) is None or not model.scores:
         return Fraction(0)
     return max(
         each.constant + sum(weight * _greatest_size(owner, x) for x, weight in each.weights)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from npn.model.bounds import bounds_json
 from npn.model.cells import class_text, having_text
 from npn.model.common_rows import common_fields
 from npn.model.conditions import Outcome
-from npn.model.order import are_numbers, class_order
+from npn.model.order import are_numbers, class_order, listed_cells
 from npn.model.ranges import Bounds
 from npn.model.schema import Schema
 from npn.model.text import name_text
@@ -75,6 +75,25 @@ class Question(SymbolicClaim):
     location = source
 
 
+def best_verdict(*models: Given) -> Literal["proved", "tested"]:
+    return "tested" if any(each.black_box for each in models) else "proved"
+
+
+def answers_question(model: Given, kept: Mapping[str, Any]) -> Question:
+    if model.black_box is None:
+        raise InvalidInput(f"--answers is for a black box, and {model.name} answers every row")
+    answers = ModelHandle(replace(model, tells_if_it_answers=True))
+    return Question(
+        id="answers",
+        place=model.name,
+        summary="It gives every row an answer, and raises on none.",
+        expect="tested",
+        body=lambda case: answers(case.row("example", of=answers)),
+        domains=("boolean", "real"),
+        asked=asked_of(model, kept, "answers", ""),
+    )
+
+
 def effect_question(
     model: Given, effect: Effect, column: str, kept: Mapping[str, Any], taken: Collection[str] = ()
 ) -> Question:
@@ -91,12 +110,13 @@ def effect_question(
         summary = _SUMMARIES_OF_NUMBERS[effect].format(name_text(column), noun)
     elif effect != "ignores" and not model.is_truth:
         order = _needed_order(model, kept.get("order"))
+        model = replace(model, listed_classes=tuple(order)) if model.black_box else model
         summary = _SUMMARIES_OF_CLASSES[effect].format(name_text(column), _order_text(order))
     return Question(
         id=_unused_id(effect, column, taken),
         place=model.name,
         summary=summary,
-        expect="proved",
+        expect=best_verdict(model),
         body=partial(_moves_its_number, model, effect, column)
         if noun
         else partial(_moves_its_label, model, effect, column, order),
@@ -118,7 +138,7 @@ def limit_question(
         id=_unused(f"{limit}.{number_text(value).replace('/', '-over-')}", taken),
         place=model.name,
         summary=f"The {noun or 'class'} is {limit.replace('-', ' ')} {number_text(value)}.",
-        expect="proved",
+        expect=best_verdict(model),
         body=partial(_keeps_a_limit, model, limit, value, noun is None),
         domains=("boolean", "real"),
         asked=asked_of(model, kept, limit, written),
@@ -137,6 +157,10 @@ def equality_question(
     summary = f"It gives every row the label that {other.name} does."
     body: Callable[[Case], Clauses] = partial(_agrees, model, other)
     caveat = ""
+    if best_verdict(model, other) == "tested" and (noun or other_noun):
+        # A black box does not say whether its numbers are amounts or classes.
+        if all(are_numbers(x.classes) and not _has_scored_classes(x) for x in (model, other)):
+            noun = other_noun = "amount"
     if noun or other_noun:
         if not (noun and other_noun) or {*scored_classes(model)} != {*scored_classes(other)}:
             raise InvalidInput(f"{model.name} and {other.name} do not give the same kind of answer")
@@ -155,17 +179,25 @@ def equality_question(
         summary=summary,
         caveat=caveat,
         if_too_close=_ASK_THE_SCORES if have_scores and not noun else "",
-        expect="proved",
+        expect=best_verdict(model, other),
         body=body,
         domains=("boolean", "real"),
         asked=asked_of(model, kept, "equals", other.name),
     )
 
 
+def _has_scored_classes(given: Given) -> bool:
+    return bool(given.classes and given.model is not None and given.model.scores)
+
+
 def _side_by_side(first: Given, second: Given, within: Bounding) -> tuple[Given, Given]:
     """The two over the columns of both, so that it does not matter which is the first."""
     with located(f"{first.name} and {second.name}"):
         fields = common_fields(first.inside.fields, second.inside.fields)
+    for box in (each.black_box for each in (first, second) if each.black_box):
+        # It can be asked only about what the columns of its sample hold.
+        types = {x.name: x.type for x in box.fields if x.type in ("boolean", "integer")}
+        fields = tuple(replace(x, type=types.get(x.name, x.type)) for x in fields)
     first, second = first.over(fields), second.over(fields)
     bounds = within(first.schema)
     # A proof for the rows that both take would pass for one that they are the same.
@@ -189,9 +221,16 @@ def order_of(given: Given, listed: str | None) -> list[Outcome] | None:
     with located(f"--order, for {given.name}"):
         if given.model is not None and not given.is_truth:
             return class_order(given.model, listed)
-        if listed is not None:
-            raise InvalidInput("the label is 0 or 1, which needs no order; leave it out")
-    return None
+        if listed is None:
+            return None
+        if are_numbers(given.classes):
+            what = "the label is 0 or 1, which needs" if given.classes else "numbers need"
+            raise InvalidInput(f"{what} no order; leave it out")
+        # A black box may have more classes than its sample shows.
+        names = [x if x in given.classes else x.strip() for x in listed_cells(listed)]
+        if len(set(names)) < len(names) or not {*given.classes} <= {*names}:
+            raise InvalidInput(f"it must name each of {', '.join(map(repr, given.classes))} once")
+        return [*names]
 
 
 def _needed_order(model: Given, listed: str | None) -> list[Outcome]:
@@ -298,7 +337,7 @@ def _agrees(first: Given, second: Given, case: Case) -> Truth:
 
 
 def have_one_label(first: Given, row: Row, second: Given, other_row: Row) -> Truth:
-    if first.is_truth and second.is_truth:
+    if not first.classes or (first.is_truth and second.is_truth):
         return ModelHandle(first)(row) == ModelHandle(second)(other_row)  # type: ignore[no-any-return]
     return class_of(first, row) == class_of(second, other_row)
 

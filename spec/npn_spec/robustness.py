@@ -18,7 +18,7 @@ from npn_spec.language.logic import Truth, all_of
 from npn_spec.language.meaning import Instance
 from npn_spec.language.rows import Cell, ModelHandle, Row, owner_of
 from npn_spec.language.statement import Statement
-from npn_spec.questions import Question, asked_of, have_one_label
+from npn_spec.questions import Question, asked_of, best_verdict, have_one_label
 
 Cells = Mapping[str, Fraction]
 Radii = Mapping[str, Fraction]
@@ -63,14 +63,14 @@ def robustness(
     model: Given, rows: Sequence[Cells], source: str, radii: Radii, kept: Mapping[str, Any]
 ) -> Robustness:
     """`source` is what a reader knows the rows by."""
-    if not model.classes:
+    if not model.classes and model.black_box is None:
         raise InvalidInput(f"--robust is about labels, and {model.name} gives amounts")
     stored = {name: number_json(radius) for name, radius in radii.items()}
     return Robustness(
         id="robust",
         place=model.name,
         summary=f"No row of {source} changes its label if {_moves_text(model, radii)}.",
-        expect="proved",
+        expect=best_verdict(model),
         body=partial(_keeps_its_label, model, radii, None),
         domains=("boolean", "real"),
         asked=asked_of(model, kept, "robust", source) | {"radii": stored},

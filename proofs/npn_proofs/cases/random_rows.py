@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from npn_proofs.cases.random_values import RandomValues, literals_of
 from npn_proofs.cases.row_slots import Slot, Slots, Values, as_slots
+from npn_proofs.cases.sweeps import Hints, notable_steps
 from npn_spec.language import rows
 from npn_spec.language.base import Symbol, subterms
 from npn_spec.language.logic import Truth, conjuncts
@@ -39,13 +40,41 @@ def row_instances(statement: Statement) -> st.SearchStrategy[Instance]:
 
 def real_row_instances(statement: Statement, seed: int) -> Iterator[Instance]:
     """Each row of each model's sample, in the place of each chosen row that has its columns."""
-    drawer, random = _RandomRows(statement), Random(seed)
+    drawer, random = _RandomRows(statement, is_coarse=True), Random(seed)
     for name, owner in drawer.slots.rows.items():
         alike = [model for model in statement.models if model.schema.fields == owner.schema.fields]
         samples = {id(each.bounds.sample): each.bounds.sample for each in alike}
         for sample in (each for each in samples.values() if each is not None):
             for position in range(sample.height):
                 yield drawer.instance(random, fixed=as_slots(name, sample.row(position)))
+
+
+def swept_instances(statement: Statement, seed: int, hints: Hints) -> Iterator[Instance]:
+    """Cases in which a chosen row lies on one side of a step that a sweep has found.
+
+    Any later row, and any choice that is put into that column, lies on the other side.
+    """
+    drawer, random = _RandomRows(statement, is_coarse=True), Random(seed)
+    slots = drawer.slots
+    for name, owner in slots.rows.items():
+        twins = [each for each, other in slots.rows.items() if other.types == owner.types]
+        if name != twins[0] or owner.bounds.sample is None:
+            continue
+        for column, here, there in notable_steps(owner, statement, hints, seed):
+            fixed = as_slots(name, here)
+            for twin in twins[1:]:
+                fixed |= as_slots(twin, there)
+            for slot, cells in slots.replaces.items():
+                if Slot(name, column) in cells:
+                    fixed[slot] = there[column]
+            yield drawer.instance(random, fixed)
+
+
+def drawn_instances(statement: Statement, seed: int) -> Iterator[Instance]:
+    """Those of `row_instances`, without end, and no finer than the sample's columns are."""
+    drawer, random = _RandomRows(statement, is_coarse=True), Random(seed)
+    while True:
+        yield drawer.instance(random)
 
 
 def every_row_instance(statement: Statement) -> Iterator[Instance] | None:
@@ -88,21 +117,23 @@ class _Wish(NamedTuple):
 
 
 class _RandomRows:
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: Statement, *, is_coarse: bool = False) -> None:
         self.slots = Slots(statement)
-        self._values = RandomValues(statement, self.slots)
+        self._values = RandomValues(statement, self.slots, is_coarse=is_coarse)
         self._premises = self._wishes_of(statement.premise)
         self._liveliness = self._wishes_of(statement.lively)
 
     def instance(self, random: Random, fixed: Values | None = None) -> Instance:
         fixed = fixed or {}
+        if len(fixed) == len(self.slots.types):
+            return self.slots.instance(fixed)
         strays = not fixed and random.random() < _STRAYS
         values = dict(fixed)
         for name in self.slots.rows:
             if not fixed.keys() & self.slots.cells(name):
                 values |= self._row(name, values, random)
         for slot in self.slots.types:
-            if slot.column is None:
+            if slot.column is None and slot not in fixed:
                 values[slot] = self._values.draw(slot, values, random, strays=strays)
         wishes = self._premises if strays else self._premises + self._liveliness
         return self.slots.instance(self._repaired(values, wishes, fixed, random))

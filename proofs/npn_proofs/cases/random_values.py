@@ -10,6 +10,7 @@ from random import Random
 from npn.data.numbers import exact
 from npn.inspection.plausible import USUAL_DENOMINATOR, round_step
 from npn.model.ranges import Range
+from npn_proofs.cases.row_grid import scale_of
 from npn_proofs.cases.row_slots import Slot, Slots, Values
 from npn_spec.language.base import subterms
 from npn_spec.language.logic import Literal
@@ -25,7 +26,9 @@ def literals_of(statement: Statement) -> list[Fraction]:
 
 
 class RandomValues:
-    def __init__(self, statement: Statement, slots: Slots) -> None:
+    def __init__(self, statement: Statement, slots: Slots, *, is_coarse: bool = False) -> None:
+        """If it `is_coarse`, a value has no more decimals than its column has in the sample."""
+        self._scale = cache(self._find_scale) if is_coarse else lambda _: None
         self._slots, self._literals = slots, literals_of(statement)
         self._landmarks = cache(self._find_landmarks)
 
@@ -51,7 +54,13 @@ class RandomValues:
             number = _at_or_beside(self._of_another_slot(slot, others, random), allowed, random)
         else:
             number = self._anywhere(slot, allowed, random)
+        if type == "real" and (scale := self._scale(slot)) is not None:
+            return Fraction(round(number * scale), scale)
         return number if type == "real" else Fraction(round(number))
+
+    def _find_scale(self, slot: Slot) -> int | None:
+        samples = [(x.model.bounds.sample, x.name) for x in self._slots.columns_of(slot)]
+        return max((scale_of(x.columns[name]) for x, name in samples if x), default=None)
 
     def _of_a_real_row(self, slot: Slot, random: Random) -> Fraction | None:
         columns = self._slots.columns_of(slot)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from textwrap import fill, shorten
 from typing import NamedTuple, TypeAlias
 
+from npn.data.numbers import number_text
 from npn.inspection.plausible import nearest_rows
 from npn.model.cells import cell_text, class_text
 from npn.model.conditions import Elementary, Flag, Outcome
@@ -95,7 +96,15 @@ def case_text(statement: Statement, case: Instance) -> str:
     notes = [", ".join([*(f"{x} = {value_text(case.choices[x])}" for x in others), *borrowed])]
     notes += [f"{name} is the same row as {twin}" for name, twin in twins.items()]
     notes += [_origin(x, case.choices[x.name]) for x in chosen if x.name in rows.keys() - twins]
+    notes += map(_failure_text, labelled)
     return "\n\n".join(filter(None, [*sections, "\n".join(filter(None, notes))]))
+
+
+def _failure_text(row: Labelled) -> str:
+    box = row.model.black_box
+    if box is None or not row.model.tells_if_it_answers or row.label:
+        return ""
+    return caption_text(str(box.failure(row.cells)).partition("\n")[0])
 
 
 def _lent_cells(statement: Statement) -> dict[str, list[str]]:
@@ -164,7 +173,7 @@ def _model_lines(
     if len(signals) > most:
         lines.append([f"and {len(signals) - most:,} more {things}", *[""] * (len(rows) + 1)])
     lines += ([whose + name, *rest] for name, *rest in _score_lines(model, rows))
-    if not model.classes:
+    if not model.classes or model.tells_if_it_answers:
         return lines
     labels = ["" if row is None or row.label is None else class_text(row.label) for row in rows]
     return [*lines, [f"{whose}label", *labels, "flips" if len({*labels} - {""}) > 1 else ""]]
@@ -172,6 +181,9 @@ def _model_lines(
 
 def _score_lines(given: Given, rows: Sequence[Labelled | None]) -> Iterator[Line]:
     if (model := given.model) is None:
+        amounts = [number_text(row.scores[0]) if row and row.scores else "" for row in rows]
+        if any(amounts):
+            yield ["amount", *amounts, "differs" if len({*amounts} - {""}) > 1 else ""]
         return
     for k in range(len(model.scores)):
         name = "score" if model.classes else "amount"

@@ -9,13 +9,15 @@ from typing import Self
 from npn.deadline import time_limit
 from npn.inspection.boxes.flips import flips_of
 from npn.inspection.boxes.trees import is_a_sum_of_trees
+from npn_proofs.cases.sweeps import moved_rows
 from npn_proofs.engines import arithmetic
-from npn_proofs.engines.outcomes import Counterexample, Coverage, Held, Outcome, Verdict
+from npn_proofs.engines.outcomes import Counterexample, Coverage, GaveUp, Held, Outcome, Verdict
+from npn_proofs.engines.sampled import Tally, asking_shown
 from npn_proofs.engines.scores.grounds import Grounds, grounds_of
 from npn_proofs.smt.solver import Solver
 from npn_spec.language.given import Given
 from npn_spec.language.meaning import Instance
-from npn_spec.robustness import Cells, Radii, statement_at
+from npn_spec.robustness import Cells, Radii, Robustness, statement_at
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,11 @@ class SteadyRows(Coverage):
 
     verdict = Verdict.PROVED
     numbers: frozenset[int]
-    grounds: Grounds
+    grounds: Grounds | None
 
     @property
     def text(self) -> str:
-        return f"all rows near {len(self.numbers):,} of those listed{self.grounds.text}"
+        return f"all rows near {len(self.numbers):,} of those listed{self.grounds and self.grounds.text}"
 
     @property
     def counts(self) -> Mapping[str, int]:
@@ -36,10 +38,43 @@ class SteadyRows(Coverage):
 
     @property
     def left_out(self) -> str | None:
-        return self.grounds.unconfirmed
+        return self.grounds.unconfirmed if self.grounds else None
 
     def plus(self, other: Self) -> Self:
         return type(self)(self.numbers | other.numbers, self.grounds)
+
+
+@dataclass(frozen=True)
+class SearchedRows(SteadyRows):
+    """Listed rows near which a black box gave the same answer to each row that was tried."""
+
+    verdict = Verdict.TESTED
+
+    @property
+    def text(self) -> str:
+        return f"corners, cut-offs and drawn rows near {len(self.numbers):,} of those listed"
+
+    @property
+    def left_out(self) -> str:
+        return "all other rows near them, since z3 cannot see inside a black box"
+
+
+def search(claim: Robustness, seed: int) -> list[Outcome]:
+    """For a black box: an outcome to each listed row."""
+    statement = claim.statement
+    outcomes: list[Outcome] = []
+    with asking_shown(statement):
+        proposed = moved_rows(claim.model, claim.rows, claim.radii, seed)
+        for number, (row, near) in enumerate(zip(claim.rows, proposed, strict=True), 1):
+            tally = Tally(statement)
+            cases = (Instance(None, {"original": row, "moved": moved}) for moved in near)
+            if (found := tally.first_failure_among(cases)) is not None:
+                outcomes.append(Counterexample(found))
+            elif tally.count:
+                outcomes.append(Held(SearchedRows(frozenset([number]), None)))
+            else:
+                outcomes.append(GaveUp(f"row {number}: the black box can take no row near it"))
+    return outcomes
 
 
 def settle(

@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from itertools import islice
 
+from npn.cli.progress import progress_lines
 from npn.deadline import check_time
 from npn_proofs.cases.believable_rows import believable
 from npn_proofs.cases.construction import instances
-from npn_proofs.cases.random_rows import every_row_instance, real_row_instances, row_instances
+from npn_proofs.cases.random_rows import every_row_instance, row_instances
 from npn_proofs.engines.drawing import Cases, first_failure
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
+from npn_proofs.engines.proposals import search_stages
 from npn_spec.claims import Domain
-from npn_spec.language.meaning import Instance
-from npn_spec.language.rows import RowSymbol
+from npn_spec.language.base import Term, subterms
+from npn_spec.language.meaning import Instance, Meaning
+from npn_spec.language.rows import Answer, RowSymbol
 from npn_spec.language.statement import Statement
 
-_CASES_OF_A_BLACK_BOX = 1000
+_BATCH = 250
 _HOPELESS_AFTER = 200  # draws, if none has met the premises
 
 
 def sample(statement: Statement, domain: Domain, seed: int) -> Outcome:
     """For a statement about every network."""
-    tally = _Tally(statement)
+    tally = Tally(statement)
     strategy = instances(statement, domain)
     found = first_failure(strategy, tally.holds, lambda: tally.count >= MIN_CASES, seed)
     if found is not None:
@@ -33,6 +38,13 @@ def sample(statement: Statement, domain: Domain, seed: int) -> Outcome:
 @dataclass(frozen=True)
 class RowCases(Cases):
     black_boxes: tuple[str, ...] = ()
+    tried: tuple[tuple[str, int], ...] = ()
+    """How many of the cases came from each stage of the search."""
+
+    @property
+    def text(self) -> str:
+        stages = ", ".join(f"{count:,} {stage}" for stage, count in self.tried if count)
+        return f"{super().text} ({stages})" if stages else super().text
 
     @property
     def reach(self) -> str:
@@ -46,30 +58,46 @@ class RowCases(Cases):
 
 def sample_rows(statement: Statement, seed: int) -> Outcome:
     """For a statement about given models. Of networks, z3 and not this says if it is vacuous."""
-    tally = _Tally(statement)
+    tally, every = Tally(statement), every_row_instance(statement)
     black_boxes = tuple(
         f"{model.name} ({model.obstacle})" if model.obstacle else model.name
         for model in statement.models
         if model.black_box
     )
-    every = every_row_instance(statement)
-    if every is not None:
-        found = tally.first_failure_among(every)
-    elif black_boxes:
-        for model in statement.models:
-            if model.black_box is not None:
-                model.black_box.ask_about_its_sample()
-        found = tally.first_failure_among(real_row_instances(statement, seed))
-        found = found or _drawn_failure(statement, tally, _CASES_OF_A_BLACK_BOX, seed)
-    else:
-        found = _drawn_failure(statement, tally, MIN_CASES, seed)
-    if found is not None:
-        return Counterexample(believable(statement, found))
-    cases = RowCases(tally.lively, black_boxes=black_boxes)
+    tried: dict[str, int] = {}
+    with asking_shown(statement):
+        if every is not None:
+            found = tally.first_failure_among(every)
+        elif black_boxes:
+            found = _searched_failure(statement, tally, tried, seed)
+        else:
+            found = _drawn_failure(statement, tally, MIN_CASES, seed)
+        if found is not None:
+            return Counterexample(believable(statement, found))
+    cases = RowCases(tally.lively, black_boxes=black_boxes, tried=tuple(tried.items()))
     return cases.judged(MIN_CASES if every is None else 1) if black_boxes else Held(cases)
 
 
-def _drawn_failure(statement: Statement, tally: _Tally, more: int, seed: int) -> Instance | None:
+def asking_shown(statement: Statement) -> AbstractContextManager[None]:
+    boxes = {model.black_box for model in statement.models if model.black_box}
+    if not boxes:
+        return nullcontext()
+    return progress_lines(lambda: f"{sum(box.queries for box in boxes):,} rows asked")
+
+
+def _searched_failure(
+    statement: Statement, tally: Tally, tried: dict[str, int], seed: int
+) -> Instance | None:
+    """It notes in `tried` how many new lively cases each stage of the search has brought."""
+    for stage, cases in search_stages(statement, seed):
+        before = tally.lively
+        if (found := tally.first_failure_among(cases)) is not None:
+            return found
+        tried[stage] = tally.lively - before
+    return None
+
+
+def _drawn_failure(statement: Statement, tally: Tally, more: int, seed: int) -> Instance | None:
     """Draw until the tally has so many `more` lively cases."""
     enough, hopeless = tally.lively + more, tally.tried + _HOPELESS_AFTER
 
@@ -80,27 +108,38 @@ def _drawn_failure(statement: Statement, tally: _Tally, more: int, seed: int) ->
     return first_failure(strategy, tally.holds, is_enough, seed, draws=3 * more, shrinks=False)
 
 
-class _Tally:
+class Tally:
     def __init__(self, statement: Statement) -> None:
         self._statement = statement
         self._rows = [each for each in statement.choices if isinstance(each, RowSymbol)]
         self._is_lively: dict[object, bool] = {}
+        self._premise, self._conclusion = statement.premise, statement.conclusion
+        self._asked_first = _asked_by(self._premise)
+        self._asked_then = _asked_by(self._conclusion, statement.lively)
         self.tried = 0
 
     def holds(self, instance: Instance) -> bool:
-        check_time()
-        self.tried += 1
-        meaning = instance.meaning()
-        if not meaning(self._statement.premise):
-            return True
-        # Points that differ only behind an empty cell are one row.
-        rows = {x.name: x.of.schema.cells(instance.choices[x.name]) for x in self._rows}
-        case = instance.tree, _hashable({**instance.choices, **rows})
-        self._is_lively[case] = meaning(self._statement.lively)
-        return meaning(self._statement.conclusion)
+        return self.first_failure_among([instance]) is None
 
     def first_failure_among(self, cases: Iterable[Instance]) -> Instance | None:
-        return next((case for case in cases if not self.holds(case)), None)
+        """A black box is asked about a batch of them at once."""
+        cases = iter(cases)
+        while batch := [(case, case.meaning()) for case in islice(cases, _BATCH)]:
+            check_time()
+            self.tried += len(batch)
+            _ask_at_once(self._asked_first, [meaning for _, meaning in batch])
+            batch = [(case, meaning) for case, meaning in batch if meaning(self._premise)]
+            _ask_at_once(self._asked_then, [meaning for _, meaning in batch])
+            for case, meaning in batch:
+                self._is_lively[self._key(case)] = meaning(self._statement.lively)
+                if not meaning(self._conclusion):
+                    return case
+        return None
+
+    def _key(self, case: Instance) -> object:
+        """Points that differ only behind an empty cell are one row."""
+        rows = {x.name: x.of.schema.cells(case.choices[x.name]) for x in self._rows}
+        return case.tree, _hashable({**case.choices, **rows})
 
     @property
     def count(self) -> int:
@@ -109,6 +148,17 @@ class _Tally:
     @property
     def lively(self) -> int:
         return sum(self._is_lively.values())
+
+
+def _asked_by(*terms: Term) -> list[Answer]:
+    """One term for each row that a black box is asked about."""
+    answers = (x for x in subterms(*terms) if isinstance(x, Answer) and x.model.black_box)
+    return list({(each.model, id(each.row)): each for each in answers}.values())
+
+
+def _ask_at_once(answers: Sequence[Answer], meanings: Sequence[Meaning]) -> None:
+    for answer in answers:
+        answer.model.ask_at_once([meaning(answer.row) for meaning in meanings])
 
 
 def _hashable(value: object) -> object:

@@ -16,6 +16,7 @@ from npn_spec.claims import ID_PATTERN
 
 _ENGINE_NAMES: Mapping[str, str] = {
     Engine.SAMPLED: "Hypothesis: ",
+    Engine.SEARCH: "Search: ",
     Engine.BOUNDED: "z3: ",
     Engine.ARITHMETIC: "z3: ",
     Engine.SCORES: "Scores: ",

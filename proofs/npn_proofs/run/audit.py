@@ -35,8 +35,8 @@ class Audit:
         return [judge(claim, outcomes) for claim in claims]
 
     def settle(self, claims: Sequence[SymbolicClaim]) -> list[Judgement]:
-        """`check` by z3 alone, for claims about given networks whose premises are our own."""
-        outcomes = self._run(plan_settling(claims))
+        """`check` by one engine, for claims about given models whose premises are our own."""
+        outcomes = self._run(plan_settling(claims, self.scope.seed))
         return [judge(claim, outcomes) for claim in claims]
 
     def hunt(self, claim: Claim, dropped: tuple[str, ...] = ()) -> Finding:

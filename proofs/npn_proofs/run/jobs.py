@@ -17,6 +17,8 @@ class Engine(StrEnum):
 
     SAMPLED = "sampled"
     """Cases from Hypothesis."""
+    SEARCH = "search"
+    """Real rows, sweeps and proposals, for a claim about a black box."""
     BOUNDED = "bounded"
     """z3 on every shape up to a size."""
     HUNT = "hunt"

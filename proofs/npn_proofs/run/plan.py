@@ -71,11 +71,15 @@ def plan_check(
     return [*([[job]] for job in longest), *planned]
 
 
-def plan_settling(claims: Sequence[SymbolicClaim]) -> list[Rounds]:
+def plan_settling(claims: Sequence[SymbolicClaim], seed: int = 0) -> list[Rounds]:
     """Only the jobs that settle these claims about given models. Each stands by itself."""
     jobs: list[Job] = []
     for claim in claims:
-        if isinstance(claim, Robustness):
+        if isinstance(claim, Robustness) and _has_a_black_box(claim):
+            jobs.append(_nearby_search_job(claim, seed))
+        elif _has_a_black_box(claim):
+            jobs.append(_rows_job(claim, (), seed))
+        elif isinstance(claim, Robustness):
             jobs += (_nearby_job(claim, k) for k in range(0, len(claim.rows), _ROWS_TO_A_JOB))
         else:
             jobs.append(_settling_job(claim, (), arithmetic.prove))
@@ -248,7 +252,8 @@ def _has_a_black_box(claim: SymbolicClaim) -> bool:
 
 
 def _rows_job(claim: SymbolicClaim, dropped: tuple[str, ...], seed: int) -> Job:
-    inquiry = Inquiry(claim.id, Engine.SAMPLED, dropped=dropped)
+    engine = Engine.SEARCH if _has_a_black_box(claim) else Engine.SAMPLED
+    inquiry = Inquiry(claim.id, engine, dropped=dropped)
     statement = claim.statement.without(dropped)
     return Job(
         [inquiry],
@@ -295,6 +300,11 @@ def _nearby_job(claim: Robustness, start: int) -> Job:
         return outcomes
 
     return Job([inquiry] * len(rows), work, asks_a_solver=True)
+
+
+def _nearby_search_job(claim: Robustness, seed: int) -> Job:
+    inquiries = [Inquiry(claim.id, Engine.SEARCH)] * len(claim.rows)
+    return Job(inquiries, lambda _: nearby.search(claim, seed), stays_here=True)
 
 
 def _solver_job(inquiry: Inquiry, work: Callable[[Solver], Outcome]) -> Job:

@@ -81,6 +81,9 @@ class ModelEncoder(Encoder):
             raise Undecided(f"z3 cannot see inside {term.model.name}")
         return self.applied("model", _class_function(term.model.model, term.outcome), term.row)
 
+    def SameClass(self, term: rows.SameClass) -> Formula:
+        raise Undecided("z3 cannot see inside a black box")
+
     def Score(self, term: rows.Score) -> str:
         raise Undecided("scores are for the engine that knows how a library rounds them")
 

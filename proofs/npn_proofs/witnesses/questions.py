@@ -6,16 +6,18 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
+from npn.data.table_file import TableFile, read_table
 from npn.errors import InvalidInput
 from npn.files import fields, located
 from npn.formats.circuits.truth import Digits
 from npn.formats.load import Loader
 from npn.model.bounds import given_bounds
 from npn_proofs.cases.rows import StoredModel, stored_models, stored_point
+from npn_proofs.witnesses.black_boxes import Opener
 from npn_spec.language.given import Given
 from npn_spec.language.models import given_as, read_model, with_names
 from npn_spec.questions import (
@@ -23,6 +25,7 @@ from npn_spec.questions import (
     Effect,
     Limit,
     Question,
+    answers_question,
     effect_question,
     equality_question,
     limit_question,
@@ -42,13 +45,20 @@ def questions(
     order: str | None = None,
     *,
     score: bool = False,
+    answers: bool = False,
+    asking: Mapping[str, Any] | None = None,
 ) -> list[Question]:
-    """One for each effect of a column, each limit, and each model that this one should equal."""
-    kept = kept_of(loader) | ({"score": True} if score else {})
+    """One for each effect of a column, each limit, and each model that this one should equal.
+
+    `asking` is what a witness keeps of how a black box is asked.
+    """
+    kept = kept_of(loader) | dict(asking or {}) | ({"score": True} if score else {})
     if order is not None:
         order_of(model, order)  # a wrong one is refused even if no question needs it
         kept["order"] = order
     made: dict[str, Question] = {}
+    if answers:
+        made["answers"] = answers_question(model.within(within(model.schema)), kept)
     spelled = ((asks, of if asks in get_args(Limit) else model.column(of)) for asks, of in asked)
     if distinct := dict.fromkeys(spelled):
         bounded = model.within(within(model.schema))
@@ -85,8 +95,27 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
     with located("question"):
         question = witness["question"]
         optional: dict[str, object] = {"order": None, "score": False, "radii": {}}
-        order, score, radii, signal, digits, within, ranges, asks, of = fields(
+        optional |= {"give": [], "batch": False, "ignore": [], "sample": None}
+        (
+            give,
+            batch,
+            ignore,
+            sample,
+            order,
+            score,
+            radii,
+            signal,
+            digits,
+            within,
+            ranges,
+            asks,
+            of,
+        ) = fields(
             optional | question if isinstance(question, dict) else question,
+            give=list,
+            batch=object,
+            ignore=list,
+            sample=object,
             order=object,
             score=object,
             radii=dict,
@@ -102,12 +131,14 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
         if not isinstance(order, str | None) or not isinstance(score, bool):
             raise InvalidInput("'order' must be a string, and 'score' true or false")
     stored, loader = stored_models(witness.get("case")), Loader(signal, digits, lambda _: None)
-    known = ("equals", "robust", *get_args(Effect), *get_args(Limit))
+    known = ("equals", "robust", "answers", *get_args(Effect), *get_args(Limit))
     if asks not in known or len(stored) != 1 + (asks == "equals"):
         raise InvalidInput(f"{asks!r} is no question about {len(stored)} models")
     if len(paths) > len(stored):
         raise InvalidInput(f"it has {len(stored)} models, but {len(paths)} are given")
-    found = [_Found(read_model(path, loader), path) for path in paths]
+    rows = partial(_sample_at, str(sample or within), folder, [*map(str, ignore)])
+    opener = Opener(loader, cache(rows), [*map(str, give)], bool(batch), may_fail=True)
+    found = [_Found(opener.model(path), path) for path in paths]
     found += [_looked_for(then, loader, folder) for then in stored[len(paths) :]]
     columns = [list(then.rows[0].cells) if then.rows else [] for then in stored]
     first, *others = map(with_names, (each.model for each in found), columns)
@@ -118,8 +149,11 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
             claim = robustness(first, [row], of, radii_of(first, radii), kept_of(loader))
         else:
             bounding = partial(given_bounds, given=ranges, source=within)
-            asked = [] if others else [(asks, of)]
-            (claim,) = questions(first, asked, others, bounding, loader, order, score=score)
+            answers = asks == "answers"
+            asked = [] if others or answers else [(asks, of)]
+            (claim,) = questions(
+                first, asked, others, bounding, loader, order, score=score, answers=answers
+            )
     notes = [
         f"There is no {each.model.name} here, so this is the copy that the witness holds; "
         "for today's model, add --model."
@@ -128,6 +162,11 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
     ]
     places = [] if notes else [str(each.path) for each in found]
     return AskedAgain(replace(claim, id=str(witness.get("claim"))), places, notes)
+
+
+def _sample_at(name: str, folder: Path, ignored: Sequence[str]) -> TableFile:
+    """A black box gets its values in the forms that its sample has, so a replay needs that too."""
+    return read_table(name if os.path.isfile(name) else folder / name).without(ignored)
 
 
 class _Found(NamedTuple):

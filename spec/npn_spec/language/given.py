@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from dataclasses import field as default
 from fractions import Fraction
@@ -14,7 +15,7 @@ import cloudpickle
 
 from npn.data.numbers import exact, number_json
 from npn.data.table import InputType, column_positions
-from npn.errors import InvalidInput
+from npn.errors import InvalidInput, OracleError
 from npn.files import located
 from npn.model.bounds import known_category, refused_cells, restated, taken_by
 from npn.model.conditions import Field, Outcome
@@ -42,6 +43,10 @@ class Given:
     """For a model that took its columns' names from elsewhere: those, by its own names."""
     obstacle: str | None = None
     """The part of a fitted model that makes it a black box."""
+    listed_classes: tuple[Outcome, ...] = ()
+    """For a black box, all that it may give, if a user has listed them."""
+    tells_if_it_answers: bool = False
+    """For a black box, whether the label is only the truth that it gives the row an answer."""
 
     @cached_property
     def model(self) -> Model | None:
@@ -56,11 +61,17 @@ class Given:
 
     @property
     def is_truth(self) -> bool:
-        return self.model is None or self.model.is_truth
+        return self.classes == [False, True] if self.model is None else self.model.is_truth
 
     @property
     def classes(self) -> list[Outcome]:
-        return [False, True] if self.model is None else self.model.classes
+        """None if it gives amounts. A black box may have texts that its sample does not show."""
+        if not isinstance(self.inside, RowOracle):
+            assert self.model is not None
+            return self.model.classes
+        if self.signal is not None or self.tells_if_it_answers:
+            return [False, True]
+        return [*self.listed_classes] or self.inside.classes
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """A large model is packed once for all jobs, and each worker unpacks it only once."""
@@ -145,7 +156,16 @@ class Given:
         """Whether it takes the row's cells. A black box must also have been asked about it."""
         if not self.within(Bounds()).bounds.admit(row):
             return False
-        return self.black_box is None or self.black_box.has_answered(self._as_its_own(row))
+        if (box := self.black_box) is None:
+            return True
+        point = self._as_its_own(row)
+        return box.has_answered(point) or (self.tells_if_it_answers and box.has_failed(point))
+
+    def ask_at_once(self, rows: Iterable[Mapping[str, Fraction]]) -> None:
+        """Spare a black box a call to each row. If any fails, each is asked when it is needed."""
+        if self.black_box is not None:
+            with suppress(OracleError, InvalidInput):
+                self.black_box.labels(map(self._as_its_own, rows))
 
     def outcome(self, row: Mapping[str, Fraction]) -> Outcome:
         """The class that it gives the row."""
@@ -159,9 +179,24 @@ class Given:
     def answer(self, row: Mapping[str, Fraction]) -> tuple[Outcome | None, list[Fraction]]:
         """Its class, unless it gives amounts; and its scores, if it has any."""
         if isinstance(self.inside, RowOracle):
-            return self.inside.label(self._as_its_own(row)), []
+            return self._answer_of_the_box(self.inside, self._as_its_own(row))
         assert self.model is not None
         return _answer_of(self.model, tuple(row.items()))
+
+    def _answer_of_the_box(
+        self, box: RowOracle, point: Mapping[str, Fraction]
+    ) -> tuple[Outcome | None, list[Fraction]]:
+        if self.tells_if_it_answers:
+            return box.failure(point) is None, []
+        answer = box.answer(point)
+        if self.signal is not None:
+            wanted = exact(self.signal) if isinstance(answer, Fraction) else self.signal
+            return answer == wanted, []
+        if isinstance(answer, Fraction):
+            return None, [answer]
+        if self.listed_classes and answer not in self.listed_classes:
+            raise box.refusal(point, "--order does not list it")
+        return answer, []
 
     def _as_its_own(self, row: Mapping[str, Fraction]) -> Mapping[str, Fraction]:
         """A black box may number its categories otherwise than the row's model does."""

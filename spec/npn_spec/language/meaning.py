@@ -101,6 +101,10 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
     def Label(self, term: rows.Label) -> bool:
         return term.model.outcome(self(term.row)) == term.outcome
 
+    def SameClass(self, term: rows.SameClass) -> bool:
+        left, right = (each.model.outcome(self(each.row)) for each in (term.left, term.right))
+        return left == right
+
     def Score(self, term: rows.Score) -> Fraction:
         return term.model.score(self(term.row), term.index)
 

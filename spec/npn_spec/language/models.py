@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from npn.data.containers import sample_of
+from npn.data.numerals import is_number
 from npn.data.table import Table, observed_type
 from npn.data.table_file import TableFile, read_table
 from npn.errors import InvalidInput
@@ -21,6 +22,7 @@ from npn.model.bounds import given_bounds, sample_bounds, table_of
 from npn.model.model import Model
 from npn.model.ranges import Bounds
 from npn.model.written import one_class, written_model
+from npn.oracles.classes import Classes
 from npn.oracles.rows import Context, row_oracle
 from npn_spec.language.given import Given
 from npn_spec.language.stand_ins import refuse_an_approximation
@@ -48,10 +50,10 @@ def given_model(
         try:
             model = given_as(type(source).__name__, _fitted(source), signal)
         except IsABlackBox as error:
-            if signal is not None:
+            box = _black_box(source, within, folder, context)
+            if signal is not None and box.is_truth:
                 raise InvalidInput(NO_SIGNAL) from None
-            obstacle = str(error) if isinstance(error.__context__, Unreadable) else None
-            return replace(_black_box(source, within, folder, context), obstacle=obstacle)
+            return replace(choosing(box, signal), obstacle=obstacle_in(error))
     if signal != model.signal:
         raise InvalidInput(NO_SIGNAL)
     if not as_is:
@@ -127,12 +129,26 @@ def _black_box(source: object, within: object, folder: Path, context: Context) -
         raise InvalidInput(
             f"{name} is a black box, so within must give its rows: a file, a frame or an array"
         )
+    rows, rows_name = within, _ROWS
     if isinstance(within, str | os.PathLike):
-        oracle, rows_name = row_oracle(source, name, _file(folder / within), context), str(within)
-    else:
-        oracle, rows_name = row_oracle(source, name, within, context), _ROWS
+        rows, rows_name = _file(folder / within), str(within)
+    oracle = row_oracle(source, name, rows, context, Classes(prefers_truths=True))
     bounds = sample_bounds(oracle.schema, oracle.sample, rows_name)
     return Given(name, oracle, Bounds()).within(bounds)
+
+
+def obstacle_in(error: IsABlackBox) -> str | None:
+    """The part of a fitted model that cannot be read; `None` for a function."""
+    return str(error.__context__) if isinstance(error.__context__, Unreadable) else None
+
+
+def choosing(box: Given, signal: str | None) -> Given:
+    """If the black box has classes or numbers, a `signal` chooses one."""
+    if signal is None or box.is_truth:
+        return box
+    if signal not in box.classes and (box.classes or not is_number(signal)):
+        raise InvalidInput(f"{box.name} gives no row of the sample the class {signal!r}")
+    return replace(box, signal=signal)
 
 
 def _file(path: Path) -> TableFile:

@@ -93,6 +93,10 @@ def statement_text(statement: Statement, *, is_boolean: bool) -> str:
 def _facts_of(model: Given, name: str) -> Iterator[str]:
     if model.black_box is not None:
         yield f"{name} is a black box"
+        if model.tells_if_it_answers:
+            yield f"{name} is true of the rows that it answers"
+        elif model.signal is not None:
+            yield f"{name} is true of the rows that it gives {_quoted(model.signal)}"
     elif model.signal is not None:
         part = "output" if is_circuit(model.name) else "class"
         yield f"{name} is the {part} {_quoted(model.signal)} of {caption_text(model.name)}"
@@ -314,9 +318,14 @@ class Notation:
         name = _quoted(term.outcome) if isinstance(term.outcome, str) else term.outcome
         return Text(f"{label} = {name}", Binding.RELATION)
 
+    def SameClass(self, term: rows.SameClass) -> Text:
+        sides = (f"{self.models[x.model]}({self.of(x.row)})" for x in (term.left, term.right))
+        return Text(" = ".join(sides), Binding.RELATION)
+
     def Score(self, term: rows.Score) -> Text:
         model, name, row = term.model.model, self.models[term.model], self.of(term.row)
-        assert model is not None
+        if model is None:
+            return Text(f"{name}({row})")
         of = f", {model.read_out.classes[term.index]!r}" if len(model.scores) > 1 else ""
         return Text(f"{name}.score({row}{of})" if model.classes else f"{name}({row})")
 

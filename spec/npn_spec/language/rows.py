@@ -164,7 +164,7 @@ def class_of(model: Given, row: Row) -> Category:
     options: dict[Outcome, Truth] = {each: Label(model, row, each) for each in model.classes}
     if model.is_truth:
         options[False] = ~options[True]
-    return Category(f"the class of {model.name}", options, FALSE, None)
+    return ClassOf(f"the class of {model.name}", options, FALSE, None, Label(model, row))
 
 
 @node
@@ -222,6 +222,29 @@ class Label(Truth):
 
 
 @node
+class SameClass(Truth):
+    """The models of two labels give their rows one class, whichever that is."""
+
+    left: Label
+    right: Label
+
+
+@node
+class ClassOf(Category):
+    """The class that a model gives a row."""
+
+    label: Label
+
+    def __eq__(self, other: object) -> Truth:  # type: ignore[override]
+        """Two black boxes may agree on a class that no real row has, and so is no option."""
+        if isinstance(other, ClassOf):
+            models = self.label.model, other.label.model
+            if any(x.black_box for x in models) and not any(x.is_truth for x in models):
+                return SameClass(self.label, other.label)
+        return super().__eq__(other)
+
+
+@node
 class Score(Number):
     """One of the scores that the model gives the row."""
 
@@ -250,6 +273,7 @@ TERMS = (
     BitOrEmpty,
     Cell,
     Label,
+    SameClass,
     Score,
     NumericClass,
     Within,
