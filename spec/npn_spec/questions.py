@@ -157,10 +157,9 @@ def equality_question(
     summary = f"It gives every row the label that {other.name} does."
     body: Callable[[Case], Clauses] = partial(_agrees, model, other)
     caveat = ""
-    if best_verdict(model, other) == "tested" and (noun or other_noun):
-        # A black box does not say whether its numbers are amounts or classes.
-        if all(are_numbers(x.classes) and not _has_scored_classes(x) for x in (model, other)):
-            noun = other_noun = "amount"
+    are_plain = all(are_numbers(x.classes) and not _has_scored_classes(x) for x in (model, other))
+    if are_plain and any(x.black_box and not x.classes for x in (model, other)):
+        noun = other_noun = "amount"  # a black box does not say whether its numbers are classes
     if noun or other_noun:
         if not (noun and other_noun) or {*scored_classes(model)} != {*scored_classes(other)}:
             raise InvalidInput(f"{model.name} and {other.name} do not give the same kind of answer")

@@ -49,7 +49,9 @@ def real_row_instances(statement: Statement, seed: int) -> Iterator[Instance]:
                 yield drawer.instance(random, fixed=as_slots(name, sample.row(position)))
 
 
-def swept_instances(statement: Statement, seed: int, hints: Hints) -> Iterator[Instance]:
+def swept_instances(
+    statement: Statement, seed: int, hints: Hints, rounds: int
+) -> Iterator[Instance]:
     """Cases in which a chosen row lies on one side of a step that a sweep has found.
 
     Any later row, and any choice that is put into that column, lies on the other side.
@@ -60,7 +62,7 @@ def swept_instances(statement: Statement, seed: int, hints: Hints) -> Iterator[I
         twins = [each for each, other in slots.rows.items() if other.types == owner.types]
         if name != twins[0] or owner.bounds.sample is None:
             continue
-        for column, here, there in notable_steps(owner, statement, hints, seed):
+        for column, here, there in notable_steps(owner, statement, hints, seed, rounds):
             fixed = as_slots(name, here)
             for twin in twins[1:]:
                 fixed |= as_slots(twin, there)

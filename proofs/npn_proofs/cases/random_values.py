@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 from npn.data.numbers import exact
@@ -25,10 +25,16 @@ def literals_of(statement: Statement) -> list[Fraction]:
     return sorted({term.value for term in subterms(*statement.terms) if isinstance(term, Literal)})
 
 
+def scale_for(slots: Slots, slot: Slot) -> int | None:
+    """The steps to a unit in the sample's columns that the slot fills, if there are such."""
+    samples = [(x.model.bounds.sample, x.name) for x in slots.columns_of(slot)]
+    return max((scale_of(x.columns[name]) for x, name in samples if x), default=None)
+
+
 class RandomValues:
     def __init__(self, statement: Statement, slots: Slots, *, is_coarse: bool = False) -> None:
         """If it `is_coarse`, a value has no more decimals than its column has in the sample."""
-        self._scale = cache(self._find_scale) if is_coarse else lambda _: None
+        self._scale = cache(partial(scale_for, slots)) if is_coarse else lambda _: None
         self._slots, self._literals = slots, literals_of(statement)
         self._landmarks = cache(self._find_landmarks)
 
@@ -57,10 +63,6 @@ class RandomValues:
         if type == "real" and (scale := self._scale(slot)) is not None:
             return Fraction(round(number * scale), scale)
         return number if type == "real" else Fraction(round(number))
-
-    def _find_scale(self, slot: Slot) -> int | None:
-        samples = [(x.model.bounds.sample, x.name) for x in self._slots.columns_of(slot)]
-        return max((scale_of(x.columns[name]) for x, name in samples if x), default=None)
 
     def _of_a_real_row(self, slot: Slot, random: Random) -> Fraction | None:
         columns = self._slots.columns_of(slot)

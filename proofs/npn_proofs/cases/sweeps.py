@@ -31,7 +31,6 @@ from npn_spec.language.statement import Statement
 Hints: TypeAlias = Mapping[str, Sequence[Fraction]]
 """For some columns, values at which the answer is thought to change."""
 
-_ROUNDS = 5
 _ROWS_TO_A_ROUND = 30_000
 _SECONDS = 30  # after which no more columns are swept; only a slow black box takes so long
 _SHARE_OF_THE_MOVED = 0.5  # of a round's rows, for the columns that the claim changes
@@ -52,11 +51,13 @@ class Step(NamedTuple):
     there: Cells
 
 
-def notable_steps(owner: Given, statement: Statement, hints: Hints, seed: int) -> Iterator[Step]:
+def notable_steps(
+    owner: Given, statement: Statement, hints: Hints, seed: int, rounds: int
+) -> Iterator[Step]:
     """Each in both directions. The rows are those of the `owner`, which has a sample."""
     sweeper = _Sweeper(owner, statement, hints, seed)
     start, grid = time.monotonic(), sweeper.grid
-    for number in range(_ROUNDS):
+    for number in range(rounds):
         for column in sweeper.columns:
             check_time()
             if time.monotonic() - start > _SECONDS:
@@ -112,9 +113,10 @@ class _Sweeper:
         count = int(np.clip(_ROWS_TO_A_ROUND * share / len(values), 2, 1000))
         pairs = self._along(column, self._starts(count), values)
         filled = [each for each in values if each != EMPTY]
-        if is_first and filled and _ALL_VALUES_UP_TO < filled[-1] - filled[0] <= _WHOLE_SWEEP_UP_TO:
-            if not self.grid.fields[column].categories:  # a fault at one value hides from bisection
-                pairs += self._along(column, self._starts(1), range(filled[0], filled[-1] + 1))
+        if is_first and filled and not self.grid.fields[column].categories:
+            every = range(filled[0], filled[-1] + 1)  # a fault at one value hides from bisection
+            if len(values) < len(every) <= _WHOLE_SWEEP_UP_TO:
+                pairs += self._along(column, self._starts(1), every)
         if pairs:
             self._notable = np.concatenate([self._notable, *pairs])
         return pairs

@@ -164,14 +164,16 @@ def _show_witness(heading: str, witness: Witness) -> None:
     "models",
     multiple=True,
     metavar="MODEL",
-    help="For a witness of verify, if it has moved.",
+    help="For a witness of verify, if it has moved or is a black box.",
 )
+@click.option("--oracle-command", metavar='"PROGRAM ARGS"', help="The same, for a program.")
 @file_option("--pytest", "test_file", metavar="FILE.py", help="Also write it as a pytest test.")
 def replay(
     path: str,
     files: Sequence[str],
     reference: str | None,
     models: Sequence[str],
+    oracle_command: str | None,
     test_file: str | None,
     **limits: Any,
 ) -> None:
@@ -179,7 +181,9 @@ def replay(
     from npn_proofs.run.replay import Sources, replayed
     from npn_proofs.witnesses.export import pytest_text
 
-    sources = Sources(files, reference, models, Path(path).parent)
+    if oracle_command is not None and test_file is not None:
+        raise click.UsageError("--pytest cannot start a program; call it from a function")
+    sources = Sources(files, reference, models, Path(path).parent, oracle_command)
     given = {name: value for name, value in limits.items() if value is not None}
     with redirect_stdout(sys.stderr):
         document = read_json(path, lambda content: content)

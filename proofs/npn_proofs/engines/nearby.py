@@ -26,11 +26,11 @@ class SteadyRows(Coverage):
 
     verdict = Verdict.PROVED
     numbers: frozenset[int]
-    grounds: Grounds | None
+    grounds: Grounds
 
     @property
     def text(self) -> str:
-        return f"all rows near {len(self.numbers):,} of those listed{self.grounds and self.grounds.text}"
+        return f"all rows near {len(self.numbers):,} of those listed{self.grounds.text}"
 
     @property
     def counts(self) -> Mapping[str, int]:
@@ -38,7 +38,7 @@ class SteadyRows(Coverage):
 
     @property
     def left_out(self) -> str | None:
-        return self.grounds.unconfirmed if self.grounds else None
+        return self.grounds.unconfirmed
 
     def plus(self, other: Self) -> Self:
         return type(self)(self.numbers | other.numbers, self.grounds)
@@ -63,6 +63,7 @@ def search(claim: Robustness, seed: int) -> list[Outcome]:
     """For a black box: an outcome to each listed row."""
     statement = claim.statement
     outcomes: list[Outcome] = []
+    grounds = Grounds()
     with asking_shown(statement):
         proposed = moved_rows(claim.model, claim.rows, claim.radii, seed)
         for number, (row, near) in enumerate(zip(claim.rows, proposed, strict=True), 1):
@@ -71,7 +72,7 @@ def search(claim: Robustness, seed: int) -> list[Outcome]:
             if (found := tally.first_failure_among(cases)) is not None:
                 outcomes.append(Counterexample(found))
             elif tally.count:
-                outcomes.append(Held(SearchedRows(frozenset([number]), None)))
+                outcomes.append(Held(SearchedRows(frozenset([number]), grounds)))
             else:
                 outcomes.append(GaveUp(f"row {number}: the black box can take no row near it"))
     return outcomes

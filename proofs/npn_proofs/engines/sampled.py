@@ -14,7 +14,7 @@ from npn_proofs.cases.construction import instances
 from npn_proofs.cases.random_rows import every_row_instance, row_instances
 from npn_proofs.engines.drawing import Cases, first_failure
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
-from npn_proofs.engines.proposals import search_stages
+from npn_proofs.engines.proposals import Refute, search_stages
 from npn_spec.claims import Domain
 from npn_spec.language.base import Term, subterms
 from npn_spec.language.meaning import Instance, Meaning
@@ -56,8 +56,11 @@ class RowCases(Cases):
         return f"all other rows, since z3 cannot see inside {names}" if names else None
 
 
-def sample_rows(statement: Statement, seed: int) -> Outcome:
-    """For a statement about given models. Of networks, z3 and not this says if it is vacuous."""
+def sample_rows(statement: Statement, seed: int, refute: Refute | None = None) -> Outcome:
+    """For a statement about given models. Of networks, z3 and not this says if it is vacuous.
+
+    `refute` is a solver that may propose cases for a black box.
+    """
     tally, every = Tally(statement), every_row_instance(statement)
     black_boxes = tuple(
         f"{model.name} ({model.obstacle})" if model.obstacle else model.name
@@ -69,7 +72,7 @@ def sample_rows(statement: Statement, seed: int) -> Outcome:
         if every is not None:
             found = tally.first_failure_among(every)
         elif black_boxes:
-            found = _searched_failure(statement, tally, tried, seed)
+            found = _searched_failure(search_stages(statement, seed, refute), tally, tried)
         else:
             found = _drawn_failure(statement, tally, MIN_CASES, seed)
         if found is not None:
@@ -86,10 +89,10 @@ def asking_shown(statement: Statement) -> AbstractContextManager[None]:
 
 
 def _searched_failure(
-    statement: Statement, tally: Tally, tried: dict[str, int], seed: int
+    stages: Iterable[tuple[str, Iterable[Instance]]], tally: Tally, tried: dict[str, int]
 ) -> Instance | None:
     """It notes in `tried` how many new lively cases each stage of the search has brought."""
-    for stage, cases in search_stages(statement, seed):
+    for stage, cases in stages:
         before = tally.lively
         if (found := tally.first_failure_among(cases)) is not None:
             return found

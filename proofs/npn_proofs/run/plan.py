@@ -252,13 +252,20 @@ def _has_a_black_box(claim: SymbolicClaim) -> bool:
 
 
 def _rows_job(claim: SymbolicClaim, dropped: tuple[str, ...], seed: int) -> Job:
-    engine = Engine.SEARCH if _has_a_black_box(claim) else Engine.SAMPLED
-    inquiry = Inquiry(claim.id, engine, dropped=dropped)
     statement = claim.statement.without(dropped)
+    if not _has_a_black_box(claim):
+        inquiry = Inquiry(claim.id, Engine.SAMPLED, dropped=dropped)
+        return Job([inquiry], lambda _: [sampled.sample_rows(statement, seed)])
+
+    def refute(about_rules: Statement) -> Outcome:
+        """No verdict rests on this solver, so it has none of the user's settings."""
+        solver = Solver(SolverSettings(), claim.id, Tactic.PREPROCESSED)
+        return arithmetic.refute(about_rules, solver, tidies=False)
+
     return Job(
-        [inquiry],
-        lambda _: [sampled.sample_rows(statement, seed)],
-        stays_here=_has_a_black_box(claim),
+        [Inquiry(claim.id, Engine.SEARCH, dropped=dropped)],
+        lambda _: [sampled.sample_rows(statement, seed, refute=refute)],
+        stays_here=True,
     )
 
 

@@ -24,6 +24,8 @@ class Sources:
     models: Sequence[str] = ()
     folder: Path = Path()
     """That of the witness."""
+    program: str | None = None
+    """The command of its first model, if that is a program."""
 
 
 def replayed(
@@ -38,10 +40,10 @@ def replayed(
     with located(place):
         limits = stored_limits(document) | dict(limits)
         if "question" in document:
-            asked = asked_again(document, sources.models, sources.folder)
+            asked = asked_again(document, sources.models, sources.folder, sources.program)
             known, notes = [asked.claim], asked.notes
             sources = replace(sources, models=asked.paths)
-        elif sources.models:
+        elif sources.models or sources.program:
             raise InvalidInput("only a witness of verify can be given a model")
         if sources.learner is not None:
             known.append(learner_claim(sources.learner, **limits))

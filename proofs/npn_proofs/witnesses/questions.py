@@ -34,6 +34,7 @@ from npn_spec.questions import (
 from npn_spec.robustness import radii_of, robustness
 
 _NAMES_CODE = re.compile(r"(?is).*(\.py|:[\w.]*)")
+_SECONDS_TO_A_LINE = 30
 
 
 def questions(
@@ -87,10 +88,13 @@ class AskedAgain:
     notes: Sequence[str]
 
 
-def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) -> AskedAgain:
+def asked_again(
+    witness: Mapping[str, Any], paths: Sequence[str], folder: Path, program: str | None = None
+) -> AskedAgain:
     """A witness's question, about its models as they are today.
 
     They are at `paths`, or else where the witness says: from here, or from its own `folder`.
+    The first may be a `program` instead.
     """
     with located("question"):
         question = witness["question"]
@@ -134,12 +138,13 @@ def asked_again(witness: Mapping[str, Any], paths: Sequence[str], folder: Path) 
     known = ("equals", "robust", "answers", *get_args(Effect), *get_args(Limit))
     if asks not in known or len(stored) != 1 + (asks == "equals"):
         raise InvalidInput(f"{asks!r} is no question about {len(stored)} models")
-    if len(paths) > len(stored):
-        raise InvalidInput(f"it has {len(stored)} models, but {len(paths)} are given")
+    if (given := len(paths) + bool(program)) > len(stored):
+        raise InvalidInput(f"it has {len(stored)} models, but {given} are given")
     rows = partial(_sample_at, str(sample or within), folder, [*map(str, ignore)])
     opener = Opener(loader, cache(rows), [*map(str, give)], bool(batch), may_fail=True)
-    found = [_Found(opener.model(path), path) for path in paths]
-    found += [_looked_for(then, loader, folder) for then in stored[len(paths) :]]
+    found = [_Found(opener.program(program, _SECONDS_TO_A_LINE), program)] if program else []
+    found += [_Found(opener.model(path), path) for path in paths]
+    found += [_looked_for(then, loader, folder) for then in stored[given:]]
     columns = [list(then.rows[0].cells) if then.rows else [] for then in stored]
     first, *others = map(with_names, (each.model for each in found), columns)
     with located(f"{first.name} no longer fits this witness"):

@@ -66,7 +66,8 @@ def outcome_on(monkeypatch):
             return give
 
         monkeypatch.setattr(sampled, "every_row_instance", source(every))
-        monkeypatch.setattr(sampled, "real_row_instances", source(real, 7))
+        stages = [("real", cases(real)), ("drawn", islice(cases(drawn), 1000))]
+        monkeypatch.setattr(sampled, "search_stages", lambda *_: stages)
         monkeypatch.setattr(sampled, "row_instances", source(drawn))
         monkeypatch.setattr(sampled, "first_failure", first_failure)
         monkeypatch.setattr(sampled, "believable", lambda *asked: asked)
@@ -75,9 +76,11 @@ def outcome_on(monkeypatch):
     return run
 
 
-def test_a_black_box_gets_its_real_rows_and_a_thousand_more_lively_cases(outcome_on):
+def test_a_lively_case_counts_once_and_for_the_first_stage_that_brings_it(outcome_on):
+    tried = ("real", 5), ("drawn", 985)
     outcome = outcome_on(about(box), real=range(15), drawn=count())
-    assert (outcome, outcome_on.draws) == (Held(RowCases(1005, black_boxes=("box",))), 3000)
+    assert outcome == Held(RowCases(990, black_boxes=("box",), tried=tried))
+    assert outcome.coverage.text == "990 cases (5 real, 985 drawn)"
 
 
 def test_networks_get_two_hundred_and_z3_says_if_they_are_vacuous(outcome_on):
@@ -102,7 +105,7 @@ def test_one_lively_case_is_enough_only_if_all_were_tried(outcome_on):
     ("drawn", "is_found"), [([-1] * 199, True), ([-1] * 200, False), ([0] + [-1] * 300, True)]
 )
 def test_drawing_stops_if_two_hundred_draws_all_miss_the_premises(outcome_on, drawn, is_found):
-    outcome = outcome_on(about(box), real=[-1] * 300, drawn=[*drawn, 9999])
+    outcome = outcome_on(about(OLD), drawn=[*drawn, 9999])
     assert isinstance(outcome, Counterexample) == is_found
 
 

@@ -263,9 +263,9 @@ def test_a_claim_about_given_networks_is_proved_and_then_tested_too():
 
 def test_a_claim_with_any_black_box_is_only_tested_and_in_this_process():
     mixed = about(OLD, lambda x0: x0)
-    without = [(ask("rows", "sampled", "low"), ("sampled.sample_rows", (), 7))]
+    without = [(ask("rows", "search", "low"), ("sampled.sample_rows", (), 7))]
     assert checked(mixed) == [
-        [(ask("rows", "sampled"), ("sampled.sample_rows", ("low",), 7))],
+        [(ask("rows", "search"), ("sampled.sample_rows", ("low",), 7))],
         without,
     ]
     hunt = list(plan_hunt(mixed, ("low",), [], SCOPE))
