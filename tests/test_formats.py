@@ -78,7 +78,8 @@ def test_a_frozen_cache_is_used(tmp_path):
 def test_a_frozen_cache_with_classes_is_used(tmp_path):
     cache = shutil.copy(FROZEN / "query-cache-2.sqlite", tmp_path)
     rows = [{"home": home, "age": age} for home in ("own", "rent", None) for age in (1, 2, 3, None)]
-    result = npn.recover(rows, lambda home, age: home or age or 0.5, cache=cache)
+    with pytest.warns(UserWarning, match="numbers and text"):
+        result = npn.recover(rows, lambda home, age: home or age or 0.5, cache=cache)
     assert (result.verdict, result.queries + result.reused) == ("recovered", 12)
     with closing(sqlite3.connect(cache)) as database:  # no answer was missing, so none was added
         assert (

@@ -220,9 +220,10 @@ class _Report:
         if difference.region.size is None:
             return text
         least, most = difference.region.size
-        return (
-            f"{text}, by {rounded_text(least, ROUND_FLOOR)} to {rounded_text(most, ROUND_CEILING)}"
-        )
+        if least == most:
+            return f"{text}, by {rounded_text(least)}"
+        end = "or more" if most is None else f"to {rounded_text(most, ROUND_CEILING)}"
+        return f"{text}, by {rounded_text(least, ROUND_FLOOR)} {end}"
 
     def _ending(self) -> str:
         found = self.found

@@ -18,6 +18,7 @@ from npn.model.library import TooClose
 from npn.model.model import Model
 from npn.model.ranges import Bounds, Range
 from npn.model.text import name_text
+from npn.model.written import is_a_card, workings_text
 
 if TYPE_CHECKING:
     from npn.inspection.reasons import Reasons
@@ -27,13 +28,16 @@ class Why:
     """The reasons for the rows of one table, in its own cells."""
 
     def __init__(self, model: Model, table: Table) -> None:
-        if not model.classes:
-            raise InvalidInput("--why needs a model that gives classes, not amounts")
+        if not model.classes and not is_a_card(model):
+            raise InvalidInput("--why needs a rule, or a model that gives classes; try --explain")
         self._model = model.over(_wide_enough(field, table) for field in model.fields)
+        self._card = model
         self._reasons: dict[Hashable, Reasons] = {}
 
     def text(self, row: Row) -> str:
         model, cells = self._model, self._model.schema.cells(row)
+        if not model.classes:  # the reason for an amount is the lines that add up to it
+            return workings_text(self._card, row)
         positive = tuple(x for x in model.denominators if cells[x] is None or row[x] > 0)
         negative = tuple(x for x in model.denominators if x not in positive and row[x] < 0)
         try:

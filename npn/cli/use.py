@@ -139,6 +139,6 @@ def _explain_rows(
                     lines.append(why.text(row))
             except Undecided as error:
                 raise Undecided(f"{error}, after {position:,} of {len(labels):,} rows") from None
-            if with_units:
+            if with_units and (model.classes or why is None):  # for an amount, both say the same
                 lines.append(workings_text(model, row))
             say("\n".join(lines))

@@ -30,6 +30,7 @@ from npn.model.library import TooClose
 from npn.model.model import Model
 from npn.model.ranges import Bounds
 from npn.model.schema import Cell, Schema
+from npn.model.scores import Amount, Branch, FirstThatHolds, Leaf, Term
 
 _REAL_ROWS_TO_TRY = 5
 SECONDS_FOR_FITTED_MODELS = 10
@@ -91,7 +92,7 @@ def find_differences(
     Fitted models may be too large to be settled, so without a time limit they get one.
     """
     if bool(first.classes) != bool(second.classes):
-        raise InvalidInput("one gives classes and the other amounts, so they cannot be compared")
+        first, second = _as_amount(first), _as_amount(second)
     is_fitted = first.library is not None or second.library is not None
     seconds = SECONDS_FOR_FITTED_MODELS if is_fitted and math.isinf(seconds_left()) else None
     schema = schema_read_by(first, second)
@@ -117,6 +118,20 @@ def find_differences(
         key=lambda x: (-x.sample_count, (one.classes or RISE).index(x.region.labels[0]))
     )
     return found
+
+
+def _as_amount(model: Model) -> Model:
+    """A rule whose classes are numbers gives amounts too, as a score that was stored so does."""
+    read_out = model.read_out
+    if not model.classes:
+        return model
+    if not isinstance(read_out, FirstThatHolds) or any(isinstance(x, str) for x in model.classes):
+        raise InvalidInput("one gives classes and the other amounts, so they cannot be compared")
+    *leaves, last = (Leaf(exact(each)) for each in read_out.classes)
+    term: Term = last
+    for signal, leaf in zip(read_out.signals[::-1], leaves[::-1], strict=True):
+        term = Branch(signal, leaf, term)
+    return replace(model, read_out=Amount(), scores=((term,),), order=None, written=None)
 
 
 def first_difference(first: Model, second: Model) -> dict[str, Fraction] | None:

@@ -20,7 +20,7 @@ class Region:
 
     conditions: tuple[Inequality | Among, ...]
     labels: Labels
-    size: tuple[Fraction, Fraction] | None = None
+    size: tuple[Fraction, Fraction | None] | None = None
     """For amounts, bounds on how far apart the two are, if any are known."""
 
     def __contains__(self, row: Row) -> bool:

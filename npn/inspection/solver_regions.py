@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import z3
 
+from npn.data.numbers import roundest_between
 from npn.errors import InternalError
-from npn.inspection.answers import FALL, RISE, Labels, labels_at
+from npn.inspection.answers import FALL, RISE, Labels, amount_at, labels_at
 from npn.inspection.inequalities import (
     Among,
     Inequality,
@@ -25,6 +27,9 @@ from npn.inspection.regions import Pair, Region
 from npn.inspection.solving import RowSearch
 from npn.model.model import Model
 from npn.model.ranges import Bounds
+
+_TRIES_FOR_A_LIMIT, _MOST_HALVINGS = 5, 60
+_CLOSE_ENOUGH = Fraction(1, 10**7)
 
 
 class SolverPair(Pair):
@@ -98,7 +103,31 @@ class SolverPair(Pair):
         filled = [bit_as_in(row, mark, self.types) for c in conditions for mark in self._marks(c)]
         region = Region(tuple(dict.fromkeys([*conditions, *filled])), labels)
         self.check_region(region)
-        return region
+        if self.first.classes or self.has_rough_edges:
+            return region
+        return replace(region, size=self._size(region, row))
+
+    def _size(self, region: Region, row: Row) -> tuple[Fraction, Fraction | None]:
+        """Bounds on how far apart the amounts are, which z3 shows of every row of the region."""
+        lower, higher = (self.first, self.second)[:: 1 if region.labels == RISE else -1]
+        ((low, _),), ((high, _),) = map(self._search.score_ranges, (lower, higher))
+        inside = self._inside(region)
+
+        def above(bound: Fraction, sign: int) -> Fraction | None:
+            with self._session.supposing(inside, sign * (high - low) > self._session.number(bound)):
+                found = self._search.row()
+            return None if found is None else sign * gap_at(found)
+
+        def gap_at(found: Row) -> Fraction:
+            return amount_at(higher, found)[0] - amount_at(lower, found)[0]
+
+        least = -_ceiling(partial(above, sign=-1), -gap_at(row), Fraction(0))
+        limit = 2 * gap_at(row)
+        for _ in range(_TRIES_FOR_A_LIMIT):
+            if (found := above(limit, 1)) is None:
+                return least, _ceiling(partial(above, sign=1), gap_at(row), limit)
+            limit = 1000 * found
+        return least, None
 
     def conditions_around(self, row: Row) -> list[Inequality]:
         return conditions_around(row, (self.first, self.second), self.types)
@@ -188,3 +217,21 @@ class SolverPair(Pair):
             self._switches[condition] = self._session.fresh()
             self._session.require(self._switches[condition] == holds)
         return self._switches[condition]
+
+
+def _ceiling(
+    above: Callable[[Fraction], Fraction | None], reached: Fraction, limit: Fraction
+) -> Fraction:
+    """A close and round bound on some values, of which one is `reached` and none is over `limit`.
+
+    `above` gives a value that is over a number, if there is one.
+    """
+    for _ in range(_MOST_HALVINGS):
+        if (higher := above(reached)) is None:
+            return reached
+        reached, quarter = higher, (limit - higher) / 4
+        if quarter <= abs(limit) * _CLOSE_ENOUGH:
+            break
+        middle = roundest_between(reached + quarter, limit - quarter)
+        reached, limit = (reached, middle) if (found := above(middle)) is None else (found, limit)
+    return limit

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from textwrap import indent
 from typing import Any
 
 from npn.errors import InvalidInput
@@ -13,6 +15,7 @@ from npn.model.model import Model
 from npn.model.network.document import is_rule_document
 from npn.model.network.network import Network, network_document, network_from
 from npn.model.picture import Layout, Node, lay_out
+from npn.model.rule.amounts import amount_phrase
 from npn.model.rule.picture import phrase_layout, phrase_nodes
 from npn.model.rule.plain import network_phrase, plain_text
 from npn.model.rule.rule import (
@@ -23,8 +26,10 @@ from npn.model.rule.rule import (
     rule_document,
     rule_from,
 )
+from npn.model.rule.text import phrase_text
+from npn.model.rule.tidy import conjunction, negation
 from npn.model.rule.words import elementary_words
-from npn.model.scores import Point
+from npn.model.scores import Point, term_at
 from npn.model.summary import heaviest_terms_text, summary_text
 from npn.model.text import explanation_text
 from npn.model.units import Input, Unit
@@ -89,6 +94,8 @@ def workings_text(model: Model, point: Point) -> str:
     def holds(condition: Condition) -> bool:
         return bool(truth_model(model.fields, condition).outcome_at(point))
 
+    if is_a_card(model):
+        return _added_text(model, point, holds)
     lines = [
         f"  {'yes' if holds(each) else 'no ':3}  "
         + elementary_words(each, model.schema.fields, holds=True)
@@ -99,6 +106,27 @@ def workings_text(model: Model, point: Point) -> str:
             points = sum(points for points, term in case.terms if holds(term))
             lines.append(f"  score {points}; {class_text(outcome)} needs {case.least}")
     return "\n".join(lines) or "  the rule has no conditions"
+
+
+def is_a_card(model: Model) -> bool:
+    """Whether it is written as lines whose points add up to its amount."""
+    return isinstance(model.written, Rule) and bool(model.written.adds)
+
+
+def _added_text(model: Model, point: Point, holds: Callable[[Condition], bool]) -> str:
+    """The lines of a card that add something for this row, each with what it adds."""
+    assert isinstance(model.written, Rule)
+    values, added = {**point, **model.signals_at(point)}, []
+    for part, term in zip(model.written.adds, model.scores[0], strict=False):
+        if amount := term_at(term, values):
+            first = next(k for k, line in enumerate(part) if holds(line.when))
+            earlier = (negation(line.when, model.fields) for line in part[:first])
+            when = conjunction(*earlier, part[first].when)
+            added.append((replace(part[first], when=when), amount))
+    if not added:
+        return "  no line adds anything"
+    phrase = amount_phrase(model.fields, [(line,) for line, _ in added], dict(added))
+    return indent(phrase_text(phrase, model.written.names), "  ")
 
 
 def all_units(model: Model) -> tuple[Unit, ...]:

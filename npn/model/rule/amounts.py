@@ -82,14 +82,18 @@ def _rate(line: Line, lowering: Lowering, fields: Mapping[str, Field]) -> Term:
     return term
 
 
-def amount_phrase(fields: Iterable[Field], parts: Iterable[Part]) -> Phrase:
+def amount_phrase(
+    fields: Iterable[Field], parts: Iterable[Part], added: Mapping[Line, Fraction] | None = None
+) -> Phrase:
+    """With `added`, each line has what it adds for one row, and a rate is said in its words."""
     parts = list(parts)
     phrasing = Phrasing(fields, [line.when for line in lines_of(parts)])
 
     def phrase(line: Line) -> Phrase:
         if line.per is None:
             return phrasing.phrase(line.when)
-        rate = Phrase("words", _stretch_words(line.per))
+        times = "" if added is None else f"{number_text(line.points)} for "
+        rate = Phrase("words", times + _stretch_words(line.per))
         return (
             rate if line.when == ALWAYS else Phrase("if", parts=(rate, phrasing.phrase(line.when)))
         )
@@ -99,7 +103,7 @@ def amount_phrase(fields: Iterable[Field], parts: Iterable[Part]) -> Phrase:
 
     rows = []
     for part in parts:
-        own = [(phrase(line), number_text(line.points)) for line in part]
+        own = [(phrase(line), number_text(added[line] if added else line.points)) for line in part]
         rows += own if len(own) == 1 else [(table("the first that holds of", own), "")]
     return table("the sum of", rows)
 

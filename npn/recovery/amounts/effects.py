@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -15,23 +16,29 @@ from npn.data.table import Floats, Indices
 from npn.model.conditions import (
     ALWAYS,
     Condition,
-    Flag,
     IsEmpty,
     Not,
-    OneOf,
     Outcome,
 )
 from npn.model.rule.amounts import Line, Part
-from npn.model.rule.tidy import conjunction, disjunction
+from npn.model.rule.tidy import conjunction
 from npn.oracles.classes import MAX_CLASSES, are_close
 from npn.recovery.amounts.numbers import Group, Numbers
-from npn.recovery.amounts.segments import rates_and_bands, roundest_near, segments_of
+from npn.recovery.amounts.segments import Segment, rates_and_bands, roundest_near, segments_of
+from npn.recovery.amounts.settings import (
+    Choice,
+    Setting,
+    any_of_settings,
+    choice_of,
+    choice_of_bands,
+)
 from npn.recovery.answers import Answers, NotExact
 from npn.recovery.exact import ExactSearch
 from npn.recovery.subject import Scale
 
 _FIRST_VALUES = 40  # of a column, from the sample; the challenge finds what lies between them
-_MOST_SETTINGS = 32  # of the flags and categories beside a column that is followed for each
+_MOST_SETTINGS = 32  # of the columns beside one that is followed for each
+_MOST_NUMERIC = 3  # columns of numbers in a group that has a rate
 _FIRST_ROWS = 200
 _CHALLENGE = 800  # of one group; the whole rule gets a larger one
 
@@ -58,20 +65,46 @@ class GroupSearch:
 
     def __init__(self, group: Group, numbers: Numbers, random: np.random.Generator) -> None:
         self._group, self._numbers, self._random = group, numbers, random
-        self._scales = [numbers.scales[column] for column in group]
         self._shown = numbers.sample[:0]
         self._by_classes: tuple[_AsClasses, ExactSearch] | None = None
 
     def effect(self, wrong: WideRows) -> Effect:
         self._shown = np.concatenate([self._shown, wrong])
-        numeric = [k for k in self._group if _has_a_range(self._numbers.scales[k])]
-        settings = math.prod(
-            _count(self._numbers.scales[k]) for k in self._group if k not in numeric
-        )
-        is_simple = len(numeric) <= 1 and settings <= _MOST_SETTINGS
-        if len(self._group) == 1 or (is_simple and self._count_of_values() > 3):
-            return self._for_each_setting(numeric[0] if numeric else None)
-        return self._as_classes()
+        return self.followed() or self._as_classes()
+
+    def followed(self) -> Effect | None:
+        """Along one column of numbers, if the group's other columns have few settings."""
+        scales = self._numbers.scales
+        numeric = [k for k in self._group if _has_a_range(scales[k])]
+        if len(self._group) > 1 and self._count_of_values() <= 3:
+            return None
+        choices = {k: choice_of(scales[k]) for k in self._group if k not in numeric}
+        if 1 < len(numeric) <= _MOST_NUMERIC and self._by_classes is None:
+            # A rate may depend on the bands of other numbers.
+            banded = {k: bands for k in numeric if (bands := self._bands_of(k)) is not None}
+            choices |= banded
+            numeric = [k for k in numeric if k not in banded]
+            if not numeric:
+                return None
+        settings = math.prod(len(each.codes) for each in choices.values())
+        if len(numeric) > 1 or (settings > _MOST_SETTINGS and len(self._group) > 1):
+            return None
+        return self._for_each_setting(numeric[0] if numeric else None, choices)
+
+    def _bands_of(self, column: int) -> Choice | None:
+        """Those between its steps on a few rows; `None` if it has a slope there."""
+        rows = self._rows()
+        by_size = rows[np.argsort(self._numbers(rows))]
+        starts = set()
+        for row in [by_size[0], by_size[-1], *self._numbers.alone(self._group, self._shown)]:
+            try:
+                segments = self._segments(column, row)
+            except NotExact:
+                return None
+            if any(segment.slope for segment in segments):
+                return None
+            starts |= {segment.first for segment in segments}
+        return choice_of_bands(self._numbers.scales[column], sorted(starts))
 
     def _rows(self) -> WideRows:
         rows = np.concatenate([self._numbers.sample[:_FIRST_ROWS], self._shown])
@@ -80,46 +113,53 @@ class GroupSearch:
     def _count_of_values(self) -> int:
         return len(np.unique(self._numbers(self._rows())))
 
-    def _for_each_setting(self, column: int | None) -> Effect:
+    def _for_each_setting(self, column: int | None, choices: Mapping[int, Choice]) -> Effect:
         """Follow the one column of numbers, if there is one, for each setting of the others."""
-        others = [k for k in self._group if k != column]
-        scales = [self._numbers.scales[k] for k in others]
-        alike: dict[Effect, list[tuple[int, ...]]] = {}
-        for setting in product(*(range(_count(scale)) for scale in scales)):
+        others = list(choices.values())
+        rates: dict[Line, list[Setting]] = {}
+        tables: dict[tuple[Band, ...], list[Setting]] = {}
+        for setting in product(*(each.codes for each in others)):
             row = self._numbers.base.copy()
-            row[others] = setting
-            alike.setdefault(self._along(column, row), []).append(setting)
-        rates: list[Line] = []
-        bands: list[Band] = []
-        for effect, settings in alike.items():
-            when = _any_of_the_settings(scales, settings)
-            rates += [replace(rate, when=when) for rate in effect.rates]
-            bands += [(conjunction(when, own), points) for own, points in effect.bands]
-        return Effect(tuple(rates), tuple(bands))
+            row[list(choices)] = setting
+            effect = self._along(column, row)
+            tables.setdefault(effect.bands, []).append(setting)
+            for rate in effect.rates:
+                rates.setdefault(rate, []).append(setting)
+        return Effect(
+            tuple(replace(rate, when=any_of_settings(others, own)) for rate, own in rates.items()),
+            tuple(
+                (conjunction(any_of_settings(others, own), when), points)
+                for bands, own in tables.items()
+                for when, points in bands
+            ),
+        )
 
     def _along(self, column: int | None, row: WideRow) -> Effect:
         numbers = self._numbers
         if column is None:
             return Effect((), ((ALWAYS, tidy(numbers(row[None])[0], numbers)),))
-
-        def ask(codes: Indices) -> Floats:
-            rows = np.tile(row, (len(codes), 1))
-            rows[:, column] = codes
-            return numbers(rows)
-
         scale = numbers.scales[column]
-        seen = np.unique(numbers.sample[:, column])
+        rates, bands = rates_and_bands(scale, self._segments(column, row))
+        if scale.field.may_be_empty:
+            is_empty = IsEmpty(scale.field.name)
+            bands = [(Not(is_empty) if when == ALWAYS else when, points) for when, points in bands]
+            emptied = self._with_codes(row, column, np.array([scale.empty]))
+            bands.append((is_empty, tidy(emptied[0], numbers)))
+        return Effect(tuple(rates), tuple(bands))
+
+    def _segments(self, column: int, row: WideRow) -> list[Segment]:
+        scale, seen = self._numbers.scales[column], np.unique(self._numbers.sample[:, column])
         codes = {
             *seen[:: len(seen) // _FIRST_VALUES + 1].tolist(),
             *self._shown[:, column].tolist(),
         }
-        segments = segments_of(scale, codes - {scale.empty}, ask, numbers.noise)
-        rates, bands = rates_and_bands(scale, segments)
-        if scale.field.may_be_empty:
-            is_empty = IsEmpty(scale.field.name)
-            bands = [(Not(is_empty) if when == ALWAYS else when, points) for when, points in bands]
-            bands.append((is_empty, tidy(ask(np.array([scale.empty]))[0], numbers)))
-        return Effect(tuple(rates), tuple(bands))
+        ask = partial(self._with_codes, row, column)
+        return segments_of(scale, codes - {scale.empty}, ask, self._numbers.noise)
+
+    def _with_codes(self, row: WideRow, column: int, codes: Indices) -> Floats:
+        rows = np.tile(row, (len(codes), 1))
+        rows[:, column] = codes
+        return self._numbers(rows)
 
     def _as_classes(self) -> Effect:
         """Each of its few numbers is a class, for the search that recovers any rule."""
@@ -190,38 +230,3 @@ def tidy(number: float, numbers: Numbers) -> Fraction:
 
 def _has_a_range(scale: Scale) -> bool:
     return scale.field.type in ("integer", "real")
-
-
-def _count(scale: Scale) -> int:
-    return len(scale.values) + scale.field.may_be_empty
-
-
-def _any_of_the_settings(scales: Sequence[Scale], settings: list[tuple[int, ...]]) -> Condition:
-    """The codes of the first column that go with the same settings of the rest are said at once."""
-    if not scales:
-        return ALWAYS
-    rests: dict[int, list[tuple[int, ...]]] = {}
-    for code, *rest in settings:
-        rests.setdefault(code, []).append(tuple(rest))
-    codes: dict[Condition, list[int]] = {}
-    for code, own in rests.items():
-        codes.setdefault(_any_of_the_settings(scales[1:], own), []).append(code)
-    return disjunction(*(conjunction(_among(scales[0], x), rest) for rest, x in codes.items()))
-
-
-def _among(scale: Scale, codes: list[int]) -> Condition:
-    """That a flag or a category has one of these codes."""
-    field, filled = scale.field, [code for code in codes if code != scale.empty]
-    if len(codes) == _count(scale):
-        return ALWAYS
-    ways: list[Condition] = [IsEmpty(field.name)] if scale.empty in codes else []
-    if field.categories and filled:
-        ways.append(OneOf(field.name, tuple(field.categories[code] for code in filled)))
-    elif filled == [1]:
-        ways.append(Flag(field.name))
-    elif filled == [0] and (ways or not field.may_be_empty):
-        return Not(Flag(field.name))
-    elif filled:
-        is_off = [] if 1 in filled else [Not(Flag(field.name))]
-        ways.append(conjunction(Not(IsEmpty(field.name)), *is_off))
-    return disjunction(*ways)

@@ -89,10 +89,10 @@ class _ExactSum:
         rows = np.concatenate([self._first, numbers.sample[:_FIRST_ROWS]])
         self._groups = joined_until_they_add_up(self._groups, rows, numbers)
         acting = [x for x in self._groups if np.ptp(numbers(numbers.alone(x, rows)))]
-        if len(acting) == 1 and len(acting[0]) == 1:
+        if len(acting) == 1 and len(acting[0]) <= 2:
             with suppress(NotExact):  # a few numbers on a curve are classes too
-                self._learn(acting[0], rows[:0])
-                return bool(self._effects[acting[0]].rates)
+                effect = GroupSearch(acting[0], numbers, self._random).followed()
+                return effect is not None and bool(effect.rates)
         return len(acting) > 1
 
     def run(self) -> list[Part]:

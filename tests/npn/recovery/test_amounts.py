@@ -93,6 +93,21 @@ def tax(income):
             [line(all_of(*map(Flag, "abc")), 5), line(Flag("d"), 1), line(Flag("e"), 1)],
         ),
         (lambda a, b: 2 * (not a) + (not b), [line(Not(Flag("a")), 2), line(Not(Flag("b")), 1)]),
+        (
+            lambda income, age: income * (0.01 if age < 30 else 0.015 if age < 60 else 0.01),
+            [
+                line(any_of(cut("age", "<", 30), cut("age", ">=", 60)), 0.01, "income"),
+                line(all_of(cut("age", ">=", 30), cut("age", "<", 60)), 0.015, "income"),
+            ],
+        ),
+        (
+            lambda weight, a: (1 + a) * min(weight, 70) + 3 * max(weight - 70, 0),
+            [
+                line(Not(Flag("a")), 1, "weight", None, 70),
+                line(Flag("a"), 2, "weight", None, 70),
+                line(ALWAYS, 3, "weight", 70),
+            ],
+        ),
         (lambda a, b: -2 * a - b, [line(Flag("a"), -2), line(Flag("b"), -1)]),
         (lambda weight: 2.5 * weight + 3, [line(ALWAYS, 2.5, "weight"), line(ALWAYS, 3)]),
     ],
@@ -109,6 +124,7 @@ def test_the_card_has_the_sources_own_points(oracle, lines):
         lambda age, weight, a: max(age // 30, 2 * (weight > 110)) + 4 * a,
         lambda age, weight, a, b: 3 * (weight / age > 2) + a + b,
         lambda lab, a, b: (1 + a) * (0 if lab is None else (lab > 3) + (lab > 6) + 1) + b,
+        lambda income, lab, a: income * (0.3 if lab is None else 0.1 * (lab > 4.2)) + a,
         lambda age, weight: age / 7 + weight / 3,
         lambda age, a, b: 9 * (age == 41) + a + b,
     ],
