@@ -15,7 +15,7 @@ from npn.model.model import Model
 from npn.model.network.document import is_rule_document
 from npn.model.network.network import Network, network_document, network_from
 from npn.model.picture import Layout, Node, lay_out
-from npn.model.rule.amounts import amount_phrase
+from npn.model.rule.amounts import NO_LIMITS, amount_phrase
 from npn.model.rule.picture import phrase_layout, phrase_nodes
 from npn.model.rule.plain import network_phrase, plain_text
 from npn.model.rule.rule import (
@@ -115,9 +115,11 @@ def is_a_card(model: Model) -> bool:
 
 def _added_text(model: Model, point: Point, holds: Callable[[Condition], bool]) -> str:
     """The lines of a card that add something for this row, each with what it adds."""
-    assert isinstance(model.written, Rule)
-    values, added = {**point, **model.signals_at(point)}, []
-    for part, term in zip(model.written.adds, model.scores[0], strict=False):
+    rule = model.written
+    assert isinstance(rule, Rule)
+    unlimited = model_of(replace(rule, limits=NO_LIMITS)) if rule.limits != NO_LIMITS else model
+    values, added = unlimited.values_at(point), []
+    for part, term in zip(rule.adds, unlimited.scores[0], strict=True):
         if amount := term_at(term, values):
             first = next(k for k, line in enumerate(part) if holds(line.when))
             earlier = (negation(line.when, model.fields) for line in part[:first])
@@ -125,8 +127,8 @@ def _added_text(model: Model, point: Point, holds: Callable[[Condition], bool]) 
             added.append((replace(part[first], when=when), amount))
     if not added:
         return "  no line adds anything"
-    phrase = amount_phrase(model.fields, [(line,) for line, _ in added], dict(added))
-    return indent(phrase_text(phrase, model.written.names), "  ")
+    phrase = amount_phrase(model.fields, [(x,) for x, _ in added], rule.limits, dict(added))
+    return indent(phrase_text(phrase, rule.names), "  ")
 
 
 def all_units(model: Model) -> tuple[Unit, ...]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from npn.data.table import Bits, Column, Indices, simple_name
 from npn.model.conditions import Compare
 from npn.model.fast_units import as_floats
 from npn.model.model import Model
+from npn.oracles.identity import Identity
 from npn.recovery.questioning import Questioned
 from npn.recovery.subject import Scale
 from npn.recovery.truths import Truths
@@ -38,11 +41,18 @@ def cut_offs_of(model: Model, scales: Sequence[Scale]) -> Iterator[CutOff]:
                 yield columns.index(simple_name(name)), test.bound / weight
 
 
-def chosen_cut_offs(model: Model, scales: Sequence[Scale]) -> list[CutOff]:
+def cut_offs_in_code(sides: Sequence[Identity], scales: Sequence[Scale]) -> list[CutOff]:
+    """Each number that the code of just one side names, in every column."""
+    counts = Counter(number for side in sides for number in side.constants())
+    numbers = [exact(number) for number, count in counts.items() if count == 1]
+    return list(product(range(len(scales)), numbers))
+
+
+def chosen_cut_offs(cut_offs: Iterable[CutOff], scales: Sequence[Scale]) -> list[CutOff]:
     """Not too many, and only those that the sample reaches."""
     reached = sorted(
         (column, bound)
-        for column, bound in set(cut_offs_of(model, scales))
+        for column, bound in set(cut_offs)
         if scales[column].field.type in ("integer", "real")
         and exact(scales[column].values[0]) <= bound <= exact(scales[column].values[-1])
     )

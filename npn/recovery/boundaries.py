@@ -70,7 +70,8 @@ def _classes(rule: Rule, truths: Truths) -> Indices | Floats:
     """A number for each row's class; or its points, which is all of an amount that has steps."""
     if rule.adds:
         steps = (tuple(replace(line, per=None) for line in part) for part in rule.adds)
-        return total_of(steps, truths)
+        ends = (None if x is None else float(x) for x in (rule.limits.least, rule.limits.most))
+        return np.clip(total_of(steps, truths), *ends)
     number = outcomes_of(rule).index
     return truths.first([(when, number(to)) for when, to in rule.cases], number(rule.otherwise))
 

@@ -24,6 +24,7 @@ from npn.oracles.binding import Binding
 from npn.recovery import budget
 from npn.recovery.aiming import (
     chosen_cut_offs,
+    cut_offs_in_code,
     cut_offs_of,
     rows_at_cut_offs,
     swept_rows,
@@ -91,6 +92,7 @@ class _Search:
 
     def __init__(self, binding: Binding, other: Model | Binding, limits: Limits) -> None:
         self._random = np.random.default_rng(0)
+        self._identities = [x.identity for x in (binding, other) if isinstance(x, Binding)]
         bindings = [binding, other] if isinstance(other, Binding) else [binding]
         self._saved = other if isinstance(other, Model) else None
         self.boxes = [budget.within_limits(each, None, limits) for each in bindings]
@@ -136,7 +138,11 @@ class _Search:
             ):
                 models.append(model_of(guessed_rule(box)))
             yield box.asked_rows()
-        cut_offs = [chosen_cut_offs(model, self.subject.scales) for model in models]
+        scales = self.subject.scales
+        cut_offs = [chosen_cut_offs(cut_offs_of(model, scales), scales) for model in models]
+        if models:
+            named = cut_offs_in_code(self._identities, scales)
+            cut_offs[-1] += chosen_cut_offs(named, scales)
         self._add_values(values_beside([x for own in cut_offs for x in own], self.subject))
         for model, own in zip(models, cut_offs, strict=True):
             predict = Judge(model, self.subject).predict

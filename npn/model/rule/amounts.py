@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeAlias
 
 from npn.data.numbers import number_text
-from npn.model.conditions import ALWAYS, Condition, Field, IsEmpty, cut, size_of
+from npn.model.conditions import ALWAYS, Condition, Count, Field, IsEmpty, Not, all_of, cut, size_of
 from npn.model.lowering import Lowering
 from npn.model.rule.phrases import Phrase, Phrasing
 from npn.model.rule.words import word
@@ -42,6 +43,17 @@ Part: TypeAlias = tuple[Line, ...]
 """Only the first of its lines that holds counts. Most parts have just one."""
 
 
+@dataclass(frozen=True)
+class Limits:
+    """A floor and a cap on a sum of points, which then has no rates."""
+
+    least: Fraction | None = None
+    most: Fraction | None = None
+
+
+NO_LIMITS = Limits()
+
+
 def lines_of(parts: Iterable[Part]) -> list[Line]:
     return [line for part in parts for line in part]
 
@@ -67,6 +79,26 @@ def term_of(part: Part, lowering: Lowering, fields: Mapping[str, Field]) -> Term
     return term
 
 
+def limited(
+    terms: Sequence[Term], parts: Iterable[Part], limits: Limits, lowering: Lowering
+) -> tuple[Term, ...]:
+    """The terms of the parts, which count only between the limits; and one for the limits."""
+    lines = [
+        (line.points, all_of(*(Not(earlier.when) for earlier in part[:k]), line.when))
+        for part in parts
+        for k, line in enumerate(part)
+    ]
+    scale = math.lcm(*(points.denominator for points, _ in lines))
+    at_a_limit: Term = _NOTHING
+    for sign, limit in ((-1, limits.least), (1, limits.most)):
+        if limit is not None:
+            whole = tuple((int(sign * points * scale), when) for points, when in lines)
+            reached = lowering.signal(Count(whole, math.ceil(sign * limit * scale)))
+            terms = [Branch(reached, _NOTHING, term) for term in terms]
+            at_a_limit = Branch(reached, Leaf(limit), at_a_limit)
+    return (*terms, at_a_limit)
+
+
 def _rate(line: Line, lowering: Lowering, fields: Mapping[str, Field]) -> Term:
     assert line.per is not None
     name, low, high = line.per.column, line.per.low, line.per.high
@@ -83,7 +115,10 @@ def _rate(line: Line, lowering: Lowering, fields: Mapping[str, Field]) -> Term:
 
 
 def amount_phrase(
-    fields: Iterable[Field], parts: Iterable[Part], added: Mapping[Line, Fraction] | None = None
+    fields: Iterable[Field],
+    parts: Iterable[Part],
+    limits: Limits,
+    added: Mapping[Line, Fraction] | None = None,
 ) -> Phrase:
     """With `added`, each line has what it adds for one row, and a rate is said in its words."""
     parts = list(parts)
@@ -105,7 +140,9 @@ def amount_phrase(
     for part in parts:
         own = [(phrase(line), number_text(added[line] if added else line.points)) for line in part]
         rows += own if len(own) == 1 else [(table("the first that holds of", own), "")]
-    return table("the sum of", rows)
+    ends = {"at least": limits.least, "at most": limits.most}
+    but = " and ".join(f"{words} {number_text(x)}" for words, x in ends.items() if x is not None)
+    return table(f"the sum, but {but}, of" if but else "the sum of", rows)
 
 
 def _stretch_words(stretch: Stretch) -> str:

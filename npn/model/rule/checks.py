@@ -24,7 +24,7 @@ from npn.model.conditions import (
     columns_of,
     cut,
 )
-from npn.model.rule.amounts import Part, Stretch
+from npn.model.rule.amounts import NO_LIMITS, Limits, Part, Stretch, lines_of
 from npn.model.units import check_name
 
 MAX_DEPTH = 60
@@ -38,6 +38,7 @@ def check_rule(
     cases: Sequence[tuple[Condition, Outcome]],
     otherwise: Outcome,
     adds: Sequence[Part],
+    limits: Limits,
 ) -> None:
     check_names([field.name for field in fields])
     for field in fields:
@@ -52,6 +53,10 @@ def check_rule(
         _check_outcome(otherwise)
     if adds and (cases or otherwise != 0):
         raise InvalidInput("a rule has cases or adds up parts, and not both")
+    if limits != NO_LIMITS and (not adds or any(line.per for line in lines_of(adds))):
+        raise InvalidInput("only a sum of points, without rates, has a least or a most")
+    if limits.least is not None and limits.most is not None and limits.least >= limits.most:
+        raise InvalidInput("the least of a sum must be below its most")
     for position, part in enumerate(adds, 1):
         with located(f"part {position}"):
             if not part:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -32,7 +33,7 @@ from npn.model.conditions import (
 )
 from npn.model.network.document import RULE_FORMAT
 from npn.model.origin import Origin, origin_entry, without_origin
-from npn.model.rule.amounts import Line, Part, Stretch
+from npn.model.rule.amounts import NO_LIMITS, Limits, Line, Part, Stretch
 from npn.model.rule.checks import MAX_DEPTH, TOO_DEEP
 
 T = TypeVar("T")
@@ -48,6 +49,7 @@ def to_document(
     cases: Sequence[tuple[Condition, Outcome]],
     otherwise: Outcome,
     adds: Sequence[Part],
+    limits: Limits,
     origin: Origin | None,
 ) -> dict[str, Any]:
     """The parts of a rule as the JSON object that its file holds."""
@@ -60,6 +62,7 @@ def to_document(
         "version": VERSION_OF_AMOUNTS if adds else VERSION,
         "fields": [_field_json(field) for field in columns],
         **body,
+        **{key: number_json(x) for key, x in asdict(limits).items() if x is not None},
         **origin_entry(origin, [field.name for field in columns]),
     }
 
@@ -114,20 +117,26 @@ def _json(condition: Condition) -> dict[str, Any]:
 
 def from_document(
     document: object,
-) -> tuple[tuple[Field, ...], tuple[tuple[Condition, Outcome], ...], Outcome, tuple[Part, ...]]:
-    """The fields, the cases, the last class and the parts of a rule's JSON object."""
+) -> tuple[
+    tuple[Field, ...], tuple[tuple[Condition, Outcome], ...], Outcome, tuple[Part, ...], Limits
+]:
+    """The fields, the cases, the last class, the parts and the limits of a rule's JSON object."""
     is_amount = isinstance(document, dict) and "adds" in document
     check_format(document, RULE_FORMAT, VERSION_OF_AMOUNTS if is_amount else VERSION)
-    body: dict[str, type] = {"adds": list} if is_amount else {"cases": list, "otherwise": object}
+    body: dict[str, type] = {"cases": list, "otherwise": object}
+    if isinstance(document, dict) and is_amount:
+        document = {"least": None, "most": None, **document}
+        body = {"adds": list, "least": object, "most": object}
     _format, _version, field_entries, entries, *last = fields(
         without_origin(document), format=str, version=object, fields=list, **body
     )
     columns = _each("field", _field, field_entries)
     if is_amount:
-        return columns, (), 0, _each("part", _part, entries or [{"points": 0}])
+        limits = Limits(*(None if each is None else _number(each) for each in last))
+        return columns, (), 0, _each("part", _part, entries or [{"points": 0}]), limits
     cases = _each("case", _case, entries)
     with located("otherwise"):
-        return columns, cases, _outcome(last[0]), ()
+        return columns, cases, _outcome(last[0]), (), NO_LIMITS
 
 
 def _each(what: str, read: Callable[[object], T], entries: Sequence[object]) -> tuple[T, ...]:

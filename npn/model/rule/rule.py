@@ -34,8 +34,11 @@ from npn.model.model import Model
 from npn.model.origin import Origin, origin_in
 from npn.model.picture import svg_text
 from npn.model.rule.amounts import (
+    NO_LIMITS,
+    Limits,
     Part,
     amount_phrase,
+    limited,
     lines_of,
     size_of_parts,
     term_of,
@@ -62,6 +65,7 @@ class Rule:
         otherwise: The class of a row of which none holds.
         adds: If there are any, the rule gives an amount instead: the sum of these parts. It then
             has no cases, and `otherwise` is 0.
+        limits: The `least` and the `most` that this sum is held to, if it has no rates.
         origin: The black box that it was recovered from, if any. It takes no part in `==`.
 
     Example:
@@ -83,13 +87,14 @@ class Rule:
     cases: tuple[tuple[Condition, Outcome], ...]
     otherwise: Outcome
     adds: tuple[Part, ...] = dataclasses.field(default=(), kw_only=True)
+    limits: Limits = dataclasses.field(default=NO_LIMITS, kw_only=True)
     origin: Origin | None = dataclasses.field(default=None, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fields", tuple(self.fields))
         object.__setattr__(self, "cases", tuple(self.cases))
         object.__setattr__(self, "adds", tuple(self.adds))
-        check_rule(self.fields, self.cases, self.otherwise, self.adds)
+        check_rule(self.fields, self.cases, self.otherwise, self.adds, self.limits)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -99,7 +104,8 @@ class Rule:
     @property
     def size(self) -> int:
         """The number of its conditions and weights."""
-        return size_of(*(condition for condition, _ in self.cases)) + size_of_parts(self.adds)
+        limits = sum(each is not None for each in (self.limits.least, self.limits.most))
+        return size_of(*(when for when, _ in self.cases)) + size_of_parts(self.adds) + limits
 
     def predict(self, rows: Sized) -> NDArray[Any]:
         """Give each row its class, in exact arithmetic. A float means the decimal it prints as.
@@ -143,6 +149,8 @@ class Rule:
         if self.adds:
             by_name = {field.name: field for field in self.fields}
             score = tuple(term_of(part, parts, by_name) for part in self.adds)
+            if self.limits != NO_LIMITS:
+                score = limited(score, self.adds, self.limits, parts)
             units = tuple(parts.units)
             return Model(
                 self.fields, parts.tests, units, Amount(), (score,), None, self.origin, self
@@ -183,18 +191,18 @@ def load_rule(path: FilePath) -> Rule:
 
 def rule_document(rule: Rule) -> dict[str, Any]:
     """The JSON object that its file holds."""
-    return to_document(rule.fields, rule.cases, rule.otherwise, rule.adds, rule.origin)
+    return to_document(rule.fields, rule.cases, rule.otherwise, rule.adds, rule.limits, rule.origin)
 
 
 def rule_from(document: object) -> Rule:
-    fields, cases, otherwise, adds = from_document(document)
+    fields, cases, otherwise, adds, limits = from_document(document)
     origin = origin_in(document, [field.name for field in fields])
-    return Rule(fields, cases, otherwise, adds=adds, origin=origin)
+    return Rule(fields, cases, otherwise, adds=adds, limits=limits, origin=origin)
 
 
 def phrase_of(rule: Rule) -> Phrase:
     if rule.adds:
-        return amount_phrase(rule.fields, rule.adds)
+        return amount_phrase(rule.fields, rule.adds, rule.limits)
     return rule_phrase(rule.fields, rule.cases, rule.otherwise)
 
 

@@ -27,7 +27,7 @@ def _fail_to_add_up(groups: Sequence[Group], rows: WideRows, numbers: Numbers) -
     """For each row, whether the effect of all the groups differs from the sum of their own."""
     whole = numbers(numbers.alone([column for group in groups for column in group], rows))
     effects = [numbers(numbers.alone(group, rows)) - numbers.at_base for group in groups]
-    return numbers.differ(whole, numbers.at_base + np.sum(effects, axis=0))
+    return numbers.differ(whole, numbers.limited(numbers.at_base + np.sum(effects, axis=0)))
 
 
 def _acting_together(groups: Sequence[Group], row: WideRow, numbers: Numbers) -> list[Group]:

@@ -41,6 +41,17 @@ class Numbers:
             ],
             np.uint32,
         )
+        self.may_be_limited = False
+        """Whether the least and the greatest of its numbers may be a floor and a cap."""
+
+    def limited(self, sums: Floats) -> Floats:
+        """What the oracle would give for these sums of effects."""
+        return np.clip(sums, *self.ends) if self.may_be_limited else sums
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        found = np.array(self.subject.classes.found, float)
+        return found.min(), found.max()
 
     @cached_property
     def at_base(self) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from npn.data.codes import WideRows
 from npn.data.table import Floats
 from npn.errors import Undecided
-from npn.model.rule.amounts import Line, Part, lines_of
+from npn.model.rule.amounts import NO_LIMITS, Limits, Line, Part, lines_of
 from npn.model.rule.rule import Rule
 from npn.oracles.classes import MAX_CLASSES
 from npn.recovery import budget
@@ -30,6 +30,8 @@ _CHALLENGES = (600, LAST_CHALLENGE)
 _MOST_ROUNDS = 60
 _WRONG_ROWS = 12  # that a round learns from
 _MANY_NUMBERS = 200  # with fewer, a difference of one step is no mere rounding
+_TANGLE = 4  # columns in one group
+_FEWEST_WITH_LIMITS = 5  # numbers; fewer read well as cases
 _EXACT_SHARE = 0.85  # of the queries
 
 
@@ -45,9 +47,9 @@ def search_amount(subject: Questioned, sample: WideRows, max_size: int | None) -
         exact = _ExactSum(numbers, random)
         try:
             with budget.spending(subject, queries=np.inf, time_share=0.6):
-                if not exact.has_several_effects() and len(subject.classes.found) <= MAX_CLASSES:
+                rule = _exact_card(exact, numbers, random)
+                if rule is None:
                     return None
-                rule = Rule(fields, (), 0, adds=tuple(exact.run()))
         except (NotExact, Undecided) as reason:
             doubts.append(str(reason))
         else:
@@ -59,6 +61,35 @@ def search_amount(subject: Questioned, sample: WideRows, max_size: int | None) -
             break
     parts = approximation(subject, sample, known, max_size or APPROXIMATE_SIZE, random)
     return Found(Rule(fields, (), 0, adds=tuple(parts)), doubts[0])
+
+
+def _exact_card(exact: _ExactSum, numbers: Numbers, random: np.random.Generator) -> Rule | None:
+    """A floor or a cap on the total makes all columns act together, so then those are tried."""
+    classes = numbers.subject.classes
+    is_a_sum = exact.has_several_effects()
+    if is_a_sum or exact.is_tangled:
+        with suppress(_Tangled):
+            return exact.run(stops_if_tangled=True)
+        if len(classes.found) >= _FEWEST_WITH_LIMITS and (rule := _limited_card(numbers, random)):
+            return rule
+    return exact.run() if is_a_sum or len(classes.found) > MAX_CLASSES else None
+
+
+def _limited_card(plain: Numbers, random: np.random.Generator) -> Rule | None:
+    """No limit may hide an effect at the base. If one does, a row with a middle number may do."""
+    middle = np.argmin(np.abs(plain(plain.sample) - np.mean(plain.ends)))
+    for base in (plain.sample[middle], plain.base):
+        numbers = Numbers(plain.subject, plain.sample, plain.queries_left, plain.step)
+        numbers.base, numbers.may_be_limited = base, True
+        exact = _ExactSum(numbers, random)
+        with suppress(_Tangled, NotExact):
+            exact.has_several_effects()
+            return exact.run(stops_if_tangled=True)
+    return None
+
+
+class _Tangled(Exception):
+    """Many columns act together."""
 
 
 def _step_of(numbers: Floats) -> float:
@@ -95,18 +126,37 @@ class _ExactSum:
                 return effect is not None and bool(effect.rates)
         return len(acting) > 1
 
-    def run(self) -> list[Part]:
+    @property
+    def is_tangled(self) -> bool:
+        return max(map(len, self._groups)) >= _TANGLE
+
+    def run(self, *, stops_if_tangled: bool = False) -> Rule:
         """A card that agrees with every answer, and has passed a challenge. Or `NotExact`."""
         for _ in range(_MOST_ROUNDS):
+            if stops_if_tangled and self.is_tangled:
+                raise _Tangled
             self._learn_new_groups()
             parts = self.parts
             wrong = self._wrong(parts, self._numbers.seen())
             for count in _CHALLENGES:
                 wrong = wrong if len(wrong) else self._challenged(parts, count)
             if not len(wrong):
-                return parts
+                return self._rule(parts)
             self._mend(self._random.permutation(wrong)[:_WRONG_ROWS])
         raise NotExact("new rows kept showing the rule wrong")
+
+    def _rule(self, parts: list[Part]) -> Rule:
+        """With those limits that some row's sum has passed."""
+        numbers = self._numbers
+        sums = total_of(parts, Truths(numbers.scales, numbers.seen()))
+        ends = np.array([sums.min(), sums.max()])
+        held = numbers.limited(ends)
+        passed = zip(held, numbers.differ(ends, held), strict=True)
+        limits = Limits(*(tidy(end, numbers) if is_passed else None for end, is_passed in passed))
+        if limits != NO_LIMITS and any(line.per for line in lines_of(parts)):
+            raise NotExact("a sum that has rates has a floor or a cap")
+        fields = tuple(scale.field for scale in numbers.scales)
+        return Rule(fields, (), 0, adds=tuple(parts), limits=limits)
 
     def _learn_new_groups(self) -> None:
         """All are tried before one's failure counts, since an approximation can use the others."""
@@ -143,7 +193,7 @@ class _ExactSum:
         return rows[self._numbers.differ(self._numbers(rows), self._total(parts, rows))]
 
     def _total(self, parts: list[Part], rows: WideRows) -> Floats:
-        return total_of(parts, Truths(self._numbers.scales, rows))
+        return self._numbers.limited(total_of(parts, Truths(self._numbers.scales, rows)))
 
     def _challenged(self, parts: list[Part], count: int) -> WideRows:
         """The first rows on which it is wrong, of some at its steps and some with rare cells."""

@@ -149,6 +149,21 @@ def test_a_random_card_is_recovered(seed):
     recovered(card)
 
 
+@pytest.mark.parametrize(
+    ("least", "most", "minus"), [(None, 4, 0), (0, None, 2), (0, 7.5, 1), (None, 12, 0)]
+)
+def test_a_floor_and_a_cap_are_the_sources_own(least, most, minus, tmp_path):
+    def card(age, a, b, c, d, e, f, g, h):
+        total = a + 2 * b + 1.5 * c + 2 * d + 2 * e + 2 * f - minus * g + h + (age > 65)
+        return float(np.clip(total, least, most))
+
+    rule = recovered(card)
+    assert (rule.limits.least, rule.limits.most) == (least, most)
+    assert line(Flag("c"), 1.5) in lines_of(rule.adds)
+    rule.save(tmp_path / "rule.json")
+    assert npn.load_rule(tmp_path / "rule.json") == rule
+
+
 def test_a_few_numbers_that_nothing_adds_up_to_stay_classes():
     tiers = recovered(lambda a, b, c, age: min(2, (a + b + c + (age > 65) + 1) // 2))
     fee = recovered(lambda weight: 5 if weight < 50 else 9 if weight < 80 else 20)

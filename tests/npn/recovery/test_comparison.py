@@ -88,6 +88,15 @@ def test_a_rewrite_is_no_change(first, second):
     assert json.loads(result.stdout)["queries"] <= 2 * 6000
 
 
+def test_a_number_that_only_one_side_names_is_tried():
+    Path("odd.py").write_text(
+        "def before(income): return income > 30_000\n"
+        "def after(income): return income > 30_000 and income != 61_237\n"
+    )
+    result = compare("odd.py:before", "odd.py:after", "--json")
+    assert json.loads(result.stdout)["disagreements"][0]["row"] == {"income": 61_237}
+
+
 def test_a_saved_rule_is_compared_at_its_cut_offs():
     CliRunner().invoke(main, ["recover", "s.csv", "--oracle", "v.py:old", "-o", "old.json"])
     assert compare("old.json", "v.py:strict").exit_code == 1
