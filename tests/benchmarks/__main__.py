@@ -4,6 +4,7 @@ import sys
 
 from tests.benchmarks import (
     audit,
+    black_boxes,
     circuits,
     faults,
     fitted,
@@ -23,6 +24,7 @@ MODULES = (
     properties,
     fitted,
     recovery,
+    black_boxes,
     learner,
     learner_gains,
     scikit_learn,

@@ -96,12 +96,12 @@ def written_rule(name, rule, samples):
     row(f"`{name}`", result["verdict"], *ours, *rivals)
 
 
-def recovered_by_command(name, sample):
+def recovered_by_command(name, sample, file="rules.py"):
     """What `npn recover` reports, the rule that it saves, and its seconds of the processor."""
     with TemporaryDirectory() as folder:
         table, saved = Path(folder, "sample.csv"), Path(folder, "rule.json")
         pd.DataFrame(sample, dtype=object).to_csv(table, index=False)
-        oracle = f"{RULES / 'rules.py'}:{name}"
+        oracle = f"{RULES / file}:{name}"
         command = [BIN / "npn", "recover", table, "--oracle", oracle, "--json", "-o", saved]
         start = children_seconds()
         output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
