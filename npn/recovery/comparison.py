@@ -92,8 +92,8 @@ class _Search:
 
     def __init__(self, binding: Binding, other: Model | Binding, limits: Limits) -> None:
         self._random = np.random.default_rng(0)
-        self._identities = [x.identity for x in (binding, other) if isinstance(x, Binding)]
         bindings = [binding, other] if isinstance(other, Binding) else [binding]
+        self._identities = [each.identity for each in bindings]
         self._saved = other if isinstance(other, Model) else None
         self.boxes = [budget.within_limits(each, None, limits) for each in bindings]
         self.subject = self.boxes[0]
