@@ -16,7 +16,7 @@ from npn_proofs.cases.row_slots import Column
 from npn_proofs.cases.rows import Rows, stored_models
 from npn_proofs.engines import arithmetic
 from npn_proofs.engines.outcomes import Held
-from npn_proofs.engines.sampled import _Tally
+from npn_proofs.engines.sampled import Tally
 from npn_proofs.witnesses.questions import asked_again, questions
 from npn_spec.language.case import record
 from npn_spec.language.given import point_of
@@ -160,7 +160,7 @@ def test_each_case_is_judged_and_counted_and_heeds_the_time_limit(monkeypatch):
         model = ModelHandle(given())
         return model(case.row("p", of=model).setting("age", case.integer("n")))
 
-    tally = _Tally(record(body))
+    tally = Tally(record(body))
     cases = [Instance(None, {"p": cells(), "n": Fraction(n)}) for n in (70, 70, 20)]
     assert [tally.holds(each) for each in cases] == [True, True, False]
     assert (tally.tried, tally.count) == (3, 2)
