@@ -29,7 +29,7 @@ from npn.model.conditions import Outcome
 from npn.model.schema import Cell, Schema
 from npn.oracles.binding import Binding, bind_given, field_of
 from npn.oracles.black_box import Unreliable, Unusable
-from npn.oracles.classes import Classes
+from npn.oracles.classes import TOLERANCE, Classes
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.numbers import Numbers
 
@@ -113,17 +113,19 @@ class RowOracle:
         return [*sorted(set(texts))]
 
     @cached_property
-    def usual_size(self) -> float:
+    def _usual_size(self) -> float:
         """Of its numbers."""
         return float(np.median([abs(float(each)) for each in self._real_answers if each]))
 
     @cached_property
-    def gives_fractions(self) -> bool:
-        return any(isinstance(each, float) and each % 1 for each in self._real_answers)
+    def rounding(self) -> float:
+        """How far rounding may move a number of the size that real rows get; 0 if all are whole."""
+        numbers = [] if self.classes else [abs(float(each)) for each in self._real_answers]
+        return TOLERANCE * max(numbers) if any(each % 1 for each in numbers) else 0
 
     @cached_property
     def _numbers(self) -> Numbers:
-        return Numbers(self.usual_size)
+        return Numbers(self._usual_size)
 
     def answer(self, point: Point) -> Outcome | Fraction:
         """The `label`, if it is of the kind that real rows get. A number is made exact."""

@@ -9,7 +9,6 @@ from npn.data.numbers import exact
 from npn.errors import InvalidInput
 from npn.model.cells import class_text
 from npn.model.conditions import Outcome
-from npn.oracles.classes import TOLERANCE
 from npn_spec.language.given import Given
 from npn_spec.language.logic import Number
 from npn_spec.language.rows import ModelHandle, Row
@@ -67,8 +66,7 @@ def tolerance(first: Given, second: Given) -> Fraction:
 
 def _most_rounding(given: Given, owner: Given) -> Fraction:
     if (box := given.black_box) is not None:
-        is_rounded = not given.classes and box.gives_fractions
-        return exact(TOLERANCE * box.usual_size) if is_rounded else Fraction(0)
+        return exact(box.rounding)
     if (model := given.model) is None or not model.scores:
         return Fraction(0)
     return max(

@@ -55,10 +55,6 @@ class Grid:
                 columns[-1][sample.columns[mark] != 0] = EMPTY
         self.real: GridRows = np.stack(columns, axis=1)
 
-    @property
-    def has_texts(self) -> bool:
-        return bool(self._texts)
-
     def beside(self, column: int, values: Iterable[float | Fraction]) -> list[int]:
         """The steps at each of the values, and on both sides."""
         near = (x * self.scales[column] for x in values if abs(x) < -EMPTY)
@@ -106,7 +102,7 @@ class Grid:
 
     def _numbers(self, labels: Sequence[Any]) -> list[float]:
         texts = self._texts
-        return [texts.setdefault(x, -7 - len(texts)) if isinstance(x, str) else x for x in labels]
+        return [texts.setdefault(x, len(texts)) if isinstance(x, str) else x for x in labels]
 
     def _cells(self, column: int, steps: GridRows) -> tuple[list[Cell], Indices]:
         distinct, places = np.unique(steps, return_inverse=True)

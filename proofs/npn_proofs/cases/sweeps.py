@@ -6,6 +6,7 @@ steps that show something new are proposed.
 
 from __future__ import annotations
 
+import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +20,7 @@ from npn.data.table import Bits, Floats
 from npn.deadline import check_time
 from npn.errors import InvalidInput
 from npn.model.conditions import Field
+from npn.model.order import are_numbers
 from npn.oracles.classes import are_close
 from npn_proofs.cases.random_values import literals_of
 from npn_proofs.cases.row_grid import EMPTY, Grid, GridRows, scale_of
@@ -39,7 +41,7 @@ _WHOLE_SWEEP_UP_TO = 5_000
 _SPREAD_VALUES = 12
 _MOST_CONSTANTS = 60
 _MOST_BISECTED = 150
-_STEPS_OF_A_KIND = 4
+_STEPS_OF_A_KIND = 40  # to a round, shared like its rows. A premise may leave out most
 _DRAWN_NEARBY = 40
 
 
@@ -76,6 +78,7 @@ class _Sweeper:
             with suppress(InvalidInput):  # it has other columns
                 self._models.append(model.for_rows_of(owner))
         named = [*literals_of(statement), *_constants(self._models)]
+        self._gives_texts = [not are_numbers(each.classes) for each in self._models]
         self._values = [
             self._first_values(k, [*hints.get(field.name, ()), *named])
             for k, field in enumerate(self.grid.fields)
@@ -83,7 +86,9 @@ class _Sweeper:
         changed = {x.column for x in subterms(*statement.terms) if isinstance(x, terms.Setting)}
         self._moved = [k for k, field in enumerate(self.grid.fields) if field.name in changed]
         self.columns = list(dict.fromkeys([*self._moved, *range(len(self.grid.fields))]))
-        self._seen: Counter[object] = Counter()
+        self._seen: Counter[bytes] = Counter()
+        self._wanted = 0
+        """How many steps of each kind this sweep has proposed, and how many it may."""
         self._notable = self.grid.real[:1]
         """Rows at which something new was seen. Later sweeps start from them too."""
         self._extremes = self._notable
@@ -110,6 +115,8 @@ class _Sweeper:
         values, share = sorted(self._values[column]), 1 / len(self.columns)
         if column in self._moved:
             share += _SHARE_OF_THE_MOVED / len(self._moved)
+        self._seen.clear()
+        self._wanted = math.ceil(_STEPS_OF_A_KIND * share)
         count = int(np.clip(_ROWS_TO_A_ROUND * share / len(values), 2, 1000))
         pairs = self._along(column, self._starts(count), values)
         filled = [each for each in values if each != EMPTY]
@@ -179,14 +186,14 @@ class _Sweeper:
         traits += [_differ(side, side[:, :1]) for side in (before, after)]
         traits.append(pairs[:, :1, column] == EMPTY)
         for side in (before, after):  # of classes, each change is a kind of its own
-            traits.append(np.where((side % 1 == 0) & (side < -6) & self.grid.has_texts, side, 0))
+            traits.append(np.where(self._gives_texts, np.nan_to_num(side), 0))
         kinds = np.ascontiguousarray(np.concatenate(traits, axis=1), np.int8)
         keys = kinds.view(f"V{kinds.shape[1]}").ravel()
         found = []
         for kind in np.unique(keys):
-            wanted = _STEPS_OF_A_KIND - self._seen[column, kind.tobytes()]
+            wanted = self._wanted - self._seen[kind.tobytes()]
             chosen = self._random.permutation(np.flatnonzero(keys == kind))[: max(wanted, 0)]
-            self._seen[column, kind.tobytes()] += len(chosen)
+            self._seen[kind.tobytes()] += len(chosen)
             found += list(pairs[chosen])
         return found
 

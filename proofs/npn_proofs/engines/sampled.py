@@ -73,6 +73,10 @@ def sample_rows(statement: Statement, seed: int, refute: Refute | None = None) -
             found = tally.first_failure_among(every)
         elif black_boxes:
             found = _searched_failure(search_stages(statement, seed, refute), tally, tried)
+            if found is None and tally.lively < MIN_CASES:  # the sample's precision allows few
+                before = tally.lively
+                found = _drawn_failure(statement, tally, MIN_CASES, seed)
+                tried["drawn in finer steps"] = tally.lively - before
         else:
             found = _drawn_failure(statement, tally, MIN_CASES, seed)
         if found is not None:

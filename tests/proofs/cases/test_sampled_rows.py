@@ -83,6 +83,14 @@ def test_a_lively_case_counts_once_and_for_the_first_stage_that_brings_it(outcom
     assert outcome.coverage.text == "990 cases (5 real, 985 drawn)"
 
 
+def test_a_column_of_few_steps_is_not_vacuous():
+    def body(case):
+        fever = case.model(lambda x0: x0 - 35, within=np.array([[36.5], [38.2]]))
+        return fever(case.row("patient", of=fever)) > 0
+
+    assert isinstance(sampled.sample_rows(record(body), 0), Held)
+
+
 def test_networks_get_two_hundred_and_z3_says_if_they_are_vacuous(outcome_on):
     assert outcome_on(about(OLD), real=[9999], drawn=count()) == Held(RowCases(200))
     assert outcome_on(about(OLD), drawn=[-1]) == Held(RowCases(0))
