@@ -16,7 +16,7 @@ from npn.cli.exits import Exit
 from npn.cli.options import TableOptions, table_options, taken, timeout_option, warn
 from npn.cli.oracles import OracleOptions, counted, oracle_options, watched
 from npn.cli.run import Run
-from npn.data.table import Labels, Table
+from npn.data.table import Labels, Table, simple_name
 from npn.data.table_file import TableFile
 from npn.errors import InvalidInput, OracleError, Undecided
 from npn.formats.circuits import is_circuit
@@ -119,7 +119,12 @@ def _bound_alike(
     sides: Sequence[NamedOracle], choice: OracleOptions, sample: TableFile
 ) -> list[Binding]:
     """Each side, bound to the columns that either reads."""
-    own = [choice.bound(side, sample) for side in sides]
+    reads = [set(map(simple_name, side.names)) for side in sides]
+    own = []
+    for side, read in zip(sides, reads, strict=True):
+        only_the_others = set.union(*reads) - read
+        give = [x for x in choice.give if simple_name(x.rpartition("=")[0]) not in only_the_others]
+        own.append(replace(choice, give=tuple(give)).bound(side, sample))
     columns = own[0].columns | own[1].columns
     for name, column in own[0].columns.items():
         if column.is_text != columns[name].is_text:

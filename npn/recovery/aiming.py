@@ -68,7 +68,7 @@ def values_beside(cut_offs: Sequence[CutOff], subject: Questioned) -> Mapping[st
         values = []
         for bound in (bound for own, bound in cut_offs if own == column):
             values += [step * (math.ceil(bound / step) - 1), step * (math.floor(bound / step) + 1)]
-            values += [bound] if scale.field.type == "real" else [math.floor(bound)]
+            values += [bound] if scale.field.type == "real" else [Fraction(math.floor(bound))]
         beside[scale.field.name] = np.array(values, object).astype(scale.values.dtype)
     return beside
 

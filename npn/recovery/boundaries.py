@@ -70,8 +70,9 @@ def _classes(rule: Rule, truths: Truths) -> Indices | Floats:
     """A number for each row's class; or its points, which is all of an amount that has steps."""
     if rule.adds:
         steps = (tuple(replace(line, per=None) for line in part) for part in rule.adds)
-        ends = (None if x is None else float(x) for x in (rule.limits.least, rule.limits.most))
-        return np.clip(total_of(steps, truths), *ends)
+        least, most = rule.limits.least, rule.limits.most
+        low, high = -np.inf if least is None else least, np.inf if most is None else most
+        return np.clip(total_of(steps, truths), float(low), float(high))
     number = outcomes_of(rule).index
     return truths.first([(when, number(to)) for when, to in rule.cases], number(rule.otherwise))
 

@@ -8,6 +8,7 @@ import sqlite3
 import pandas as pd
 import pytest
 
+from npn.errors import InvalidInput
 from npn.inspection.differences import find_differences
 from npn.model.ranges import Bounds
 from npn.model.rule.rule import rule_from
@@ -69,3 +70,12 @@ def test_its_exports_give_the_same_amounts(here):
     rows.to_sql("input_rows", database, index=False)
     assert [row[-1] for row in database.execute((here / "card.sql").read_text())] == expected
     database.close()
+
+
+def test_limits_hold_the_sum_and_are_refused_beside_a_rate():
+    held = card(TABLE, {"points": "-2.5", "when": {"flag": "a"}}) | {"least": 1, "most": "4.25"}
+    rows = [{"pay": 0, "a": 1}, {"pay": 0, "a": 0}, {"pay": 900, "a": 1}]
+    assert rule_from(held).predict(rows).tolist() == [1, 3, 4.25]
+    for bad in (card(RATE) | {"most": 4}, held | {"least": 5}):
+        with pytest.raises(InvalidInput):
+            rule_from(bad)

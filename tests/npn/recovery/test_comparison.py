@@ -123,3 +123,15 @@ def test_each_side_imports_its_own_neighbours(code):
         Path(folder, "rule.py").write_text(code)
         Path(folder, "limits.py").write_text(f"AGE = {age}")
     assert compare("before/rule.py:f", "after/rule.py:f").exit_code == 1
+
+
+def test_a_form_may_be_given_for_a_column_that_one_side_reads():
+    result = compare("v.py:old", "v.py:same", "--give", "kids=float", "--max-queries", "900")
+    assert result.exit_code == 0
+
+
+@pytest.mark.parametrize("command", [["recover"], ["compare", "v.py:tax"]])
+def test_progress_shows_in_a_log(command, monkeypatch):
+    monkeypatch.setattr("npn.cli.progress._FIRST_WAIT", 0.001)
+    more = ["s.csv", "--oracle", "v.py:tax", "--max-queries", "900"]
+    assert "queries" in CliRunner().invoke(main, [*command, *more]).stderr
