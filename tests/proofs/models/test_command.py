@@ -87,8 +87,8 @@ def test_a_signal_may_be_for_the_other_model_alone(verify):
     [
         (
             "old.json",
-            "ask something: --rises, --falls, --ignores, --equals, --at-least, --at-most "
-            "or --robust",
+            "ask something: --rises, --falls, --ignores, --equals, --at-least, --at-most, "
+            "--robust or --answers",
         ),
         ("old.json --robust rows.csv", "--robust and --radius go together"),
         ("old.json --rises age --radius 1", "--robust and --radius go together"),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from types import SimpleNamespace
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -263,9 +264,9 @@ def test_a_claim_about_given_networks_is_proved_and_then_tested_too():
 
 def test_a_claim_with_any_black_box_is_only_tested_and_in_this_process():
     mixed = about(OLD, lambda x0: x0)
-    without = [(ask("rows", "search", "low"), ("sampled.sample_rows", (), 7))]
+    without = [(ask("rows", "search", "low"), ("sampled.sample_rows", (), 7, ("refute", ANY)))]
     assert checked(mixed) == [
-        [(ask("rows", "search"), ("sampled.sample_rows", ("low",), 7))],
+        [(ask("rows", "search"), ("sampled.sample_rows", ("low",), 7, ("refute", ANY)))],
         without,
     ]
     hunt = list(plan_hunt(mixed, ("low",), [], SCOPE))
