@@ -28,7 +28,7 @@ def negations_move_down(case: Case) -> Truth:
     return before == after
 
 
-@claim("hgm.section-4.unate", place="Section 4")
+@claim("hgm.section-4.unate", place="Section 4", expect="proved")
 def each_input_pushes_one_way(case: Case) -> Mapping[str, Truth]:
     """Whatever the signs of the weights, no input raises the output here and lowers it there."""
     f = case.network()

@@ -43,6 +43,7 @@ APART = "(forall ((z Input)) (! (=> (has left z) (not (has right z))) :pattern (
 CASES = {
     "value": ["(at a input)", "(+ (value left a) (value right a))", f"(ite {PASSES} gain 0.0)"],
     "total": ["0.0", "0.0", "(value body a)"],
+    "summed": ["(at a input)", "(+ (summed left a) (summed right a))", "(summed body a)"],
     "fires": ["false", "false", PASSES],
     "is_unit": ["false", "false", "true"],
     "has": ["(= x input)", "(or (has left x) (has right x))", "(has body x)"],

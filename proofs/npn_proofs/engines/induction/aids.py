@@ -13,12 +13,16 @@ from npn_proofs.engines.induction.definitions import (
     X,
     has,
     holds,
+    is_and,
+    is_or,
     summand,
     value,
     weight,
     whole_weight,
 )
 from npn_proofs.engines.induction.expressions import (
+    FALSE,
+    LEAF,
     TRUE,
     UNIT,
     ZERO,
@@ -33,6 +37,7 @@ from npn_proofs.engines.induction.kernel import (
     INPUT,
     LEFT,
     RIGHT,
+    STRICT,
     define,
     node,
 )
@@ -107,7 +112,32 @@ unit_excites = define(
     unit=lambda _: equal(node(UNIT), G) | unit_adds_to(BODY, G),
 )
 
+is_strict = define("is_strict", [], leaf=FALSE, plus=lambda *_: FALSE, unit=lambda _: STRICT)
+
+_IS_A_GATE = is_and(node(UNIT)) | is_or(node(UNIT))
+
+is_formula = define(
+    "is_formula",
+    [],
+    leaf=TRUE,
+    plus=lambda left, right: left & right,
+    unit=lambda body: body & _IS_A_GATE,
+)
+"""Each of its units is an AND or an OR."""
+
+odd_unit = define(
+    "odd_unit",
+    [],
+    leaf=node(LEAF),
+    plus=lambda left, right: ite(is_formula(LEFT), right, left),
+    unit=lambda body: ite(_IS_A_GATE, body, node(UNIT)),
+)
+"""A unit that is neither, if there is one."""
+
 AIDS = (
+    is_strict,
+    is_formula,
+    odd_unit,
     first_input,
     height,
     heaviest,

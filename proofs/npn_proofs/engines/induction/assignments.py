@@ -46,16 +46,18 @@ class Assignments:
     """Each method gives a variable, and adds what is so of it to the `assumptions`."""
 
     def __init__(self, assumptions: list[Expression], *, needs_values: bool) -> None:
-        self._assumptions, self._needs_values = assumptions, needs_values
+        self._assumptions, self.needs_values = assumptions, needs_values
         self._by_description: dict[tuple[Expression, Expression], Variable] = {}
         self.constants: set[Expression] = set()
         """Those that take no value from another assignment."""
         self.mixtures: dict[Expression, Mixture] = {}
+        self.contributions: dict[Expression, Expression] = {}
+        """That of `EACH` input, for every assignment that is not arbitrary."""
 
     def arbitrary(self) -> Expression:
         assignment = Variable("a", Sort.ASSIGNMENT)
         self._describe(assignment, is_possible(assignment, EACH))
-        if self._needs_values:
+        if self.needs_values:
             own = level(assignment, EACH)
             is_a_bit, is_between = equal(own, ZERO) | equal(own, ONE), (own >= ZERO) & (own <= ONE)
             is_weighted = equal(at(assignment, EACH), weight(EACH) * own)
@@ -101,13 +103,14 @@ class Assignments:
         """The assignment with this contribution and this `own` value at `EACH` input."""
         if (contribution, own) not in self._by_description:
             assignment = self._by_description[contribution, own] = Variable("m", Sort.ASSIGNMENT)
+            self.contributions[assignment] = contribution
             self._describe(assignment, equal(at(assignment, EACH), contribution))
-            if self._needs_values:
+            if self.needs_values:
                 self._describe(assignment, equal(level(assignment, EACH), own))
         return self._by_description[contribution, own]
 
     def _describe(self, assignment: Expression, at_each_input: Expression) -> None:
         triggers = [at(assignment, EACH)]
-        if self._needs_values:
+        if self.needs_values:
             triggers.append(level(assignment, EACH))
         self._assumptions.append(ForAll(EACH, at_each_input, tuple(triggers)))

@@ -89,6 +89,17 @@ def define_total() -> Definition:
     return _of_a_unit("total", [A], value(BODY, A), otherwise=ZERO)
 
 
+def define_summed() -> Definition:
+    """The contributions of all the tree's inputs, added up, whatever units lie between."""
+    return define(
+        "summed",
+        [A],
+        leaf=at(A, INPUT),
+        plus=lambda left, right: left + right,
+        unit=lambda body: body,
+    )
+
+
 def define_fires() -> Definition:
     """A unit's output."""
     return _of_a_unit("fires", [A], _passes(value(BODY, A)), otherwise=FALSE)
@@ -307,6 +318,7 @@ def define_changed() -> Definition:
 
 value = define_value()
 total = define_total()
+summed = define_summed()
 fires = define_fires()
 is_unit = define_is_unit()
 has = define_has()
@@ -334,6 +346,7 @@ changed = define_changed()
 DEFINITIONS = (
     value,
     total,
+    summed,
     fires,
     is_unit,
     has,

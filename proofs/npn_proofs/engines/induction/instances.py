@@ -16,7 +16,7 @@ from typing import Any
 
 from npn.deadline import check_time
 from npn.errors import Undecided
-from npn_proofs.engines.induction import theory
+from npn_proofs.engines.induction import plans, theory
 from npn_proofs.engines.induction.aids import first_off, first_on
 from npn_proofs.engines.induction.definitions import (
     NEW_GAIN,
@@ -63,6 +63,7 @@ def offered_facts(encoder: TreeEncoder, reach: Reach) -> list[list[Theorem]]:
     if reach is not Reach.NARROW:
         for assignment in (ZEROS, ONES, *_possible_witnesses(encoder.goal)):
             encoder.know_a_term(assignment)
+        plans.add_witnesses(encoder)
         if reach is Reach.WIDEST:
             _look_one_level_down(encoder)
         universals.instantiate(of_claims=False)
@@ -71,7 +72,9 @@ def offered_facts(encoder: TreeEncoder, reach: Reach) -> list[list[Theorem]]:
     if reach is not Reach.NARROW:
         universals.instantiate(of_claims=True)
         universals.instantiate(of_claims=False)
-    groups, count = [], 0
+    groups, count = list(plans.facts_of_sums(encoder)), 0
+    if reach is not Reach.NARROW:
+        groups += plans.facts_of_formulas(encoder)
     for group in offer.groups():
         groups.append(group)
         count += len(group)

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from npn.errors import InternalError, Undecided
-from npn_proofs.engines.induction.assignments import EACH, Assignments
+from npn_proofs.engines.induction.assignments import EACH, Assignments, Mixture
 from npn_proofs.engines.induction.definitions import (
     for_inputs_of,
     has,
@@ -101,6 +101,15 @@ class QuantifierEncoder(Interpreter[Expression, Expression, Expression, Members,
     def know_a_place(self, place: Expression) -> None:
         """Any term will do, since an instance is guarded by the place's being in the network."""
         self._know(networks.Input if place.sort is Sort.INPUT else networks.Unit, place)
+
+    def know_a_mixture(
+        self, is_inside: Expression, inside: Expression, outside: Expression
+    ) -> None:
+        """Whichever inputs follow one known assignment, and which another, the result is one."""
+        if not {inside, outside} <= set(self.known[networks.Assignment]):
+            raise InternalError("a witness was made from outside the claim's range")
+        mixed = self.assignments.mix(is_inside, Mixture(inside, outside, None))
+        self._know(networks.Assignment, mixed)
 
     def assume_instance(self, universal: Universal, values: Sequence[Any]) -> None:
         """Any `known` values will do. A place counts only if it is in the network."""

@@ -31,6 +31,7 @@ FACTS = (
     TreeFact(gates.GATES, needs=_GATE_WORDS),
     TreeFact(changes.CHANGE, needs=(d.changed,)),
     TreeFact(changes.CHANGED_UNIT, needs=(d.changed,)),
+    changes.MAKES_UP,
     TreeFact(outputs.THRESHOLD, is_basic=True),
     outputs.LOCAL,
     outputs.THROUGH_ONE_BIT,

@@ -19,16 +19,22 @@ from npn_proofs.engines.induction.definitions import (
 from npn_proofs.engines.induction.expressions import (
     ZERO,
     Expression,
+    at,
     equal,
     ite,
 )
 from npn_proofs.engines.induction.kernel import (
     instance,
 )
+from npn_proofs.engines.induction.theory.outputs import LOCAL
 from npn_proofs.engines.induction.theory.proving import (
+    B,
     T,
     fact_by_induction,
+    fact_of_two_assignments,
 )
+from npn_proofs.engines.induction.theory.shape import SUBNETWORK
+from npn_proofs.engines.induction.theory.sums import passes
 
 
 def _changed(tree: Expression) -> Expression:
@@ -69,6 +75,28 @@ _CHANGED_UNIT = fact_by_induction(
         & (d.threshold(T) <= NEW_THRESHOLD).implies(fires(_ITSELF_CHANGED, A).implies(fires(T, A)))
         & equal(value(_ITSELF_CHANGED, A), ite(fires(_ITSELF_CHANGED, A), NEW_GAIN, ZERO))
         & equal(value(T, A), ite(fires(T, A), d.gain(T), ZERO))
+        & equal(fires(_ITSELF_CHANGED, A), passes(d.total(T, A), NEW_THRESHOLD, T))
+        & equal(fires(T, A), passes(d.total(T, A), d.threshold(T), T))
     ),
 )
 CHANGED_UNIT = instance(_CHANGED_UNIT, {T: G})
+
+
+def _is_alike(new: Expression, old: Expression) -> Expression:
+    return equal(value(new, A), value(old, B))
+
+
+MAKES_UP = fact_of_two_assignments(
+    "a change makes up for another assignment",
+    lambda every: (
+        d.read_once(T)
+        & holds(T, G)
+        & _at_g(_is_alike)
+        & every(lambda z: d.has(G, z) | equal(at(A, z), at(B, z)))
+    ).implies(_is_alike(_NEW, T) & (_IS_G | equal(fires(_NEW, A), fires(T, B)))),
+    LOCAL.theorem,
+    SUBNETWORK,
+    CHANGE,
+    needs=(d.changed,),
+)
+"""If the changed unit gives at `A` what the old one gives at `B`, so does the whole tree."""

@@ -131,19 +131,22 @@ def words_in(*expressions: Expression) -> set[Function]:
 def unfoldings(constructor: Function, words: Set[Function]) -> list[Theorem]:
     """The equations at one kind of node of these definitions, and of those that they use in turn.
 
-    Each is for all values of its first parameter. Any others keep their names in every fact.
+    Each is for all values of its first parameter, and again for those of a second input. The
+    other parameters keep their names in every fact.
     """
     equations, words = [], set(words)
     for definition in reversed([*d.DEFINITIONS, *aids.AIDS]):
         if definition.function in words:
             equation = definition.equations[constructor]
             words |= words_in(equation.formula)
-            if definition.parameters:
-                first, *others = definition.parameters
-                own = Variable(first.name, first.sort)  # so that it can capture no other
-                triggers = [definition(tree, own, *others) for tree in _at(constructor)]
-                equation = generalised(instance(equation, {first: own}), own, *triggers)
-            equations.append(equation)
+            if not definition.parameters:
+                equations.append(equation)
+            for position, each in enumerate(definition.parameters):
+                if position == 0 or each.sort is Sort.INPUT:
+                    own = Variable(each.name, each.sort)  # so that it can capture no other
+                    given = [own if x is each else x for x in definition.parameters]
+                    triggers = [definition(tree, *given) for tree in _at(constructor)]
+                    equations.append(generalised(instance(equation, {each: own}), own, *triggers))
     return equations
 
 

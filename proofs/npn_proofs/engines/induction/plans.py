@@ -1,0 +1,126 @@
+"""Facts and witnesses that are made for one goal. A bad choice can only lose a proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from npn_proofs.engines.induction import aids
+from npn_proofs.engines.induction.assignments import EACH
+from npn_proofs.engines.induction.definitions import A, G, X, has, summed, total
+from npn_proofs.engines.induction.expressions import Expression
+from npn_proofs.engines.induction.kernel import Theorem, instance
+from npn_proofs.engines.induction.quantifiers import ROOT
+from npn_proofs.engines.induction.relations import likely_relations, parts_of
+from npn_proofs.engines.induction.theory import formulas, sums
+from npn_proofs.engines.induction.theory.proving import B, T, words_in
+from npn_proofs.engines.induction.translation import TreeEncoder
+from npn_spec.language.base import subterms
+from npn_spec.language.networks import (
+    ONES,
+    ZEROS,
+    Assignment,
+    Children,
+    Descendants,
+    EveryUnit,
+    Input,
+    IsAnd,
+    IsOr,
+    Subset,
+    Unit,
+)
+from npn_spec.language.quantifiers import SomeAssignment
+
+_FEW = 3  # inputs, units or assignments, of which witnesses are made
+_MOST_ASSIGNMENTS = 16
+
+
+def facts_of_sums(encoder: TreeEncoder) -> Iterator[list[Theorem]]:
+    """For a goal that speaks of sums, or of a unit that reads only inputs."""
+    goal = encoder.impossibility()
+    has_sums = not words_in(goal).isdisjoint([total.function, summed.function])
+    if not has_sums and not any(map(_says_one_unit, subterms(encoder.goal.truth))):
+        return
+    ones, zeros = encoder(ONES), encoder(ZEROS)
+    assignments = list(dict.fromkeys([*encoder.evaluated, *_summed_in(goal), ones, zeros]))
+    assignments = assignments[:_MOST_ASSIGNMENTS]
+    made = encoder.assignments
+    for tree in dict.fromkeys([ROOT, *encoder.evaluated_units][:_FEW]):
+        for a in assignments:
+            yield [instance(fact, {T: tree, A: a}) for fact in (sums.EXACT_FIRING, sums.ONE_UNIT)]
+        for relation in likely_relations(goal, assignments, ones, made.contributions):
+            yield [sums.linearity(tree, relation, by_values=made.needs_values)]
+        for a, b in combinations(assignments, 2) if has_sums else ():
+            pair = {T: tree, A: a, B: b}
+            yield [instance(sums.DIRECT_SOURCES, pair)]
+            for x in encoder.known[Input][:_FEW]:
+                yield [instance(sums.ONE_INPUT, pair | {X: x})]
+
+
+def _says_one_unit(term: object) -> bool:
+    match term:
+        case Subset(Descendants(), Children()) | Subset(Children(), Descendants()):
+            return True
+    return False
+
+
+def _summed_in(goal: Expression) -> Iterator[Expression]:
+    for part in parts_of(goal):
+        if getattr(part, "function", None) in (total.function, summed.function):
+            yield part.arguments[1]  # type: ignore[attr-defined]
+
+
+def is_about_a_formula(encoder: TreeEncoder) -> bool:
+    """Whether the goal says of all units below some unit that they are gates."""
+    everys = (term for term in subterms(encoder.goal.truth) if isinstance(term, EveryUnit))
+    return any(isinstance(part, IsAnd | IsOr) for term in everys for part in subterms(term))
+
+
+def add_witnesses(encoder: TreeEncoder) -> None:
+    """Assignments that are built along the tree, for a goal that says that there is one.
+
+    A lower unit's inputs follow one that is known, and the rest another. In a formula, the inputs
+    beside the way up from a known input let it decide.
+    """
+    if is_about_a_formula(encoder):
+        for tree in _trees(encoder):
+            encoder.know_a_place(aids.odd_unit(tree))
+    if not any(isinstance(term, SomeAssignment) for term in subterms(encoder.goal.truth)):
+        return
+    made = encoder.assignments.contributions
+    arbitrary = [each for each in encoder.known[Assignment] if each not in made][:_FEW]
+    for unit in _lower_units(encoder):
+        for inside, outside in permutations(arbitrary, 2):
+            encoder.know_a_mixture(has(unit, EACH), inside, outside)
+    if is_about_a_formula(encoder):
+        for x in _deciders(encoder):
+            is_on = formulas.lets_decide(ROOT, x, EACH)
+            encoder.know_a_mixture(is_on, encoder(ONES), encoder(ZEROS))
+
+
+def facts_of_formulas(encoder: TreeEncoder) -> Iterator[list[Theorem]]:
+    if not is_about_a_formula(encoder):
+        return
+    for tree in _trees(encoder):
+        yield [instance(formulas.FORMULA, {T: tree, G: g}) for g in _trees(encoder)]
+        yield [instance(formulas.BITS, {T: tree, X: x}) for x in encoder.known[Input][:_FEW]]
+    for a in encoder.evaluated[:_MOST_ASSIGNMENTS]:
+        yield [instance(formulas.ENDS, {T: tree, A: a}) for tree in _trees(encoder)]
+        for x in _deciders(encoder):
+            own = {T: ROOT, A: a, X: x}
+            yield [instance(formulas.INPUT_DECIDES, own)]
+            for g in _lower_units(encoder):
+                yield [instance(formulas.UNIT_DECIDES, own | {G: g})]
+
+
+def _lower_units(encoder: TreeEncoder) -> list[Expression]:
+    return [encoder(each) for each in encoder.goal.choices if isinstance(each, Unit)][:_FEW]
+
+
+def _trees(encoder: TreeEncoder) -> list[Expression]:
+    return [ROOT, *_lower_units(encoder)]
+
+
+def _deciders(encoder: TreeEncoder) -> list[Expression]:
+    """The known inputs, and one of each chosen unit."""
+    return [*encoder.known[Input][:_FEW], *map(aids.first_input, _lower_units(encoder))]
