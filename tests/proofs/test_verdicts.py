@@ -54,7 +54,7 @@ def test_premises_that_never_hold_are_vacuous_for_both_engines():
 
 
 def test_an_open_proof_is_red_and_says_what_is_open_and_what_held(monkeypatch):
-    monkeypatch.setattr("npn_proofs.engines.induction.engine.offered_facts", lambda *_: [])
+    monkeypatch.setattr("npn_proofs.engines.induction.instances.offered_facts", lambda *_: [])
 
     @claim("open", expect="proved", domains=["boolean"])
     def rises(case):

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from npn.errors import Undecided
 from npn_proofs.engines.induction.expressions import all_of
-from npn_proofs.engines.induction.instances import Reach, offered_facts
 from npn_proofs.engines.induction.kernel import Step, Theorem, by_solver, obligations
 from npn_proofs.engines.induction.printing import query_text
+from npn_proofs.engines.induction.reach import Reach
 from npn_proofs.engines.induction.translation import TreeEncoder
 from npn_proofs.engines.outcomes import Everything, GaveUp, Held, Outcome
 from npn_proofs.smt.facts import ONLY_BITS, Fact, cases_of_induction, fact_of, induction_hypothesis
@@ -112,6 +112,9 @@ class _Prover:
 
     def _attempt(self, goal: Goal, reach: Reach) -> Theorem:
         """From only the facts that z3 needs, which keeps the obligation in reach of cvc5."""
+        # Not at the top, since stating the theory takes a while, and `verify` never needs it.
+        from npn_proofs.engines.induction.instances import offered_facts
+
         encoder = TreeEncoder(goal)
         groups = offered_facts(encoder, reach)
         formula = encoder.impossibility()

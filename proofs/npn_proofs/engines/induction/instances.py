@@ -10,7 +10,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
-from enum import IntEnum
 from itertools import islice, permutations, product
 from typing import Any
 
@@ -31,6 +30,7 @@ from npn_proofs.engines.induction.definitions import (
 from npn_proofs.engines.induction.expressions import Expression, Function, Variable
 from npn_proofs.engines.induction.kernel import Theorem, instance
 from npn_proofs.engines.induction.quantifiers import ROOT, Universal
+from npn_proofs.engines.induction.reach import Reach
 from npn_proofs.engines.induction.theory.proving import THREE_INPUTS, B, C, H, T, TreeFact, words_in
 from npn_proofs.engines.induction.translation import TreeEncoder
 from npn_proofs.smt.goals import Goal
@@ -43,15 +43,6 @@ _FEW_INPUTS, _FEW_UNITS, _MANY_PLACES = 4, 5, 10
 _MOST_INSTANCES = 150  # of one claim that is used
 MOST_FACTS = 3000
 """In a wide attempt. No proof that we know needs half as many, and more only slow a failure."""
-
-
-class Reach(IntEnum):
-    NARROW = 0
-    """The chosen units, the basic facts, and pairs of assignments that come from one choice."""
-    WIDE = 1
-    """Every unit and fact, and each universal. A used claim keeps choices with namesakes."""
-    WIDEST = 2
-    """Every pair of assignments, and also the units on the way to each input."""
 
 
 def offered_facts(encoder: TreeEncoder, reach: Reach) -> list[list[Theorem]]:
