@@ -86,3 +86,8 @@ def test_a_bad_part_is_named(part, named):
 def test_it_has_no_classes(change):
     with refused_naming("cases"):
         replace(RULE, **change)
+
+
+def test_the_frozen_sample_with_a_floor_and_a_cap_opens_whole():
+    rule = npn.load_rule(FILE.with_name("rule-2.limits.json"))
+    assert rule.predict([[0, 1], [1, 1], [1, 0]]).tolist() == [0, 1, 2]
