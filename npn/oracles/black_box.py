@@ -83,7 +83,11 @@ def checked(answers: object, table: Table, classes: Classes | None) -> Labels:
         return read(answers, table.height, lambda row: f"the row {table.row_text(row)}")
     except InvalidInput as error:
         advice = CLASSES_ADVICE if isinstance(error, NoBit) else ""
-        message = f"the oracle's answer cannot be used: {error}{advice}"
-        if isinstance(answers, list) and any(each is None for each in answers):
-            raise OracleError(message + ANSWERS_ADVICE) from None  # it fell through its branches
-        raise Unusable(message) from None
+        listed = answers if isinstance(answers, list) and len(answers) == table.height else []
+        for row, answer in enumerate(listed):
+            if answer is None:  # it fell through its branches
+                raise OracleError(
+                    f"the oracle returned None\nIt was asked about the row {table.row_text(row)}"
+                    f"{ANSWERS_ADVICE}"
+                ) from None
+        raise Unusable(f"the oracle's answer cannot be used: {error}{advice}") from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -39,6 +40,8 @@ Context: TypeAlias = Callable[[], AbstractContextManager[object]]
 
 _ROUNDING = Fraction(1, 2**23)
 """A derived value may be rounded by this share of itself, as a float32 would round it."""
+_WOBBLE = 1e-4
+"""By this share, a library's float32 sums may depend on which rows are asked together."""
 _MOST_FAILURES = 20  # in the search for what kind of answer it gives
 
 
@@ -113,9 +116,17 @@ class RowOracle:
         return [*sorted(set(texts))]
 
     @cached_property
+    def may_count(self) -> bool:
+        """Whether its truths are the numbers 0 and 1, as a score's are if its flags are rare."""
+        if self._classes is None or self.classes != [False, True]:
+            return False
+        return not all(isinstance(each, bool) for each in self._real_answers)
+
+    @cached_property
     def _usual_size(self) -> float:
         """Of its numbers."""
-        return float(np.median([abs(float(each)) for each in self._real_answers if each]))
+        numbers = [abs(float(x)) for x in self._real_answers if x and not isinstance(x, str)]
+        return float(np.median(numbers or [1]))
 
     @cached_property
     def rounding(self) -> float:
@@ -127,14 +138,17 @@ class RowOracle:
     def _numbers(self) -> Numbers:
         return Numbers(self._usual_size)
 
-    def answer(self, point: Point) -> Outcome | Fraction:
-        """The `label`, if it is of the kind that real rows get. A number is made exact."""
-        label = self.label(point)
-        if self.classes == [False, True]:
+    def answer(self, point: Point, *, counts: bool = False) -> Outcome | Fraction:
+        """The `label`, if it is of the kind that real rows get. A number is made exact.
+
+        If it `counts`, 0 and 1 are numbers like any other.
+        """
+        label, classes = self.label(point), [] if counts else self.classes
+        if classes == [False, True]:
             if label in (0, 1):
                 return bool(label)
             usual = "a truth"
-        elif self.classes:
+        elif classes:
             if isinstance(label, str):
                 return label
             usual = "a text"
@@ -194,6 +208,23 @@ class RowOracle:
         if new := [row for row in dict.fromkeys(rows) if row not in self._labels]:
             self._labels.update(zip(new, self._ask(self._table(new)), strict=True))
         return [self._labels[row] for row in rows]
+
+    def confirm(self, point: Point) -> None:
+        """Ask about a row again. An answer that chance or state decides can refute nothing."""
+        row = self._row(point)
+        if (first := self._labels.get(row)) is None:
+            return
+        (again,) = self._ask(table := self._table([row]))
+        if isinstance(first, float) and isinstance(again, float):
+            size = max(abs(first), self._usual_size)
+            if math.isclose(first, again, abs_tol=_WOBBLE * size):
+                return
+        if again != first:
+            self.stopped_by = Unreliable(
+                f"the oracle contradicts itself: the row {table.row_text(0)} had the answer "
+                f"{first!r}, and now gets {again!r}"
+            )
+            raise self.stopped_by
 
     def glance(self, columns: Mapping[str, tuple[Sequence[Cell], Indices]]) -> list[Outcome]:
         """The labels of many rows, which are not kept. A column is cells, and each row's place."""

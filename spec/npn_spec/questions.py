@@ -98,7 +98,7 @@ def effect_question(
     model: Given, effect: Effect, column: str, kept: Mapping[str, Any], taken: Collection[str] = ()
 ) -> Question:
     """`kept` has the options that a witness must keep, and `taken` the ids that are in use."""
-    column = model.column(column)
+    model, column = model.counting(), model.column(column)
     summary = _SUMMARIES[effect].format(name_text(column))
     if effect != "ignores" and model.field(column).type == "category":
         raise InvalidInput(
@@ -130,6 +130,7 @@ def limit_question(
     model: Given, limit: Limit, written: str, kept: Mapping[str, Any], taken: Collection[str] = ()
 ) -> Question:
     """That its number is at least, or at most, the one that is `written`."""
+    model = model.counting()
     with located(f"--{limit}"):
         value, noun = exact(written), noun_for(model, score="score" in kept)
         if noun is None and (model.is_truth or not are_numbers(model.classes)):
@@ -152,12 +153,14 @@ def equality_question(
     kept: Mapping[str, Any],
     taken: Collection[str] = (),
 ) -> Question:
+    are_plain = all(are_numbers(x.classes) and not _has_scored_classes(x) for x in (model, other))
+    if are_plain:
+        model, other = model.counting(), other.counting()
     model, other = _side_by_side(model, other, within)
     noun, other_noun = (noun_for(each, score="score" in kept) for each in (model, other))
     summary = f"It gives every row the label that {other.name} does."
     body: Callable[[Case], Clauses] = partial(_agrees, model, other)
     caveat = ""
-    are_plain = all(are_numbers(x.classes) and not _has_scored_classes(x) for x in (model, other))
     if are_plain and any(x.black_box and not x.classes for x in (model, other)):
         noun = other_noun = "amount"  # a black box does not say whether its numbers are classes
     if noun or other_noun:

@@ -65,6 +65,7 @@ def robustness(
     """`source` is what a reader knows the rows by."""
     if not model.classes and model.black_box is None:
         raise InvalidInput(f"--robust is about labels, and {model.name} gives amounts")
+    model = model.counting()
     stored = {name: number_json(radius) for name, radius in radii.items()}
     return Robustness(
         id="robust",

@@ -21,7 +21,7 @@ from npn_spec.language.statement import Statement
 from npn_spec.measures import number_at
 
 _QUERIES_BEYOND_THE_SAMPLE = 8_000
-_SECONDS = 3
+_SECONDS = 30  # only a backstop: the queries end it, so a seed tries the same rows on any machine
 
 
 def stand_ins(statement: Statement) -> dict[Given, Given]:

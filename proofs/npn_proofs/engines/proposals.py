@@ -29,17 +29,17 @@ Refute: TypeAlias = Callable[[Statement], Outcome]
 _DRAWN_CASES = 1000
 _SWEEPS = 5
 _QUERIES = 8
-_SOLVING_SECONDS = 2
+_SOLVING_SECONDS = 10  # only a backstop: the count of queries ends it
 _ROUNDINGS = 16
 
 
 def search_stages(
-    statement: Statement, seed: int, refute: Refute | None
+    statement: Statement, seed: int, refute: Refute | None, cases: int
 ) -> Iterator[tuple[str, Iterable[Instance]]]:
     """What a reader calls the cases of each stage, and those cases. The likeliest come first."""
     yield "from real rows", real_row_instances(statement, seed)
     yield "from sweeps", swept_instances(statement, seed, {}, _SWEEPS)
-    yield "drawn", islice(drawn_instances(statement, seed), _DRAWN_CASES)
+    yield "drawn", islice(drawn_instances(statement, seed), max(cases, _DRAWN_CASES))
     if rules := stand_ins(statement):
         yield "from a recovered rule", _from_rules(statement, rules, seed, refute)
 

@@ -25,11 +25,13 @@ _BATCH = 250
 _HOPELESS_AFTER = 200  # draws, if none has met the premises
 
 
-def sample(statement: Statement, domain: Domain, seed: int) -> Outcome:
+def sample(statement: Statement, domain: Domain, seed: int, cases: int = MIN_CASES) -> Outcome:
     """For a statement about every network."""
     tally = Tally(statement)
     strategy = instances(statement, domain)
-    found = first_failure(strategy, tally.holds, lambda: tally.count >= MIN_CASES, seed)
+    found = first_failure(
+        strategy, tally.holds, lambda: tally.count >= cases, seed, draws=5 * cases
+    )
     if found is not None:
         return Counterexample(found)
     return Cases(tally.count, tally.lively, domain).judged()
@@ -56,7 +58,9 @@ class RowCases(Cases):
         return f"all other rows, since z3 cannot see inside {names}" if names else None
 
 
-def sample_rows(statement: Statement, seed: int, refute: Refute | None = None) -> Outcome:
+def sample_rows(
+    statement: Statement, seed: int, refute: Refute | None = None, cases: int = MIN_CASES
+) -> Outcome:
     """For a statement about given models. Of networks, z3 and not this says if it is vacuous.
 
     `refute` is a solver that may propose cases for a black box.
@@ -72,17 +76,20 @@ def sample_rows(statement: Statement, seed: int, refute: Refute | None = None) -
         if every is not None:
             found = tally.first_failure_among(every)
         elif black_boxes:
-            found = _searched_failure(search_stages(statement, seed, refute), tally, tried)
-            if found is None and tally.lively < MIN_CASES:  # the sample's precision allows few
+            found = _searched_failure(search_stages(statement, seed, refute, cases), tally, tried)
+            if found is None and tally.lively < cases:  # the sample's precision allows few
                 before = tally.lively
-                found = _drawn_failure(statement, tally, MIN_CASES, seed)
+                found = _drawn_failure(statement, tally, cases, seed)
                 tried["drawn in finer steps"] = tally.lively - before
         else:
-            found = _drawn_failure(statement, tally, MIN_CASES, seed)
+            found = _drawn_failure(statement, tally, cases, seed)
         if found is not None:
-            return Counterexample(believable(statement, found))
-    cases = RowCases(tally.lively, black_boxes=black_boxes, tried=tuple(tried.items()))
-    return cases.judged(MIN_CASES if every is None else 1) if black_boxes else Held(cases)
+            found = believable(statement, found)
+            for answer in _asked_by(*statement.terms):
+                answer.model.confirm(found.meaning()(answer.row))
+            return Counterexample(found)
+    covered = RowCases(tally.lively, black_boxes=black_boxes, tried=tuple(tried.items()))
+    return covered.judged(MIN_CASES if every is None else 1) if black_boxes else Held(covered)
 
 
 def asking_shown(statement: Statement) -> AbstractContextManager[None]:
@@ -119,7 +126,8 @@ class Tally:
     def __init__(self, statement: Statement) -> None:
         self._statement = statement
         self._rows = [each for each in statement.choices if isinstance(each, RowSymbol)]
-        self._is_lively: dict[object, bool] = {}
+        self._met: set[object] = set()
+        self._lively: set[object] = set()
         self._premise, self._conclusion = statement.premise, statement.conclusion
         self._asked_first = _asked_by(self._premise)
         self._asked_then = _asked_by(self._conclusion, statement.lively)
@@ -138,7 +146,9 @@ class Tally:
             batch = [(case, meaning) for case, meaning in batch if meaning(self._premise)]
             _ask_at_once(self._asked_then, [meaning for _, meaning in batch])
             for case, meaning in batch:
-                self._is_lively[self._key(case)] = meaning(self._statement.lively)
+                self._met.add(key := self._key(case))
+                if meaning(self._statement.lively):
+                    self._lively.add(key)
                 if not meaning(self._conclusion):
                     return case
         return None
@@ -150,11 +160,11 @@ class Tally:
 
     @property
     def count(self) -> int:
-        return len(self._is_lively)
+        return len(self._met)
 
     @property
     def lively(self) -> int:
-        return sum(self._is_lively.values())
+        return len(self._lively)
 
 
 def _asked_by(*terms: Term) -> list[Answer]:

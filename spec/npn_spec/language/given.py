@@ -47,6 +47,8 @@ class Given:
     """For a black box, all that it may give, if a user has listed them."""
     tells_if_it_answers: bool = False
     """For a black box, whether the label is only the truth that it gives the row an answer."""
+    counts: bool = False
+    """For a black box that gives real rows only 0 and 1, whether those are numbers."""
 
     @cached_property
     def model(self) -> Model | None:
@@ -71,7 +73,14 @@ class Given:
             return self.model.classes
         if self.signal is not None or self.tells_if_it_answers:
             return [False, True]
-        return [*self.listed_classes] or self.inside.classes
+        return [] if self.counts else [*self.listed_classes] or self.inside.classes
+
+    def counting(self) -> Given:
+        """A function's 0 and 1 as numbers, since it may give 2 to a row that the sample lacks."""
+        box = self.black_box
+        if box is None or self.obstacle or self.signal is not None or not box.may_count:
+            return self
+        return replace(self, counts=True)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """A large model is packed once for all jobs, and each worker unpacks it only once."""
@@ -167,6 +176,12 @@ class Given:
             with suppress(OracleError, InvalidInput):
                 self.black_box.labels(map(self._as_its_own, rows))
 
+    def confirm(self, row: Mapping[str, Fraction]) -> None:
+        """Raise unless a black box that has answered the row gives that answer again."""
+        if self.black_box is not None and not self.tells_if_it_answers:
+            with suppress(InvalidInput):  # it was never asked about such a row
+                self.black_box.confirm(self._as_its_own(row))
+
     def outcome(self, row: Mapping[str, Fraction]) -> Outcome:
         """The class that it gives the row."""
         outcome, _ = self.answer(row)
@@ -188,7 +203,7 @@ class Given:
     ) -> tuple[Outcome | None, list[Fraction]]:
         if self.tells_if_it_answers:
             return box.failure(point) is None, []
-        answer = box.answer(point)
+        answer = box.answer(point, counts=self.counts)
         if self.signal is not None:
             wanted = exact(self.signal) if isinstance(answer, Fraction) else self.signal
             return answer == wanted, []

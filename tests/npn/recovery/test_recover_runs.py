@@ -206,7 +206,12 @@ def test_bad_input_is_named(tmp_path, oracle, more, message):
     assert ("--ignore" in result.stderr) == bool(more)
 
 
-@pytest.mark.parametrize("answer", [None, float("nan"), (0.2, 0.8), {"class": 1}])
+def test_a_function_that_returns_nothing_is_pointed_to_the_search_for_such_rows():
+    with pytest.raises(npn.OracleError, match=r"(?s)None.*the row .*--answers"):
+        npn.recover(people(), lambda **row: None)
+
+
+@pytest.mark.parametrize("answer", [float("nan"), (0.2, 0.8), {"class": 1}])
 def test_an_answer_that_is_no_class_is_refused(answer):
     with pytest.raises(npn.OracleError, match="a class is a truth"):
         npn.recover(people(), lambda **row: answer)

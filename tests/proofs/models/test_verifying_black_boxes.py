@@ -45,6 +45,18 @@ def nan(weight, zone, age):
 def words(weight, zone, age):
     return "heavy" if weight == 33.3 else weight
 
+def flags(weight, zone, age):
+    return int(weight > 20) + int(weight == 33.3)
+
+CALLS = []
+
+def drifts(weight, zone, age):
+    CALLS.append(weight)
+    return weight + len(CALLS)
+
+def flag(weight, zone, age):
+    return int(weight > 20)
+
 def grade(weight, zone, age):
     return "odd" if weight == 33.3 else "A" if weight > 20 else "B"
 """
@@ -83,6 +95,7 @@ def verify(audit):
         ("fee", "--rises weight --at-most 2.3 --answers"),
         ("fee", "--equals parcels.py:same_fee"),
         ("grade", "--ignores zone"),
+        ("flags", "--ignores zone --at-most 2"),
     ],
 )
 def test_what_is_true_is_tested_and_never_proved(verify, box, asked):
@@ -101,6 +114,9 @@ def test_what_is_true_is_tested_and_never_proved(verify, box, asked):
         ("crashes", "--answers"),
         ("gap", "--answers"),
         ("fee", "--at-least 0.1"),
+        ("flags", "--at-most 1"),
+        ("flags", "--rises weight"),
+        ("flags", "--robust rows.csv --radius weight=0.3"),
         ("grade", "--rises weight --order odd,B,A"),
         ("grade", "--rises weight --signal A"),
         ("grade", "--robust rows.csv --radius weight=0.3"),
@@ -120,6 +136,10 @@ def test_a_cut_off_that_moved_in_one_corner_is_found(verify):
     assert (row["weight"] in (5, 20), row["zone"], row["age"]) == (True, "far", 31)
 
 
+def test_a_score_that_real_rows_keep_below_2_is_compared_as_a_number(verify):
+    assert verify("flag", "--equals parcels.py:flags").exit_code == 1
+
+
 def test_a_mended_function_no_longer_fails(audit, verify):
     verify("crashes", "--answers -o witness.json")
     assert audit("replay", "witness.json", "--model", "parcels.py:fee").exit_code == 0
@@ -129,6 +149,8 @@ def test_a_mended_function_no_longer_fails(audit, verify):
     ("box", "asked", "named"),
     [
         ("crashes", "--at-most 100", "--answers"),
+        ("gap", "--at-most 100", "33.3"),
+        ("drifts", "--ignores zone", "contradicts"),
         ("nan", "--rises weight", "33.3"),
         ("nan", "--answers", "33.3"),
         ("words", "--rises weight", "33.3"),
