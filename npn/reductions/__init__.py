@@ -23,6 +23,11 @@ from npn.reductions.gadgets import (
 )
 from npn.reductions.longer_cascades import longer_cascade, longer_cascade_examples, shorter_cascade
 from npn.reductions.rectangles import rectangle_architecture, rectangles_in
+from npn.reductions.set_splitting import (
+    quadrant_examples,
+    quadrant_from_splitting,
+    splitting_from_quadrant,
+)
 
 __all__ = [
     "Examples",
@@ -34,7 +39,9 @@ __all__ = [
     "longer_cascade_examples",
     "membership_gadget",
     "noncontainment_gadget",
+    "quadrant_examples",
     "quadrant_from_cascade",
+    "quadrant_from_splitting",
     "rectangle_architecture",
     "rectangles_in",
     "restricted_cascade_from_slab",
@@ -42,5 +49,6 @@ __all__ = [
     "shrinking_gadget",
     "slab_from_restricted_cascade",
     "smallest_disjunction",
+    "splitting_from_quadrant",
     "union_gadget",
 ]

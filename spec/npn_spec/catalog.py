@@ -14,7 +14,7 @@ from types import ModuleType
 from npn.errors import InvalidInput
 from npn.files import FilePath, located
 from npn.formats.python_code import load_module
-from npn_spec.claims import DEFINED, Claim
+from npn_spec.claims import DEFINED, Claim, SymbolicClaim
 
 
 def claims_in(module: ModuleType) -> list[Claim]:
@@ -60,6 +60,29 @@ def used_by(claim: Claim) -> list[Claim]:
     """The claims that its `uses` names. A circle among them is refused."""
     _refuse_a_circle([claim])
     return _used_directly(claim)
+
+
+def with_what_they_use(claims: Iterable[Claim]) -> list[Claim]:
+    """These claims, and after them all that the papers' proofs by arithmetic among them rest on.
+
+    A proof by induction proves its lemmas again. One by arithmetic has no place for them.
+    """
+    chosen = {each.id: each for each in claims}
+    waiting = [each for each in chosen.values() if each.uses and _is_ours_by_arithmetic(each)]
+    while waiting:
+        for used in used_by(waiting.pop(0)):
+            chosen.setdefault(used.id, used)
+            waiting.append(used)
+    return list(chosen.values())
+
+
+def _is_ours_by_arithmetic(claim: Claim) -> bool:
+    return (
+        isinstance(claim, SymbolicClaim)
+        and claim.expect == "proved"
+        and any(claim is each for each in built_in_claims())
+        and not claim.statement.has_network
+    )
 
 
 def _used_directly(claim: Claim) -> list[Claim]:

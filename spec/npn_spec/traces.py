@@ -32,6 +32,8 @@ class Trace:
     events: list[Event] = field(default_factory=list)
     asked: list[Table] = field(default_factory=list)
     """Each batch of rows that reached the target."""
+    asked_before: list[int] = field(default_factory=list)
+    """For each invocation of Figure 4, how many of those batches came before it."""
     result: Result | None = None
     error: Exception | None = None
     """Why there is no result. The events up to there are still checked."""
@@ -56,18 +58,17 @@ def frugal_trace(task: Task) -> Trace:
 
 def run(task: Task, method: Method) -> Trace:
     """Learn the target by this method. What goes wrong is recorded, and not raised."""
-    trace, invocations = Trace(), 0
+    trace = Trace()
 
     def black_box(rows: Table) -> Bits:
         trace.asked.append(rows)
         return evaluate(task.target, rows)
 
     def observe(event: Event) -> None:
-        nonlocal invocations
         trace.events.append(event)
         if isinstance(event, Invoked):
-            invocations += 1
-        if invocations > _MAX_INVOCATIONS_PER_INPUT * len(task.target.inputs):
+            trace.asked_before.append(len(trace.asked))
+        if len(trace.asked_before) > _MAX_INVOCATIONS_PER_INPUT * len(task.target.inputs):
             raise Undecided("the recursion does not end")
 
     try:

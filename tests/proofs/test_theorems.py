@@ -37,7 +37,7 @@ def test_for_threshold_units_it_is_refuted():
 
 def test_each_statement_of_theorem_1_is_a_slow_claim_that_no_older_id_selects():
     known = catalog.built_in_claims()
-    in_the_kernel = [each for each in known if isinstance(each, KernelClaim)]
+    in_the_kernel = [each for each in known if isinstance(each, KernelClaim) and each.slow]
     assert {each.id for each in in_the_kernel} == set(STATEMENTS)
     assert {(each.slow, each.expect) for each in in_the_kernel} == {(True, "proved")}
     for id in ("hgm.theorem-1", "hgm.theorem-1.repaired"):

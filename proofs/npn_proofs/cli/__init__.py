@@ -78,7 +78,8 @@ def check(patterns: Sequence[str], files: Sequence[str], slow: bool, **options: 
     """Check claims: all of them, or those with these ids or prefixes."""
     running = taken(Running, options)
     with running.loading():
-        claims = _recorded(_without_the_slow(_chosen(files, patterns), slow, patterns))
+        named = _without_the_slow(_chosen(files, patterns), slow, patterns)
+        claims = _recorded(catalog.with_what_they_use(named))
     with running.audit() as audit:
         judgements = audit.check(claims)
     from npn_proofs.report.document import report_document

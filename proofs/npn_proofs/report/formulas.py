@@ -22,7 +22,6 @@ from npn_proofs.engines.induction.expressions import (
 )
 from npn_spec.claims import Claim, KernelClaim
 
-_DEFINED_IN = "npn_proofs/engines/induction/theorem_1/statements.py"
 _SORTS = {
     Sort.BOOL: "truth",
     Sort.REAL: "number",
@@ -47,9 +46,10 @@ _LONG = 40
 def formula_of(claim: Claim) -> str:
     if not isinstance(claim, KernelClaim):
         return claim.formula
-    from npn_proofs.theorem_1.statements import STATEMENTS
+    from npn_proofs.run.kernel_claims import written
 
-    return f"{formula_text(STATEMENTS[claim.id])}\n  with the words of {_DEFINED_IN}"
+    statement, file = written(claim.id)
+    return f"{formula_text(statement)}\n  with the words of {file}"
 
 
 def formula_text(formula: Expression) -> str:

@@ -10,25 +10,46 @@ from npn_proofs.engines.induction.kernel import Theorem
 from npn_proofs.engines.outcomes import Everything, GaveUp, Held, Outcome
 from npn_proofs.smt.solver import NoAnswer, Solver
 
-_COVERED = Everything("networks and samples, for the model of the algorithm")
+_COVERED_BY_THEOREM_1 = "networks and samples, for the model of the algorithm"
+
+
+def written(id: str) -> tuple[Expression, str]:
+    """A claim's statement, and the file that defines its words."""
+    # No package of proofs is imported at the top, since they take a while to build.
+    from npn_proofs.counting import statements as counting
+
+    if id in counting.STATEMENTS:
+        return counting.STATEMENTS[id], "npn_proofs/counting/statements.py"
+    from npn_proofs.theorem_1.statements import STATEMENTS
+
+    return STATEMENTS[id], "npn_proofs/theorem_1/statements.py"
 
 
 def prove(ids: Sequence[str], solver: Solver) -> list[Outcome]:
     """An outcome for each claim. An obligation that several rest on is solved once."""
-    # Not at the top, since they take a while to build. Nor can a theorem be sent to a worker.
-    from npn_proofs.theorem_1.proof import THEOREMS
-    from npn_proofs.theorem_1.statements import STATEMENTS
-
     discharger = Discharger(solver)
-    return [_outcome(STATEMENTS[id], THEOREMS.get(id), discharger) for id in ids]
+    return [_outcome(id, discharger) for id in ids]
 
 
-def _outcome(statement: Expression, theorem: Theorem | None, discharger: Discharger) -> Outcome:
+def _proof_of(id: str) -> tuple[Theorem | None, str]:
+    """The theorem that is offered for a claim, and what the claim's statement ranges over."""
+    from npn_proofs.counting import proof, statements
+
+    if id in statements.STATEMENTS:
+        return proof.THEOREMS.get(id), statements.COVERED[id]
+    from npn_proofs.theorem_1.proof import THEOREMS
+
+    return THEOREMS.get(id), _COVERED_BY_THEOREM_1
+
+
+def _outcome(id: str, discharger: Discharger) -> Outcome:
+    statement, _ = written(id)
+    theorem, covered = _proof_of(id)
     if type(theorem) is not Theorem:
         return GaveUp("the proof has no theorem for it")
     if theorem.formula != statement:
         return GaveUp("the proof's theorem is not the claim's statement")
     try:
-        return Held(_COVERED, list(dict.fromkeys(discharger.discharge(theorem))))
+        return Held(Everything(covered), list(dict.fromkeys(discharger.discharge(theorem))))
     except NoAnswer as error:
         return GaveUp(str(error), error.query)

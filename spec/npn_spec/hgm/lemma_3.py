@@ -27,7 +27,7 @@ def vc_bound(n: int) -> Any:
     over=_SIZES,
     place="Lemma 3",
     expect="bounded",
-    uses=["hgm.lemma-2", "hgm.lemma-3.graph-count"],
+    uses=["hgm.lemma-2", "hgm.lemma-3.graph-count", "hgm.section-3.units"],
 )
 def vc_dimension_arithmetic(n: int) -> Iterator[Check]:
     """The VC dimension is at most 13n log(2en) + 4n log log(4n), within the stated bound."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from npn.model.network.network import signals
 from npn.model.network.normal_form import monotone_normal_form
 from npn_spec import Case, Check, Truth, claim, run_claim
+from npn_spec.claims import KernelClaim
 from npn_spec.tasks import Task, table_of
 
 
@@ -66,9 +67,32 @@ def normal_form_is_equivalent(task: Task) -> Iterator[Check]:
         yield Check(same and all(0 <= v <= 1 for v in scaled.values()), f"row {number} is kept")
 
 
-@run_claim("hgm.section-4.projection", over=Task, place="Sections 2 and 4")
+@claim("hgm.section-4.projection.input", place="Sections 2 and 4", expect="proved")
+def a_fixed_input_moves_into_a_threshold(case: Case) -> Truth:
+    """What an input adds at a fixed value can be taken off its parent's threshold instead."""
+    f, x, p = case.network(), case.input("x"), case.assignment("p")
+    moved = f.with_threshold(x.parent, x.parent.threshold - x.weight * p[x])
+    return moved(p.setting(x, 0)) == f(p)
+
+
+# It changes any number of thresholds at once, so it is in npn_proofs/counting/statements.py.
+fixed_subtrees_move_into_thresholds = KernelClaim(
+    id="hgm.section-4.projection.subtrees",
+    place="Sections 2 and 4",
+    summary="With any inputs fixed, each of them and each subtree that has no others moves into "
+    "its parent's threshold. The same tree, with the weight 0 on those, computes the projection.",
+    slow=False,
+)
+
+
+@run_claim(
+    "hgm.section-4.projection",
+    over=Task,
+    place="Sections 2 and 4",
+    uses=["hgm.section-4.projection.input", "hgm.section-4.projection.subtrees"],
+)
 def projections_are_networks(task: Task) -> Iterator[Check]:
-    """Fixing inputs of a nonoverlapping network leaves a nonoverlapping network."""
+    """`Network.project` fixes inputs of a nonoverlapping network, and leaves such a network."""
     target, table = task.target, table_of(task)
     fixed = dict(list(table.row(0).items())[::2])
     projection = target.project(fixed)

@@ -1,7 +1,7 @@
 """The repaired Theorem 1 and its six steps. docs/algorithm.md has the argument in words.
 
 They speak of an algorithm and of the networks that it builds, which the language cannot. So each is
-a formula of the kernel, in npn_proofs/engines/induction/theorem_1/statements.py.
+a formula of the kernel, in npn_proofs/theorem_1/statements.py.
 """
 
 from npn_spec.claims import KernelClaim

@@ -12,7 +12,7 @@ from npn_spec import Case, Truth, claim
 from npn_spec.language.logic import Number, all_of, any_of
 from npn_spec.lv.cascades import any_cascade, fits_copies
 
-_USES = ["lv.theorem-1", "lv.section-3.memberships"]
+_USES = ["lv.theorem-1.reduction", "lv.theorem-1.source", "lv.section-3.memberships"]
 
 
 def _a_quadrant_and_an_example(case: Case) -> Sequence[Number]:

@@ -1,12 +1,5 @@
 from npn_spec.claims import cited
 
-quadrant_is_hard = cited(
-    "lv.theorem-1",
-    place="Theorem 1",
-    summary="QUADRANT is NP-complete.",
-    reason='Blum and Rivest, "Training a 3-Node Neural Network is NP-Complete"',
-)
-
 slab_is_hard = cited(
     "lv.theorem-3.source",
     place="Theorem 3, proof",

@@ -29,7 +29,12 @@ def eta_is_small(eta: Number, theta_1: Number, a_z: Number, is_positive: Truth) 
     return (eta > 0) & (is_positive & (a_z < theta_1)).implies(eta <= theta_1 - a_z)
 
 
-@claim("lv.theorem-2", place="Theorem 2", expect="proved", uses=["lv.theorem-1"])
+@claim(
+    "lv.theorem-2",
+    place="Theorem 2",
+    expect="proved",
+    uses=["lv.theorem-1.reduction", "lv.theorem-1.source"],
+)
 def a_cascade_fits_just_if_a_quadrant_does(case: Case) -> Mapping[str, Truth]:
     """A quadrant for S gives a 2-cascade for T, and any 2-cascade for T a quadrant for S."""
     a_x, b_x, theta_1, theta_2, big_a, big_b = _a_quadrant_and_an_example(case)

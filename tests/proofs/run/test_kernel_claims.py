@@ -120,7 +120,7 @@ def test_the_statement_is_shown_with_where_its_words_are_defined(written):
     assert claims_document([A])["claims"][0]["formula"].splitlines() == [
         "for every number x",
         "  then  x <= (x + 1)",
-        "  with the words of npn_proofs/engines/induction/theorem_1/statements.py",
+        "  with the words of npn_proofs/theorem_1/statements.py",
     ]
 
 
