@@ -58,9 +58,9 @@ def claim_tests(
     def test(claim: Claim) -> None:
         (entry,) = read_report(report_document(audit.check([claim]), audit.scope)).entries
         if not entry.as_expected:
-            witness = "" if entry.witness is None else f"\n\n{entry.witness.text}"
+            details = f"\n\n{entry.details}" if entry.details else ""
             held = "".join(f"\n{line}" for line in entry.evidence_lines[1:])
-            pytest.fail(entry.headline + held + witness, pytrace=False)
+            pytest.fail(entry.headline + held + details, pytrace=False)
         if entry.verdict == "cited":
             pytest.skip(f"cited: {entry.reason}")
         if entry.about:

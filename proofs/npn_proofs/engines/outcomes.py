@@ -126,6 +126,8 @@ class GaveUp:
     coverage: Coverage | None = None
     was_hurried: bool = False
     """Whether a query had only a share of the time, so that another try may settle it."""
+    advice: str = field(default="", compare=False)
+    """For an open proof: what it could not rule out, and what may help."""
 
 
 Outcome: TypeAlias = Held | Counterexample | Vacuous | GaveUp

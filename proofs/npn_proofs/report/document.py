@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from npn_proofs.engines.nearby import SteadyRows
-from npn_proofs.engines.outcomes import Verdict
+from npn_proofs.engines.outcomes import GaveUp, Verdict
 from npn_proofs.report.formulas import formula_of
 from npn_proofs.run.jobs import Engine
 from npn_proofs.run.scope import Scope
@@ -76,10 +76,18 @@ def _judgement(judgement: Judgement) -> dict[str, Any]:
         "as_expected": judgement.as_expected,
         "reason": judgement.reason,
         "evidence": [_evidence(each) for each in judgement.evidence],
+        **_advice(judgement),
         **_listed_rows(judgement),
         **_witness(judgement.witness),
         "necessity": {name: _necessity(each) for name, each in judgement.necessity.items()},
     }
+
+
+def _advice(judgement: Judgement) -> dict[str, str]:
+    """What an open proof has to say, unless the claim is refuted anyway."""
+    failures = (each.failure for each in judgement.evidence)
+    advice = "".join(each.advice for each in failures if isinstance(each, GaveUp))
+    return {"advice": advice} if advice and judgement.verdict is Verdict.UNDECIDED else {}
 
 
 def _listed_rows(judgement: Judgement) -> dict[str, list[int]]:

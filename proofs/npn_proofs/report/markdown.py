@@ -11,8 +11,8 @@ def markdown_text(report: Report) -> str:
     lines = ["## npn-audit", "", report.summary, ""]
     for entry in report.surprises:
         lines += [f"**{_literal(entry.headline)}**", ""]
-        if entry.witness is not None:
-            lines += [*(f"    {line}" for line in entry.witness.text.splitlines()), ""]
+        if entry.details:
+            lines += [*(f"    {line}" for line in entry.details.splitlines()), ""]
     lines += ["| Claim | Verdict | Evidence |", "|---|---|---|"]
     for entry in report.entries:
         verdict = entry.verdict if entry.as_expected else f"❌ **{entry.verdict}**"

@@ -67,6 +67,8 @@ class Entry:
     uses: Sequence[str]
     evidence: Sequence[Support]
     witness: Counterexample | None
+    advice: str = ""
+    """What an open proof could not rule out, and what may help it."""
     flipping_rows: Sequence[object] = ()
     undecided_rows: Sequence[object] = ()
     """These two are of `--robust`."""
@@ -81,6 +83,11 @@ class Entry:
         if self.verdict == self.expected:
             return f"{where}{self.id} is {self.verdict}, but not in the way that it expects{why}."
         return f"{where}{self.id} should be {self.expected}, but is {self.verdict}{why}.{about}"
+
+    @property
+    def details(self) -> str:
+        """What stands below the headline: the counterexample, or an open proof's advice."""
+        return self.advice if self.witness is None else self.witness.text
 
     @property
     def evidence_lines(self) -> list[str]:
@@ -167,6 +174,7 @@ def _entry(claim: object) -> Entry:
         uses=[printable(str(id)) for id in _field(claim, "uses", list)],
         evidence=[_support(each) for each in _field(claim, "evidence", list)],
         witness=_witness(claim),
+        advice=_field(claim, "advice", str | None) or "",
         flipping_rows=_field(claim, "flipping_rows", list | None) or (),
         undecided_rows=_field(claim, "undecided_rows", list | None) or (),
         premises={

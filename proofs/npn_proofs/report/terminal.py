@@ -64,8 +64,8 @@ def print_report(report: Report, *, with_statements: bool = False) -> None:
     _print_table(console, ["Claim", "Verdict", "Evidence"], rows)
     for entry in report.surprises:
         console.print(f"\n{entry.headline}", style="bold red", soft_wrap=True)
-        if entry.witness is not None:
-            console.print(f"\n{indent(entry.witness.text, '  ')}", soft_wrap=True)
+        if entry.details:
+            console.print(f"\n{indent(entry.details, '  ')}", soft_wrap=True)
     console.print(f"\n{report.summary}", soft_wrap=True)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
@@ -139,6 +139,23 @@ class Solver:
             if self._has_model(solver, query, seconds):
                 return None
             return sorted(int(tracker.decl().name()) for tracker in solver.unsat_core())
+
+    def candidate(self, query: str, shown: int) -> list[bool] | None:
+        """The left sides of the query's first `shown` equations, where z3 stopped. Only advice.
+
+        If its instances ran out, those values need not meet the query.
+        """
+        assertions = self._parse(query)
+        with self._holding("") as solver:
+            solver.add(*assertions)
+            with suppress(NoAnswer):
+                self._has_model(solver, query)
+            try:
+                model = solver.model()
+            except self._z3.Z3Exception:
+                return None
+        values = (model.eval(each.arg(0), model_completion=True) for each in assertions[:shown])
+        return [bool(self._z3.is_true(value)) for value in values]
 
     @contextmanager
     def _holding(self, query: str) -> Iterator[Any]:

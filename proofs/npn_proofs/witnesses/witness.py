@@ -16,8 +16,9 @@ from npn_proofs.cases.values import Unstorable
 from npn_proofs.guard.chance import SEED_BITS
 from npn_proofs.guard.runner import Runner
 from npn_proofs.guard.trial import Trial
+from npn_proofs.witnesses.values import Values
 from npn_spec import catalog
-from npn_spec.claims import Claim
+from npn_spec.claims import Claim, SymbolicClaim
 from npn_spec.run_claims import RunClaim
 
 FORMAT = "npn-witness"
@@ -87,8 +88,21 @@ class Witness:
         return self.claim.id + without
 
     def __str__(self) -> str:
-        fails = "\n".join(f"Fails: {clause}" for clause in self.failed_clauses[:_SHOWN_CLAUSES])
-        return f"{kind_of(self.claim).text(self.case)}\n\n{fails}".strip("\n")
+        values, lines = self._values(), []
+        for clause in self.failed_clauses[:_SHOWN_CLAUSES]:
+            lines += [f"Fails: {clause}", *(values.of_clause(clause) if values else ())]
+        lines += values.of_named_parts() if values and lines else ()
+        return "\n".join([kind_of(self.claim).text(self.case), "", *lines]).strip("\n")
+
+    def _values(self) -> Values | None:
+        """The table of a given model's rows has its answers, and a black box is not asked again."""
+        if not isinstance(self.claim, SymbolicClaim):
+            return None
+        statement = self.claim.statement
+        has_black_box = any(model.black_box is not None for model in statement.models)
+        if has_black_box or (statement.models and not statement.parts):
+            return None
+        return Values(statement, self._read_back)
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from npn_spec import ONES, ZEROS, Truth
+from npn_spec import ONES, ZEROS, Truth, named
 from npn_spec.language.logic import all_of
 from npn_spec.language.loops import loop_completes
 from npn_spec.language.networks import Assignment, Input, Inputs, Unit
@@ -11,21 +11,25 @@ from npn_spec.language.networks import Assignment, Input, Inputs, Unit
 OR, AND, ONLY_I, ONLY_J = "0111", "0001", "0011", "0101"
 
 
+@named
 def condition_3(i: Input) -> Truth:
     """x_i alone cannot make its parent fire."""
     return ~i.parent(ZEROS.setting(i, 1))
 
 
+@named
 def condition_4(i: Input) -> Truth:
     """x_i alone cannot keep its parent from firing."""
     return i.parent(ONES.setting(i, 0))
 
 
+@named
 def corners(f: Unit, i: Input, j: Input, p: Assignment, pattern: str) -> Truth:
     outputs = (f(p.setting(i, x_i).setting(j, x_j)) for x_i, x_j in product((0, 1), repeat=2))
     return all_of(o if bit == "1" else ~o for o, bit in zip(outputs, pattern, strict=True))
 
 
+@named
 def sibling_test(f: Unit, i: Input, j: Input, start: Assignment, pattern: str) -> Truth:
     """Whether Figure 6 (for `OR`) or its dual (for `AND`) says "Are siblings"."""
     target = ZEROS if pattern == OR else ONES
@@ -47,6 +51,7 @@ def sibling_test(f: Unit, i: Input, j: Input, start: Assignment, pattern: str) -
     )
 
 
+@named
 def joins_as_printed(f: Unit, i: Input, j: Input, a: Assignment) -> Truth:
     """Whether step 2 of Figure 7 adds x_j to W, with `a` as x_j's justifying assignment."""
     by_or = corners(f, i, j, a, OR) & sibling_test(f, i, j, a, OR)
@@ -54,5 +59,6 @@ def joins_as_printed(f: Unit, i: Input, j: Input, a: Assignment) -> Truth:
     return by_or | by_and
 
 
+@named
 def joins_repaired(f: Unit, i: Input, j: Input, a: Assignment) -> Truth:
     return joins_as_printed(f, i, j, a) | corners(f, i, j, a, ONLY_I)

@@ -7,22 +7,25 @@ clauses below it can end only by adding a sibling. So the outer loop ends with a
 
 from collections.abc import Mapping
 
-from npn_spec import ONES, ZEROS, Case, Truth, claim
+from npn_spec import ONES, ZEROS, Case, Truth, claim, named
 from npn_spec.hgm.figures import condition_3, condition_4
 from npn_spec.hgm.lemma_5 import collapsed, is_valid_on
 from npn_spec.hgm.lemma_9 import is_non_trivial
 from npn_spec.language.networks import Assignment, Input, Inputs, Unit
 
 
+@named
 def varies(f: Unit, w: Inputs, p: Assignment) -> Truth:
     """Figure 8's test that f_p is not constant."""
     return f(p.taking(w, ONES)) & ~f(p.taking(w, ZEROS))
 
 
+@named
 def differ(f: Unit, w: Inputs, p: Assignment, q: Assignment, c: Assignment) -> Truth:
     return f(p.taking(w, c)) != f(q.taking(w, c))
 
 
+@named
 def separating_point(f: Unit, i: Input, a: Assignment, w: Inputs, b: Assignment) -> Assignment:
     """Step 3b's c."""
     return b.when(differ(f, w, a, b, b), otherwise=collapsed(f, i, a, w, b))
@@ -53,6 +56,7 @@ def figure_8_decomposes(case: Case) -> Mapping[str, Truth]:
     case.given("justifying", f.is_justified(i, by=a))
     case.given("only-siblings", (w >= [i]) & (w <= i.parent.children))
 
+    @named
     def invariant(p: Assignment, q: Assignment, c: Assignment) -> Truth:
         return varies(f, w, p) & varies(f, w, q) & differ(f, w, p, q, c)
 

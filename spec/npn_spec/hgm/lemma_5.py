@@ -1,12 +1,14 @@
-from npn_spec import Case, Truth, claim
+from npn_spec import Case, Truth, claim, named
 from npn_spec.language.networks import Assignment, Input, Inputs, Unit
 
 
+@named
 def collapsed(f: Unit, i: Input, a: Assignment, w: Inputs, b: Assignment) -> Assignment:
     """`b` with W set as in `a`, but for x_i, which carries f_p(b)."""
     return b.taking(w, a).setting(i, f(a.taking(w, b)))
 
 
+@named
 def is_valid_on(f: Unit, i: Input, a: Assignment, w: Inputs, b: Assignment) -> Truth:
     """Equation (2), for the decomposition (x_i, a, W) and the example `b`."""
     return f(b) == f(collapsed(f, i, a, w, b))

@@ -1,6 +1,6 @@
 from collections.abc import Mapping
 
-from npn_spec import Case, Truth, claim
+from npn_spec import Case, Truth, claim, named
 from npn_spec.hgm.figures import condition_3, condition_4, joins_as_printed, joins_repaired
 from npn_spec.hgm.lemma_5 import is_valid_on
 from npn_spec.language.networks import Input, Inputs, Unit
@@ -19,6 +19,7 @@ def _premises(case: Case) -> tuple[Unit, Input]:
     return f, i
 
 
+@named
 def is_non_trivial(f: Unit, i: Input, w: Inputs) -> Truth:
     return (w != f.inputs) & ((w != [i]) | ~i.is_boolean())
 
@@ -32,7 +33,17 @@ def figure_7_decomposes(case: Case) -> Mapping[str, Truth]:
     f, i = _premises(case)
     a, b = case.assignment_for_each_input("a"), case.assignment("b")
     case.given("justifying", f.inputs.all(lambda x: f.is_justified(x, by=a[x])))
-    w = f.inputs.where(lambda j: (j == i) | joins_as_printed(f, i, j, a[j]))
+
+    @named
+    def joins(j: Input) -> Truth:
+        return joins_as_printed(f, i, j, a[j])
+
+    @named
+    def group() -> Inputs:
+        """Figure 7's W."""
+        return f.inputs.where(lambda j: (j == i) | joins(j))
+
+    w = group()
     return {"valid": is_valid_on(f, i, a[i], w, b), "non-trivial": is_non_trivial(f, i, w)}
 
 

@@ -7,6 +7,7 @@ from typing import NoReturn
 from npn.errors import InvalidInput
 from npn_spec.language.base import Term, node
 from npn_spec.language.logic import Truth
+from npn_spec.language.naming import named
 from npn_spec.language.networks import Assignment, Input, Inputs, Unit
 
 
@@ -30,10 +31,12 @@ class Projection(Term):
             raise InvalidInput("projections can be compared only if made onto the same set")
         return Agree(self, other)
 
+    @named
     def is_constant(self) -> Truth:
         """Whether it gives the same output for all values of the free inputs."""
         return Agree(self, self.unit(self.at))
 
+    @named
     def depends_on(self, x: Input) -> Truth:
         """Whether, for some values of the other free inputs, `x` can change the output.
 

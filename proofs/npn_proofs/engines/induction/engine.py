@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from npn.deadline import check_time, time_limit
 from npn.errors import Undecided
-from npn_proofs.engines.induction.expressions import all_of
+from npn_proofs.engines.induction.expressions import Expression, all_of
 from npn_proofs.engines.induction.kernel import Step, Theorem, by_solver, obligations
 from npn_proofs.engines.induction.printing import query_text
 from npn_proofs.engines.induction.reach import Reach
+from npn_proofs.engines.induction.situation import situation_lines
+from npn_proofs.engines.induction.suggestions import terms_to_consider
 from npn_proofs.engines.induction.translation import TreeEncoder
 from npn_proofs.engines.outcomes import Everything, GaveUp, Held, Outcome
 from npn_proofs.smt.facts import ONLY_BITS, Fact, cases_of_induction, fact_of, induction_hypothesis
 from npn_proofs.smt.goals import Goal, proof_goals
 from npn_proofs.smt.solver import NoAnswer, Obligation, Solver
+from npn_spec.language.base import Term
+from npn_spec.language.networks import Unit
+from npn_spec.language.notation import Notation
 from npn_spec.language.statement import Statement
 
 _SECONDS_TO_AN_ATTEMPT = 120
+_SECONDS_FOR_OWN_TERMS, _MOST_OWN_ATTEMPTS = 20, 2
+_SECONDS_TO_A_FIRST_TRY = 10
+_SECONDS_TO_SHOW = 10
 _OUT_OF_INSTANCES = "incomplete"
 """z3's word for a query on which it has tried every instance that the triggers allow."""
 
@@ -31,12 +42,18 @@ class Lemma:
     uses: Sequence[Lemma] = ()
 
 
-def prove(statement: Statement, solver: Solver, uses: Sequence[Lemma] = ()) -> Outcome:
-    """This engine finds no counterexamples. A statement that it cannot prove is left open."""
+def prove(
+    statement: Statement, solver: Solver, uses: Sequence[Lemma] = (), *, persists: bool = False
+) -> Outcome:
+    """This engine finds no counterexamples. A statement that it cannot prove is left open.
+
+    If it `persists`, it first considers terms of its own, and then says what it could not rule out.
+    """
+    prover = _Prover(solver, persists=persists)
     try:
-        _Prover(solver).prove(statement, uses)
+        prover.prove(statement, uses)
     except NoAnswer as error:
-        return GaveUp(str(error), error.query)
+        return GaveUp(str(error), error.query, advice=prover.advice(statement))
     networks = "boolean networks" if ONLY_BITS in statement.premises else "networks"
     return Held(Everything(networks), solver.obligations)
 
@@ -75,9 +92,23 @@ class Discharger:
         return self._solver.obligations[-1]
 
 
+@dataclass
+class _Impasse:
+    """A goal on which the facts ran out, as the widest of its quick attempts had it."""
+
+    statement: Statement
+    encoder: TreeEncoder
+    offered: Sequence[Expression]
+    tried: list[Term]
+    untried: list[Term]
+
+
 class _Prover:
-    def __init__(self, solver: Solver) -> None:
-        self._solver, self._discharger = solver, Discharger(solver)
+    def __init__(self, solver: Solver, *, persists: bool) -> None:
+        self._solver, self._discharger, self._persists = solver, Discharger(solver), persists
+        self._quick_attempt: tuple[TreeEncoder, Sequence[Expression]]
+        """The last that z3 can soon repeat, to show its candidate model."""
+        self._impasse: _Impasse | None = None
         self._lemmas: dict[Lemma, list[Obligation] | None] = {}
         """For each that has been tried, the last obligations of its proof, if it has one."""
 
@@ -90,11 +121,32 @@ class _Prover:
         """
         last = []
         for goal in _goals(statement):
-            theorem, lemmas = self._impossibility(replace(goal, about=label + goal.about), uses)
+            labelled = replace(goal, about=label + goal.about)
+            theorem, lemmas = self._impossibility(statement, labelled, uses)
             last.append(self._discharger.discharge(theorem, lemmas)[-1])
         return last
 
-    def _impossibility(self, goal: Goal, uses: Sequence[Lemma]) -> tuple[Theorem, list[Obligation]]:
+    def advice(self, statement: Statement) -> str:
+        """If the facts ran out on a goal of this statement: the situation, and terms to try."""
+        if (impasse := self._impasse) is None or impasse.statement is not statement:
+            return ""
+        notation, lines = Notation(statement), []
+        with suppress(Undecided), time_limit(_SECONDS_TO_SHOW):
+            found = impasse.encoder, impasse.offered
+            if situation := situation_lines(statement, *found, self._solver, notation):
+                lines = ["Not ruled out, though it need not be a real network:"]
+                lines += [f"  {line}" for line in situation]
+        for title, terms in [("Considered in vain", impasse.tried), ("Consider", impasse.untried)]:
+            if terms:
+                lines.append(f"{title}: {', '.join(dict.fromkeys(map(notation.of_part, terms)))}")
+        units = [each.name for each in statement.choices if isinstance(each, Unit)]
+        if units and statement.inducts_on is None:
+            lines.append(f"If it passes from the units below to {units[0]}, try case.by_induction")
+        return "\n".join([*lines, *(f"where {each}" for each in notation.definitions)])
+
+    def _impossibility(
+        self, statement: Statement, goal: Goal, uses: Sequence[Lemma]
+    ) -> tuple[Theorem, list[Obligation]]:
         """From the fewest instances that do it. Lemmas come in only if the narrowest fail."""
         proved: list[Lemma] = []
         for reach in Reach:
@@ -102,7 +154,10 @@ class _Prover:
                 proved = [lemma for lemma in uses if self._obligations_of(lemma) is not None]
             facts = (*goal.facts, *(fact_of(lemma.statement) for lemma in proved))
             try:
-                theorem = self._attempt(replace(goal, facts=facts), reach)
+                if reach is Reach.WIDEST and self._persists:
+                    theorem = self._last_attempts(statement, replace(goal, facts=facts))
+                else:
+                    theorem = self._attempt(replace(goal, facts=facts), reach)
                 return theorem, [each for lemma in proved for each in self._lemmas[lemma] or ()]
             except NoAnswer as error:
                 failure = error
@@ -110,7 +165,37 @@ class _Prover:
                     break
         raise _left_open(goal.about, failure, [each.id for each in uses if each not in proved])
 
-    def _attempt(self, goal: Goal, reach: Reach) -> Theorem:
+    def _last_attempts(self, statement: Statement, goal: Goal) -> Theorem:
+        """The widest attempt can take minutes, so our own terms do not wait for its end."""
+        try:
+            return self._attempt(goal, Reach.WIDEST, _SECONDS_TO_A_FIRST_TRY)
+        except NoAnswer as error:
+            if (theorem := self._with_own_terms(statement, goal)) is not None:
+                return theorem
+            if _OUT_OF_INSTANCES in str(error):
+                raise
+        theorem = self._attempt(goal, Reach.WIDEST)
+        self._impasse = None
+        return theorem
+
+    def _with_own_terms(self, statement: Statement, goal: Goal) -> Theorem | None:
+        """As if the claim had considered them. `None` leaves the impasse to be shown."""
+        impasse = _Impasse(statement, *self._quick_attempt, tried=[], untried=[])
+        groups = list(terms_to_consider(statement, goal))
+        with suppress(Undecided), time_limit(_SECONDS_FOR_OWN_TERMS):
+            for group in groups[:_MOST_OWN_ATTEMPTS]:
+                check_time()
+                wider = replace(goal, considered=(*goal.considered, *group))
+                try:
+                    return self._attempt(wider, Reach.WIDE)
+                except NoAnswer as error:
+                    impasse.tried += group if _OUT_OF_INSTANCES in str(error) else []
+        tried = set(map(id, impasse.tried))
+        impasse.untried = [term for group in groups for term in group if id(term) not in tried]
+        self._impasse = impasse
+        return None
+
+    def _attempt(self, goal: Goal, reach: Reach, seconds: int = _SECONDS_TO_AN_ATTEMPT) -> Theorem:
         """From only the facts that z3 needs, which keeps the obligation in reach of cvc5."""
         # Not at the top, since stating the theory takes a while, and `verify` never needs it.
         from npn_proofs.engines.induction.instances import offered_facts
@@ -120,7 +205,12 @@ class _Prover:
         formula = encoder.impossibility()
         offered = [all_of(fact.formula for fact in group) for group in groups]
         query = query_text([~formula, *offered])
-        needed = self._solver.needed(query, len(groups), _SECONDS_TO_AN_ATTEMPT)
+        started = time.monotonic()
+        try:
+            needed = self._solver.needed(query, len(groups), seconds)
+        finally:
+            if reach is Reach.NARROW or time.monotonic() - started < _SECONDS_TO_SHOW / 3:
+                self._quick_attempt = encoder, offered
         if needed is None:
             raise NoAnswer(_OUT_OF_INSTANCES, query)
         return by_solver(goal.about, formula, [fact for k in needed for fact in groups[k]])
