@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from npn.cli import outcomes
+from npn.cli.every_signal import learn_every_signal
 from npn.cli.exits import Exit
 from npn.cli.options import (
     TableOptions,
@@ -29,6 +30,7 @@ from npn.data.table import Bits, Table
 from npn.data.table_file import TableFile
 from npn.errors import InvalidInput, NotRepresentable, Undecided
 from npn.files import located
+from npn.formats.circuits import is_circuit
 from npn.learner.events import UnitFitted
 from npn.learner.exact import check_boolean, learn_by_enumeration, learn_model
 from npn.learner.frugal.loop import Frugal
@@ -53,6 +55,7 @@ _SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 @table_options
 @click.option("--refine", is_flag=True, help="Also ask between the values seen, to pin boundaries.")
 @click.option("--exact", is_flag=True, help="Get a boolean target right on every row.")
+@click.option("--every-signal", is_flag=True, help="With --exact, learn each output of a circuit.")
 @click.option("--holdout", type=_SHARE, metavar="SHARE", help="Set rows aside to bound the error.")
 @click.option("--confidence", type=_SHARE, default=0.95, show_default=True, help="Of that bound.")
 @click.option("--architecture", metavar="ARCH.json", help="Learn the weights of this tree only.")
@@ -68,6 +71,7 @@ def learn(
     timeout: float | None,
     output: str | None,
     as_json: bool,
+    every_signal: bool,
     **options: Any,
 ) -> None:
     """Find a nonoverlapping network that agrees with an oracle."""
@@ -80,6 +84,17 @@ def learn(
     oracle_choice = taken(OracleOptions, options)
     if oracle_choice.give and sample_file is None:
         raise click.UsageError("--give needs a sample")
+    if every_signal:
+        _check_every_signal(plan, oracle_choice, sample_file, output)
+        learn_every_signal(
+            str(oracle_choice.oracle),
+            truth_digits=oracle_choice.truth_digits,
+            max_queries=plan.max_queries,
+            timeout=timeout,
+            output=output,
+            as_json=as_json,
+        )
+        return
     run = Run(output, as_json)
     progress = _Progress(run.supervisor)
     try:
@@ -107,6 +122,23 @@ def learn(
         warn(warning)
     text = outcomes.result_text(result, len(sample.lines) if sample else 0)
     run.say(outcomes.outcome_json(result, result.queries) if as_json else text)
+
+
+def _check_every_signal(
+    plan: _Plan, choice: OracleOptions, sample_file: str | None, output: str | None
+) -> None:
+    if not plan.exact or not is_circuit(choice.oracle or ""):
+        raise click.UsageError("--every-signal needs --exact, and a circuit as the --oracle")
+    _at_most_one(
+        {
+            "--every-signal": True,
+            "a sample": sample_file,
+            "--signal": choice.signal,
+            "--oracle-command": choice.oracle_command,
+            "--cache": plan.cache,
+            "-o -": output == "-",
+        }
+    )
 
 
 def _read_sample(

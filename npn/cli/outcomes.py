@@ -121,8 +121,12 @@ def refusal_text(refusal: NotRepresentable) -> str:
 
 
 def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -> str:
-    """Every outcome has the first six keys, so that a script can read them without a test."""
-    document: dict[str, object] = {
+    return json.dumps(outcome_document(outcome, queries))
+
+
+def common_document(queries: int) -> dict[str, object]:
+    """Every outcome has these keys, so that a script can read them without a test."""
+    return {
         "format": "npn-learn-result",
         "version": 1,
         "verdict": "undecided",
@@ -130,6 +134,12 @@ def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -
         "queries": queries,
         "units": None,
     }
+
+
+def outcome_document(
+    outcome: Result | NotRepresentable | Undecided, queries: int
+) -> dict[str, object]:
+    document = common_document(queries)
     if isinstance(outcome, Result):
         network = outcome.network
         document |= {
@@ -159,4 +169,4 @@ def outcome_json(outcome: Result | NotRepresentable | Undecided, queries: int) -
         }
     else:
         document["reason"] = str(outcome)
-    return json.dumps(document)
+    return document

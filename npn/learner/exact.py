@@ -24,6 +24,7 @@ from npn.oracles.black_box import BlackBox
 from npn.oracles.choice import model_oracle
 from npn.oracles.handover import AS_THEY_ARE, Handover
 from npn.oracles.identity import Identity, of_object
+from npn.oracles.shared import SharedQueries
 
 MAX_ENUMERATED = 20
 _FIRST_ROWS = 512
@@ -70,8 +71,12 @@ def learn_model(
     limits: Limits = NO_LIMITS,
     observer: Observer = ignore,
     identity: Identity | None = None,
+    shared: SharedQueries | None = None,
 ) -> Result:
-    """`learn_exactly` for any model that gives a truth, with a cache and an observer."""
+    """`learn_exactly` for any model that gives a truth, with a cache and an observer.
+
+    One output of a circuit may ask through queries that are `shared` with the others.
+    """
     from npn.inspection.equality import Equality
 
     check_boolean(target.schema.inputs)
@@ -85,10 +90,16 @@ def learn_model(
         # Each column of the sample has both bits, so a bit is its own code.
         return None if row is None else np.array([list(row.values())], np.uint8)
 
+    black_box = model_oracle(trimmed, None).black_box
+    if shared is None:
+        sample = _first_rows(trimmed.names)
+    else:
+        whole = _first_rows(target.names)
+        sample, black_box = whole.select(trimmed.names), shared.of(black_box, trimmed.names, whole)
     with time_limit(limits.timeout):
         result = learn_table(
-            _first_rows(trimmed.names),
-            model_oracle(trimmed, None).black_box,
+            sample,
+            black_box,
             identity=identity,
             method=Frugal(teacher=teacher),
             limits=limits,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from npn.errors import InvalidInput
 from npn.files import FilePath, located, read_text
 from npn.formats.circuits.bench import read_bench
 from npn.formats.circuits.blif import read_blif
@@ -30,8 +31,24 @@ def read_circuit(
     path: FilePath, signal: str | None, truth_digits: Digits | None
 ) -> tuple[Network, str | None]:
     """One of its outputs; and what had to be guessed to read it, if anything."""
+    netlist = _netlist(path, truth_digits)
+    with located(path):
+        return netlist.network(signal), netlist.doubt
+
+
+def read_outputs(
+    path: FilePath, truth_digits: Digits | None
+) -> tuple[dict[str, Network], str | None]:
+    """The same for all of its outputs, each by its name."""
+    netlist = _netlist(path, truth_digits)
+    with located(path):
+        if not netlist.outputs:
+            raise InvalidInput("the circuit has no output")
+        return {signal: netlist.network(signal) for signal in netlist.outputs}, netlist.doubt
+
+
+def _netlist(path: FilePath, truth_digits: Digits | None) -> Netlist:
     read = READERS[Path(path).suffix.lower()]
     text = read_text(path)
     with located(path):
-        netlist = read_truth(text, truth_digits) if read is read_truth else read(text)
-        return netlist.network(signal), netlist.doubt
+        return read_truth(text, truth_digits) if read is read_truth else read(text)
