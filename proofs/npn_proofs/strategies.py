@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hypothesis.strategies import SearchStrategy
 
@@ -12,7 +13,7 @@ from npn_spec.every_task import EveryTask
 from npn_spec.targets import Targets
 from npn_spec.tasks import Task
 
-__all__ = ["every_task", "networks", "samples", "tasks"]
+__all__ = ["every_function", "every_task", "networks", "samples", "tasks"]
 
 
 def tasks(
@@ -61,7 +62,7 @@ def every_task(
     min_inputs: int = 1,
     sample: str = "table",
 ) -> Sequence[Task]:
-    """Every boolean function of a class, each once and with its whole table as the sample.
+    """Every boolean function of a class of trees, each once and with its whole table as the sample.
 
     Constants are among them, and so are functions that leave some inputs unread.
 
@@ -76,3 +77,22 @@ def every_task(
         1978
     """
     return EveryTask(Targets.of(types, gates, monotone, min_inputs, max_inputs, sample))
+
+
+def every_function(*, max_inputs: int, monotone: bool = False) -> Sequence[Task]:
+    """Every boolean function, tree or not, each once and with its whole table as the sample.
+
+    A task's `target.is_nonoverlapping` says whether any nonoverlapping network computes it.
+
+    Args:
+        max_inputs: The most inputs: up to 4, or up to 5 for monotone functions.
+        monotone: Whether to keep only those whose label never falls as an input rises.
+
+    Example:
+        >>> from npn_proofs.strategies import every_function
+        >>> every = every_function(max_inputs=2)
+        >>> [task.labels.tolist() for task in every if not task.target.is_nonoverlapping]
+        [[0, 1, 1, 0], [1, 0, 0, 1]]
+    """
+    trees = Targets.of(["boolean"], ["threshold"], monotone, 1, max_inputs, "table")
+    return EveryTask(replace(trees, may_overlap=True))

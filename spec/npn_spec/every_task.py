@@ -2,6 +2,7 @@
 
 A function of the class is a constant, or a monotone formula that depends on each of its inputs,
 with some of those negated. Such a formula is an input, or a gate over formulas on disjoint inputs.
+A class that may overlap has every other truth table too, as an OR of ANDs.
 """
 
 from __future__ import annotations
@@ -9,7 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import combinations, combinations_with_replacement, permutations, product
+from itertools import combinations, combinations_with_replacement, compress, permutations, product
+from operator import le
 from typing import Any, NamedTuple, TypeAlias
 
 from npn.errors import InvalidInput
@@ -20,6 +22,7 @@ from npn_spec.targets import Targets
 from npn_spec.tasks import Task
 
 MOST_INPUTS, MOST_INPUTS_OF_THRESHOLDS = 6, 5
+MOST_INPUTS_OF_TABLES, MOST_INPUTS_OF_MONOTONE_TABLES = 4, 5
 _LARGEST_WEIGHT = 5
 """No unit of up to five sources needs a larger one. The counts of OEIS A000609 confirm it."""
 
@@ -44,15 +47,22 @@ class _Function(NamedTuple):
     negated: tuple[bool, ...]
 
 
+_Labels: TypeAlias = tuple[bool, ...]
+"""A function, by its label on each row of the whole table."""
+
+
 @dataclass(frozen=True)
 class EveryTask(Sequence[Task]):
-    """Each function with its whole table: fewest inputs first, then fewest that are read."""
+    """Each function with its whole table: fewest inputs first, and of those the simplest."""
 
     targets: Targets
 
     def __post_init__(self) -> None:
         has_thresholds = "threshold" in self.targets.gates
         most = MOST_INPUTS_OF_THRESHOLDS if has_thresholds else MOST_INPUTS
+        if self.targets.may_overlap:
+            is_monotone = self.targets.monotone
+            most = MOST_INPUTS_OF_MONOTONE_TABLES if is_monotone else MOST_INPUTS_OF_TABLES
         if not self.targets.has_only_bits or self.targets.sample != "table":
             raise InvalidInput("an exhaustive audit is over boolean inputs, and whole tables")
         if self.targets.sizes[-1] > most:
@@ -61,28 +71,63 @@ class EveryTask(Sequence[Task]):
             )
 
     @cached_property
-    def _functions(self) -> list[_Function]:
-        return [each for width in self.targets.sizes for each in self._of_width(width)]
-
-    def _of_width(self, width: int) -> Iterator[_Function]:
-        yield from (_Function(width, None, (), (fires,)) for fires in (False, True))
-        signs = [False] if self.targets.monotone else [False, True]
-        for count in range(1, width + 1):
-            formulas = _formulas(count, self.targets.gates)
-            for read, formula in product(combinations(range(width), count), formulas):
-                for negated in product(signs, repeat=count):
-                    yield _Function(width, formula, read, negated)
+    def _functions(self) -> list[_Function | _Labels]:
+        targets = self.targets
+        functions: list[_Function | _Labels] = []
+        for width in targets.sizes:
+            functions += _trees(width, targets.gates, targets.monotone)
+            if targets.may_overlap:
+                functions += _no_trees(width, targets.monotone)
+        return functions
 
     def __len__(self) -> int:
         return len(self._functions)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return [_task(each) for each in self._functions[index]]
-        return _task(self._functions[index])
+            return [self[position] for position in range(len(self))[index]]
+        function = self._functions[index]
+        if isinstance(function, _Function):
+            return _task(function)
+        return _overlapping_task(function, self.targets.monotone)
 
     def __reduce__(self) -> tuple[type[EveryTask], tuple[Targets]]:
         return EveryTask, (self.targets,)
+
+
+def _trees(width: int, gates: tuple[Gate, ...], monotone: bool) -> Iterator[_Function]:
+    """Those that read the fewest inputs come first."""
+    yield from (_Function(width, None, (), (fires,)) for fires in (False, True))
+    signs = [False] if monotone else [False, True]
+    for count in range(1, width + 1):
+        for read, formula in product(combinations(range(width), count), _formulas(count, gates)):
+            for negated in product(signs, repeat=count):
+                yield _Function(width, formula, read, negated)
+
+
+@cache
+def _no_trees(width: int, monotone: bool) -> list[_Labels]:
+    """The functions that no nonoverlapping network computes, those with the fewest ones first."""
+    trees = set(map(_labels, _trees(width, ("threshold",), monotone)))
+    return sorted((each for each in _truth_tables(width, monotone) if each not in trees), key=sum)
+
+
+def _truth_tables(width: int, monotone: bool) -> list[_Labels]:
+    """Each is two halves, with the first input off and on. A monotone one never falls between."""
+    if width == 0:
+        return [(False,), (True,)]
+    halves = product(_truth_tables(width - 1, monotone), repeat=2)
+    return [off + on for off, on in halves if not monotone or all(map(le, off, on))]
+
+
+def _labels(function: _Function) -> _Labels:
+    width, formula, read, negated = function
+    if formula is None:
+        return tuple(negated[0] for _ in whole_table(width))
+    return tuple(
+        _value(formula, [row[k] ^ flips for k, flips in zip(read, negated, strict=True)])
+        for row in whole_table(width)
+    )
 
 
 @cache
@@ -174,3 +219,18 @@ def _task(function: _Function) -> Task:
         add_unit(*function.formula)
     inputs = boolean_inputs(f"x{k}" for k in range(function.width))
     return Task(Network(inputs, units, units[-1].name), whole_table(function.width))
+
+
+def _overlapping_task(labels: _Labels, monotone: bool) -> Task:
+    """An OR with an AND to each positive row. A monotone one needs only the ones of the lowest."""
+    width = len(labels).bit_length() - 1
+    rows = list(compress(whole_table(width), labels))
+    if monotone:
+        rows = [row for row in rows if not any(x != row and all(map(le, x, row)) for x in rows)]
+    ands = []
+    for number, row in enumerate(rows, 1):
+        weights = {f"x{k}": 1 if bit else -1 for k, bit in enumerate(row) if bit or not monotone}
+        ands.append(Unit(f"u{number}", weights, sum(row)))
+    top = Unit(f"u{len(ands) + 1}", {unit.name: 1 for unit in ands}, 1)
+    inputs = boolean_inputs(f"x{k}" for k in range(width))
+    return Task(Network(inputs, [*ands, top], top.name), whole_table(width))

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
+from itertools import product
 from typing import Literal, TypeAlias
 
-from npn.model.network.network import Network, used_units
+from npn.model.network.network import Network, signals, used_units
 from npn.model.units import Unit, bit_names
 
 Gate: TypeAlias = Literal["and", "or", "threshold"]
@@ -67,6 +68,8 @@ def effects(target: Network, group: Collection[str], values: Mapping[str, Sequen
     Each input and unit gets the matrix of its values, without repeated rows or columns. Three rows
     of a unit are enough to keep: if it matters at all, they stay apart up to the output.
     """
+    if not target.is_nonoverlapping:
+        return _effects_by_table(target, group, values)
     matrices: dict[str, Matrix] = {
         name: [(value,) for value in values[name]] if name in group else [tuple(values[name])]
         for name in target.names
@@ -74,6 +77,18 @@ def effects(target: Network, group: Collection[str], values: Mapping[str, Sequen
     for unit in used_units(target):
         matrices[unit.name] = _distinct(_distinct(_outputs(unit, matrices))[:_ENOUGH_ROWS])
     return min(len(_distinct(matrices[target.output])), _ENOUGH_ROWS)
+
+
+def _effects_by_table(
+    target: Network, group: Collection[str], values: Mapping[str, Sequence[Value]]
+) -> int:
+    """For a target that is no tree. Those have few inputs, so every row is tried."""
+    left: dict[tuple[Value, ...], list[Value]] = {}
+    for cells in product(*(values[name] for name in target.names)):
+        row = dict(zip(target.names, cells, strict=True))
+        setting = tuple(row[name] for name in group)
+        left.setdefault(setting, []).append(signals(target, row)[target.output])
+    return min(len(set(map(tuple, left.values()))), _ENOUGH_ROWS)
 
 
 def _outputs(unit: Unit, matrices: Mapping[str, Matrix]) -> Matrix:

@@ -32,6 +32,8 @@ class Targets:
     sizes: range
     """How many inputs a target may have."""
     sample: SampleKind
+    may_overlap: bool = False
+    """Whether functions that no nonoverlapping network computes are in the class too."""
 
     @classmethod
     def of(
@@ -70,6 +72,16 @@ class Targets:
     @property
     def has_only_bits(self) -> bool:
         return self.types == ("boolean",)
+
+    @property
+    def name(self) -> str:
+        """What a report calls the functions of the class."""
+        monotone = "monotone " if self.monotone else ""
+        if self.may_overlap:
+            return f"{monotone}boolean functions"
+        if "threshold" in self.gates:
+            return f"functions of {monotone}nonoverlapping networks"
+        return f"functions of {monotone}{'/'.join(self.gates).upper()} trees"
 
     def why_not(self, task: Task) -> str | None:
         """What puts the task outside this class, if anything does."""

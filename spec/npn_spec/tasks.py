@@ -28,7 +28,7 @@ class Task:
     boolean input, and over those that the sample has of any other. They cost no query.
 
     Args:
-        target: The network to be learned.
+        target: The network to be learned. Only one of `every_function` may overlap.
         sample: The rows, as exact numbers.
 
     Example:
@@ -92,6 +92,8 @@ class Task:
 
         An input's own cut-off is no gate, and an AND within an AND is part of it, as with ORs.
         """
+        if not self.target.is_nonoverlapping:
+            raise InvalidInput("this target is no tree, so its inputs have no siblings")
         one, other = (structure.gate_above(self.target, self._name(k)) for k in (first, second))
         return bool(first != second) and one is not None and one == other
 

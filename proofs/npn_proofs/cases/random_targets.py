@@ -24,7 +24,12 @@ from npn_spec.targets import MAX_TABLE_ROWS, VALUES_IN_A_TABLE, Targets
 from npn_spec.tasks import Task
 
 _SHAPES = ("deep", "binary", "wide", "any", "any")
+_VOTES = ("vote",) * 3
+"""One wide gate over inputs and a few small groups. Only a threshold gate makes that worthwhile."""
 _WEIGHTS = (1, 1, 1, 2, 2, 3, 3, 4, 5, 9)
+_CLOSE_WEIGHTS = ((1, 2), (2, 3), (2, 3), (2, 3, 4), (3, 4, 5))
+"""With these, no source of a vote outweighs the others, and many sums lie near the threshold."""
+_TRIES_FOR_A_VOTE = 3
 _WALKS = 12
 """Tries to find values of a gate's other sources under which one source decides."""
 _SMALL_TABLE = 10  # inputs
@@ -80,7 +85,7 @@ class _Node:
 class _Builder:
     def __init__(self, targets: Targets, count: int, random: Random) -> None:
         self._targets, self._random = targets, random
-        self._shape = random.choice(_SHAPES)
+        self._shape = random.choice(_SHAPES + _VOTES if "threshold" in targets.gates else _SHAPES)
         self._types = self._chosen_types(count)
         self._inputs = [_Node(f"x{k}", self._values(type)) for k, type in enumerate(self._types)]
         self._units: list[_Node] = []
@@ -134,12 +139,34 @@ class _Builder:
             is_number = self._types[self._inputs.index(inputs[0])] != "boolean"
             needs_a_bit = under != "threshold" or self._random.random() < 0.3
             return self._cut_off(inputs[0]) if is_number and needs_a_bit else inputs[0]
+        if self._shape == "vote" and len(inputs) > 3:
+            return self._vote(inputs)
         gates = list(self._targets.gates)
         if "threshold" in gates:  # an AND and an OR are threshold gates too
             gates = ["threshold", "threshold", "threshold", "and", "or"]
         gate = self._random.choice([g for g in gates if g != under or g == "threshold"])
         blocks = [[x] for x in inputs] if gates == [gate] else self._split(inputs)
         return self._gate(gate, [self._tree(block, under=gate) for block in blocks])
+
+    def _vote(self, inputs: list[_Node]) -> _Node:
+        """Mostly, the groups get the lightest weights. Then the tree is close to being one unit."""
+        random, blocks = self._random, [[x] for x in inputs]
+        for _ in range(random.randint(1, len(inputs) // 4)):
+            joining = blocks.pop()
+            blocks[random.randrange(1 + len(inputs) // 6)] += joining
+        sources = [self._tree(block, under="threshold") for block in blocks]
+        unit = self._new_unit({})
+        for _ in range(_TRIES_FOR_A_VOTE):
+            sizes = random.choices(random.choice(_CLOSE_WEIGHTS), k=len(sources))
+            if random.random() < 0.8:
+                sizes.sort()
+            unit.weights = {s: self._sign() * size for s, size in zip(sources, sizes, strict=True)}
+            middle = sum(w * (s.values[0] + s.values[-1]) for s, w in unit.weights.items()) // 2
+            unit.threshold = middle + random.randint(0, 1)
+            if self._find_pivots(unit):
+                return unit
+        self._units.pop()
+        return self._gate("threshold", sources)
 
     def _split(self, inputs: list[_Node]) -> list[list[_Node]]:
         count, random = len(inputs), self._random

@@ -62,7 +62,8 @@ class Tasks(DrawnKind[Task]):
         network, sample = fields(document, network=dict, sample=object)
         with located("network"):
             target = Network(*from_document(network))
-            if not (target.is_nonoverlapping and target.inputs):
+            may_overlap = self.targets is not None and self.targets.may_overlap
+            if not ((target.is_nonoverlapping or may_overlap) and target.inputs):
                 raise InvalidInput("the target must be nonoverlapping, and have inputs")
         task = Task(target, _sample(sample, target))
         if self.targets is not None and (why := self.targets.why_not(task)) is not None:
@@ -116,7 +117,10 @@ def drawings(document: Mapping[str, Any]) -> list[Drawing]:
     """The target, if the stored case is a task."""
     if "sample" not in document:
         return []
-    target = Tasks().from_json(document).target
+    network, sample = fields(document, network=dict, sample=object)
+    with located("network"):
+        target = Network(*from_document(network))  # without its claim, it may be of any class
+    _sample(sample, target)  # a damaged one is refused here too
     return [Drawing("The target", svg_text(lay_out(target.units, target.output), paper=False))]
 
 

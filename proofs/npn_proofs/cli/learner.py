@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any, get_args
 
 import click
@@ -10,8 +9,7 @@ import click
 from npn.cli.exits import Seconds
 from npn.cli.options import taken, together
 from npn_proofs.cli.reports import Reports, report_options, witness_option
-from npn_proofs.cli.running import Running, jobs_options, seed_option, timeout_option
-from npn_proofs.engines.outcomes import MIN_CASES
+from npn_proofs.cli.running import Running, cases_option, jobs_options, seed_option, timeout_option
 from npn_spec.run_claims import CASE_SECONDS
 from npn_spec.targets import USUAL_INPUTS, SampleKind
 
@@ -45,21 +43,14 @@ _class_options = together(
 @click.argument("reference", metavar="FILE.py:FUNCTION")
 @_class_options
 @learner_limits
-@click.option(
-    "--cases",
-    type=click.IntRange(MIN_CASES, 1_000_000),
-    default=MIN_CASES,
-    show_default=True,
-    metavar="N",
-    help="How many targets to draw.",
-)
+@cases_option
 @timeout_option
 @seed_option
 @jobs_options
 @witness_option
 @report_options
 def learner(
-    reference: str, max_queries: int | None, case_timeout: float | None, cases: int, **options: Any
+    reference: str, max_queries: int | None, case_timeout: float | None, **options: Any
 ) -> None:
     """Audit a function of (rows, oracle) that returns an npn.Network."""
     from npn_proofs.report.document import report_document
@@ -68,7 +59,7 @@ def learner(
     over, running = _over(**options), taken(Running, options)
     claim = learner_claim(reference, over, max_queries=max_queries, case_timeout=case_timeout)
     with running.audit() as audit:
-        judgements = replace(audit, cases=cases).check([claim])
+        judgements = audit.check([claim])
     taken(Reports, options).finish(report_document(judgements, running.scope))
 
 

@@ -19,7 +19,7 @@ from npn.cli.options import together
 from npn.deadline import hard_time_limit
 from npn.extras import optional
 from npn_proofs.cli.reports import folder_option, write_json
-from npn_proofs.engines.outcomes import Verdict
+from npn_proofs.engines.outcomes import MIN_CASES, Verdict
 from npn_proofs.run import scope
 from npn_proofs.run.scope import LEAVES, UNITS, Scope
 from npn_proofs.smt.solver import SolverSettings, save_query
@@ -36,6 +36,12 @@ timeout_option = click.option(
 )
 seed_option = click.option(
     "--seed", type=int, default=0, show_default=True, help="Seed for the cases, and for your code."
+)
+cases_option = click.option(
+    "--cases",
+    type=click.IntRange(MIN_CASES, 1_000_000),
+    metavar="N",
+    help=f"How many cases to draw for a claim. `tested` needs {MIN_CASES}.",
 )
 solver_options = together(
     click.option("--cvc5", is_flag=True, help="Have cvc5 confirm every unsat of z3."),
@@ -73,6 +79,7 @@ running_options = together(
         metavar="N",
         help="Up to so many units, one-input units may stand anywhere in a tree.",
     ),
+    cases_option,
     timeout_option,
     seed_option,
     jobs_options,
@@ -87,6 +94,7 @@ class Running:
     units: int = UNITS
     timeout: float | None = None
     seed: int = 0
+    cases: int | None = None
     jobs: int | None = None
     scheduler: str | None = None
     cvc5: bool = False
@@ -95,7 +103,7 @@ class Running:
 
     @property
     def scope(self) -> Scope:
-        return Scope.of(self.leaves, self.real_leaves, self.units, self.seed)
+        return Scope.of(self.leaves, self.real_leaves, self.units, self.seed, self.cases)
 
     def loading(self) -> AbstractContextManager[None]:
         """The time limit holds here too, since a user's file of claims may never finish loading."""

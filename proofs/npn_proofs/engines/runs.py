@@ -52,6 +52,8 @@ def exhaust(
         if tally.failure is not None:
             return tally.counterexample()
     covered = EachCase(len(cases), tally.cases, tally.skipped + tally.silent, by_inputs)
+    if isinstance(cases, EveryTask):
+        covered = replace(covered, functions=cases.targets.name)
     if tally.gave_up is not None:
         return GaveUp(tally.gave_up, coverage=covered)
     if len(part) == len(cases):

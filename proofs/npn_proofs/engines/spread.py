@@ -85,6 +85,8 @@ class EachCase(Coverage):
     """Those that were run, and were skipped or gave no check."""
     by_inputs: Counter[int]
     """Of a list of all functions, how many of each number of inputs were run."""
+    functions: str = "functions"
+    """What those are called, with their class."""
 
     @property
     def text(self) -> str:
@@ -93,7 +95,8 @@ class EachCase(Coverage):
         if not self.by_inputs:
             return f"all {self.total:,} listed cases"
         counts = " + ".join(f"{self.by_inputs[n]:,}" for n in sorted(self.by_inputs))
-        return f"all {self.total:,} functions of {_span(list(self.by_inputs))} inputs ({counts})"
+        inputs = _span(list(self.by_inputs))
+        return f"all {self.total:,} {self.functions} on {inputs} inputs ({counts})"
 
     @property
     def left_out(self) -> str | None:

@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
 from npn.deadline import time_limit
-from npn_proofs.engines.outcomes import MIN_CASES, Outcome, Verdict
+from npn_proofs.engines.outcomes import Outcome, Verdict
 from npn_proofs.run.executors import InProcess
 from npn_proofs.run.jobs import Inquiry, Rounds
 from npn_proofs.run.plan import plan_check, plan_hunt, plan_settling
@@ -26,12 +26,10 @@ class Audit:
     executor: Executor = field(default_factory=InProcess)
     seconds: float | None = None
     """For the engines. What they have found by then is still replayed and judged."""
-    cases: int = MIN_CASES
-    """How many to draw for a claim that runs code."""
     progress: Progress = lambda done, planned: None
 
     def check(self, claims: Sequence[Claim]) -> list[Judgement]:
-        outcomes = self._run(plan_check(claims, stored_witnesses(claims), self.scope, self.cases))
+        outcomes = self._run(plan_check(claims, stored_witnesses(claims), self.scope))
         return [judge(claim, outcomes) for claim in claims]
 
     def settle(self, claims: Sequence[SymbolicClaim]) -> list[Judgement]:

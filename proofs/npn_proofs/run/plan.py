@@ -50,9 +50,7 @@ _TACTICS = {
 }
 
 
-def plan_check(
-    claims: Sequence[Claim], stored: Sequence[Witness], scope: Scope, cases: int = MIN_CASES
-) -> list[Rounds]:
+def plan_check(claims: Sequence[Claim], stored: Sequence[Witness], scope: Scope) -> list[Rounds]:
     """All the work of checking these claims. The longest jobs stand first, to start early."""
     planned: list[Rounds] = []
     sharing_cases: dict[object, list[RunClaim]] = {}
@@ -65,6 +63,7 @@ def plan_check(
         elif isinstance(claim, RunClaim) and not own:
             sharing_cases.setdefault(claim.over if claim.is_ours else claim.id, []).append(claim)
         planned.append([[_replay_job(witness) for witness in own]])
+    cases = scope.cases or MIN_CASES
     longest = [_runs_job(group, stored, scope.seed, cases) for group in sharing_cases.values()]
     if ids := [claim.id for claim in claims if isinstance(claim, KernelClaim)]:
         longest.append(_kernel_job(ids))
@@ -78,7 +77,7 @@ def plan_settling(claims: Sequence[SymbolicClaim], seed: int = 0) -> list[Rounds
         if isinstance(claim, Robustness) and _has_a_black_box(claim):
             jobs.append(_nearby_search_job(claim, seed))
         elif _has_a_black_box(claim):
-            jobs.append(_rows_job(claim, (), seed))
+            jobs.append(_rows_job(claim, (), Scope(seed=seed)))
         elif isinstance(claim, Robustness):
             jobs += (_nearby_job(claim, k) for k in range(0, len(claim.rows), _ROWS_TO_A_JOB))
         else:
@@ -92,7 +91,7 @@ def plan_hunt(
     """The search for one counterexample. It asks each engine that can find one in a check."""
     if isinstance(claim, RunClaim):
         if listed_cases(claim) is None:
-            return [[_runs_job([claim], stored, scope.seed, _HUNT_CASES)]]
+            return [[_runs_job([claim], stored, scope.seed, scope.cases or _HUNT_CASES)]]
         return _exhaustive_rounds(claim, scope.seed)
     if isinstance(claim, KernelClaim):
         raise InvalidInput(f"{claim.id} has a written proof and no cases to search; use check")
@@ -103,7 +102,7 @@ def plan_hunt(
     # The search by size comes first, since its counterexample is a smallest.
     return chain(
         _symbolic_hunt(claim, dropped, scope),
-        [replays, _second_opinion(claim, dropped, scope.seed)],
+        [replays, _second_opinion(claim, dropped, scope)],
     )
 
 
@@ -112,6 +111,7 @@ def plan_hunt(
 
 def _symbolic_rounds(claim: SymbolicClaim, witnessed: set[tuple[str, ...]], scope: Scope) -> Rounds:
     """`witnessed` holds the premises that a stored witness already shows to be needed."""
+    scope = scope.narrowed_to(claim.statement)
     if () in witnessed:  # it is known to be false, and only a smaller witness is left to find
         return _symbolic_hunt(claim, (), scope)
     necessity = [
@@ -119,16 +119,16 @@ def _symbolic_rounds(claim: SymbolicClaim, witnessed: set[tuple[str, ...]], scop
     ]
     if claim.statement.has_network:
         return _network_rounds(claim, necessity, scope)
-    return [*_symbolic_hunt(claim, (), scope), _second_opinion(claim, (), scope.seed) + necessity]
+    return [*_symbolic_hunt(claim, (), scope), _second_opinion(claim, (), scope) + necessity]
 
 
-def _second_opinion(claim: SymbolicClaim, dropped: tuple[str, ...], seed: int) -> list[Job]:
+def _second_opinion(claim: SymbolicClaim, dropped: tuple[str, ...], scope: Scope) -> list[Job]:
     """Drawn cases, for a claim that z3 searches too. They may be larger than z3's."""
     if claim.statement.has_network:
-        return [_sampled_job(claim, dropped, domain, seed) for domain in claim.domains]
+        return [_sampled_job(claim, dropped, domain, scope) for domain in claim.domains]
     is_plain = not _has_a_black_box(claim) and not has_scores(claim.statement)
     has_networks_only = claim.statement.models and is_plain
-    return [_rows_job(claim, dropped, seed)] if has_networks_only else []
+    return [_rows_job(claim, dropped, scope)] if has_networks_only else []
 
 
 def _network_rounds(
@@ -149,9 +149,10 @@ def _network_rounds(
         ]
 
     yield from map(shape_jobs, _by_leaves([s for s in sizes if s.leaves <= _FIRST_LOOK_LEAVES]))
-    bulk = _second_opinion(claim, (), scope.seed)
+    bulk = _second_opinion(claim, (), scope)
     if claim.expect == "proved":
-        proof = partial(induction.prove, over_its_domains(claim), uses=lemmas_of(claim))
+        to_prove = over_its_domains(claim)
+        proof = partial(induction.prove, to_prove, uses=lemmas_of(claim), persists=True)
         bulk.append(_solver_job(Inquiry(claim.id, Engine.INDUCTION), proof))
     for domain in claim.domains:
         example = partial(bounded.show_satisfiable, statement, scope.sizes([domain]))
@@ -164,9 +165,9 @@ def _network_rounds(
 
 def _symbolic_hunt(claim: SymbolicClaim, dropped: tuple[str, ...], scope: Scope) -> Rounds:
     if claim.statement.has_network:
-        return _hunt_rounds(claim, dropped, scope)
+        return _hunt_rounds(claim, dropped, scope.narrowed_to(claim.statement))
     if _has_a_black_box(claim):
-        return [[_rows_job(claim, dropped, scope.seed)]]
+        return [[_rows_job(claim, dropped, scope)]]
     return [[_settling_job(claim, dropped, arithmetic.prove)]]
 
 
@@ -196,7 +197,7 @@ def _necessity_job(claim: SymbolicClaim, premise: str, scope: Scope) -> Job:
     """Is the premise needed? A proof without it says no, and a counterexample says yes."""
     statement = claim.statement.without([premise])
     if _has_a_black_box(claim):
-        return _rows_job(claim, (premise,), scope.seed)
+        return _rows_job(claim, (premise,), scope)
     if not statement.has_network:
         return _settling_job(claim, (premise,), arithmetic.refute)
     small = replace(
@@ -241,21 +242,23 @@ def lemmas_of(claim: Claim) -> list[Lemma]:
     ]
 
 
-def _sampled_job(claim: SymbolicClaim, dropped: tuple[str, ...], domain: Domain, seed: int) -> Job:
+def _sampled_job(
+    claim: SymbolicClaim, dropped: tuple[str, ...], domain: Domain, scope: Scope
+) -> Job:
     inquiry = Inquiry(claim.id, Engine.SAMPLED, (("domain", domain),), dropped)
-    statement = claim.statement.without(dropped)
-    return Job([inquiry], lambda _: [sampled.sample(statement, domain, seed)])
+    statement, cases = claim.statement.without(dropped), scope.cases or MIN_CASES
+    return Job([inquiry], lambda _: [sampled.sample(statement, domain, scope.seed, cases)])
 
 
 def _has_a_black_box(claim: SymbolicClaim) -> bool:
     return any(model.black_box is not None for model in claim.statement.models)
 
 
-def _rows_job(claim: SymbolicClaim, dropped: tuple[str, ...], seed: int) -> Job:
-    statement = claim.statement.without(dropped)
+def _rows_job(claim: SymbolicClaim, dropped: tuple[str, ...], scope: Scope) -> Job:
+    statement, cases = claim.statement.without(dropped), scope.cases or MIN_CASES
     if not _has_a_black_box(claim):
         inquiry = Inquiry(claim.id, Engine.SAMPLED, dropped=dropped)
-        return Job([inquiry], lambda _: [sampled.sample_rows(statement, seed)])
+        return Job([inquiry], lambda _: [sampled.sample_rows(statement, scope.seed, cases=cases)])
 
     def refute(about_rules: Statement) -> Outcome:
         """No verdict rests on this solver, so it has none of the user's settings."""
@@ -264,7 +267,7 @@ def _rows_job(claim: SymbolicClaim, dropped: tuple[str, ...], seed: int) -> Job:
 
     return Job(
         [Inquiry(claim.id, Engine.SEARCH, dropped=dropped)],
-        lambda _: [sampled.sample_rows(statement, seed, refute=refute)],
+        lambda _: [sampled.sample_rows(statement, scope.seed, refute=refute, cases=cases)],
         stays_here=True,
     )
 

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from npn.errors import InvalidInput
 from npn_proofs.engines.bounded.shapes import Size
 from npn_spec.claims import Domain
+from npn_spec.language.statement import Statement
 
 LEAVES, REAL_LEAVES, UNITS = 6, 4, 4
 MAX_LEAVES, MAX_REAL_LEAVES, MAX_UNITS = 12, 9, 8
+_WITH_A_COUNT, _WITH_ANOTHER_NETWORK, _WITH_SEVERAL = (5, 4), (4, 2), (3, 2)
+"""The most leaves, and real leaves, that z3 searches for such a claim."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,16 +25,41 @@ class Scope:
     units: int = UNITS
     """The most units of a tree in which some unit reads just one bit."""
     seed: int = 0
+    cases: int | None = None
+    """How many to draw for a claim, if not the usual number."""
 
     @classmethod
-    def of(cls, leaves: int, real_leaves: int | None, units: int, seed: int) -> Scope:
+    def of(
+        cls, leaves: int, real_leaves: int | None, units: int, seed: int, cases: int | None = None
+    ) -> Scope:
         """From a user's options. Unless it is given, `real_leaves` is no more than `leaves`."""
         real_leaves = min(leaves, REAL_LEAVES) if real_leaves is None else real_leaves
         if not (1 <= leaves <= MAX_LEAVES and 1 <= real_leaves <= MAX_REAL_LEAVES):
             raise InvalidInput(f"leaves go from 1 to {MAX_LEAVES}, real ones to {MAX_REAL_LEAVES}")
         if not 1 <= units <= MAX_UNITS:
             raise InvalidInput(f"units go from 1 to {MAX_UNITS}")
-        return cls(leaves=leaves, real_leaves=real_leaves, units=units, seed=seed)
+        return cls(leaves=leaves, real_leaves=real_leaves, units=units, seed=seed, cases=cases)
+
+    def narrowed_to(self, statement: Statement) -> Scope:
+        """A count doubles with each leaf, and the shapes of another network grow faster still.
+
+        So the default sizes are cut down for those, and a wish for more than the default is refused.
+        """
+        if others := statement.other_networks:
+            term, most = "another_network", _WITH_SEVERAL if others[1:] else _WITH_ANOTHER_NETWORK
+        elif statement.has_a_count:
+            term, most = "count_assignments", _WITH_A_COUNT
+        else:
+            return self
+        leaves, real_leaves = most
+        if self.leaves > LEAVES or self.real_leaves > REAL_LEAVES:
+            raise InvalidInput(
+                f"a claim with {term} is searched up to {leaves} leaves and {real_leaves} real "
+                "ones; check it without a larger --leaves or --real-leaves"
+            )
+        return replace(
+            self, leaves=min(self.leaves, leaves), real_leaves=min(self.real_leaves, real_leaves)
+        )
 
     def limit(self, domain: Domain) -> int:
         return self.leaves if domain == "boolean" else self.real_leaves

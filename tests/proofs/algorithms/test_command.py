@@ -34,7 +34,7 @@ def asked(monkeypatch, tmp_path):
         return nullcontext(Audit())
 
     def check(audit, claims):
-        asked.cases, (asked.claim,) = audit.cases, claims
+        (asked.claim,) = claims
         return [Judgement(small, [asked.finding], {})]
 
     monkeypatch.chdir(tmp_path)
@@ -49,17 +49,17 @@ def test_the_options_are_passed_on_and_the_witness_is_saved(asked):
     asked.finding = Finding(asking("hunt"), witness, None)
     options = "--max-queries 9 --case-timeout 2 --cases 300 --seed 7 --timeout 600 --jobs 3"
     assert run(f"{options} -o w.json --json r.json").exit_code == 1
-    assert (asked.claim.place, asked.cases) == ("l.py:f", 300)
+    assert (asked.claim.place, asked.running.cases) == ("l.py:f", 300)
     assert dict(asked.claim.limits) == {"max_queries": 9, "case_timeout": 2}
     assert (asked.running.timeout, asked.running.jobs) == (600, 3)
     assert json.loads(Path("w.json").read_text()) == witness.to_json()
-    assert Scope(**json.loads(Path("r.json").read_text())["scope"]) == Scope(seed=7)
+    assert Scope(**json.loads(Path("r.json").read_text())["scope"]) == Scope(seed=7, cases=300)
 
 
 def test_a_learner_that_passes_leaves_no_witness(asked):
     assert run("-o w.json").exit_code == 0
     assert not Path("w.json").exists()
-    assert (asked.claim.over.targets, asked.cases) == (tasks().targets, 200)
+    assert (asked.claim.over.targets, asked.running.cases) == (tasks().targets, None)
 
 
 def test_the_options_name_a_class(asked):

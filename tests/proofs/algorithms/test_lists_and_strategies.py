@@ -20,6 +20,7 @@ from tests.refusals import refused_naming
 pytestmark = pytest.mark.trusted
 
 RIGHT, WRONG, SKIPPED = Trial(1), Trial(1, ("it is right",)), Trial(is_skipped=True)
+TREES = "functions of nonoverlapping networks"
 
 
 def users(over):
@@ -37,7 +38,8 @@ def test_a_job_runs_its_own_part_of_the_list(workers):
 
 
 def test_the_functions_of_a_class_are_counted_by_their_inputs(workers):
-    assert exhausted(every_task(max_inputs=2)) == Held(EachCase(18, 18, 0, Counter({1: 4, 2: 14})))
+    covered = EachCase(18, 18, 0, Counter({1: 4, 2: 14}), TREES)
+    assert exhausted(every_task(max_inputs=2)) == Held(covered)
 
 
 def test_the_first_listed_case_that_fails_is_confirmed_and_ends_the_job(workers):
@@ -50,7 +52,7 @@ def test_a_list_that_is_not_finished_in_time_is_no_pass(workers):
     workers.seconds = lambda _: 1
     with time_limit(2):
         outcome = exhausted(every_task(max_inputs=1))
-    assert outcome == GaveUp("the time ran out", coverage=EachCase(4, 2, 0, Counter({1: 2})))
+    assert outcome == GaveUp("the time ran out", coverage=EachCase(4, 2, 0, Counter({1: 2}), TREES))
 
 
 def test_a_body_that_never_yields_is_bad_input_only_if_that_is_so_on_the_whole_list(workers):

@@ -45,7 +45,7 @@ def test_a_run_in_which_half_the_tasks_are_degenerate_is_vacuous(dull):
         ),
         (
             EachCase(2082, 2082, 0, Counter({4: 1978, 3: 104})),
-            "all 2,082 functions of 3 to 4 inputs (104 + 1,978)",
+            "all 2,082 functions on 3 to 4 inputs (104 + 1,978)",
             None,
         ),
     ],

@@ -33,7 +33,7 @@ def fires_or_not(case):
 def outcome_on(monkeypatch):
     """The engine's outcome if just these instances are drawn."""
 
-    def first_failure(drawn, holds, is_enough, seed):
+    def first_failure(drawn, holds, is_enough, seed, draws):
         assert seed == 7
         for instance in drawn:
             if not holds(instance):
@@ -42,14 +42,14 @@ def outcome_on(monkeypatch):
                 break
         return None
 
-    def run(statement, drawn):
+    def run(statement, drawn, *cases):
         def instances(*asked):
             assert asked == (statement, "real")
             return drawn
 
         monkeypatch.setattr(sampled, "first_failure", first_failure)
         monkeypatch.setattr(sampled, "instances", instances)
-        return sampled.sample(statement, "real", 7)
+        return sampled.sample(statement, "real", 7, *cases)
 
     return run
 
@@ -81,3 +81,9 @@ def test_cases_differ_by_their_tree_or_by_any_value_but_not_by_the_order_of_keys
         Instance(strict, {"p": {"a": 1, "b": 0}}),
     ]
     assert outcome_on(fires_or_not, drawn).coverage == Cases(3, 3, "real")
+
+
+def test_more_cases_may_be_asked_for_but_fewer_are_no_pass(outcome_on):
+    drawn = numbers(*range(1, 300))
+    assert outcome_on(below_1000, drawn, 250).coverage.count == 250
+    assert isinstance(outcome_on(below_1000, drawn, 199), Vacuous)

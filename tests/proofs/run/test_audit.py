@@ -47,8 +47,8 @@ def test_each_claim_is_judged_in_the_order_given():
 
 
 def test_a_check_is_planned_from_the_scope_and_the_witnesses_of_its_claims(planned):
-    Audit(scope=SCOPE, cases=300).check([CITED])
-    assert planned == [([CITED], f"stored for {[CITED]}", SCOPE, 300)]
+    Audit(scope=SCOPE).check([CITED])
+    assert planned == [([CITED], f"stored for {[CITED]}", SCOPE)]
 
 
 def test_a_hunt_gives_one_finding_with_its_witness_replayed(planned):
@@ -95,6 +95,6 @@ def test_the_pool_gets_the_executor_the_settings_and_the_time_limit(planned, mon
 
 def test_settling_judges_each_claim_by_its_own_plan(monkeypatch):
     rounds = [[Job([asking("arithmetic")], lambda _: [at(7)])]]
-    monkeypatch.setattr(audit, "plan_settling", lambda claims: [rounds for _ in claims])
+    monkeypatch.setattr(audit, "plan_settling", lambda claims, seed: [rounds for _ in claims])
     (judgement,) = Audit().settle([small])
     assert (judgement.claim, judgement.verdict) == (small, "refuted")

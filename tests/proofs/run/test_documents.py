@@ -71,7 +71,7 @@ def test_the_report_of_a_pass():
     assert report_document([judgement], Scope(leaves=3, real_leaves=2, units=1, seed=7)) == {
         "format": "npn-audit-report",
         "version": 1,
-        "scope": {"leaves": 3, "real_leaves": 2, "units": 1, "seed": 7},
+        "scope": {"leaves": 3, "real_leaves": 2, "units": 1, "seed": 7, "cases": None},
         "claims": [claim],
     }
 

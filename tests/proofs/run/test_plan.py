@@ -106,8 +106,8 @@ def test_a_claim_about_networks_gets_tiny_trees_first_and_then_every_engine():
         [(boolean, ("bounded.prove", BOTH, B1, z3)), (real, ("bounded.prove", BOTH, R1, z3))],
         [(boolean, ("bounded.prove", BOTH, B2, z3))],
         [
-            (ask("net", "sampled", domain="boolean"), ("sampled.sample", BOTH, "boolean", 7)),
-            (ask("net", "sampled", domain="real"), ("sampled.sample", BOTH, "real", 7)),
+            (ask("net", "sampled", domain="boolean"), ("sampled.sample", BOTH, "boolean", 7, 200)),
+            (ask("net", "sampled", domain="real"), ("sampled.sample", BOTH, "real", 7, 200)),
             (
                 ask("net", "induction"),
                 (
@@ -115,6 +115,7 @@ def test_a_claim_about_networks_gets_tiny_trees_first_and_then_every_engine():
                     BOTH,
                     solver("net.induction", Tactic.TRIGGERS_ONLY),
                     ("uses", []),
+                    ("persists", True),
                 ),
             ),
             (boolean, ("bounded.show_satisfiable", BOTH, [B1, B2], z3)),
@@ -208,7 +209,7 @@ def rests_on_others(case):
 
 
 def test_a_proof_is_handed_each_used_claim_that_should_be_proved_with_its_own_scope():
-    [(*_, (_, [lemma]))] = [c for _, c in checked(rests_on_others)[-1] if "induction" in c[0]]
+    [(*_, (_, [lemma]), _)] = [c for _, c in checked(rests_on_others)[-1] if "induction" in c[0]]
     assert (lemma.id, list(lemma.statement.premises)) == ("net.bits", [ONLY_BITS, "fires"])
     assert [(each.id, each.statement) for each in lemma.uses] == [("net", rises.statement)]
 
@@ -254,7 +255,7 @@ def test_a_claim_about_given_networks_is_proved_and_then_tested_too():
     assert checked(networks) == [
         proof,
         [
-            (ask("rows", "sampled"), ("sampled.sample_rows", ("low",), 7)),
+            (ask("rows", "sampled"), ("sampled.sample_rows", ("low",), 7, ("cases", 200))),
             (ask("rows", "arithmetic", "low"), ("arithmetic.refute", (), z3)),
         ],
     ]
@@ -264,9 +265,19 @@ def test_a_claim_about_given_networks_is_proved_and_then_tested_too():
 
 def test_a_claim_with_any_black_box_is_only_tested_and_in_this_process():
     mixed = about(OLD, lambda x0: x0)
-    without = [(ask("rows", "search", "low"), ("sampled.sample_rows", (), 7, ("refute", ANY)))]
+    without = [
+        (
+            ask("rows", "search", "low"),
+            ("sampled.sample_rows", (), 7, ("refute", ANY), ("cases", 200)),
+        )
+    ]
     assert checked(mixed) == [
-        [(ask("rows", "search"), ("sampled.sample_rows", ("low",), 7, ("refute", ANY)))],
+        [
+            (
+                ask("rows", "search"),
+                ("sampled.sample_rows", ("low",), 7, ("refute", ANY), ("cases", 200)),
+            )
+        ],
         without,
     ]
     hunt = list(plan_hunt(mixed, ("low",), [], SCOPE))
@@ -289,7 +300,10 @@ def test_a_hunt_takes_one_size_at_a_time_asks_if_the_premises_can_hold_and_at_la
         [(inquiry, ("bounded.refute", kept, B2, z3))],
         [(inquiry, ("bounded.show_satisfiable", kept, [B1, R1, B2], z3))],
         [
-            (ask("net", "sampled", "fires", domain=domain), ("sampled.sample", kept, domain, 7))
+            (
+                ask("net", "sampled", "fires", domain=domain),
+                ("sampled.sample", kept, domain, 7, 200),
+            )
             for domain in ("boolean", "real")
         ],
     ]
@@ -323,7 +337,9 @@ def test_a_hunt_replays_the_stored_witnesses_that_need_no_other_premise_dropped(
 
 def test_a_hunt_about_given_networks_draws_rows_too():
     _, drawing = calls(plan_hunt(about(OLD), ("low",), [], SCOPE))
-    assert drawing == [(ask("rows", "sampled", "low"), ("sampled.sample_rows", (), 7))]
+    assert drawing == [
+        (ask("rows", "sampled", "low"), ("sampled.sample_rows", (), 7, ("cases", 200)))
+    ]
 
 
 def test_each_job_says_whether_it_asks_a_solver():
@@ -376,3 +392,11 @@ def test_a_hunt_draws_more_cases_than_a_check():
     assert shared_calls(plan_hunt(a, (), [Witness(rises, (), 3)], SCOPE)) == [
         ([ask("a", "sampled")], ("runs.sample", [a], [3], 7, ("cases", 1000)))
     ]
+
+
+def test_the_number_of_cases_reaches_every_engine_that_draws():
+    scope = replace(SCOPE, cases=300)
+    for each in (rises, about(OLD)):
+        for rounds in (checked(each, scope=scope), calls(plan_hunt(each, (), [], scope))):
+            drawn = [call for jobs in rounds for asked, call in jobs if asked.engine == "sampled"]
+            assert {call[-1] for call in drawn} in ({300}, {("cases", 300)})

@@ -81,7 +81,7 @@ def test_the_parts_of_a_class_hold_each_task_once(calls, monkeypatch, count, siz
 def test_users_claims_share_no_job_and_draw_the_cases_asked_for(calls):
     cases = st.none()
     one, other = users(cases), users(cases, "other")
-    assert calls(*plan_check([one, other], [], SCOPE, 300)) == [
+    assert calls(*plan_check([one, other], [], replace(SCOPE, cases=300))) == [
         [(DRAWN, ([one], [], 7, 300))],
         [(DRAWN._replace(claim="other"), ([other], [], 7, 300))],
     ]
