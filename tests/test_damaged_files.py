@@ -21,7 +21,7 @@ from npn_proofs.report.reading import read_report
 from npn_proofs.run.replay import Sources, replayed
 from npn_proofs.witnesses.witness import load_witness
 from npn_spec import catalog
-from tests.support import DATA, cube, lookup
+from tests.support import DATA, EXAMPLES, cube, lookup
 
 FROZEN = DATA / "frozen"
 NETWORK = (FROZEN / "network-1.json").read_bytes()
@@ -55,6 +55,11 @@ def users_witness(path):
     """It is only read, since each replay would start a process."""
     loaded = load_witness(path, catalog.claims_from([FROZEN / "witnessed.py"]))
     return kind_of(loaded.claim).text(loaded.case)
+
+
+def voting_witness(path):
+    loaded = load_witness(path, catalog.claims_from([EXAMPLES / "voting.py"]))
+    return loaded.refutes(), str(loaded)
 
 
 def report(path):
@@ -98,6 +103,7 @@ READERS = dict(
         frozen("report-1.json", report),
         frozen("query-cache-1.sqlite", cache),
         *(frozen(path.name, witness) for path in sorted(FROZEN.glob("witness-*"))),
+        frozen("other-network-witness-1.json", voting_witness),
         *(frozen(f"witness-1.{kind}.json", users_witness) for kind in ("table", "value")),
     ]
 )

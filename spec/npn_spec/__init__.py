@@ -3,8 +3,9 @@
 from npn_spec.claims import claim
 from npn_spec.language.case import Case
 from npn_spec.language.logic import Truth
+from npn_spec.language.naming import named
 from npn_spec.language.networks import ONES, ZEROS
-from npn_spec.language.quantifiers import some_assignment
+from npn_spec.language.quantifiers import count_assignments, some_assignment, some_inputs
 from npn_spec.run_claims import Check, run_claim
 from npn_spec.tasks import Task
 
@@ -16,6 +17,9 @@ __all__ = [
     "Task",
     "Truth",
     "claim",
+    "count_assignments",
+    "named",
     "run_claim",
     "some_assignment",
+    "some_inputs",
 ]

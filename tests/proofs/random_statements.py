@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 import npn
-from npn_proofs.engines.bounded.shapes import shapes, skeleton
-from npn_spec import ONES, ZEROS, some_assignment
+from npn_proofs.engines.bounded.shapes import other_networks, shapes, skeleton
+from npn_spec import ONES, ZEROS, count_assignments, some_assignment, some_inputs
 from npn_spec.language import logic, networks
 from npn_spec.language.loops import loop_completes
 from npn_spec.language.meaning import Instance
@@ -31,7 +31,13 @@ class Terms:
         logic.TruthSymbol("b"),
     )
 
-    def __init__(self, random, *, loops=True):
+    other = networks.NetworkSymbol("other")
+
+    def __init__(self, random, *, loops=True, beyond_induction=False):
+        """With `beyond_induction`, counts and another network are drawn too."""
+        self.is_beyond_induction = beyond_induction
+        if beyond_induction:
+            self.choices = (*self.choices, self.other)
         self.random, self.has_loops = random, loops
         self.inputs, self.units, self.sets = [self.i, self.j], [self.g], [self.W]
         self.assignments, self.numbers, self.bits = [self.p, self.q], [self.n], [self.b]
@@ -102,6 +108,9 @@ class Terms:
             lambda: self.truth(d).pick(self.number(d), self.number(d)),
             lambda: self.assignment(d)[self.input()],
             lambda: self.set(d).size,
+            lambda: self.set(d).weight,
+            lambda: self.unit().sum(self.assignment(d)),
+            *([lambda: self.count(d)] * 3 if self.is_beyond_induction else []),
         ]
         return self.one_of(depth, simple, nested)
 
@@ -132,8 +141,10 @@ class Terms:
             lambda: self.unit()(self.assignment(depth)),
             lambda: self.unit()(self.assignment(depth)),
             lambda: self.about_a_projection(d),
-            lambda: self.unit().with_weight(self.place(), self.number(d))(self.assignment(d)),
-            lambda: self.unit().with_threshold(self.unit(), self.number(d))(self.assignment(d)),
+            lambda: self.derived(d)(self.assignment(d)),
+            lambda: self.derived(d)(self.assignment(d)),
+            lambda: some_inputs(lambda W: self.knowing(self.sets, W, lambda: self.about(W, d))),
+            *([lambda: self.about_the_other(d)] * 6 if self.is_beyond_induction else []),
             lambda: self.unit().all_units(
                 lambda g: self.knowing(self.units, g, lambda: self.truth(d))
             ),
@@ -141,6 +152,44 @@ class Terms:
             *([lambda: self.loop(d)] if self.has_loops else []),
         ]
         return self.one_of(depth, simple, nested)
+
+    def derived(self, depth):
+        """Some new numbers, and then perhaps duals and fixed inputs."""
+        network = self.unit()
+        for _ in range(self.random.randrange(4)):
+            if self.random.random() < 0.5:
+                network = network.with_weight(self.place(), self.number(depth))
+            else:
+                network = network.with_threshold(self.unit(), self.number(depth))
+        return self.turned(network)
+
+    def turned(self, network):
+        for _ in range(self.random.randrange(3)):
+            fixed = network.fixing(self.input(), self.random.randrange(2))
+            network = self.random.choice([network.dual(), network.dual(), fixed])
+        return network
+
+    def about(self, members, depth):
+        at_it = self.unit()(self.assignment(0).taking(members, self.assignment(0)))
+        own = self.random.choice([at_it, ~at_it, members.weight >= self.number(0)])
+        return own & self.truth(depth)
+
+    def count(self, depth):
+        def condition(p):
+            at_p = self.random.choice([self.unit(), self.other])(p)
+            return at_p == self.knowing(self.assignments, p, lambda: self.truth(depth))
+
+        return count_assignments(condition)
+
+    def about_the_other(self, depth):
+        options = [
+            self.other.is_bottom_level(),
+            self.other.any_unit(lambda g: g.is_or() | (g.threshold >= 1)),
+            networks.OfOther(self.other, networks.Monotone()),
+            self.count(0) >= self.random.randrange(5),
+            *[self.turned(self.other)(self.assignment(depth))] * 3,
+        ]
+        return self.random.choice(options)
 
     def about_a_projection(self, depth):
         onto = self.set(depth)
@@ -184,14 +233,16 @@ def random_instance(random, terms, size):
     types = ["real", "real", "boolean"] if is_real else ["boolean"]
     inputs = [npn.Input(name, random.choice(types)) for name in bare.names]
     weights = [n for n in NUMBERS if n >= 0] if random.random() < 0.6 else NUMBERS
-    units = [
-        npn.Unit(
-            unit.name, {s: random.choice(weights) for s in unit.weights}, random.choice(NUMBERS)
-        )
-        for unit in bare.units
-    ]
-    strict = frozenset(unit.name for unit in units if is_real and random.random() < 0.3)
-    tree = Tree(npn.Network(inputs, units, bare.output), strict)
+
+    def with_numbers(bare):
+        units = [
+            npn.Unit(u.name, {s: random.choice(weights) for s in u.weights}, random.choice(NUMBERS))
+            for u in bare.units
+        ]
+        strict = frozenset(unit.name for unit in units if is_real and random.random() < 0.3)
+        return Tree(npn.Network(inputs, units, bare.output), strict)
+
+    tree = with_numbers(bare)
 
     def value(symbol):
         match symbol:
@@ -204,6 +255,9 @@ def random_instance(random, terms, size):
             case networks.Assignment():
                 steps = {x: 1 if x in tree.booleans else 2 for x in tree.inputs}
                 return {x: Fraction(random.randint(0, n), n) for x, n in steps.items()}
+            case networks.NetworkSymbol():
+                others = list(other_networks(size.leaves, size.domain).values())
+                return with_numbers(random.choice(others).network)
             case logic.Number():
                 return random.choice(NUMBERS)
         return random.random() < 0.5
@@ -211,13 +265,13 @@ def random_instance(random, terms, size):
     return shape, Instance(tree, {symbol.name: value(symbol) for symbol in terms.choices})
 
 
-def false_statement(random, size, *, loops=True):
+def false_statement(random, size, **kinds):
     """A statement, a shape, and a counterexample on that shape.
 
     The statement denies several things at once that are all so in the counterexample. It has few
     others, so an engine that misreads any one of them is likely to call it true.
     """
-    terms = Terms(random, loops=loops)
+    terms = Terms(random, **kinds)
     shape, instance = random_instance(random, terms, size)
     truths = [terms.truth(random.randint(1, 2)) for _ in range(random.randint(3, 8))]
     *premises, last = [truth if instance.meaning()(truth) else ~truth for truth in truths]

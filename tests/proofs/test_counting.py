@@ -1,112 +1,124 @@
-"""The kernel's claims beside Theorem 1 are proved, and no copy with a fault in it is."""
+"""Counts and a second network, on Chow's theorem and on Banzhaf power."""
 
-import sys
-from pathlib import Path
-from types import ModuleType
-from unittest.mock import patch
+import json
 
 import pytest
 
-from npn.reductions import set_splitting
-from npn_proofs import counting
-from npn_proofs.counting import proof, statements
-from npn_proofs.engines.induction.engine import Discharger
-from npn_proofs.report.formulas import formula_of
-from npn_proofs.run.audit import Audit
-from npn_proofs.smt.solver import NoAnswer, SolverSettings, Tactic
-from npn_spec import catalog
-from npn_spec.claims import KernelClaim
-from tests.support import claim_named, solver
+import npn
+from npn_proofs.cases.construction import instances
+from npn_proofs.engines import sampled
+from npn_proofs.engines.bounded import engine as bounded
+from npn_proofs.engines.bounded.shapes import Size, other_networks, shapes
+from npn_proofs.engines.drawing import first_failure
+from npn_proofs.engines.induction import engine as induction
+from npn_proofs.engines.outcomes import Held
+from npn_proofs.run.scope import Scope
+from npn_proofs.smt.solver import Tactic
+from npn_proofs.witnesses.witness import from_json
+from npn_spec import ONES, catalog, count_assignments
+from npn_spec.language.case import record
+from npn_spec.language.meaning import Meaning
+from npn_spec.language.networks import Root
+from tests.spec.language.support import tree
+from tests.support import DATA, EXAMPLES, run_audit, solver
 
-pytestmark = pytest.mark.trusted
-
-UNITS, PROJECTION, REDUCTION = statements.STATEMENTS
-
-
-def executed(module, old="", new=""):
-    text = Path(module.__file__).read_text(encoding="utf-8")
-    assert not old or text.count(old) == 1
-    copy = ModuleType(module.__name__)
-    exec(text.replace(old, new), vars(copy))
-    return copy
+VOTING = EXAMPLES / "voting.py"
+FROZEN = DATA / "frozen/other-network-witness-1.json"
 
 
-def prove_a_copy(id, old="", new=""):
-    """The same proof, of statements that are made anew, with `new` in place of `old`."""
-    copy = executed(statements, old, new)
-    with patch.dict(sys.modules, {copy.__name__: copy}), patch.object(counting, "statements", copy):
-        theorem = executed(proof).THEOREMS[id]
-    assert theorem.formula == copy.STATEMENTS[id]
-    return Discharger(solver(Tactic.TRIGGERS_ONLY)).discharge(theorem)
+@pytest.fixture(scope="module")
+def claims():
+    return {claim.id: claim for claim in catalog.claims_from([VOTING])}
 
 
-@pytest.mark.parametrize("id", statements.STATEMENTS)
-def test_it_is_proved_with_its_scope_and_cvc5_agrees(id):
-    (found,) = Audit(settings=SolverSettings(cvc5=True)).check([claim_named(id)])
-    assert (found.verdict, found.as_expected) == ("proved", True)
-    assert found.evidence[0].coverage.text == f"all {statements.COVERED[id]}"
-    assert formula_of(found.claim).endswith("npn_proofs/counting/statements.py")
+def searched(statement, leaves):
+    size = Size(leaves, "boolean", 2)
+    return bounded.prove(statement, bounded.Batch(size, shapes(size)), solver())
 
 
-def test_they_are_the_quick_claims_of_the_kernel():
-    in_the_kernel = [each for each in catalog.built_in_claims() if isinstance(each, KernelClaim)]
-    assert {each.id for each in in_the_kernel if not each.slow} == set(statements.STATEMENTS)
+@pytest.mark.trusted
+def test_the_other_networks_are_counted_by_a000311():
+    assert [len(other_networks(n, "boolean")) for n in range(1, 5)] == [1, 1, 4, 26]
+    assert len(other_networks(3, "real")) == 4 * 2**3
 
 
-@pytest.mark.parametrize("id", statements.STATEMENTS)
-def test_a_copy_without_a_fault_is_proved(id):
-    assert prove_a_copy(id)
+@pytest.mark.parametrize("id", ["my.chow", "my.banzhaf"])
+def test_the_theorem_holds_on_three_leaves(claims, id):
+    outcome = searched(claims[id].statement, 3)
+    assert isinstance(outcome, Held)
+    assert ("another network" in outcome.coverage.left_out) == (id == "my.chow")
 
 
-@pytest.mark.parametrize(
-    ("name", "wrong"),
-    [
-        ("LABEL_OF_THE_ORIGIN", False),
-        ("LABEL_OF_AN_ELEMENT", True),
-        ("LABEL_OF_A_SET", False),
-        ("OWN_WEIGHT", 0),
-        ("OWN_WEIGHT", -2),
-        ("OTHER_WEIGHT", 0),
-        ("THRESHOLD", 1),
-        ("THRESHOLD", -1),
-    ],
-)
-def test_a_fault_in_the_reductions_code_loses_the_proof(monkeypatch, name, wrong):
-    monkeypatch.setattr(set_splitting, name, wrong)
-    with pytest.raises(NoAnswer, match="leaves open"):
-        prove_a_copy(REDUCTION)
+@pytest.mark.parametrize("id", ["my.chow.fewer", "my.banzhaf.strictly"])
+def test_both_engines_refute_its_twin(claims, id):
+    statement = claims[id].statement
+    strategy, holds = instances(statement, "boolean"), sampled.Tally(statement).holds
+    drawn = first_failure(strategy, holds, lambda: False, 0, shrinks=False)
+    for case in (searched(statement, 2).case, drawn):
+        assert not case.failed_premises(statement)
+        assert case.failed_clauses(statement)
+
+
+def test_chows_theorem_fails_for_trees_whose_inputs_are_paired_differently(claims):
+    statement, size = claims["my.chow"].statement.without(["units"]), Size(4, "boolean", 1)
+    two_pairs = (((), ()), ((), ()))
+    case = bounded.refute(statement, bounded.Batch(size, [two_pairs]), solver()).case
+    assert not case.failed_premises(statement)
+    assert case.failed_clauses(statement)
 
 
 @pytest.mark.parametrize(
-    ("id", "old", "new"),
+    ("id", "term"), [("my.chow", "another_network"), ("my.banzhaf", "count_assignments")]
+)
+def test_induction_and_large_sizes_are_refused_by_name(claims, id, term):
+    statement = claims[id].statement
+    with pytest.raises(npn.Undecided, match=term):
+        induction.prove(statement, solver(Tactic.TRIGGERS_ONLY))
+    with pytest.raises(npn.InvalidInput, match=term):
+        Scope(leaves=7).narrowed_to(statement)
+    assert Scope().narrowed_to(statement).leaves == (4 if id == "my.chow" else 5)
+    assert Scope(leaves=2).narrowed_to(statement).leaves == 2
+
+
+@pytest.mark.trusted
+def test_a_count_over_too_many_inputs_is_refused():
+    names = [f"x{k}" for k in range(13)]
+    wide = tree(("u", dict.fromkeys(names, 1), 1), **dict.fromkeys(names, "boolean"))
+    with pytest.raises(npn.InvalidInput, match="12 inputs"):
+        Meaning(wide, {})(count_assignments(Root()))
+
+
+@pytest.mark.trusted
+@pytest.mark.parametrize(
+    "misuse",
     [
-        (UNITS, "leaves(TREE) - ONE", "leaves(TREE) - ONE - ONE"),
-        (UNITS, "body & ~is_unit(BODY)", "body"),
-        (PROJECTION, "THRESHOLD - fixed_terms", "THRESHOLD + fixed_terms"),
-        (PROJECTION, "ZERO, GAIN)", "GAIN, GAIN)"),
-        (PROJECTION, "value(node(UNIT), HELD)", "GAIN"),
-        (REDUCTION, "_NO_SET_IS_EMPTY & ", ""),
-        (REDUCTION, "~(at(W_1, ELEMENT) >= THETA_1)", "at(W_1, ELEMENT) <= THETA_1"),
-        (REDUCTION, " * leaves(TREE)\n", "\n"),
+        lambda f, g: g.with_threshold(f, 1)(ONES),
+        lambda f, g: g.all_units(lambda h: h == f),
+        lambda f, g: g.all_units(lambda h: h(ONES) == g(ONES)),
+        lambda f, _: f.dual().with_threshold(f, 1)(ONES),
     ],
 )
-def test_a_false_statement_is_not_proved(id, old, new):
-    with pytest.raises(NoAnswer, match="leaves open"):
-        prove_a_copy(id, old, new)
+def test_what_has_no_clear_meaning_is_refused(misuse):
+    with pytest.raises(npn.InvalidInput):
+        record(lambda case: misuse(case.network(), case.another_network("g")))
 
 
-def test_the_step_of_conjecture_1_brings_all_that_it_uses_and_cites_only_set_splitting():
-    step = claim_named("lv.conjecture-1.every-k")
-    brought = {each.id: each.expect for each in catalog.with_what_they_use([step])}
-    assert brought == {
-        step.id: "proved",
-        "lv.conjecture-1.membership": "proved",
-        "lv.theorem-2": "proved",
-        "lv.theorem-1.reduction": "proved",
-        "lv.theorem-1.source": "cited",
-    }
+def test_a_frozen_witness_with_another_network_still_refutes():
+    result = run_audit("replay", FROZEN, "--claims", VOTING)
+    assert (result.exit_code, result.stdout[:7]) == (1, "Refutes")
 
 
-@pytest.mark.parametrize("id", ["hgm.steps.lemma-5", "hgm.lemma-6", "lv.theorem-5"])
-def test_a_claim_of_another_kind_brings_nothing(id):
-    assert catalog.with_what_they_use([claim_named(id)]) == [claim_named(id)]
+@pytest.mark.trusted
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda other: other["strict"].append(other["network"]["output"]),
+        lambda other: other["network"]["inputs"][0].update(type="real"),
+        lambda other: other.pop("strict"),
+    ],
+)
+def test_another_network_outside_the_claims_range_is_refused(claims, damage):
+    document = json.loads(FROZEN.read_text())
+    damage(document["case"]["choices"]["g"])
+    with pytest.raises(npn.InvalidInput):
+        from_json(document, list(claims.values()))

@@ -30,21 +30,25 @@ def _fewer_facts(monkeypatch):
     monkeypatch.setattr(instances, "MOST_FACTS", 100)
 
 
-def false_statements(seed, count):
+def false_statements(seed, count, sizes=SIZES, **kinds):
     random = Random(seed)
     for _ in range(count):
-        size = random.choice(SIZES)
-        statement, shape, instance = false_statement(random, size)
+        size = random.choice(sizes)
+        statement, shape, instance = false_statement(random, size, **kinds)
         assert instance.failed_clauses(statement)
         assert not instance.failed_premises(statement)
         yield statement, bounded.Batch(size, [shape])
+
+
+def beyond_induction(seed):
+    return false_statements(seed, 8, SIZES[:3], beyond_induction=True)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_bounded_engine_refutes_each_on_its_shape(seed, monkeypatch):
     monkeypatch.setattr("npn_proofs.engines.bounded.solving.tidiest_solution", lambda *_: None)
     z3 = solver(seconds=10)
-    for statement, batch in false_statements(seed, 40):
+    for statement, batch in [*false_statements(seed, 40), *beyond_induction(seed)]:
         outcome = bounded.prove(statement, batch, z3)
         if isinstance(outcome, GaveUp):
             assert goals.has_loop(statement.premise & statement.conclusion)
@@ -88,6 +92,7 @@ def test_the_statements_have_every_term_about_networks():
     truths = [
         term for seed in SEEDS for each, _ in false_statements(seed, 15) for term in each.terms
     ]
+    truths += [term for seed in SEEDS for each, _ in beyond_induction(seed) for term in each.terms]
     drawn = {type(term).__name__ for term in subterms(*truths)}
     encoded = {name for name in dir(ShapeEncoder) if name[0].isupper()}
     assert encoded - drawn == {"FamilySymbol", "Chosen"}

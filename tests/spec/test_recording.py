@@ -13,6 +13,7 @@ from npn_spec import catalog, claim
 from npn_spec.language import networks
 from npn_spec.language.base import Symbol, Term
 from npn_spec.language.categories import Category
+from npn_spec.language.folding import Call
 from npn_spec.language.meaning import Meaning
 from npn_spec.language.notation import Notation
 from npn_spec.language.projections import Projection
@@ -108,7 +109,7 @@ def classes_of_terms(cls=Term):
     [
         (Meaning, Symbol),
         (Notation, Symbol),
-        (ShapeEncoder, networks.InputSymbol | networks.UnitSymbol),
+        (ShapeEncoder, networks.InputSymbol | networks.UnitSymbol | networks.NetworkSymbol),
         (TreeEncoder, ()),
     ],
 )
@@ -116,8 +117,10 @@ def test_each_interpreter_handles_each_term_or_refuses_it_by_name(interpreter, g
     """`given` are the symbols whose values it is handed.
 
     A projection is only a part of `Agree`. A category only builds truths, and is no part of them.
+    A call stands for a named part in the notation alone.
     """
-    terms = classes_of_terms() - {Projection, Category}
+    terms = {each for each in classes_of_terms() if not issubclass(each, Call | Category)}
+    terms -= {Projection}
     wanted = {each for each in terms if not issubclass(each, given)}
     refused = set(getattr(interpreter, "refuses", ()))
     methods = {name for name, _ in inspect.getmembers(interpreter) if name[0].isupper()}

@@ -14,8 +14,11 @@ from typing import NamedTuple
 from hypothesis import reject
 from hypothesis import strategies as st
 
-from npn_proofs.cases.random_networks import picker, rarely
-from npn_proofs.cases.random_trees import RandomTrees, odd_number
+from npn.model.network.network import Network
+from npn.model.network.tidy import renamed
+from npn.model.units import Unit
+from npn_proofs.cases.random_networks import build_network, picker, rarely
+from npn_proofs.cases.random_trees import MAX_LEAVES, RandomTrees, odd_number
 from npn_proofs.smt.set_bounds import set_bounds
 from npn_spec.claims import Domain
 from npn_spec.language import networks as terms
@@ -31,6 +34,8 @@ _RESTARTS = 3
 """How often to start the choices afresh on one network."""
 _TRIES = 8
 """How many values to try for one set, assignment or number."""
+_LEAVES_OF_A_COUNT = 5
+"""Each count evaluates its condition at every corner, so its networks are kept smaller."""
 _BETWEEN = [Fraction(n, 10) for n in (5, 5, 1, 2, 3, 7, 8, 9)]
 
 
@@ -62,6 +67,7 @@ class _Search:
             domain,
             monotone=any(isinstance(part, terms.Monotone) for part in conjuncts(wanted)),
             landmarks=_constants_in(statement),
+            most_leaves=_LEAVES_OF_A_COUNT if statement.has_a_count else MAX_LEAVES,
             likes_gates=any(isinstance(t, terms.IsAnd | terms.IsOr) for t in subterms(wanted)),
         )
         self._about_the_network, self._stages = _in_stages(statement.choices, wanted)
@@ -142,6 +148,8 @@ class _Construction:
                 copied = self._copied_values(symbol, premise, meaning)
                 still_free = len(self._tree.inputs) - len(copied)
                 return ({**self._point(), **copied} for _ in range(min(_TRIES, 4 * still_free + 1)))
+            case terms.NetworkSymbol():
+                return self._other_networks()
             case terms.FamilySymbol():
                 return [self._family(symbol, premise, meaning)]
             case TruthSymbol():
@@ -166,6 +174,29 @@ class _Construction:
         allowed = [x for x in self._tree.inputs if all(x in meaning(bound) for bound in upper)]
         for _ in range(_TRIES):
             yield required | {x for x in allowed if self._random.random() < 0.5}
+
+    def _other_networks(self) -> Iterator[Tree]:
+        """Premises mostly say that it is much like the claim's own, so the later ones are."""
+        random, own = self._random, self._tree.network
+
+        def with_inputs_swapped(network: Network, strict: frozenset[str]) -> Tree:
+            order = random.sample(own.names, len(own.names))
+            names = dict(zip(network.names, order, strict=True))
+            units = [renamed(unit, names) for unit in network.units]
+            return Tree(Network(own.inputs, units, network.output), strict)
+
+        for _ in range(2):
+            is_monotone = random.random() < 0.5
+            new = build_network(random.choice, len(own.inputs), ["boolean"], monotone=is_monotone)
+            yield with_inputs_swapped(new, frozenset())
+        for _ in range(2):
+            yield with_inputs_swapped(own, self._tree.strict)
+        for spread in (2, 1, 0):
+            unit = random.choice(own.units)
+            weights = {s: 3 * w + random.randint(-spread, spread) for s, w in unit.weights.items()}
+            threshold = 3 * unit.threshold - random.randint(0, spread)
+            yield self._tree.with_unit(Unit(unit.name, weights, threshold))
+        yield self._tree
 
     def _number(self) -> Fraction:
         if rarely(self._random.choice, 4):

@@ -38,27 +38,31 @@ class Instances(Kind[Instance]):
         choices = {"choices": plain(case.choices)}
         if case.tree is None:
             return choices
-        network = case.tree.network
-        document = to_document(network.inputs, network.units, network.output)
-        return {"network": document, "strict": sorted(case.tree.strict), **choices}
+        return {**_tree_json(case.tree), **choices}
 
     def from_json(self, document: object) -> Instance:
         tree = None
         if self.statement.has_network:
             tree, choices = _tree_and_choices(document)
-            if "real" not in self.domains and (tree.strict or tree.booleans != set(tree.inputs)):
-                raise InvalidInput("the claim ranges over boolean inputs only, and no strict unit")
         else:
             (choices,) = fields(document, choices=dict)
         read = partial(_choice, tree=tree)
-        return Instance(tree, choice_values(self.statement.choices, choices, read))
+        values = choice_values(self.statement.choices, choices, read)
+        trees = [each for each in (tree, *values.values()) if isinstance(each, Tree)]
+        if "real" not in self.domains and any(t.strict or t.booleans != {*t.inputs} for t in trees):
+            raise InvalidInput("the claim ranges over boolean inputs only, and no strict unit")
+        return Instance(tree, values)
 
     def text(self, case: Instance) -> str:
         """The network's rules, the simple choices on one line, and a table of the assignments."""
-        simple = {name: v for name, v in case.choices.items() if not isinstance(v, Mapping)}
+        simple = {name: v for name, v in case.choices.items() if not isinstance(v, Mapping | Tree)}
         sections = [", ".join(f"{name} = {value_text(value)}" for name, value in simple.items())]
         if (tree := case.tree) is not None:
-            sections.insert(0, _tree_text(tree))
+            others = {name: v for name, v in case.choices.items() if isinstance(v, Tree)}
+            sections[:0] = [
+                _tree_text(tree),
+                *(f"The other network, {name}:\n{_tree_text(v)}" for name, v in others.items()),
+            ]
             if points := _assignments(case.choices):
                 rows = [[Fraction(each[x]) for x in tree.inputs] for each in points.values()]
                 labels = [int(tree.fires(tree.network.output, each)) for each in points.values()]
@@ -80,7 +84,14 @@ def drawings(document: Mapping[str, Any]) -> list[Drawing]:
 # Storing
 
 
+def _tree_json(tree: Tree) -> dict[str, Any]:
+    document = to_document(tree.network.inputs, tree.network.units, tree.network.output)
+    return {"network": document, "strict": sorted(tree.strict)}
+
+
 def plain(value: Any) -> object:
+    if isinstance(value, Tree):
+        return _tree_json(value)
     if isinstance(value, Mapping):
         return {key: plain(inner) for key, inner in value.items()}
     if isinstance(value, frozenset):
@@ -130,9 +141,19 @@ def _choice(symbol: Symbol, value: object, tree: Tree | None) -> object:
                 raise InvalidInput("expected a list of inputs")
             case networks.AssignmentSymbol():
                 return _point(value, tree)
+            case networks.NetworkSymbol():
+                return _other_tree(value, tree)
             case networks.FamilySymbol():
                 return {x: _point(each, tree) for x, each in _by_input(value, tree).items()}
     return plain_choice(symbol, value)
+
+
+def _other_tree(document: object, own: Tree) -> Tree:
+    network, strict = fields(document, network=dict, strict=list)
+    other = _tree(Network(*from_document(network)), strict)
+    if set(other.network.inputs) != set(own.network.inputs):
+        raise InvalidInput("another network has the inputs of the claim's own, of the same types")
+    return other
 
 
 def plain_choice(symbol: Symbol, value: object) -> object:
@@ -172,8 +193,8 @@ def _assignments(choices: Mapping[str, Any]) -> dict[str, Any]:
     """The choices that are assignments. Those of a family `a` are named a[x0], a[x1], ..."""
     found: dict[str, Any] = {}
     for name, value in choices.items():
-        if not isinstance(value, Mapping):
-            continue
+        if not isinstance(value, Mapping) or isinstance(value.get("strict"), list):
+            continue  # the latter is another network, as it is stored
         if all(isinstance(inner, Mapping) for inner in value.values()):
             found |= {f"{name}[{x}]": inner for x, inner in value.items()}
         else:

@@ -46,10 +46,11 @@ class RandomTrees:
     """The numbers that the statement mentions. It may well be false only at one of them."""
     likes_gates: bool = False
     """Whether many trees should have only ANDs and ORs. By chance, hardly a large one does."""
+    most_leaves: int = MAX_LEAVES
 
     def build(self, pick: Pick) -> Tree:
-        fewest = 1 if rarely(pick, 5) else 5
-        count, types = pick(range(fewest, MAX_LEAVES + 1)), _TYPES[self.domain]
+        fewest = 1 if rarely(pick, 5) else self.most_leaves - 3
+        count, types = pick(range(fewest, self.most_leaves + 1)), _TYPES[self.domain]
         network = build_network(
             pick, count, types, monotone=self.monotone, with_vote=rarely(pick, 3)
         )

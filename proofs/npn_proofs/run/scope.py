@@ -43,7 +43,7 @@ class Scope:
     def narrowed_to(self, statement: Statement) -> Scope:
         """A count doubles with each leaf, and the shapes of another network grow faster still.
 
-        So the default sizes are cut down for those, and a wish for more than the default is refused.
+        So the default sizes are cut down for those, and a wish for larger ones is refused.
         """
         if others := statement.other_networks:
             term, most = "another_network", _WITH_SEVERAL if others[1:] else _WITH_ANOTHER_NETWORK

@@ -18,8 +18,9 @@ from npn_spec.language.networks import (
     InputsSymbol,
     Subset,
     Where,
+    reads_values,
 )
-from npn_spec.language.quantifiers import SomeAssignment
+from npn_spec.language.quantifiers import SomeAssignment, SomeSet
 from npn_spec.language.statement import Statement
 
 
@@ -43,9 +44,9 @@ class Goal:
         return (id(term), value) in self._helpful
 
     @cached_property
-    def kinds(self) -> frozenset[type[Term]]:
-        """The classes of the terms in `truth`."""
-        return frozenset(map(type, subterms(self.truth)))
+    def reads_values(self) -> bool:
+        """Whether `truth` needs the inputs' own values, and not only their contributions."""
+        return any(map(reads_values, subterms(self.truth)))
 
     @cached_property
     def _helpful(self) -> set[tuple[int, bool]]:
@@ -64,7 +65,7 @@ class Goal:
                 waiting.append((term.operand, not value))
             elif isinstance(term, Subset):  # a set helps by having, or by lacking, a member
                 waiting += [(term.smaller, not value), (term.larger, value)]
-            elif isinstance(term, EveryUnit | SomeAssignment):
+            elif isinstance(term, EveryUnit | SomeAssignment | SomeSet):
                 waiting.append((term.condition, value))
             else:
                 waiting += [(part, either) for part in term.parts for either in (True, False)]

@@ -13,6 +13,7 @@ from npn_spec.language.base import NUMBERS, Symbol, Term, refuse_inside_a_quanti
 from npn_spec.language.bounds import Guards
 from npn_spec.language.logic import Number, NumberSymbol, Truth, TruthSymbol, all_of, as_truth
 from npn_spec.language.models import given_model
+from npn_spec.language.naming import noting_parts
 from npn_spec.language.networks import (
     Assignment,
     AssignmentSymbol,
@@ -22,6 +23,8 @@ from npn_spec.language.networks import (
     InputsSymbol,
     InputSymbol,
     Monotone,
+    NetworkSymbol,
+    OfOther,
     Root,
     SomeInputs,
     Unit,
@@ -62,13 +65,25 @@ class Case:
             given: "monotone" adds a premise of that name, that no weight is negative.
         """
         if self._network is not None:
-            raise InvalidInput("a claim is about one network")
-        if given not in (None, "monotone"):
-            raise InvalidInput(f'a network can be given="monotone", but not {given!r}')
-        if given is not None:
-            self.given(given, Monotone())
+            raise InvalidInput(
+                "a claim has one network(); for a second, call another_network(name)"
+            )
+        if _is_monotone(given):
+            self.given("monotone", Monotone())
         self._network = Root()
         return self._network
+
+    def another_network(self, name: str, *, given: str | None = None) -> NetworkSymbol:
+        """Any nonoverlapping network over the same inputs, of any shape. Induction refuses it.
+
+        Args:
+            name: What it is to be called. It may happen to equal the claim's own network.
+            given: "monotone" adds the premise `NAME-monotone`, that it has no negative weight.
+        """
+        other = self._choose(NetworkSymbol(name))
+        if _is_monotone(given):
+            self.given(f"{name}-monotone", OfOther(other, Monotone()))
+        return other
 
     def model(
         self,
@@ -213,6 +228,12 @@ class Case:
         return symbol
 
 
+def _is_monotone(given: str | None) -> bool:
+    if given not in (None, "monotone"):
+        raise InvalidInput(f'a network can be given="monotone", but not {given!r}')
+    return given is not None
+
+
 Body: TypeAlias = Callable[[Case], Truth | Mapping[str, Truth]]
 
 
@@ -223,7 +244,7 @@ def record(body: Body, context: Context = nullcontext) -> Statement:
     if code := getattr(body, "__code__", None):
         file = Path(code.co_filename)
         case._folder = file.parent if file.is_file() else Path()  # a notebook's cell has no file
-    with watched(body):
+    with watched(body), noting_parts() as parts:
         conclusion = body(case)
     guards, said = Guards(), _named_clauses(conclusion, body)
     premises = {name: guards.surely(premise) for name, premise in case._premises.items()}
@@ -236,6 +257,7 @@ def record(body: Body, context: Context = nullcontext) -> Statement:
         lively=all_of([*guards.all, *map(guards.surely, case._lively)]),
         inducts_on=case._inducts_on,
         considered=tuple(case._considered),
+        parts=tuple(parts),
     )
     if statement.has_network and any(
         isinstance(each, IntegerSymbol | RowSymbol) for each in statement.choices

@@ -12,6 +12,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+from npn.errors import InvalidInput
 from npn.model.units import Unit
 from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
 from npn_spec.language.interpreter import Interpreter
@@ -39,6 +40,10 @@ class Instance:
     def failed_clauses(self, statement: Statement) -> list[str]:
         meaning = self.meaning()
         return [name for name, clause in statement.clauses.items() if not meaning(clause)]
+
+
+def _corners(names: Sequence[str]) -> Iterator[Point]:
+    return (dict(zip(names, c, strict=True)) for c in product((0, 1), repeat=len(names)))
 
 
 class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
@@ -191,6 +196,13 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
     def Size(self, term: networks.Size) -> Fraction:
         return Fraction(len(self(term.inputs)))
 
+    def SetWeight(self, term: networks.SetWeight) -> Fraction:
+        return sum((self.tree.weight[x] for x in self(term.inputs)), Fraction(0))
+
+    def SomeSet(self, term: quantifiers.SomeSet) -> bool:
+        every = (frozenset(x for x in c if c[x]) for c in _corners(self.tree.inputs))
+        return any(self.bind({term.members.name: each})(term.condition) for each in every)
+
     # Assignments, and what the network does with them
 
     def Uniform(self, term: networks.Uniform) -> Point:
@@ -208,6 +220,9 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
         inside = self(term.inside)
         return {**self(term.outside), **{x: inside[x] for x in self(term.inputs)}}
 
+    def Opposite(self, term: networks.Opposite) -> Point:
+        return {x: -value + 1 for x, value in self(term.of).items()}
+
     def Chosen(self, term: networks.Chosen) -> Point:
         return self(term.family)[self(term.x)]
 
@@ -218,18 +233,33 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
     def Fires(self, term: networks.Fires) -> bool:
         return self.tree.fires(self(term.unit), self(term.at))
 
-    def FiresWithWeight(self, term: networks.FiresWithWeight) -> bool:
-        tree, place = self.tree, self(term.of)
-        if place in tree.parent:
-            old = tree.units[tree.parent[place]]
-            weights = {**old.weights, place: self(term.weight)}
-            tree = tree.with_unit(Unit(old.name, weights, old.threshold))
+    def Total(self, term: networks.Total) -> Fraction:
+        return self.tree.total(self(term.unit), self(term.at))
+
+    def FiresChanged(self, term: networks.FiresChanged) -> bool:
+        tree = self.tree
+        for place, weight in zip(term.weighted, term.weights, strict=True):
+            if self(place) in tree.parent:
+                old = tree.units[tree.parent[self(place)]]
+                weights = {**old.weights, self(place): self(weight)}
+                tree = tree.with_unit(Unit(old.name, weights, old.threshold))
+        for unit, threshold in zip(term.shifted, term.thresholds, strict=True):
+            old = tree.units[self(unit)]
+            tree = tree.with_unit(Unit(old.name, old.weights, self(threshold)))
         return tree.fires(self(term.unit), self(term.at))
 
-    def FiresWithThreshold(self, term: networks.FiresWithThreshold) -> bool:
-        old = self.tree.units[self(term.of)]
-        tree = self.tree.with_unit(Unit(old.name, old.weights, self(term.threshold)))
-        return tree.fires(self(term.unit), self(term.at))
+    def OtherFires(self, term: networks.OtherFires) -> bool:
+        other: Tree = self.values[term.network.name]
+        return other.fires(other.network.output, self(term.at))
+
+    def OfOther(self, term: networks.OfOther) -> bool:
+        return Meaning(self.values[term.network.name], {})(term.truth)
+
+    def Count(self, term: quantifiers.Count) -> Fraction:
+        if len(self.tree.inputs) > (most := quantifiers.MAX_COUNTED_INPUTS):
+            raise InvalidInput(f"count_assignments takes a network of at most {most} inputs")
+        every = _corners(self.tree.inputs)
+        return Fraction(sum(self.bind({term.p.name: p})(term.condition) for p in every))
 
     def SomeAssignment(self, term: quantifiers.SomeAssignment) -> bool:
         """Each corner first, which is quick. Then for each value of the bits, all real values."""
@@ -237,15 +267,12 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
         def holds_at(fixed: Point, reals: Point) -> bool:
             return self.bind({term.p.name: {**fixed, **reals}})(term.condition)
 
-        def corners(names: Sequence[str]) -> Iterator[Point]:
-            return (dict(zip(names, c, strict=True)) for c in product((0, 1), repeat=len(names)))
-
         bits = [x for x in self.tree.inputs if x in self.tree.booleans]
         reals = [x for x in self.tree.inputs if x not in self.tree.booleans]
-        if any(holds_at(corner, {}) for corner in corners(self.tree.inputs)):
+        if any(holds_at(corner, {}) for corner in _corners(self.tree.inputs)):
             return True
         return bool(reals) and any(
-            holds_somewhere(reals, partial(holds_at, corner)) for corner in corners(bits)
+            holds_somewhere(reals, partial(holds_at, corner)) for corner in _corners(bits)
         )
 
     def Agree(self, term: projections.Agree) -> bool:

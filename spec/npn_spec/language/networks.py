@@ -4,10 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import NoReturn, TypeAlias
+from operator import add
+from typing import NamedTuple, NoReturn, TypeAlias
 
 from npn.errors import InvalidInput
-from npn_spec.language.base import Symbol, Term, fresh_name, inside_a_quantifier, node
+from npn_spec.language.base import (
+    NUMBERS,
+    Symbol,
+    Term,
+    fresh_name,
+    inside_a_quantifier,
+    node,
+    subterms,
+)
 from npn_spec.language.logic import (
     FALSE,
     TRUE,
@@ -18,6 +27,7 @@ from npn_spec.language.logic import (
     as_number,
     as_truth,
 )
+from npn_spec.language.naming import named
 
 
 class Place(Term):
@@ -52,6 +62,7 @@ class Input(Place):
         """Whether it takes only the values 0 and 1."""
         return IsBoolean(self)
 
+    @named
     def is_sibling_of(self, other: Input) -> Truth:
         """Whether `other` is a different input with the same parent."""
         return (self != other) & (self.parent == other.parent)
@@ -60,17 +71,77 @@ class Input(Place):
         """The lowest unit with this input and the `other` below it."""
         return Meeting(self, other)
 
+    @named
     def is_most_influential(self) -> Truth:
         """Whether no sibling has a larger weight. Signs count, so this suits monotone networks."""
         return self.parent.children.all(lambda other: self.weight >= other.weight)
 
 
-class Unit(Place):
-    """A unit, and the subnetwork rooted at it. The whole network is its output unit."""
+class Circuit:
+    """What turns an assignment into a bit: a unit, a derived network, or another network."""
 
     def __call__(self, at: Assignment) -> Truth:
-        """Whether the unit fires when the inputs have the values `at`."""
-        return Fires(self, at)
+        """Whether it fires when the inputs have the values `at`."""
+        return self._fires(at, _Changes())
+
+    def _fires(self, at: Assignment, changes: _Changes) -> Truth:
+        raise NotImplementedError
+
+    def fixing(self, x: Input, value: Truth | Operand) -> Variant:
+        """This network with the input `x` held at `value`, whatever an assignment says."""
+        return Variant(lambda at, changes: self._fires(at.setting(x, value), changes))
+
+    def dual(self) -> Variant:
+        """The network that fires at `p` just when this one does not at `1 - p`."""
+
+        def fires(at: Assignment, changes: _Changes) -> Truth:
+            if any(changes):
+                raise InvalidInput(
+                    "a dual has no weights or thresholds of its own to change; "
+                    "change them first, as in f.with_weight(x, 2).dual()"
+                )
+            return ~self(Opposite(at))
+
+        return Variant(fires)
+
+    def with_weight(self, of: Place, weight: Operand) -> Variant:
+        """This network with another `weight` for the input or the unit that it is `of`."""
+        return self._with(_Changes(weighted=(of,), weights=(as_number(weight),)))
+
+    def with_threshold(self, of: Unit, threshold: Operand) -> Variant:
+        """This network with another `threshold` for the unit that it is `of`."""
+        return self._with(_Changes(shifted=(of,), thresholds=(as_number(threshold),)))
+
+    def _with(self, change: _Changes) -> Variant:
+        return Variant(lambda at, later: self._fires(at, change.then(later)))
+
+    @named
+    def is_justified(self, x: Input, *, by: Assignment) -> Truth:
+        """Whether its output differs between `x` at 0 and at 1, with the rest as in `by`."""
+        return self(by.setting(x, 1)) != self(by.setting(x, 0))
+
+
+class _Changes(NamedTuple):
+    """New numbers, as `FiresChanged` holds them."""
+
+    weighted: tuple[Place, ...] = ()
+    weights: tuple[Number, ...] = ()
+    shifted: tuple[Unit, ...] = ()
+    thresholds: tuple[Number, ...] = ()
+
+    def then(self, later: _Changes) -> _Changes:
+        return _Changes(*map(add, self, later))
+
+
+class Unit(Place, Circuit):
+    """A unit, and the subnetwork rooted at it. The whole network is its output unit."""
+
+    def _fires(self, at: Assignment, changes: _Changes) -> Truth:
+        return FiresChanged(self, *changes, at) if any(changes) else Fires(self, at)
+
+    def sum(self, at: Assignment) -> Number:
+        """The weighted sum of its sources, inputs and units alike, at the assignment `at`."""
+        return Total(self, at)
 
     @cached_property
     def inputs(self) -> Inputs:
@@ -123,40 +194,20 @@ class Unit(Place):
         """Whether it reads only bits, and fires just when some of them is on."""
         return IsOr(self)
 
-    def fixing(self, x: Input, value: Truth | Operand) -> Variant:
-        """This network with the input `x` held at `value`, whatever an assignment says."""
-        return Variant(self).fixing(x, value)
-
-    def with_weight(self, of: Place, weight: Operand) -> Variant:
-        """This network with another `weight` for the input or the unit that it is `of`."""
-        return Variant(lambda at: FiresWithWeight(self, of, as_number(weight), at))
-
-    def with_threshold(self, of: Unit, threshold: Operand) -> Variant:
-        """This network with another `threshold` for the unit that it is `of`."""
-        return Variant(lambda at: FiresWithThreshold(self, of, as_number(threshold), at))
-
+    @named
     def is_bottom_level(self) -> Truth:
         """Whether it reads inputs only, and no unit."""
         return self.inputs <= self.children
 
-    def is_justified(self, x: Input, *, by: Assignment) -> Truth:
-        """Whether the unit's output differs between `x` at 0 and at 1, with the rest as in `by`."""
-        return self(by.setting(x, 1)) != self(by.setting(x, 0))
 
+class Variant(Circuit):
+    """A derived network. Call it with an assignment, or derive a further one."""
 
-class Variant:
-    """A network that is derived from the claim's own. Call it with an assignment."""
+    def __init__(self, fires: Callable[[Assignment, _Changes], Truth]) -> None:
+        self._derived = fires
 
-    def __init__(self, fires: Callable[[Assignment], Truth]) -> None:
-        self._fires = fires
-
-    def __call__(self, at: Assignment) -> Truth:
-        """Whether it fires when the inputs have the values `at`."""
-        return self._fires(at)
-
-    def fixing(self, x: Input, value: Truth | Operand) -> Variant:
-        """This network with the input `x` held at `value`, whatever an assignment says."""
-        return Variant(lambda at: self._fires(at.setting(x, value)))
+    def _fires(self, at: Assignment, changes: _Changes) -> Truth:
+        return self._derived(at, changes)
 
     def __eq__(self, other: object) -> NoReturn:
         raise InvalidInput("compare two networks at an assignment, as in g(p) == h(p)")
@@ -188,6 +239,11 @@ class Inputs(Term):
     def size(self) -> Number:
         """The number of its members."""
         return Size(self)
+
+    @property
+    def weight(self) -> Number:
+        """The sum of its members' weights, each in its own parent."""
+        return SetWeight(self)
 
     def __or__(self, other: SomeInputs) -> Inputs:
         """The inputs that are in either."""
@@ -281,6 +337,48 @@ class AssignmentSymbol(Symbol, Assignment):
     """An assignment that a claim has chosen, or that a term binds."""
 
 
+class NetworkSymbol(Symbol, Circuit):
+    """Another network over the same inputs, as its output unit. Its parts cannot be chosen."""
+
+    def _fires(self, at: Assignment, changes: _Changes) -> Truth:
+        if any(changes):
+            raise InvalidInput("only the claim's own network can get new weights or thresholds")
+        return OtherFires(self, at)
+
+    @property
+    def inputs(self) -> Inputs:
+        """All the inputs, which are those of the claim's own network."""
+        return Root().inputs
+
+    def is_bottom_level(self) -> Truth:
+        """Whether it is one unit."""
+        return self._is_such_that(Unit.is_bottom_level)
+
+    def is_and(self) -> Truth:
+        """Whether its output unit reads only bits, and fires just when all of them are on."""
+        return self._is_such_that(Unit.is_and)
+
+    def is_or(self) -> Truth:
+        """Whether its output unit reads only bits, and fires just when some of them is on."""
+        return self._is_such_that(Unit.is_or)
+
+    def all_units(self, condition: Callable[[Unit], Truth]) -> Truth:
+        """Whether `condition`, which speaks of one unit and of no choice, is true of each unit."""
+        return self._is_such_that(lambda output: output.all_units(condition))
+
+    def any_unit(self, condition: Callable[[Unit], Truth]) -> Truth:
+        """Whether `condition`, which speaks of one unit and of no choice, is true of some unit."""
+        return self._is_such_that(lambda output: output.any_unit(condition))
+
+    def _is_such_that(self, condition: Callable[[Unit], Truth]) -> Truth:
+        output = Root()
+        truth = condition(output)
+        roots = (term for term in subterms(truth) if isinstance(term, Root))
+        if truth.free - {NUMBERS} or any(root is not output for root in roots):
+            raise InvalidInput("a condition on another network's units can speak only of those")
+        return OfOther(self, truth)
+
+
 class FamilySymbol(Symbol):
     """An assignment for each input."""
 
@@ -363,6 +461,13 @@ class Mix(Assignment):
 
 
 @node
+class Opposite(Assignment):
+    """Each input at 1 minus its value in `of`."""
+
+    of: Assignment
+
+
+@node
 class Chosen(Assignment):
     family: FamilySymbol
     x: Input
@@ -407,6 +512,19 @@ class Value(Number):
 @node
 class Size(Number):
     inputs: Inputs
+
+
+@node
+class SetWeight(Number):
+    reads_numbers = True
+    inputs: Inputs
+
+
+@node
+class Total(Number):
+    reads_numbers = True
+    unit: Unit
+    at: Assignment
 
 
 @node
@@ -461,21 +579,30 @@ class Fires(Truth):
 
 
 @node
-class FiresWithWeight(Truth):
+class FiresChanged(Truth):
+    """With new numbers at these places. Of two for one place, the later counts."""
+
     reads_numbers = True
     unit: Unit
-    of: Place
-    weight: Number
+    weighted: tuple[Place, ...]
+    weights: tuple[Number, ...]
+    shifted: tuple[Unit, ...]
+    thresholds: tuple[Number, ...]
     at: Assignment
 
 
 @node
-class FiresWithThreshold(Truth):
-    reads_numbers = True
-    unit: Unit
-    of: Unit
-    threshold: Number
+class OtherFires(Truth):
+    network: NetworkSymbol
     at: Assignment
+
+
+@node
+class OfOther(Truth):
+    """`truth`, which has no free symbol, read as one about this `network`."""
+
+    network: NetworkSymbol
+    truth: Truth
 
 
 @node
@@ -484,6 +611,13 @@ class Coincide(Truth):
     left: Assignment
     right: Assignment
     on: Inputs
+
+
+def reads_values(term: Term) -> bool:
+    """Whether it needs an input's own value, and not just that times the input's weight."""
+    if isinstance(term, FiresChanged):
+        return bool(term.weighted)
+    return isinstance(term, Value | Level | OtherFires | OfOther)
 
 
 NO_INPUT = as_inputs(())

@@ -20,6 +20,7 @@ from npn.model.bounds import bounds_texts
 from npn.model.text import caption_text
 from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
 from npn_spec.language.base import Symbol, Term, fresh_name
+from npn_spec.language.folding import Call, Definition, Folding
 from npn_spec.language.given import Given
 from npn_spec.language.logic import And, AtLeast, Literal, Not, Or, Product
 from npn_spec.language.networks import Listed, Member, Subset, Uniform, Where
@@ -32,10 +33,12 @@ _OWN_WORDS = {
     *("true", "false", "not", "and", "or", "implies", "if", "else", "in", "union", "intersect"),
     *("zeros", "ones", "all", "abs", "parent", "weight", "boolean", "inputs", "children"),
     *("bounds", "lca", "toward", "threshold", "is_and", "is_or", "size", "units", "nearest"),
+    *("sum", "count"),
 }
 """A choice with one of these names is shown in quotes."""
 
 _CHOICES = {
+    networks.NetworkSymbol: "other network",
     networks.UnitSymbol: "unit",
     networks.InputSymbol: "input",
     networks.InputsSymbol: "set of inputs",
@@ -78,10 +81,10 @@ def statement_text(statement: Statement, *, is_boolean: bool) -> str:
     lines = [f"for every {'; '.join(choices)}"] if choices else []
     lines += [f"  with  {notation.of(each)}" for each in statement.within.parts]
     for name, premise in statement.premises.items():
-        lines.append(f"  given {_label(name)} {notation.of(premise)}")
+        lines.append(f"  given {_label(name)} {notation.of_part(premise)}")
     for name, clause in statement.clauses.items():
         label = "" if name == "conclusion" else f"{_label(name)} "
-        lines.append(f"  then  {label}{notation.of(clause)}")
+        lines.append(f"  then  {label}{notation.of_part(clause)}")
     if statement.inducts_on is not None:
         lines.append(f"  by induction on {_shown(statement.inducts_on)}")
     lines += [f"  where {definition}" for definition in notation.definitions]
@@ -143,7 +146,6 @@ class Notation:
 
     def __init__(self, statement: Statement) -> None:
         truths = [*statement.premises.values(), *statement.clauses.values()]
-        self._uses = _count_uses(truths)
         self._chosen = {symbol.name for symbol in statement.choices}
         self._bound: dict[str, str] = {}
         """What each variable is called, while we are inside the term that binds it."""
@@ -156,6 +158,41 @@ class Notation:
             is_fit = stem.isidentifier() and stem not in _OWN_WORDS
             self.models[model] = self._unused(stem if is_fit else "model")
             self._chosen.add(self.models[model])
+        self._folded = Folding(statement, {*self._chosen, self.network, *_OWN_WORDS})
+        self._uses = _count_uses(map(self._folded, truths))
+        self._written: set[Definition] = set()
+        self._numbers = count(1)
+
+    def of_part(self, term: Term) -> str:
+        """The text of a term of the statement, with each named part under its name."""
+        return self.of(self._folded(term))
+
+    def of_part_for_each(self, term: Term, variable: Symbol) -> tuple[str, str]:
+        """The same, where a quantifier around it binds the variable; and what that is called."""
+        with self._binding(variable, "u" if isinstance(variable, networks.Unit) else "x") as name:
+            return self.of_part(term), name
+
+    def is_named(self, term: Term) -> bool:
+        return isinstance(self._folded(term), Call)
+
+    def sides_of(self, term: Term) -> list[Term]:
+        """The operands of the term, as it is written. A "not" is looked through."""
+        if isinstance(term, Not) and not self.is_named(term.operand):
+            return self.sides_of(term.operand) or [term.operand]
+        if sides := _sides_of_an_equation(term):
+            return list(sides)
+        if (sides := _sides_of_an_implication(term)) and not self.is_named(term.parts[0]):
+            return list(sides)
+        if isinstance(term, networks.OfOther):  # its operand is not about the claim's own network
+            return []
+        if not isinstance(term, And | Or):
+            return list(term.parts)
+        operands: list[Term] = []
+        for each in term.operands:
+            has_own_form = _sides_of_an_equation(each) or _sides_of_an_implication(each)
+            is_alike = type(each) is type(term) and not (has_own_form or self.is_named(each))
+            operands += self.sides_of(each) if is_alike else [each]
+        return operands
 
     def of(self, term: Term, inside: Binding = Binding.PHRASE) -> str:
         """The term's text, in brackets if it would fall apart `inside` what holds it."""
@@ -163,6 +200,10 @@ class Notation:
         return text.words if text.binding >= inside else f"({text.words})"
 
     def _text(self, term: Term) -> Text:
+        if isinstance(term, Call):
+            if term.definition is not None and term.definition not in self._written:
+                self._define(term.definition)
+            return Text(self._applied(term.name, term.arguments))
         if isinstance(term, Symbol):
             return Text(self._bound.get(term.name, _shown(term)))
         variables = [shown for name, shown in self._bound.items() if name in term.free]
@@ -173,10 +214,29 @@ class Notation:
         is_repeated = self._uses[id(term)] > 1 and len(text.words) > _WORTH_A_NAME
         if not is_repeated and not isinstance(term, loops.Completes):
             return text
-        name = f"#{len(self.definitions) + 1}" + (f"({', '.join(variables)})" if variables else "")
+        name = f"#{next(self._numbers)}" + (f"({', '.join(variables)})" if variables else "")
         self.definitions.append(f"{name} is {text.words}")
         self._named[key] = Text(name)
         return Text(name)
+
+    def _applied(self, name: str, arguments: tuple[Term, ...]) -> str:
+        return f"{name}({', '.join(map(self.of, arguments))})" if arguments else name
+
+    def _define(self, definition: Definition) -> None:
+        """A parameter keeps the helper's name for it, unless the body reads a choice so named."""
+        self._written.add(definition)
+        body, outer, self._bound = definition.body, self._bound, {}
+        taken = {*body.free, self.network, *self.models.values(), *_OWN_WORDS}
+        for symbol in definition.head:
+            if isinstance(symbol, Symbol) and definition.takes(symbol):
+                name = definition.parameters[symbol.name]
+                if name == "self":
+                    name = "u" if isinstance(symbol, networks.Unit) else "x"
+                is_free = name not in taken and name not in self._bound.values()
+                self._bound.setdefault(symbol.name, name if is_free else self._unused(f"{name}2"))
+        words = self.Completes(body).words if isinstance(body, loops.Completes) else self.of(body)
+        self.definitions.append(f"{self._applied(definition.name, definition.head)} is {words}")
+        self._bound = outer
 
     def _unused(self, letter: str) -> str:
         taken = self._chosen | set(self._bound.values())
@@ -444,13 +504,43 @@ class Notation:
     def Value(self, term: networks.Value) -> Text:
         return Text(f"{self.of(term.at, Binding.ATOM)}[{self.of(term.x)}]")
 
-    def FiresWithWeight(self, term: networks.FiresWithWeight) -> Text:
-        change = f"weight({self.of(term.of)}) := {self.of(term.weight)}"
-        return Text(f"{self.of(term.unit)}[{change}]({self.of(term.at)})")
+    def Opposite(self, term: networks.Opposite) -> Text:
+        return Text(f"1 - {self.of(term.of, Binding.ATOM)}", Binding.SUM)
 
-    def FiresWithThreshold(self, term: networks.FiresWithThreshold) -> Text:
-        change = f"threshold({self.of(term.of)}) := {self.of(term.threshold)}"
-        return Text(f"{self.of(term.unit)}[{change}]({self.of(term.at)})")
+    def Total(self, term: networks.Total) -> Text:
+        return self._call("sum", term)
+
+    def SetWeight(self, term: networks.SetWeight) -> Text:
+        return self._call("weight", term)
+
+    def FiresChanged(self, term: networks.FiresChanged) -> Text:
+        kinds = (
+            ("weight", term.weighted, term.weights),
+            ("threshold", term.shifted, term.thresholds),
+        )
+        changes = "".join(
+            f"[{word}({self.of(place)}) := {self.of(number)}]"
+            for word, places, numbers in kinds
+            for place, number in zip(places, numbers, strict=True)
+        )
+        return Text(f"{self.of(term.unit)}{changes}({self.of(term.at)})")
+
+    def OtherFires(self, term: networks.OtherFires) -> Text:
+        return Text(f"{self.of(term.network)}({self.of(term.at)})")
+
+    def OfOther(self, term: networks.OfOther) -> Text:
+        own, self.network = self.network, self.of(term.network)
+        words = f"in {self.network}: {self.of(term.truth)}"
+        self.network = own
+        return Text(words, Binding.PHRASE)
+
+    def SomeSet(self, term: quantifiers.SomeSet) -> Text:
+        with self._binding(term.members, "S") as members:
+            return Text(f"for some set {members}: {self.of(term.condition)}", Binding.PHRASE)
+
+    def Count(self, term: quantifiers.Count) -> Text:
+        with self._binding(term.p, "v") as p:
+            return Text(f"count(boolean {p}: {self.of(term.condition)})")
 
     def SomeAssignment(self, term: quantifiers.SomeAssignment) -> Text:
         with self._binding(term.p, "v") as p:
@@ -488,12 +578,15 @@ class Notation:
 def _count_uses(truths: Iterable[Term]) -> Counter[int]:
     """By id, in how many places each term is shown."""
     uses: Counter[int] = Counter()
-    waiting = list(truths)
+    waiting, defined = list(truths), set()
     while waiting:
         term = waiting.pop()
         uses[id(term)] += 1
         if uses[id(term)] == 1:
             waiting += _sides_of_an_equation(term) or term.parts  # `==` holds each side twice
+        if isinstance(term, Call) and term.definition and term.definition not in defined:
+            defined.add(term.definition)
+            waiting.append(term.definition.body)
     return uses
 
 

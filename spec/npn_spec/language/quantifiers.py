@@ -1,4 +1,4 @@
-"""Saying that there is an assignment."""
+"""Saying that there is an assignment or a set, and counting assignments."""
 
 from __future__ import annotations
 
@@ -6,16 +6,20 @@ from collections.abc import Callable
 
 from npn.errors import InvalidInput
 from npn_spec.language.base import Term, fresh_name, inside_a_quantifier, node, subterms
-from npn_spec.language.logic import Product, Truth, as_truth
+from npn_spec.language.logic import Number, Product, Truth, as_truth
 from npn_spec.language.loops import Completes
 from npn_spec.language.networks import (
     Assignment,
     AssignmentSymbol,
-    FiresWithThreshold,
-    FiresWithWeight,
+    FiresChanged,
+    Inputs,
+    InputsSymbol,
     Level,
 )
 from npn_spec.language.projections import Agree
+
+MAX_COUNTED_INPUTS = 12
+_AS_A_NUMBER = "for a weight, a threshold, or the value of an input"
 
 
 @node
@@ -27,6 +31,66 @@ class SomeAssignment(Truth):
     @property
     def binds(self) -> frozenset[str]:
         return self.p.free
+
+
+@node
+class SomeSet(Truth):
+    members: InputsSymbol
+    condition: Truth
+
+    @property
+    def binds(self) -> frozenset[str]:
+        return self.members.free
+
+
+@node
+class Count(Number):
+    """The number of assignments `p` of 0s and 1s that meet the `condition`."""
+
+    p: AssignmentSymbol
+    condition: Truth
+
+    @property
+    def binds(self) -> frozenset[str]:
+        return self.p.free
+
+
+def some_inputs(condition: Callable[[Inputs], Truth]) -> Truth:
+    """Whether there is a set of inputs, perhaps empty, of which `condition` is true.
+
+    Example:
+        >>> from npn_spec import claim, some_inputs
+        >>> @claim("my.light")
+        ... def some_set_is_light(case):
+        ...     case.network()
+        ...     return some_inputs(lambda W: W.weight <= 0)
+        >>> print(some_set_is_light.formula)
+        for every network f
+          then  for some set S: weight(S) <= 0
+    """
+    members = InputsSymbol(fresh_name())
+    with inside_a_quantifier():
+        return SomeSet(members, as_truth(condition(members)))
+
+
+def count_assignments(condition: Callable[[Assignment], Truth]) -> Number:
+    """How many assignments of 0s and 1s meet `condition`, a function of one.
+
+    A real input counts at its two ends. Induction refuses a count, so it is at best `bounded`.
+
+    Example:
+        >>> from npn_spec import ONES, claim, count_assignments
+        >>> @claim("my.count")
+        ... def it_has_a_winner(case):
+        ...     f = case.network()
+        ...     return f(ONES).implies(count_assignments(f) >= 1)
+        >>> print(it_has_a_winner.formula)
+        for every network f
+          then  f(ones) implies count(boolean v: f(v)) >= 1
+    """
+    p = AssignmentSymbol(fresh_name())
+    with inside_a_quantifier():
+        return Count(p, as_truth(condition(p)))
 
 
 def some_assignment(condition: Callable[[Assignment], Truth]) -> Truth:
@@ -62,8 +126,8 @@ def _beyond_reach(term: Term, name: str) -> str | None:
             return "in a loop"
         case Product(left, right) if name in left.free and name in right.free:
             return "on both sides of a product"
-        case FiresWithWeight(weight=n) | FiresWithThreshold(threshold=n) | Level(n) if (
-            name in n.free
-        ):
-            return "for a weight, a threshold, or the value of an input"
+        case FiresChanged() if any(name in n.free for n in (*term.weights, *term.thresholds)):
+            return _AS_A_NUMBER
+        case Level(number) if name in number.free:
+            return _AS_A_NUMBER
     return None

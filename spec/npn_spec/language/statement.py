@@ -6,10 +6,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from npn_spec.language.base import Symbol, Term
+from npn_spec.language.base import Symbol, Term, subterms
 from npn_spec.language.bounds import chosen_rows_within
 from npn_spec.language.given import Given
 from npn_spec.language.logic import Truth, all_of, conjuncts
+from npn_spec.language.naming import Part
+from npn_spec.language.networks import NetworkSymbol
+from npn_spec.language.quantifiers import Count
 from npn_spec.language.rows import models_in
 
 
@@ -26,6 +29,8 @@ class Statement:
     inducts_on: Symbol | None = None
     considered: tuple[Term, ...] = ()
     """These two only guide a proof, and are no part of what is claimed."""
+    parts: tuple[Part, ...] = ()
+    """The terms that have a name. Only what is shown to a reader depends on these."""
 
     @cached_property
     def models(self) -> list[Given]:
@@ -36,6 +41,14 @@ class Statement:
     def within(self) -> Truth:
         """That each chosen row is within its model's bounds. It cannot be dropped."""
         return chosen_rows_within(self.choices)
+
+    @property
+    def other_networks(self) -> list[NetworkSymbol]:
+        return [each for each in self.choices if isinstance(each, NetworkSymbol)]
+
+    @cached_property
+    def has_a_count(self) -> bool:
+        return any(isinstance(each, Count) for each in subterms(*self.terms))
 
     @property
     def terms(self) -> list[Term]:

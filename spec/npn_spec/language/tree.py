@@ -81,13 +81,21 @@ class Tree:
 
     def fires(self, unit: str, point: Point) -> bool:
         """The unit's output when the inputs have these values."""
-        values = {
-            source: self.fires(source, point) if source in self.units else point[source]
-            for source in self.units[unit].weights
-        }
+        values = self._sources_at(unit, point)
         if unit in self.strict:
             return not self._opposites[unit].fires(values)
         return self.units[unit].fires(values)
+
+    def total(self, unit: str, point: Point) -> Fraction:
+        """The weighted sum that the unit compares with its threshold."""
+        values = self._sources_at(unit, point)
+        return sum((value * self.weight[source] for source, value in values.items()), Fraction(0))
+
+    def _sources_at(self, unit: str, point: Point) -> Point:
+        return {
+            source: self.fires(source, point) if source in self.units else point[source]
+            for source in self.units[unit].weights
+        }
 
     @cached_property
     def _opposites(self) -> dict[str, Unit]:

@@ -9,7 +9,7 @@ import npn
 from npn_spec.language import logic, networks
 from npn_spec.language.case import Case
 from npn_spec.language.loops import loop_completes
-from npn_spec.language.quantifiers import some_assignment
+from npn_spec.language.quantifiers import count_assignments, some_assignment, some_inputs
 from npn_spec.language.tree import Tree
 
 NAMES = {
@@ -18,6 +18,8 @@ NAMES = {
     "Fraction": Fraction,
     "loop_completes": loop_completes,
     "some_assignment": some_assignment,
+    "some_inputs": some_inputs,
+    "count_assignments": count_assignments,
 }
 
 

@@ -21,7 +21,10 @@ def recorded(source):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("case.network(), case.network()", "a claim is about one network"),
+        (
+            "case.network(), case.network()",
+            "a claim has one network(); for a second, call another_network(name)",
+        ),
         ("case.network(given='flat')", "a network can be given=\"monotone\", but not 'flat'"),
         ("case.input('i')", "call case.network() before choosing any part of it"),
         ("case.bit('a b')", "the name of a choice must be one word, not 'a b'"),

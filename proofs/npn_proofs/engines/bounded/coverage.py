@@ -20,12 +20,14 @@ class Shapes(Coverage):
     """The number of leaves of a case that was found to meet the premises."""
     in_one_order: bool = False
     """Whether a loop was only unrolled, in one order of the inputs."""
+    has_another_network: bool = False
 
     def plus(self, other: Shapes) -> Shapes:
         return Shapes(
             self.checked + other.checked,
             self.premises_met_at or other.premises_met_at,
             self.in_one_order or other.in_one_order,
+            self.has_another_network or other.has_another_network,
         )
 
     @property
@@ -66,4 +68,6 @@ class Shapes(Coverage):
             return None
         units = min(size.units for size in self.checked)
         trees = f"more leaves; and past {units} units, trees in which some unit reads just one bit"
+        if self.has_another_network:
+            trees += "; in another network, all such trees"
         return f"all but one order of each loop; {trees}" if self.in_one_order else trees

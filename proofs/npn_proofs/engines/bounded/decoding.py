@@ -19,11 +19,14 @@ from npn_spec.language.tree import Tree
 
 def unknowns(encoder: ShapeEncoder) -> list[str]:
     """The terms whose values `decode` needs."""
-    numbers = [encoder.weight, encoder.threshold, encoder.is_strict, encoder.is_boolean]
+    others = [
+        encoder.other(x) for x in encoder.goal.choices if isinstance(x, networks.NetworkSymbol)
+    ]
+    numbers = [[each.weight, each.threshold, each.is_strict] for each in (encoder, *others)]
     chosen = [
         encoder(symbol) for symbol in encoder.goal.choices if symbol.name not in encoder.values
     ]
-    return list(dict.fromkeys(_strings([*numbers, *chosen])))
+    return list(dict.fromkeys(_strings([*numbers, encoder.is_boolean, *chosen])))
 
 
 def decode(encoder: ShapeEncoder, solution: Solution) -> Instance:
@@ -42,6 +45,8 @@ def decode(encoder: ShapeEncoder, solution: Solution) -> Instance:
         match symbol:
             case networks.Place():
                 return encoder(symbol)
+            case networks.NetworkSymbol():
+                return tree_of(encoder.other(symbol))
             case networks.InputsSymbol():
                 return frozenset(x for x, has in encoder(symbol).items() if value(has))
             case networks.AssignmentSymbol():
@@ -50,17 +55,16 @@ def decode(encoder: ShapeEncoder, solution: Solution) -> Instance:
                 return {x: point(each) for x, each in encoder(symbol).items()}
         return solution[str(encoder(symbol))]
 
-    inputs = [Input(x, "boolean" if value(b) else "real") for x, b in encoder.is_boolean.items()]
-    units = [
-        Unit(
-            name,
-            {s: value(encoder.weight[s]) for s in unit.weights},
-            value(encoder.threshold[name]),
-        )
-        for name, unit in encoder.tree.units.items()
-    ]
-    strict = frozenset(name for name, flag in encoder.is_strict.items() if value(flag))
-    tree = Tree(Network(inputs, units, encoder.tree.network.output), strict)
+    def tree_of(net: ShapeEncoder) -> Tree:
+        inputs = [Input(x, "boolean" if value(b) else "real") for x, b in net.is_boolean.items()]
+        units = [
+            Unit(name, {s: value(net.weight[s]) for s in unit.weights}, value(net.threshold[name]))
+            for name, unit in net.tree.units.items()
+        ]
+        strict = frozenset(name for name, flag in net.is_strict.items() if value(flag))
+        return Tree(Network(inputs, units, net.tree.network.output), strict)
+
+    tree = tree_of(encoder)
     return Instance(tree, {symbol.name: chosen(symbol) for symbol in encoder.goal.choices})
 
 

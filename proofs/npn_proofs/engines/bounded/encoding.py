@@ -6,10 +6,11 @@ worked out here, and only the numbers reach the solver.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 
+from npn_proofs.engines.bounded.shapes import other_networks
 from npn_proofs.smt.encoder import Contributions, Encoder, Members
 from npn_proofs.smt.goals import Goal
 from npn_proofs.smt.set_bounds import set_bounds
@@ -32,7 +33,6 @@ from npn_spec.language.projections import Projection
 from npn_spec.language.tree import Tree
 
 ONE = "1.0"
-_NEED_VALUES = (networks.Value, networks.Level, networks.FiresWithWeight)
 _MOST_BITS_BY_CASES = 3
 
 
@@ -40,26 +40,42 @@ class ShapeEncoder(Encoder):
     refuses = dict.fromkeys(rows.TERMS, "a search of trees cannot take a given model or an integer")
 
     def __init__(self, goal: Goal, tree: Tree, domain: Domain, places: Mapping[str, str]) -> None:
-        """`places` gives the name of the input or unit that each such choice stands for."""
+        """`places` gives the name of each chosen input and unit, and another network's outline."""
         super().__init__(places)
         self.goal, self.tree, self.domain = goal, tree, domain
-        declare = self.script.declare
-        self.weight = {name: declare(f"w_{name}", "Real") for name in tree.parent}
-        self.threshold = {name: declare(f"t_{name}", "Real") for name in tree.units}
-        # Over boolean inputs a strict unit equals a plain one with a slightly higher threshold.
-        self.is_strict: dict[str, Formula] = dict.fromkeys(tree.units, False)
+        self._declare_numbers()
         self.is_boolean: dict[str, Formula] = dict.fromkeys(tree.inputs, True)
         if domain == "real":
-            self.is_strict = {name: declare(f"strict_{name}", "Bool") for name in tree.units}
-            self.is_boolean = {name: declare(f"boolean_{name}", "Bool") for name in tree.inputs}
+            self.is_boolean = {x: self.script.declare(f"boolean_{x}", "Bool") for x in tree.inputs}
+        self.others: dict[tuple[str, str], ShapeEncoder] = {}
+        """For each other network that has been met, by its name and outline."""
         self.points: list[Contributions] = []
         """Every assignment that has been left to the solver."""
-        self._holds_values = domain == "boolean" or not goal.kinds.isdisjoint(_NEED_VALUES)
+        self._holds_values = domain == "boolean" or goal.reads_values
         self.at_one = {x: ONE if self._holds_values else self.weight[x] for x in tree.inputs}
         """What a point holds for an input at 1. Contributions keep a query about reals linear,
         but a few terms need the values themselves."""
         self._is_quantified = False
         """Under a quantifier, a formula cannot be given a name of its own."""
+
+    def _declare_numbers(self) -> None:
+        tree, declare = self.tree, self.script.declare
+        self.weight = {name: declare(f"w_{name}", "Real") for name in tree.parent}
+        self.threshold = {name: declare(f"t_{name}", "Real") for name in tree.units}
+        # Over boolean inputs a strict unit equals a plain one with a slightly higher threshold.
+        self.is_strict: dict[str, Formula] = dict.fromkeys(tree.units, False)
+        if self.domain == "real":
+            self.is_strict = {name: declare(f"strict_{name}", "Bool") for name in tree.units}
+
+    def other(self, network: networks.NetworkSymbol) -> ShapeEncoder:
+        """An encoder with the same inputs and script, but with that network's tree and numbers."""
+        key = name, outline = network.name, self.values[network.name]
+        if key not in self.others:
+            other = self.others[name, outline] = self.bind({})
+            other.tree = other_networks(len(self.tree.inputs), self.domain)[outline]
+            other._outer, other._is_quantified = None, False
+            other._declare_numbers()
+        return self.others[key]
 
     # The parts of the network
 
@@ -154,6 +170,18 @@ class ShapeEncoder(Encoder):
     def Size(self, term: networks.Size) -> str:
         return total(ite(has, ONE, ZERO) for has in self(term.inputs).values())
 
+    def SetWeight(self, term: networks.SetWeight) -> str:
+        return total(ite(has, self.weight[x], ZERO) for x, has in self(term.inputs).items())
+
+    def SomeSet(self, term: quantifiers.SomeSet) -> Formula:
+        """The solver picks the set, if one set is all that the goal needs. Else each is tried."""
+        inputs = self.tree.inputs
+        sets: Iterable[Sequence[Formula]] = product([False, True], repeat=len(inputs))
+        if not self.goal.can_help(term, False) and not self._is_quantified:
+            sets = [[self.script.declare(f"has_{x}", "Bool") for x in inputs]]
+        every = (dict(zip(inputs, each, strict=True)) for each in sets)
+        return or_(self.bind({term.members.name: each})(term.condition) for each in every)
+
     def _exactly(self, members: Collection[str]) -> Members:
         return {x: x in members for x in self.tree.inputs}
 
@@ -185,6 +213,14 @@ class ShapeEncoder(Encoder):
     def Mix(self, term: networks.Mix) -> Contributions:
         return _mix(self(term.inputs), self(term.inside), self(term.outside))
 
+    def Opposite(self, term: networks.Opposite) -> Contributions:
+        """A corner gives a corner, with the text that it has elsewhere, so formulas are shared."""
+
+        def opposite(one: str, share: str) -> str:
+            return {ZERO: one, one: ZERO}.get(share, f"(- {one} {share})")
+
+        return {x: opposite(self.at_one[x], share) for x, share in self(term.of).items()}
+
     def Level(self, term: networks.Level) -> Contributions:
         number = self(term.number)
         bit = ite(f"(>= {number} 0.5)", ONE, ZERO)
@@ -206,15 +242,33 @@ class ShapeEncoder(Encoder):
     def Fires(self, term: networks.Fires) -> Formula:
         return self._fires(self(term.unit), self(term.at))
 
-    def FiresWithWeight(self, term: networks.FiresWithWeight) -> Formula:
+    def Total(self, term: networks.Total) -> str:
+        bits, reals = self._sources(self(term.unit), self(term.at))
+        return total([*reals, *(ite(bit, self.weight[s], ZERO) for s, bit in bits.items())])
+
+    def FiresChanged(self, term: networks.FiresChanged) -> Formula:
+        weights = zip(term.weighted, term.weights, strict=True)
+        thresholds = zip(term.shifted, term.thresholds, strict=True)
         variant = self.bind({})
-        variant.weight = self.weight | {self(term.of): self(term.weight)}
+        variant.weight = self.weight | {self(place): self(new) for place, new in weights}
+        variant.threshold = self.threshold | {self(unit): self(new) for unit, new in thresholds}
         return variant._fires(self(term.unit), self(term.at))
 
-    def FiresWithThreshold(self, term: networks.FiresWithThreshold) -> Formula:
-        variant = self.bind({})
-        variant.threshold = self.threshold | {self(term.of): self(term.threshold)}
-        return variant._fires(self(term.unit), self(term.at))
+    def OtherFires(self, term: networks.OtherFires) -> Formula:
+        other = self.other(term.network).bind({})
+        other._is_quantified = self._is_quantified
+        return other._fires(other.tree.network.output, self(term.at))
+
+    def OfOther(self, term: networks.OfOther) -> Formula:
+        return self.other(term.network)(term.truth)
+
+    def Count(self, term: quantifiers.Count) -> str:
+        at_each = (self.bind({term.p.name: p}) for p in self._corners(self.tree.inputs))
+        return total(_one_if(encoder(term.condition)) for encoder in at_each)
+
+    def _corners(self, free: Sequence[str]) -> Iterator[Contributions]:
+        for corner in product(*([ZERO, self.at_one[x]] for x in free)):
+            yield dict(zip(free, corner, strict=True))
 
     def SomeAssignment(self, term: quantifiers.SomeAssignment) -> Formula:
         def fails_at(encoder: ShapeEncoder, point: Contributions) -> Formula:
@@ -245,8 +299,7 @@ class ShapeEncoder(Encoder):
     ) -> Formula:
         """For all values of these inputs: at every corner, or over the reals by a quantifier."""
         if self.domain == "boolean" or not free:
-            corners = product(*([ZERO, self.at_one[x]] for x in free))
-            return and_(holds_at(self, dict(zip(free, c, strict=True))) for c in corners)
+            return and_(holds_at(self, corner) for corner in self._corners(free))
         point = {x: self.script.fresh(x) for x in free}
         in_range = and_(share_of(point[x], self.at_one[x], self.is_boolean[x]) for x in free)
         inside = self.bind({})
@@ -264,8 +317,8 @@ class ShapeEncoder(Encoder):
                 p = _mix(dict.fromkeys(p, is_visited), turn(loop.step), p)
         return not_(or_(stops))
 
-    def _fires(self, unit: str, point: Contributions) -> str:
-        """To keep the query short it gets a name, if it can."""
+    def _sources(self, unit: str, point: Contributions) -> tuple[dict[str, str], list[str]]:
+        """Whether each of the unit's bits is on, and what each of its other sources adds."""
         bits, reals = {}, []
         for source in self.tree.units[unit].weights:
             if source in self.tree.units:
@@ -276,6 +329,11 @@ class ShapeEncoder(Encoder):
                 reals.append(f"(* {self.weight[source]} {point[source]})")
             else:
                 reals.append(point[source])
+        return bits, reals
+
+    def _fires(self, unit: str, point: Contributions) -> str:
+        """To keep the query short it gets a name, if it can."""
+        bits, reals = self._sources(unit, point)
         weights = tuple(self.weight[source] for source in bits)
         given = " ".join(f"(bit{k} {bit})" for k, bit in enumerate(bits.values()))
         body = _comparison(self.threshold[unit], self.is_strict[unit], weights, "reals")
@@ -303,6 +361,13 @@ def _comparison(threshold: str, is_strict: Formula, weights: tuple[str, ...], su
         for each in (total([sum, weights[-1]]), sum)
     )
     return ite(f"bit{len(weights) - 1}", on, off)
+
+
+def _one_if(formula: Formula) -> str:
+    """A negation is written as a difference, so that the two cancel with no search."""
+    if isinstance(formula, str) and formula.startswith("(not "):
+        return f"(- 1.0 {_one_if(formula.removeprefix('(not ').removesuffix(')'))})"
+    return ite(formula, ONE, ZERO)
 
 
 def _mix(members: Members, inside: Contributions, outside: Contributions) -> Contributions:

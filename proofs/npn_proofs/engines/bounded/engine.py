@@ -47,7 +47,7 @@ def prove(statement: Statement, batch: Batch, solver: Solver) -> Outcome:
                 return GaveUp("a loop's invariant is too weak, or is not kept")
     if any(goals.has_loop(goal.truth) for goal in proof_goals):
         return GaveUp("a loop inside a loop or a set is checked in one order only")
-    return Held(Shapes(_counted(batch)), solver.obligations)
+    return Held(_covered(statement, batch), solver.obligations)
 
 
 def refute(statement: Statement, batch: Batch, solver: Solver) -> Outcome:
@@ -57,7 +57,7 @@ def refute(statement: Statement, batch: Batch, solver: Solver) -> Outcome:
         found = rule_out(goal, shape, batch.size.domain, solver, tidy=True)
         if found is not None:
             return Counterexample(found)
-    coverage = Shapes(_counted(batch), in_one_order=goals.has_loop(goal.truth))
+    coverage = _covered(statement, batch, in_one_order=goals.has_loop(goal.truth))
     return Held(coverage, solver.obligations)
 
 
@@ -88,5 +88,6 @@ def show_satisfiable(statement: Statement, sizes: Sequence[Size], solver: Solver
     return Vacuous(f"no {' or '.join(networks)} meets the premises")
 
 
-def _counted(batch: Batch) -> Counter[Size]:
-    return Counter({batch.size: len(batch.shapes)})
+def _covered(statement: Statement, batch: Batch, *, in_one_order: bool = False) -> Shapes:
+    checked = Counter({batch.size: len(batch.shapes)})
+    return Shapes(checked, None, in_one_order, bool(statement.other_networks))

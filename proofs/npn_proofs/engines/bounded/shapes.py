@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple, TypeAlias
 
 from npn.model.network.network import Network
+from npn.model.network.tidy import renamed
 from npn.model.units import Input, Unit
 from npn_spec.claims import Domain
 from npn_spec.language.base import Symbol
-from npn_spec.language.networks import InputSymbol, UnitSymbol
+from npn_spec.language.networks import InputSymbol, NetworkSymbol, UnitSymbol
 from npn_spec.language.tree import Tree
 
 Shape: TypeAlias = tuple["Shape", ...]
@@ -110,11 +111,37 @@ def skeleton(shape: Shape) -> Tree:
     return Tree(Network(inputs, units, output))
 
 
-def placements(tree: Tree, choices: Sequence[Symbol]) -> Iterator[dict[str, str]]:
+@cache
+def other_networks(leaves: int, domain: Domain) -> dict[str, Tree]:
+    """By their outlines, the trees over a skeleton's inputs, with those at every place.
+
+    Trees in which some unit reads just one bit are left out, which loses no function.
+    """
+    found: dict[str, Tree] = {}
+    for shape in shapes(Size(leaves, domain, units=1)):
+        bare = skeleton(shape).network
+        for order in permutations(bare.names):
+            units = [renamed(u, dict(zip(bare.names, order, strict=True))) for u in bare.units]
+            tree = Tree(Network(bare.inputs, units, bare.output))
+            found.setdefault(_labelled_outline(tree, bare.output), tree)
+    return found
+
+
+def _labelled_outline(tree: Tree, node: str) -> str:
+    """Such as ((x0, x2), x1), whatever the order of each unit's sources."""
+    if node not in tree.units:
+        return node
+    return f"({', '.join(sorted(_labelled_outline(tree, s) for s in tree.units[node].weights))})"
+
+
+def placements(
+    tree: Tree, choices: Sequence[Symbol], domain: Domain = "real"
+) -> Iterator[dict[str, str]]:
     """The values of the chosen inputs and units, skipping any that mirrors an earlier one.
 
     Two placements mirror each other if reordering the sources of some units turns one into the
-    other. Every weight is an unknown, so both would put the same question.
+    other. Every weight is an unknown, so both would put the same question. Each comes with every
+    outline that another network can have.
     """
     options: dict[str, Sequence[str]] = {}
     for symbol in choices:
@@ -122,12 +149,14 @@ def placements(tree: Tree, choices: Sequence[Symbol]) -> Iterator[dict[str, str]
             options[symbol.name] = tree.inputs
         elif isinstance(symbol, UnitSymbol):
             options[symbol.name] = list(tree.units)
+    others = [symbol.name for symbol in choices if isinstance(symbol, NetworkSymbol)]
     seen = set()
     for places in product(*options.values()):
         outline = _marked_outline(tree, tree.network.output, places)
         if outline not in seen:
             seen.add(outline)
-            yield dict(zip(options, places, strict=True))
+            for outlines in product(*(other_networks(len(tree.inputs), domain) for _ in others)):
+                yield dict(zip([*options, *others], [*places, *outlines], strict=True))
 
 
 def _marked_outline(tree: Tree, node: str, places: Sequence[str]) -> str:

@@ -28,7 +28,7 @@ def rule_out(
     With `tidy`, that is the plainest such case that z3 soon finds.
     """
     tree = skeleton(shape)
-    waiting = placements(tree, goal.choices)
+    waiting = placements(tree, goal.choices, domain)
     while group := list(islice(waiting, _PLACEMENTS_TO_A_QUERY)):
         for query, shows in _queries(goal, tree, domain, group):
             if solver.solve(query, shows) is None:
@@ -48,7 +48,7 @@ def propose(
     No pass may rest on getting `None`.
     """
     tree = skeleton(shape)
-    for places in placements(tree, goal.choices):
+    for places in placements(tree, goal.choices, domain):
         encoder = ShapeEncoder(goal, tree, domain, places)
         is_met = encoder(goal.truth)
         if is_met is False:

@@ -42,11 +42,12 @@ def tidiest_solution(encoder: ShapeEncoder, unknowns: list[str], solver: Solver)
 def _declare_cost(encoder: ShapeEncoder) -> str:
     """Require whole numbers, and name the sum of all costs."""
     script, costs = encoder.script, []
-    for number in [*encoder.weight.values(), *encoder.threshold.values()]:
-        script.require(f"(= {number} (to_real {script.declare('n', 'Int')}))")
-        size = ite(f"(< {number} 0.0)", f"(- {number})", number)
-        costs.append(ite(f"(= {number} 0.0)", _ZERO_COST, size))
-    costs += [ite(is_strict, _STRICT_UNIT_COST, ZERO) for is_strict in encoder.is_strict.values()]
+    for network in (encoder, *encoder.others.values()):
+        for number in [*network.weight.values(), *network.threshold.values()]:
+            script.require(f"(= {number} (to_real {script.declare('n', 'Int')}))")
+            size = ite(f"(< {number} 0.0)", f"(- {number})", number)
+            costs.append(ite(f"(= {number} 0.0)", _ZERO_COST, size))
+        costs += [ite(flag, _STRICT_UNIT_COST, ZERO) for flag in network.is_strict.values()]
     costs += [ite(not_(is_bit), _REAL_INPUT_COST, ZERO) for is_bit in encoder.is_boolean.values()]
     cost = script.declare("cost", "Real")
     script.require(equal(cost, total(costs)))

@@ -89,6 +89,12 @@ class Assignments:
         self.mixtures[assignment] = mixture
         return assignment
 
+    def opposite(self, a: Expression) -> Expression:
+        """Each input at 1 minus its value in `a`."""
+        assignment = self._described(weight(EACH) - at(a, EACH), ONE - level(a, EACH))
+        self.mixtures[assignment] = Mixture(a, a, None)
+        return assignment
+
     def reweighted(self, a: Expression, x: Expression, new_weight: Expression) -> Expression:
         """The contributions at `a` if the input `x` had a new weight.
 

@@ -15,7 +15,7 @@ from npn_proofs.engines.induction.relations import likely_relations, parts_of
 from npn_proofs.engines.induction.theory import formulas, sums
 from npn_proofs.engines.induction.theory.proving import B, T, words_in
 from npn_proofs.engines.induction.translation import TreeEncoder
-from npn_spec.language.base import subterms
+from npn_spec.language.base import NUMBERS, subterms
 from npn_spec.language.networks import (
     ONES,
     ZEROS,
@@ -24,12 +24,16 @@ from npn_spec.language.networks import (
     Descendants,
     EveryUnit,
     Input,
+    Inputs,
     IsAnd,
     IsOr,
+    Root,
+    SetWeight,
     Subset,
     Unit,
+    as_inputs,
 )
-from npn_spec.language.quantifiers import SomeAssignment
+from npn_spec.language.quantifiers import SomeAssignment, SomeSet
 
 _FEW = 3  # inputs, units or assignments, of which witnesses are made
 _MOST_ASSIGNMENTS = 16
@@ -42,7 +46,8 @@ def facts_of_sums(encoder: TreeEncoder) -> Iterator[list[Theorem]]:
     if not has_sums and not any(map(_says_one_unit, subterms(encoder.goal.truth))):
         return
     ones, zeros = encoder(ONES), encoder(ZEROS)
-    assignments = list(dict.fromkeys([*encoder.evaluated, *_summed_in(goal), ones, zeros]))
+    alone = map(encoder, _each_input_alone(encoder))
+    assignments = list(dict.fromkeys([*encoder.evaluated, *_summed_in(goal), ones, zeros, *alone]))
     assignments = assignments[:_MOST_ASSIGNMENTS]
     made = encoder.assignments
     for tree in dict.fromkeys([ROOT, *encoder.evaluated_units][:_FEW]):
@@ -55,6 +60,13 @@ def facts_of_sums(encoder: TreeEncoder) -> Iterator[list[Theorem]]:
             yield [instance(sums.DIRECT_SOURCES, pair)]
             for x in encoder.known[Input][:_FEW]:
                 yield [instance(sums.ONE_INPUT, pair | {X: x})]
+
+
+def _each_input_alone(encoder: TreeEncoder) -> list[Assignment]:
+    """The weight of a listed set is the sum of theirs."""
+    if not any(isinstance(term, SetWeight) for term in subterms(encoder.goal.truth)):
+        return []
+    return [ZEROS.setting(x, 1) for x in encoder.goal.choices if isinstance(x, Input)][:_FEW]
 
 
 def _says_one_unit(term: object) -> bool:
@@ -85,6 +97,11 @@ def add_witnesses(encoder: TreeEncoder) -> None:
     if is_about_a_formula(encoder):
         for tree in _trees(encoder):
             encoder.know_a_place(aids.odd_unit(tree))
+    for members in _likely_sets(encoder):
+        encoder.know_a_term(members)
+    if any(isinstance(term, SomeSet) for term in subterms(encoder.goal.truth)):
+        for p in encoder.known[Assignment][:_FEW]:
+            encoder.know_where_it_is_on(p)
     if not any(isinstance(term, SomeAssignment) for term in subterms(encoder.goal.truth)):
         return
     made = encoder.assignments.contributions
@@ -96,6 +113,22 @@ def add_witnesses(encoder: TreeEncoder) -> None:
         for x in _deciders(encoder):
             is_on = formulas.lets_decide(ROOT, x, EACH)
             encoder.know_a_mixture(is_on, encoder(ONES), encoder(ZEROS))
+
+
+def _likely_sets(encoder: TreeEncoder) -> list[Inputs]:
+    """For a goal that says that there is a set: those that it names, and the plainest others."""
+    every, choices = list(subterms(encoder.goal.truth)), encoder.goal.choices
+    if not any(isinstance(term, SomeSet) for term in every):
+        return []
+    chosen, whole = {NUMBERS, *(symbol.name for symbol in choices)}, Root().inputs
+    return [
+        as_inputs([]),
+        whole,
+        *(as_inputs([x]) for x in choices if isinstance(x, Input)),
+        *(g.inputs for g in choices if isinstance(g, Unit)),
+        *(whole - each for each in choices if isinstance(each, Inputs)),
+        *(term for term in every if isinstance(term, Inputs) and term.free <= chosen),
+    ]
 
 
 def facts_of_formulas(encoder: TreeEncoder) -> Iterator[list[Theorem]]:

@@ -15,21 +15,25 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from npn.errors import InternalError, Undecided
-from npn_proofs.engines.induction.assignments import EACH, Assignments, Mixture
+from npn_proofs.engines.induction.assignments import EACH, ONE, Assignments, Mixture, level
 from npn_proofs.engines.induction.definitions import (
     for_inputs_of,
     has,
     holds,
     is_unit,
     read_once,
+    weight,
 )
 from npn_proofs.engines.induction.expressions import (
     FALSE,
     TRUE,
     Expression,
+    Function,
     Sort,
     Variable,
     all_of,
+    at,
+    equal,
 )
 from npn_proofs.engines.induction.kernel import Definition
 from npn_proofs.smt.facts import Fact
@@ -42,7 +46,6 @@ Members: TypeAlias = Callable[[Expression], Expression]
 """A set, as the formula that says whether a given input is a member."""
 
 ROOT = Variable("root", Sort.TREE)
-_NEED_VALUES = (networks.Value, networks.Level, networks.FiresWithWeight)
 _IS_IN: Mapping[type, Definition] = {networks.Input: has, networks.Unit: holds}
 KINDS = (
     networks.Input,
@@ -83,7 +86,7 @@ class QuantifierEncoder(Interpreter[Expression, Expression, Expression, Members,
         self.known[networks.Unit].append(ROOT)
         self.known[logic.Truth].extend([FALSE, TRUE])
         every = subterms(goal.truth, *goal.considered, *(fact.truth for fact in goal.facts))
-        needs_values = any(isinstance(term, _NEED_VALUES) for term in every)
+        needs_values = any(map(networks.reads_values, every))
         self.assignments = Assignments(self.assumptions, needs_values=needs_values)
         self._bits: dict[tuple[object, ...], Variable] = {}
         self._bound_inputs = {EACH}
@@ -101,6 +104,13 @@ class QuantifierEncoder(Interpreter[Expression, Expression, Expression, Members,
     def know_a_place(self, place: Expression) -> None:
         """Any term will do, since an instance is guarded by the place's being in the network."""
         self._know(networks.Input if place.sort is Sort.INPUT else networks.Unit, place)
+
+    def know_where_it_is_on(self, a: Expression) -> None:
+        """Any condition on an input makes a set. Here it is that the input is at 1 in `a`."""
+        if self.assignments.needs_values:
+            self._know(networks.Inputs, lambda x: equal(level(a, x), ONE))
+        else:
+            self._know(networks.Inputs, lambda x: equal(at(a, x), weight(x)))
 
     def know_a_mixture(
         self, is_inside: Expression, inside: Expression, outside: Expression
@@ -145,7 +155,8 @@ class QuantifierEncoder(Interpreter[Expression, Expression, Expression, Members,
             return self._bits[key]
         bit = Variable("all", Sort.BOOL)
         if self.goal.can_help(term, not is_so):
-            self.assumptions.append(bit | ~holds_of(self._any(kind)))
+            place = self._any_set() if kind is networks.Inputs else self._any(kind)
+            self.assumptions.append(bit | ~holds_of(place))
         if self.goal.can_help(term, is_so):
             self.universals.append(Universal([kind], lambda v: bit.implies(holds_of(v))))
         self._bits[key] = bit
@@ -162,6 +173,11 @@ class QuantifierEncoder(Interpreter[Expression, Expression, Expression, Members,
             self.assumptions.append(_IS_IN[kind](ROOT, value))
         self._know(kind, value)
         return value
+
+    def _any_set(self) -> Members:
+        members = Function("set", (Sort.INPUT,), Sort.BOOL)
+        self._know(networks.Inputs, members)
+        return members
 
     def _for_all(self, term: logic.Truth, holds_of: Members) -> Expression:
         """A quantifier is left to the solver, unless the network is evaluated under it."""

@@ -121,6 +121,8 @@ class _ImaginedInput:
                 return int(value)
             case Call(ex.at, (assignment, _)):
                 return self.share_of(assignment)
+            case Call(ex.SUBTRACT, (left, right)):
+                return self._value(left) - self._value(right)
             case Call(ex.NOT, (operand,)):
                 return not self._value(operand)
             case Call(ex.AND | ex.OR as operator, operands):

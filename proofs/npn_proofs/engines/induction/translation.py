@@ -5,6 +5,7 @@ Each step is exact or makes the goal easier to meet, so a refutation covers the 
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from fractions import Fraction
 
 from npn_proofs.engines.induction import definitions as words
@@ -38,8 +39,20 @@ from npn_proofs.engines.induction.quantifiers import ROOT, Members, QuantifierEn
 from npn_proofs.smt.goals import Goal
 from npn_spec.language import logic, loops, networks, projections, quantifiers, rows
 
+_OF_ANOTHER_NETWORK = (networks.NetworkSymbol, networks.OtherFires, networks.OfOther)
 _COUNTED = 3
 """Of a set with more members, the translation says only that it has more."""
+
+
+@dataclass
+class _Change:
+    """New numbers for one unit. `top` and `unit` are as the earlier changes have left them."""
+
+    original: Expression
+    top: Expression
+    unit: Expression
+    threshold: Expression
+    gain: Expression
 
 
 class TreeEncoder(QuantifierEncoder):
@@ -49,6 +62,8 @@ class TreeEncoder(QuantifierEncoder):
         networks.FamilySymbol: "induction cannot take an assignment for each input",
         networks.Chosen: "induction cannot take an assignment for each input",
         loops.Completes: "induction cannot take a loop inside a loop or a set",
+        quantifiers.Count: "induction cannot take count_assignments",
+        **dict.fromkeys(_OF_ANOTHER_NETWORK, "induction cannot take another_network"),
         **dict.fromkeys(rows.TERMS, "induction cannot take a given model or an integer"),
     }
 
@@ -208,6 +223,18 @@ class TreeEncoder(QuantifierEncoder):
         self.assumptions.append(size >= ZERO)
         return size
 
+    def SetWeight(self, term: networks.SetWeight) -> Expression:
+        """At 1 an input contributes its weight, and at 0 nothing."""
+        self._require_no_bound_input(term)
+        ones, zeros = self(networks.ONES), self(networks.ZEROS)
+        return words.summed(ROOT, self._mix(term.inputs, ones, zeros))
+
+    def SomeSet(self, term: quantifiers.SomeSet) -> Expression:
+        def fails_of(members: Members) -> Expression:
+            return ~self.bind({term.members.name: members})(term.condition)
+
+        return ~self._for_every(term, networks.Inputs, fails_of, is_so=False)
+
     # Assignments, and what the network does with them
 
     def AssignmentSymbol(self, term: networks.AssignmentSymbol) -> Expression:
@@ -225,6 +252,10 @@ class TreeEncoder(QuantifierEncoder):
         self._require_no_bound_input(term)
         return self._mix(term.inputs, self(term.inside), self(term.outside))
 
+    def Opposite(self, term: networks.Opposite) -> Expression:
+        self._require_no_bound_input(term)
+        return self.assignments.opposite(self(term.of))
+
     def Value(self, term: networks.Value) -> Expression:
         return level(self(term.at), self(term.x))
 
@@ -236,25 +267,44 @@ class TreeEncoder(QuantifierEncoder):
         self._require_no_bound_input(term)
         return self._fires(self(term.unit), self(term.at))
 
-    def FiresWithWeight(self, term: networks.FiresWithWeight) -> Expression:
+    def Total(self, term: networks.Total) -> Expression:
+        self._require_no_bound_input(term)
+        unit, a = self(term.unit), self(term.at)
+        self._fires(unit, a)  # so that the facts about its output are at hand too
+        return words.total(unit, a)
+
+    def FiresChanged(self, term: networks.FiresChanged) -> Expression:
         """For an input, the tree stays as it is, and only that input's contribution changes."""
         self._require_no_bound_input(term)
-        place, new, a = self(term.of), self(term.weight), self(term.at)
-        if isinstance(term.of, networks.Unit):
-            return self._fires_changed(self(term.unit), place, words.threshold(place), new, a)
-        return self._fires(self(term.unit), self.assignments.reweighted(a, place, new))
+        top, changes = self(term.unit), list[_Change]()
 
-    def FiresWithThreshold(self, term: networks.FiresWithThreshold) -> Expression:
-        self._require_no_bound_input(term)
-        g, new = self(term.of), self(term.threshold)
-        return self._fires_changed(self(term.unit), g, new, words.gain(g), self(term.at))
+        def as_changed(tree: Expression) -> Expression:
+            """A unit is its subtree, so it is another after each change at or below it."""
+            for each in changes:
+                tree = words.changed(tree, each.unit, each.threshold, each.gain)
+            return tree
 
-    def _fires_changed(
-        self, top: Expression, g: Expression, threshold: Expression, gain: Expression, a: Expression
-    ) -> Expression:
-        self.changes.append((top, g, threshold, gain))
+        def next_change(unit: networks.Unit) -> _Change:
+            """It changes nothing yet. Two in a row of one unit become one, which the facts suit."""
+            if not changes or changes[-1].original is not self(unit):
+                now = as_changed(self(unit))
+                numbers = words.threshold(now), words.gain(now)
+                changes.append(_Change(self(unit), as_changed(top), now, *numbers))
+            return changes[-1]
+
+        weights = list(zip(term.weighted, term.weights, strict=True))
+        for place, new in weights:
+            if isinstance(place, networks.Unit):
+                next_change(place).gain = self(new)
+        for unit, new in zip(term.shifted, term.thresholds, strict=True):
+            next_change(unit).threshold = self(new)
+        self.changes += [(each.top, each.unit, each.threshold, each.gain) for each in changes]
+        a = self(term.at)
+        for place, new in weights:
+            if isinstance(place, networks.Input):
+                a = self.assignments.reweighted(a, self(place), self(new))
         self._fires(top, a)
-        return fires(words.changed(top, g, threshold, gain), a)
+        return fires(as_changed(top), a)
 
     def SomeAssignment(self, term: quantifiers.SomeAssignment) -> Expression:
         def fails_at(p: Expression) -> Expression:
