@@ -1,6 +1,6 @@
 """Theorems about nonoverlapping networks, each proved for every size. See docs/proofs.md."""
 
-from npn_spec import ONES, ZEROS, claim, some_assignment
+from npn_spec import ONES, ZEROS, claim, named, some_assignment
 
 
 @claim("my.unate", expect="proved")
@@ -38,11 +38,13 @@ def justifying_reaches_every_unit_above(case):
     return g.is_justified(x, by=p)
 
 
+@named
 def is_minterm(f, ones):
     p = ZEROS.taking(ones, ONES)
     return f(p) & ones.all(lambda x: ~f(p.setting(x, 0)))
 
 
+@named
 def is_maxterm(f, zeros):
     p = ONES.taking(zeros, ZEROS)
     return ~f(p) & zeros.all(lambda x: f(p.setting(x, 1)))
@@ -57,6 +59,7 @@ def every_minterm_meets_every_maxterm(case):
     return ones.any(zeros.has)
 
 
+@named
 def is_formula(g):
     return g.all_units(lambda unit: unit.is_and() | unit.is_or())
 

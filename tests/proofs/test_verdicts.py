@@ -64,6 +64,7 @@ def test_an_open_proof_is_red_and_says_what_is_open_and_what_held(monkeypatch):
     found = judged(rises)
     assert (found.verdict, found.as_expected) == ("undecided", False)
     assert "(assert" in found.evidence[-1].query
+    assert "not f(ones)" in read_report(report_document([found], SMALL)).entries[0].details
     assert read_report(report_document([found], SMALL)).entries[0].lines == [
         "induction leaves open the clause 'rises': the facts at hand do not settle it",
         "Held so far: Hypothesis: 200 boolean cases",

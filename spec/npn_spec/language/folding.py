@@ -98,6 +98,8 @@ class Folding:
                 return tuple(map(folded, value))
             return self._folded(value, done) if isinstance(value, Term) else value
 
+        if isinstance(term, networks.OfOther):  # a definition speaks of the claim's own network
+            return term
         if all(folded(part) is part for part in term.parts):
             return term
         return replace(term, **{f.name: folded(getattr(term, f.name)) for f in fields(term)})

@@ -83,6 +83,15 @@ def test_no_parameter_or_name_hides_a_choice():
     assert shown(body) == ["then  x'(q)", "where x'(p2) is f(p2) = f(p)"]
 
 
+def test_no_parameter_hides_a_word_of_the_notation():
+    @named
+    def below(f, ones):
+        return f(ones).implies(f(ONES))
+
+    definition = shown(lambda case: below(case.network(), case.assignment("p")))[-1]
+    assert definition == "where below(ones2) is f(ones2) implies f(ones)"
+
+
 def test_a_part_that_reads_a_bound_variable_unseen_is_written_out():
     def body(case):
         f, _, p, _ = start(case)
