@@ -59,7 +59,8 @@ def test_both_engines_refute_its_twin(claims, id):
         assert case.failed_clauses(statement)
 
 
-def test_chows_theorem_fails_for_trees_whose_inputs_are_paired_differently(claims):
+def test_chows_theorem_fails_for_trees_whose_inputs_are_paired_differently(claims, monkeypatch):
+    monkeypatch.setattr("npn_proofs.engines.bounded.solving.tidiest_solution", lambda *_: None)
     statement, size = claims["my.chow"].statement.without(["units"]), Size(4, "boolean", 1)
     two_pairs = (((), ()), ((), ()))
     case = bounded.refute(statement, bounded.Batch(size, [two_pairs]), solver()).case
