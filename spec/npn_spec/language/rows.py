@@ -231,7 +231,7 @@ class SameClass(Truth):
 
 @node
 class ClassOf(Category):
-    """The class that a model gives a row."""
+    """The class that a model gives a row. `label` holds that model and that row."""
 
     label: Label
 
