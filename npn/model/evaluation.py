@@ -166,6 +166,7 @@ def _add(
     for reached in leaves[descent.has_weights[leaves].any(axis=1)]:
         for node in np.unique(reached[descent.has_weights[reached]]):
             leaf, rows = descent.nodes[node], np.flatnonzero(reached == node)
+            assert isinstance(leaf, Leaf)
             weights = np.array([nearest_float(weight) for _, weight in leaf.weights])
             cells = as_floats([signals[name][rows] for name, _ in leaf.weights], len(rows))
             sums[rows] += weights @ cells

@@ -121,7 +121,7 @@ class Model:
         if self.library is None:
             return self.evaluator.labels(table, refuses_guesses=self.origin is not None)
         if not self.classes:
-            return self.scores_of(table)[0]
+            return np.asarray(self.scores_of(table)[0])
         return self.evaluator.labels_at(self.positions(table))
 
     def positions(self, table: Table) -> Indices:
@@ -136,7 +136,9 @@ class Model:
                 "can label it; install that"
             )
         if len(close):
-            positions[close] = self.library_answers(table.take(close)).positions
+            asked = self.library_answers(table.take(close)).positions
+            assert asked is not None
+            positions[close] = asked
         return positions
 
     def likely_positions(

@@ -22,7 +22,8 @@ def constants_in(oracle: object, libraries: tuple[str, ...]) -> list[float]:
 
     Code in the folders of `libraries` is not looked into.
     """
-    waiting, seen, found = deque([oracle]), {}, []
+    waiting, found = deque([oracle]), []
+    seen: dict[int, object] = {}
     while waiting and len(seen) < _MOST_OBJECTS:
         each = waiting.popleft()
         if id(each) in seen:

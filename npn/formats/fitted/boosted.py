@@ -33,18 +33,18 @@ class Columns(NamedTuple):
     """What a booster was fitted to."""
 
     names: Sequence[str] | None
-    count: int
+    width: int
     categories: Mapping[int, Sequence[Any]]
     """By position, the categories of each column that had some, in the order of their codes."""
     takes_others: bool
     """Whether an unseen category counts as missing. If not, the library refuses it."""
 
     def fields(self) -> list[Field]:
-        if not 0 < self.count <= MOST_COLUMNS:
+        if not 0 < self.width <= MOST_COLUMNS:
             raise InvalidInput(f"a model must have from 1 to {MOST_COLUMNS:,} columns")
-        names = self.names or [f"f{k}" for k in range(self.count)]
+        names = self.names or [f"f{k}" for k in range(self.width)]
         check_names(names)
-        if len(names) != self.count or any(k >= self.count for k in self.categories):
+        if len(names) != self.width or any(k >= self.width for k in self.categories):
             raise InvalidInput("the model's lists of columns differ in length")
         return [self._field(name, self.categories.get(k)) for k, name in enumerate(names)]
 
@@ -93,8 +93,8 @@ class Boosted:
 
     def model(self, features: Sequence[Feature], ask: Asking | None) -> Model:
         """On these features, such as those that the steps of a pipeline give."""
-        if len(features) != self.columns.count:
-            raise InvalidInput(f"it takes {self.columns.count} columns, and gets {len(features)}")
+        if len(features) != self.columns.width:
+            raise InvalidInput(f"it takes {self.columns.width} columns, and gets {len(features)}")
         builder = Builder([self.as_seen(each) for each in features])
         terms = iter(builder.terms([tree for trees in self.scores for tree in trees]))
         scores, rounding = [], []

@@ -49,7 +49,8 @@ def check_against_library(model: Model, rows: int = ROWS) -> None:
     scores, errors = model.evaluator.scores(table)
     is_wrong = np.ones(table.height, np.bool_)
     if answers.scores.shape == scores.shape:
-        is_wrong = ~(abs(answers.scores - scores) <= errors + library.errors(table)).all(axis=0)
+        is_near = abs(answers.scores - scores) <= errors + library.errors(table)
+        is_wrong[:] = ~is_near.all(axis=0)
     if model.classes:
         positions, is_close = model.likely_positions(table, scores, errors)
         is_wrong |= ~is_close & (positions != answers.positions)

@@ -43,7 +43,8 @@ def read_lightgbm(source: Source) -> Model | None:
         with reading_file(source.path, _KIND):
             text = Text(source.content.decode())
             saved = _Saved(text.clean(_objective(text))) if find_spec("lightgbm") else None
-            return _boosted(text).alone(saved and partial(_saved_answers, saved, text.objective))
+            ask = None if saved is None else partial(_saved_answers, saved, text.objective)
+            return _boosted(text).alone(ask)
     if is_a(source.given, "lightgbm", "Booster"):
         refuse_another_predict(source.given, "lightgbm")
         own = source.given.model_to_string()  # type: ignore[attr-defined]

@@ -50,7 +50,7 @@ class Text:
         self.scores = int(head["num_tree_per_iteration"])
         self.is_averaged = "average_output" in head
         self.columns = _columns(head, rest)
-        self._nodes = [_checked_nodes(each, self.columns.count) for each in blocks]
+        self._nodes = [_checked_nodes(each, self.columns.width) for each in blocks]
         _require(0 < self.scores <= len(blocks), "it has no whole round of trees")
         _require(len(blocks) % self.scores == 0, "its last round is not whole")
         sizes = head["tree_sizes"].split() if "tree_sizes" in head else blocks
@@ -62,7 +62,7 @@ class Text:
 
     def clean(self, objective: str) -> str:
         """The same trees, without all that no prediction needs."""
-        count = self.columns.count
+        count = self.columns.width
         lines = ["tree", "version=v4", "label_index=0", f"max_feature_idx={count - 1}"]
         lines += [f"num_class={self.scores}", f"num_tree_per_iteration={self.scores}"]
         lines += [f"objective={objective}", *["average_output"] * self.is_averaged]
@@ -71,7 +71,7 @@ class Text:
         for position, nodes in enumerate(self._nodes):
             lines += [f"Tree={position}", f"num_leaves={len(nodes.leaf_value)}"]
             lines += [f"num_cat={len(nodes.cat_boundaries) - 1}"]
-            lines += [*map(_line, nodes._fields, nodes), "", ""]
+            lines += [*(_line(*each) for each in nodes._asdict().items()), "", ""]
         lists = json.dumps(list(self.columns.categories.values()))
         return "\n".join([*lines, "end of trees", "", f"pandas_categorical:{lists}", ""])
 

@@ -57,8 +57,10 @@ def weighted_sum(
         if not weight:
             continue
         field = feature.field
-        is_numeric = isinstance(feature, OfNumbers)
-        listed = [x.value for x in feature.runs] if is_numeric else [*feature.values]
+        if isinstance(feature, OfNumbers):
+            listed = [each.value for each in feature.runs]
+        else:
+            listed = [*feature.values]
         listed += [feature.empty] * field.may_be_empty
         if not all(map(math.isfinite, listed)):
             raise Unreadable(f"a linear model that gets no number for some cells of {field.name!r}")

@@ -116,7 +116,9 @@ class RawColumn:
             blank = next(iter(self.blanks), math.nan)
             return np.array([blank if each is None else each for each in cells], object)
         numbers = np.array(self._numbers_for(cells), np.float64)
-        return np.where(np.isnan(numbers), None, numbers) if None in self.blanks else numbers
+        if None in self.blanks:
+            return np.array([None if math.isnan(x) else x for x in numbers.tolist()], object)
+        return numbers
 
     def _numbers_for(self, cells: Iterable[Any]) -> list[float]:
         other = 2 * max(map(abs, self.codes or [0.0])) + 1

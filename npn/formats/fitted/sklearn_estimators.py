@@ -45,7 +45,7 @@ def read_forest(forest: Any, features: Sequence[Feature]) -> Model:
         pairs = zip(shapes, values, strict=True)
         parts = [x._replace(values=[shares[each] for each in y.tolist()]) for x, y in pairs]
         scores.append(tuple(builder.terms(parts)))
-        size = sum(Fraction(np.abs(each).max()) for each in values) / count
+        size = Fraction(sum(Fraction(np.abs(each).max()) for each in values), count)
         # Of two classes, the other's votes are added up too.
         size = max(size, Fraction(2)) if isinstance(read_out, Above) else size
         rounding.append(rounding_of_sum(count, size, "float64") if count > 1 else Fraction(0))

@@ -81,7 +81,8 @@ class Tree(NamedTuple):
     def size(self) -> Fraction:
         """The greatest size of a leaf, for `rounding_of_sum`."""
         pairs = zip(self.splits, self.values, strict=True)
-        return Fraction(max(abs(value) for split, value in pairs if split is None))
+        leaves = [value for split, value in pairs if split is None]
+        return max(Fraction(max(leaves)), -Fraction(min(leaves)))
 
 
 class _Cells(NamedTuple):

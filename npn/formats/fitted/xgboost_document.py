@@ -39,7 +39,7 @@ class Document:
         self.objective = str(learner["objective"]["name"])
         self.attributes = dict(learner.get("attributes", {}))
         self.columns = _columns(learner, int(settings["num_feature"]), model.get("cats", {}))
-        self._nodes = [_checked_nodes(each, self.columns.count) for each in model["trees"]]
+        self._nodes = [_checked_nodes(each, self.columns.width) for each in model["trees"]]
         self.scores = max(int(settings["num_class"]), 1)
         self.score_of_tree = _whole(model["tree_info"], len(self._nodes), 0, self.scores)
         self._parallel = int(model["gbtree_model_param"].get("num_parallel_tree", 1))
@@ -53,7 +53,7 @@ class Document:
         bases = [float(each) for each in settings["base_score"].strip("[]").split(",")]
         self.bases = _floats(bases * self.scores if len(bases) == 1 else bases, self.scores)
         self._types = ["c" if x == "c" else "float" for x in learner.get("feature_types", ())]
-        _require(len(self._types) in (0, self.columns.count), "a column has no type")
+        _require(len(self._types) in (0, self.columns.width), "a column has no type")
         self.has_codes = "c" in self._types
 
     def trees(self) -> list[Tree]:
@@ -68,7 +68,7 @@ class Document:
             ),
             "iteration_indptr": self._rounds,
             "tree_info": self.score_of_tree,
-            "trees": [_clean_tree(x, k, self.columns.count) for k, x in enumerate(self._nodes)],
+            "trees": [_clean_tree(x, k, self.columns.width) for k, x in enumerate(self._nodes)],
         }
         if self.columns.categories:
             model["cats"] = _clean_categories(self.columns)
@@ -79,7 +79,7 @@ class Document:
             "feature_types": self._types,
             "gradient_booster": {"name": "gbtree", "model": model},
             "learner_model_param": _texts(
-                base_score=bases, num_class=classes, num_feature=self.columns.count, num_target=1
+                base_score=bases, num_class=classes, num_feature=self.columns.width, num_target=1
             ),
             "objective": {
                 # Those that are read have settings only for training, and all regress alike.
@@ -189,7 +189,7 @@ def _clean_tree(nodes: dict[str, Any], position: int, columns: int) -> dict[str,
 
 
 def _clean_categories(columns: Columns) -> dict[str, Any]:
-    lists = [columns.categories.get(position, []) for position in range(columns.count)]
+    lists = [columns.categories.get(position, []) for position in range(columns.width)]
 
     def entry(known: Any) -> dict[str, Any]:
         if known and isinstance(known[0], int):

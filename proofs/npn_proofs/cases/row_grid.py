@@ -57,7 +57,7 @@ class Grid:
 
     def beside(self, column: int, values: Iterable[float | Fraction]) -> list[int]:
         """The steps at each of the values, and on both sides."""
-        near = (x * self.scales[column] for x in values if abs(x) < -EMPTY)
+        near = (x * self.scales[column] for x in values if EMPTY < x < -EMPTY)
         return [round(each) + side for each in near for side in (0, -1, 1)]
 
     def point(self, row: Sequence[int]) -> dict[str, Fraction]:

@@ -77,7 +77,7 @@ class _Sweeper:
         for model in statement.models:
             with suppress(InvalidInput):  # it has other columns
                 self._models.append(model.for_rows_of(owner))
-        named = [*literals_of(statement), *_constants(self._models)]
+        named: list[float | Fraction] = [*literals_of(statement), *_constants(self._models)]
         self._gives_texts = [not are_numbers(each.classes) for each in self._models]
         self._values = [
             self._first_values(k, [*hints.get(field.name, ()), *named])
@@ -248,9 +248,9 @@ def moved_rows(
             others = np.flatnonzero(_differ(answers, answers[:1]) & ~np.isinf(answers))
         _, firsts = np.unique(answers[others], return_index=True)
         proposed = []
-        for k in [*others[np.sort(firsts)], len(moves) - 1]:
-            point = grid.point(start + moves[k])
-            moved = (x.name for x, move in zip(grid.fields, moves[k], strict=True) if move)
+        for tried in [*others[np.sort(firsts)], len(moves) - 1]:
+            point = grid.point(start + moves[tried])
+            moved = (x.name for x, move in zip(grid.fields, moves[tried], strict=True) if move)
             proposed.append({**row, **{name: point[name] for name in moved}})
         yield [*proposed, row]
 
