@@ -85,7 +85,7 @@ class Solver:
 
         Then the query joins `obligations`, with what it `shows` and what it `rests_on`.
         """
-        solution = self.propose(query, wanted)
+        solution = None if self._cancels_out(query) else self.propose(query, wanted)
         if solution is None:
             if self._settings.cvc5:
                 self._have_cvc5_confirm(query)
@@ -94,6 +94,21 @@ class Solver:
             supports = tuple(dict.fromkeys(each.file for each in rests_on))
             self.obligations.append(Obligation(_file_name(self._label, query), shows, supports))
         return solution
+
+    def _cancels_out(self, query: str) -> bool:
+        """Whether it soon proves impossible with its equations solved and products expanded.
+
+        z3's search over products of weights and real inputs may stall where the terms just cancel.
+        """
+        has_products = "(* w_" in query  # as the bounded encoding names its weights
+        if self._tactic is not Tactic.PLAIN or not has_products or "(forall " in query:
+            return False
+        z3, context = self._z3, self._context
+        expand = z3.With(z3.Tactic("simplify", context), som=True)
+        solver = z3.Then("simplify", "solve-eqs", expand, "smt", ctx=context).solver()
+        solver.add(*self._parse(query))
+        solver.set(timeout=self._milliseconds(query, 1), ctrl_c=False)
+        return bool(self._answer_of(solver) == z3.unsat)
 
     def propose(
         self, query: str, wanted: Sequence[str] = (), seconds: float = math.inf

@@ -1,6 +1,7 @@
 """The bounded engine asks about every shape and placement, and counts what it asked about."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -13,7 +14,7 @@ from npn_proofs.engines.outcomes import Counterexample, GaveUp, Held, Vacuous
 from npn_proofs.smt.goals import Goal
 from npn_proofs.smt.solver import NoAnswer
 from npn_spec.language.logic import FALSE, TRUE
-from npn_spec.language.networks import ONES, ZEROS, InputSymbol, Monotone
+from npn_spec.language.networks import ONES, ZEROS, AssignmentSymbol, InputSymbol, Monotone
 from npn_spec.language.quantifiers import some_assignment
 from tests.proofs.solving.terms import (
     NESTED,
@@ -26,6 +27,7 @@ from tests.proofs.solving.terms import (
     i,
     j,
     p,
+    q,
     solver,
     some,
     statement,
@@ -65,6 +67,18 @@ def test_a_true_claim_has_an_obligation_for_each_shape():
         "the conclusion, on u2(x0, u1(x1))",
         "the conclusion, on u2(u1(x0, x1))",
     ]
+
+
+@pytest.mark.parametrize(("factor", "leaves", "kind"), [(2, 3, Held), (3, 1, Counterexample)])
+def test_products_that_cancel_do_not_stall_the_solver_and_hide_no_counterexample(
+    factor, leaves, kind
+):
+    r = AssignmentSymbol("r")
+    between = f.inputs.all(lambda x: p[x] + q[x] == factor * r[x])
+    convex = statement(f(r), given=[between, f(p) & f(q)])
+    convex = replace(convex, choices=(*convex.choices, r))
+    batch = Batch(Size(leaves, "real", 1), [(INPUT,) * leaves])
+    assert isinstance(engine.prove(convex, batch, solver(seconds=20)), kind)
 
 
 def test_a_batch_counts_only_its_own_shapes():

@@ -77,6 +77,14 @@ class ShapeEncoder(Encoder):
             other._declare_numbers()
         return self.others[key]
 
+    def And(self, term: logic.And) -> Formula:
+        """Beside products an equation is written as one, so that a solver can substitute it."""
+        if self.domain == "real" and self._holds_values:
+            match term.operands:
+                case (logic.AtLeast(a, b), logic.AtLeast(c, d)) if a is d and b is c:
+                    return equal(self(a), self(b))
+        return super().And(term)
+
     # The parts of the network
 
     def Root(self, term: networks.Root) -> str:
