@@ -73,9 +73,12 @@ def test_an_open_proof_is_red_and_says_what_is_open_and_what_held(monkeypatch):
 
 
 def test_a_bounded_verdict_says_what_it_leaves_out():
-    (entry,) = read_report(
-        report_document([judged(claim_named("hgm.section-4.unate"))], SMALL)
-    ).entries
+    @claim("rises", expect="bounded", domains=["boolean"])
+    def rises(case):
+        f, p = case.network(given="monotone"), case.assignment("p")
+        return f(p).implies(f(ONES))
+
+    (entry,) = read_report(report_document([judged(rises)], SMALL)).entries
     assert entry.lines[-1].startswith("Left out: more leaves; and past 3 units,")
 
 

@@ -250,7 +250,9 @@ def test_an_export_is_compared_with_its_model_column_by_column(has_names):
     model, other = (fitted("boosting", "two", rows, each) for each in (signal, -signal))
     file = to_onnx(model, numbers.to_numpy()[:1])
     source, export = npn.load_model(model), npn.load_model(file)
-    assert export.sizes_of_terms == source.sizes_of_terms
+    name_of = dict(zip(export.names, source.names, strict=True))
+    outlines = [sorted(map(name_of.get, term)) for term in export.outlines_of_terms[0]]
+    assert [outlines] == source.outlines_of_terms
     # They differ on no row that both take. Only the export takes empty cells.
     assert npn.decide.equivalent(export, source).row is None
     answer = npn.decide.equivalent(export, npn.load_model(other))
@@ -265,7 +267,10 @@ def test_a_boosters_export_has_its_terms(kind, task):
     rows = frame.iloc[:, :3].to_numpy(np.float32)
     model = fitted(kind, task, rows, signal)
     source, export = npn.load_model(model), npn.load_model(exported(kind, model, rows))
-    assert (export.sizes_of_terms, export.read_out) == (source.sizes_of_terms, source.read_out)
+    assert (export.outlines_of_terms, export.read_out) == (
+        source.outlines_of_terms,
+        source.read_out,
+    )
 
 
 def test_an_input_of_integers_is_never_given_a_fraction():

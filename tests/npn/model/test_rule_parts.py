@@ -183,16 +183,16 @@ def test_a_black_box_is_not_given_an_empty_cell():
 
 
 @pytest.mark.parametrize(
-    ("rule", "signal", "message"),
+    ("rule", "rows", "signal", "message"),
     [
-        (RISK, "1", NO_SIGNAL),
-        (lambda age: True, "1", NO_SIGNAL),
-        (TIERS, "odd", "rule: the model has no class 'odd'"),
+        (RISK, None, "1", NO_SIGNAL),
+        (lambda age: True, pd.DataFrame({"age": [30, 70]}), "1", NO_SIGNAL),
+        (TIERS, None, "odd", "rule: the model has no class 'odd'"),
     ],
 )
-def test_a_signal_must_be_a_class(rule, signal, message):
+def test_a_signal_must_be_a_class(rule, rows, signal, message):
     with pytest.raises(npn.InvalidInput) as error:
-        given_model(rule, None, signal, Path())
+        given_model(rule, rows, signal, Path())
     assert str(error.value).startswith(message)
 
 
@@ -200,7 +200,7 @@ def test_a_signal_must_be_a_class(rule, signal, message):
 def test_a_witness_keeps_each_label_as_the_model_gave_it(model, labels, audit):
     audit(f"verify {model}.json --ignores sex -o w.json")
     (stored,) = stored_models(json.loads(Path("w.json").read_text())["case"])
-    given = {label for _, _, label in stored.rows}
+    given = {row.label for row in stored.rows}
     assert len(given) == 2
     assert given <= labels
     assert {type(label) for label in given} == {bool if model == "risk" else str}

@@ -20,6 +20,7 @@ from npn_proofs.run.audit import Audit
 from npn_proofs.run.replay import Sources, replayed
 from npn_proofs.run.scope import Scope
 from npn_proofs.smt.solver import SolverSettings
+from npn_proofs.witnesses import black_boxes
 from npn_proofs.witnesses import questions as asking
 from npn_spec.language.models import given_as
 from tests.proofs.models.examples import OLD, unbounded
@@ -78,7 +79,8 @@ def replay(monkeypatch):
     """Whether a witness refutes its question about this model, and what it says has changed."""
 
     def refutes(witness, model, signal=None):
-        monkeypatch.setattr(asking, "read_model", lambda path, _: given_as(path, model, signal))
+        given = given_as("m.txt", model, signal)
+        monkeypatch.setattr(black_boxes, "read_model", lambda *_: given)
         found, _ = replayed(witness, Sources(models=["m.txt"]), {}, "witness")
         return found.refutes(), bool(found.changes)
 

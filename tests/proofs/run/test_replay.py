@@ -34,14 +34,14 @@ def test_the_replay_is_done_by_the_time_the_witness_is_returned():
 def test_a_witness_of_verify_makes_its_claim_again_and_tells_what_it_used(asked_again):
     given = Sources(models=["moved.json"], folder=Path("there"))
     witness, sources = replayed(OF_VERIFY, given, {}, "w.json")
-    asked_again.assert_called_once_with(OF_VERIFY, ["moved.json"], Path("there"))
+    asked_again.assert_called_once_with(OF_VERIFY, ["moved.json"], Path("there"), None)
     assert (witness.claim, witness.changes) == (small, ("It has moved.",))
     assert sources == replace(given, models=["found.json"])
 
 
 def test_a_test_may_name_the_models(asked_again):
     assert failed_clauses(OF_VERIFY, models=[Path("moved.json")]) == ["small"]
-    asked_again.assert_called_once_with(OF_VERIFY, ["moved.json"], Path())
+    asked_again.assert_called_once_with(OF_VERIFY, ["moved.json"], Path(), None)
 
 
 def test_no_other_witness_takes_a_model():
