@@ -124,8 +124,7 @@ class Solver:
         values = [self._value(model.eval(term, model_completion=True), query) for term in terms]
         return dict(zip(wanted, values, strict=True))
 
-    @contextmanager
-    def probing(self, query: str) -> Iterator[Callable[[Formula], bool]]:
+    def probing(self, query: str) -> Callable[[Formula], bool]:
         """A quick test of whether the query has a solution with one more formula, for advice."""
         solver = self._z3.SimpleSolver(ctx=self._context)
         solver.from_string(query)
@@ -137,7 +136,7 @@ class Solver:
             solver.pop()
             return answer
 
-        yield is_possible
+        return is_possible
 
     def needed(self, query: str, optional: int, seconds: float = math.inf) -> list[int] | None:
         """Which of the query's last `optional` assertions are enough, with the rest, for `unsat`.

@@ -58,13 +58,12 @@ class Axes:
         self.axes: list[Axis] = []
         self._of_cell: dict[tuple[Asked, str], int] = {}
         self._facts: list[Formula] = []
-        with solver.probing(way.query) as is_possible:
-            self._is_possible = is_possible
-            for each in asked:
-                for field in each.model.schema_read.fields.values():
-                    self._of_cell[each, field.name] = self._placed(each, self.trees.bands[field])
-            self.space = Space([each.bands for each in self.axes], list(self._orders()))
-            self.box: Box = tuple(_possible_bands(each, is_possible) for each in self.axes)
+        self._is_possible = solver.probing(way.query)
+        for each in asked:
+            for field in each.model.schema_read.fields.values():
+                self._of_cell[each, field.name] = self._placed(each, self.trees.bands[field])
+        self.space = Space([each.bands for each in self.axes], list(self._orders()))
+        self.box: Box = tuple(_possible_bands(each, self._is_possible) for each in self.axes)
         facts = and_([*self._facts, self.holding(self.box)])
         query = f"{way.query}\n(assert {text(not_(facts))})"
         if solver.solve(query, "the box that holds every case") is not None:
