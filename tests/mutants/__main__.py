@@ -74,6 +74,13 @@ def noticed_before():
     return {mutant: test for mutant, test in kept.items() if test in tests}
 
 
+def keep(noticed):
+    """Add to what is kept, which a run on other files may have written meanwhile."""
+    draft = NOTICED.with_suffix(f".{os.getpid()}")
+    draft.write_text(json.dumps(noticed_before() | noticed))
+    draft.replace(NOTICED)
+
+
 def prepare_for_forks():
     KEPT.mkdir(exist_ok=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the forks are ended too
@@ -97,7 +104,7 @@ def main():
         trials.run()
     for position, test in trials.noticed_by.items():
         noticed[new[position][0]] = digest((ROOT / test.partition("::")[0]).read_bytes())
-    NOTICED.write_text(json.dumps(noticed))
+    keep(noticed)
 
     survivors = [mutant for identity, mutant in new if identity not in noticed]
     allowed = allowed_survivors()

@@ -1,4 +1,8 @@
-"""The mutants that no test can notice. `equivalent.toml` has one reason to each."""
+"""The mutants that no test can notice. The files of `equivalent/` have one reason to each.
+
+An entry is ["function or constant"], then "kind of change" = ["why"], as `make mutants` prints
+them. Each survivor needs a reason of its own, so that one hides no other.
+"""
 
 import tomllib
 from collections import Counter
@@ -11,10 +15,11 @@ def key_of(mutant):
 
 def allowed_survivors():
     """How many may survive, by the name of the piece and the kind of change."""
-    text = Path(__file__).with_name("equivalent.toml").read_text(encoding="utf-8")
+    files = Path(__file__).with_name("equivalent").glob("*.toml")
     return Counter(
         (name, kind)
-        for name, kinds in tomllib.loads(text).items()
+        for file in files
+        for name, kinds in tomllib.loads(file.read_text(encoding="utf-8")).items()
         for kind, reasons in kinds.items()
         for reason in reasons
         if reason
