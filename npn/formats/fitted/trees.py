@@ -175,7 +175,10 @@ class Builder:
         # Nodes in the order in which they are met, each as its leaf or as the ways out of it.
         met: list[Leaf | list[_Way]] = []
         waiting: list[tuple[int, _Known]] = [(0, {})]
+        most = len(tree.splits) + MOST_COPIES - self._copies
         while waiting:
+            if len(met) == most:
+                raise Unreadable("a model with so many splits on numeric codes")
             node, known = waiting.pop()
             split = tree.splits[node]
             if split is None:
@@ -187,8 +190,6 @@ class Builder:
             for _, goes_left, cells in ways:
                 now = {**known, column: cells} if cells and column in followed else known
                 waiting.append(((tree.lefts if goes_left else tree.rights)[node], now))
-            if self._copies + len(met) - len(tree.splits) > MOST_COPIES:
-                raise Unreadable("a model with so many splits on numeric codes")
         self._copies += max(len(met) - len(tree.splits), 0)
         built: list[Term] = []
         for each in reversed(met):
