@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import npn
 from npn.data.containers import sample_of
 from npn.errors import InternalError
-from npn.separability import cbc, perceptron
+from npn.separability import cbc, perceptron, proposals
 from npn.separability.certificate import Conflict
 from npn.separability.means import balancing_multipliers
 from npn.separability.perceptron import fit_perceptron
@@ -69,7 +69,7 @@ def test_a_comparator_too_steep_for_floats_is_fitted():
 def test_the_exact_simplex_alone_gives_the_same_verdict(labelled):
     rows, labels = [row[:3] for row in labelled], [row[3] for row in labelled]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(perceptron, "widest_margin", lambda *_: None)
+        patch.setattr(proposals, "widest_margin", lambda *_: None)
         alone = fit(rows, labels)
     assert type(alone) is type(fit(rows, labels))
 
@@ -77,7 +77,7 @@ def test_the_exact_simplex_alone_gives_the_same_verdict(labelled):
 def test_a_wrong_proposal_is_not_believed(monkeypatch):
     for margin in (1.0, 0.0):
         wrong = cbc.Proposal(np.array([1.0, -1.0]), 0.0, margin, np.array([0, 1]))
-        monkeypatch.setattr(perceptron, "widest_margin", lambda *_, wrong=wrong: wrong)
+        monkeypatch.setattr(proposals, "widest_margin", lambda *_, wrong=wrong: wrong)
         assert isinstance(fit(cube(2), AND), npn.Unit)
 
 
@@ -126,7 +126,7 @@ def test_floats_find_the_rows_of_a_wide_certificate(kind, monkeypatch):
 
 
 def test_false_multipliers_are_not_believed(monkeypatch):
-    monkeypatch.setattr(perceptron, "balancing_multipliers", lambda vectors: [1] * len(vectors))
+    monkeypatch.setattr(proposals, "balancing_multipliers", lambda vectors: [1] * len(vectors))
     random = np.random.default_rng(0)
     with pytest.raises(InternalError):
         fit_perceptron(
