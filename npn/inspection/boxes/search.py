@@ -106,6 +106,10 @@ class Search:
         In each, the needs surely hold, or else the terms are constant and too close to call. After
         `effort` splits, the next one raises `TooHard`.
         """
+        return (each for each in self.steps(box, effort) if each is not None)
+
+    def steps(self, box: Box, effort: float = math.inf) -> Iterator[Box | None]:
+        """The `boxes`, with `None` at each split, where a caller may turn to other work."""
         nothing = np.zeros(len(self._conditions), np.bool_)
         whole = self._part(box, (0,) * len(box), nothing, np.arange(len(self._values)))
         self._waiting = [] if whole is None else [whole]
@@ -123,6 +127,7 @@ class Search:
             halves = (self._space.narrowed(part.box, axis, each) for each in (mask, ~mask))
             parts = (self._part(x, part.box, part.is_ruled_out, part.pieces) for x in halves if x)
             self._waiting[-1:] = sorted(filter(None, parts), key=lambda each: each.chances.min())
+            yield None
 
     def most(self, need: int) -> Fraction | None:
         """A bound on one exact sum, in the boxes that an unfinished search has left."""

@@ -25,7 +25,8 @@ from npn_spec.language.meaning import Instance
 _SPLITS_FOR_CLOSE_CALLS = 10_000
 
 
-def leads_by_boxes(way: Way, demands: Sequence[Demand], solver: Solver) -> Iterator[Lead]:
+def leads_by_boxes(way: Way, demands: Sequence[Demand], solver: Solver) -> Iterator[Lead | None]:
+    """With `None` at each split of the search."""
     asked = list(way.encoder.asked.values())
     axes = Axes(way, asked, solver)
     needs, only_close_calls = [], False
@@ -40,7 +41,10 @@ def leads_by_boxes(way: Way, demands: Sequence[Demand], solver: Solver) -> Itera
         if way.is_met_by(case):
             yield Lead(case, is_typical=False, is_plausible=True)
     try:
-        for box in search.boxes(axes.box, _SPLITS_FOR_CLOSE_CALLS if only_close_calls else inf):
+        for box in search.steps(axes.box, _SPLITS_FOR_CLOSE_CALLS if only_close_calls else inf):
+            if box is None:
+                yield None
+                continue
             query = f"{way.query}\n(assert {text(axes.holding(box))})"
             found = solver.solve(query, "that a box has no case", way.question.unknowns)
             if found is not None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from npn.deadline import time_limit
 from npn.inspection.boxes.search import TooHard
@@ -19,6 +19,8 @@ from npn_proofs.smt.question import Question
 from npn_proofs.smt.solver import Solver
 from npn_spec.language.statement import Statement
 
+_WAYS_AT_ONCE = 8  # each holds the leaves of its scores in memory
+_STEPS_TO_A_TURN = 500
 _MOST_CLOSE_CALLS = 200  # to a way; an ensemble may have more of them than can ever be tried
 
 _TOO_CLOSE = (
@@ -38,26 +40,64 @@ def find(goal: Goal, solver: Solver) -> Lead | None:
 
 
 def _find(goal: Goal, solver: Solver) -> Lead | None:
+    """The ways take turns, so that one that is hard does not hide a plain case of the next."""
+    ways = ways_to_meet(Question(goal, WayEncoder()), solver)
+    trials: deque[_Trial] = deque()
     is_in_doubt = False
-    for way in ways_to_meet(Question(goal, WayEncoder()), solver):
-        demands = demands_of(way)
-        can_settle = all(x.model.can_settle_close_calls for x in way.encoder.asked.values())
-        leads = _leads(way, demands, solver)
-        try:
-            for lead in islice(leads, _MOST_CLOSE_CALLS):
-                is_clear = can_settle or all(each.is_surely_met_by(lead.case) for each in demands)
-                if is_clear and way.is_met_by(lead.case):
-                    return lead
-                is_in_doubt |= not (can_settle and lead.is_typical and way.is_denied_by(lead.case))
-            is_in_doubt |= next(leads, None) is not None
-        except TooHard:
-            is_in_doubt = True
+    while True:
+        if len(trials) < _WAYS_AT_ONCE and (way := next(ways, None)) is not None:
+            trials.appendleft(_Trial(way, solver))
+        if not trials:
+            break
+        trial = trials.popleft()
+        if (lead := trial.take_a_turn()) is not None:
+            return lead
+        is_in_doubt |= trial.is_in_doubt
+        if not trial.is_over:
+            trials.append(trial)
     if is_in_doubt:
         raise TooClose(_TOO_CLOSE)
     return None
 
 
-def _leads(way: Way, demands: Sequence[Demand], solver: Solver) -> Iterator[Lead]:
+class _Trial:
+    """The leads of one way, which are tried on the models."""
+
+    def __init__(self, way: Way, solver: Solver) -> None:
+        self._way, self._demands = way, demands_of(way)
+        self._leads = _leads(way, self._demands, solver)
+        self._can_settle = all(x.model.can_settle_close_calls for x in way.encoder.asked.values())
+        self._close_calls = 0
+        self.is_over = False
+        self.is_in_doubt = False
+        """Whether some case that was not tried may meet the way."""
+
+    def take_a_turn(self) -> Lead | None:
+        """A lead that meets the goal, if the next few steps of the search give one."""
+        try:
+            for count, lead in enumerate(self._leads, 1):
+                if lead is not None and self._meets_the_goal(lead):
+                    return lead
+                if count == _STEPS_TO_A_TURN:
+                    return None
+        except TooHard:
+            self.is_in_doubt = True
+        self.is_over = True
+        return None
+
+    def _meets_the_goal(self, lead: Lead) -> bool:
+        if self._close_calls == _MOST_CLOSE_CALLS:
+            raise TooHard(_TOO_CLOSE)
+        is_clear = self._can_settle or all(x.is_surely_met_by(lead.case) for x in self._demands)
+        if is_clear and self._way.is_met_by(lead.case):
+            return True
+        self._close_calls += 1
+        is_denied = self._can_settle and lead.is_typical and self._way.is_denied_by(lead.case)
+        self.is_in_doubt |= not is_denied
+        return False
+
+
+def _leads(way: Way, demands: Sequence[Demand], solver: Solver) -> Iterator[Lead | None]:
     models = {each.model for each in way.encoder.asked.values()}
     has_unknowns = any(each.unknowns for each in demands)
     if demands and all(map(is_a_sum_of_trees, models)) and not has_unknowns:
