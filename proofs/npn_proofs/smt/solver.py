@@ -80,12 +80,15 @@ class Solver:
         shows: str,
         wanted: Sequence[str] = (),
         rests_on: Sequence[Obligation] = (),
+        *,
+        expands: bool = False,
     ) -> Solution | None:
         """The values of the terms `wanted` in a solution of `query`, or `None` if it has none.
 
         Then the query joins `obligations`, with what it `shows` and what it `rests_on`.
+        If it `expands`, z3 first has a second with the equations solved and the products expanded.
         """
-        solution = None if self._cancels_out(query) else self.propose(query, wanted)
+        solution = None if expands and self._cancels_out(query) else self.propose(query, wanted)
         if solution is None:
             if self._settings.cvc5:
                 self._have_cvc5_confirm(query)
@@ -96,13 +99,7 @@ class Solver:
         return solution
 
     def _cancels_out(self, query: str) -> bool:
-        """Whether it soon proves impossible with its equations solved and products expanded.
-
-        z3's search over products of weights and real inputs may stall where the terms just cancel.
-        """
-        has_products = "(* w_" in query  # as the bounded encoding names its weights
-        if self._tactic is not Tactic.PLAIN or not has_products or "(forall " in query:
-            return False
+        """z3's usual search over products of unknowns may stall where the terms just cancel."""
         z3, context = self._z3, self._context
         expand = z3.With(z3.Tactic("simplify", context), som=True)
         solver = z3.Then("simplify", "solve-eqs", expand, "smt", ctx=context).solver()

@@ -67,7 +67,7 @@ class Scripted:
     def __init__(self, *answers):
         self.answers, self.asked, self.obligations = list(answers), [], []
 
-    def solve(self, query, shows, wanted=()):
+    def solve(self, query, shows, wanted=(), *, expands=False):
         return self._answer(query, shows, wanted)
 
     def propose(self, query, wanted, seconds=None):

@@ -52,6 +52,8 @@ class ShapeEncoder(Encoder):
         self.points: list[Contributions] = []
         """Every assignment that has been left to the solver."""
         self._holds_values = domain == "boolean" or goal.reads_values
+        self.has_products = domain == "real" and goal.reads_values
+        """Whether weights are multiplied by real inputs."""
         self.at_one = {x: ONE if self._holds_values else self.weight[x] for x in tree.inputs}
         """What a point holds for an input at 1. Contributions keep a query about reals linear,
         but a few terms need the values themselves."""
@@ -69,17 +71,18 @@ class ShapeEncoder(Encoder):
 
     def other(self, network: networks.NetworkSymbol) -> ShapeEncoder:
         """An encoder with the same inputs and script, but with that network's tree and numbers."""
-        key = name, outline = network.name, self.values[network.name]
+        outline = self.values[network.name]
+        key = network.name, outline
         if key not in self.others:
-            other = self.others[name, outline] = self.bind({})
+            other = self.others[key] = self.bind({})
             other.tree = other_networks(len(self.tree.inputs), self.domain)[outline]
-            other._outer, other._is_quantified = None, False
+            other._outer = None
             other._declare_numbers()
         return self.others[key]
 
     def And(self, term: logic.And) -> Formula:
         """Beside products an equation is written as one, so that a solver can substitute it."""
-        if self.domain == "real" and self._holds_values:
+        if self.has_products:
             match term.operands:
                 case (logic.AtLeast(a, b), logic.AtLeast(c, d)) if a is d and b is c:
                     return equal(self(a), self(b))
@@ -333,7 +336,7 @@ class ShapeEncoder(Encoder):
                 bits[source] = self._fires(source, point)
             elif self.domain == "boolean":
                 bits[source] = text(equal(point[source], ONE))
-            elif self._holds_values:
+            elif self.has_products:
                 reals.append(f"(* {self.weight[source]} {point[source]})")
             else:
                 reals.append(point[source])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from npn_proofs.engines.bounded import decoding
 from npn_proofs.engines.bounded.encoding import ShapeEncoder
@@ -20,6 +21,13 @@ from npn_spec.language.tree import Tree
 _PLACEMENTS_TO_A_QUERY = 32
 
 
+class _Query(NamedTuple):
+    text: str
+    shows: str
+    expands: bool
+    """Whether it is worth expanding its products before the search."""
+
+
 def rule_out(
     goal: Goal, shape: Shape, domain: Domain, solver: Solver, *, tidy: bool = False
 ) -> Instance | None:
@@ -30,8 +38,8 @@ def rule_out(
     tree = skeleton(shape)
     waiting = placements(tree, goal.choices, domain)
     while group := list(islice(waiting, _PLACEMENTS_TO_A_QUERY)):
-        for query, shows in _queries(goal, tree, domain, group):
-            if solver.solve(query, shows) is None:
+        for query, shows, expands in _queries(goal, tree, domain, group):
+            if solver.solve(query, shows, expands=expands) is None:
                 continue
             found = propose(goal, shape, domain, solver, tidy=tidy)
             if found is None:
@@ -64,8 +72,8 @@ def propose(
 
 def _queries(
     goal: Goal, tree: Tree, domain: Domain, group: Sequence[Mapping[str, str]]
-) -> Iterator[tuple[str, str]]:
-    """Queries that cover these placements of the chosen inputs and units, and what each shows.
+) -> Iterator[_Query]:
+    """Queries that cover these placements of the chosen inputs and units.
 
     Placements have most of their text in common, so one query takes them all. But z3 may never
     finish a choice between quantified or nonlinear formulas, so those get a query each.
@@ -76,11 +84,13 @@ def _queries(
         return
     encoder.script.require(is_met)
     query = str(encoder.script)
-    if len(group) > 1 and ("(forall " in query or "(* " in query):
+    is_quantified = "(forall " in query
+    if len(group) > 1 and (is_quantified or "(* " in query):
         for places in group:
             yield from _queries(goal, tree, domain, [places])
     else:
-        yield query, _what_it_shows(goal, tree, group)
+        expands = encoder.has_products and not is_quantified
+        yield _Query(query, _what_it_shows(goal, tree, group), expands)
 
 
 def _at_each_placement(
