@@ -240,4 +240,31 @@ def an_input_without_weight_is_never_justified(case, is_true):
     return ~f.with_weight(x, 0 if is_true else 1).is_justified(x, by=p)
 
 
+def coalition(members):
+    return ZEROS.taking(members, ONES)
+
+
+@twins("replacement", BITS)
+def a_heavier_player_can_replace_a_lighter_one(case, is_true):
+    f, x, y, W = one_unit(case), case.input("x"), case.input("y"), case.inputs("W")
+    case.given("heavier", x.weight >= y.weight if is_true else x.weight <= y.weight)
+    case.given("member", W.has(y) & ~W.has(x))
+    return f(coalition(W)).implies(f(coalition((W - [y]) | [x])))
+
+
+@twins("majority", BITS)
+def two_disjoint_coalitions_cannot_both_win(case, is_true):
+    f, V, W = one_unit(case, given="monotone"), case.inputs("V"), case.inputs("W")
+    quota, all_votes = 2 * f.threshold, f.inputs.weight
+    case.given("disjoint", (V & W).size == 0)
+    case.given("quota", quota > all_votes if is_true else quota >= all_votes)
+    return ~(f(coalition(V)) & f(coalition(W)))
+
+
+@twins("dual-matters", BITS)
+def each_input_of_a_formulas_dual_matters(case, is_true):
+    f, x = formula(case) if is_true else case.network(), case.input("x")
+    return some_assignment(lambda p: f.dual().is_justified(x, by=p))
+
+
 TWINS = [each for each in list(globals().values()) if isinstance(each, list) and each is not BITS]

@@ -11,7 +11,7 @@ from npn_proofs.engines.induction.definitions import A, G, X, has, summed, total
 from npn_proofs.engines.induction.expressions import Expression
 from npn_proofs.engines.induction.kernel import Theorem, instance
 from npn_proofs.engines.induction.quantifiers import ROOT
-from npn_proofs.engines.induction.relations import likely_relations, parts_of
+from npn_proofs.engines.induction.relations import likely_relations, parts_of, trades
 from npn_proofs.engines.induction.theory import formulas, sums
 from npn_proofs.engines.induction.theory.proving import B, T, words_in
 from npn_proofs.engines.induction.translation import TreeEncoder
@@ -27,10 +27,12 @@ from npn_spec.language.networks import (
     Inputs,
     IsAnd,
     IsOr,
+    Opposite,
     Root,
     SetWeight,
     Subset,
     Unit,
+    Weight,
     as_inputs,
 )
 from npn_spec.language.quantifiers import SomeAssignment, SomeSet
@@ -39,32 +41,36 @@ _FEW = 3  # inputs, units or assignments, of which witnesses are made
 _MOST_ASSIGNMENTS = 16
 
 
-def facts_of_sums(encoder: TreeEncoder) -> Iterator[list[Theorem]]:
+def facts_of_sums(encoder: TreeEncoder, *, is_wide: bool) -> Iterator[list[Theorem]]:
     """For a goal that speaks of sums, or of a unit that reads only inputs."""
     goal = encoder.impossibility()
     has_sums = not words_in(goal).isdisjoint([total.function, summed.function])
     if not has_sums and not any(map(_says_one_unit, subterms(encoder.goal.truth))):
         return
     ones, zeros = encoder(ONES), encoder(ZEROS)
-    alone = map(encoder, _each_input_alone(encoder))
-    assignments = list(dict.fromkeys([*encoder.evaluated, *_summed_in(goal), ones, zeros, *alone]))
+    alone = list(map(encoder, _each_input_alone(encoder, is_wide=is_wide)))
+    assignments = list(dict.fromkeys([*encoder.evaluated, *_summed_in(goal), *alone, ones, zeros]))
     assignments = assignments[:_MOST_ASSIGNMENTS]
     made = encoder.assignments
     for tree in dict.fromkeys([ROOT, *encoder.evaluated_units][:_FEW]):
         for a in assignments:
             yield [instance(fact, {T: tree, A: a}) for fact in (sums.EXACT_FIRING, sums.ONE_UNIT)]
-        for relation in likely_relations(goal, assignments, ones, made.contributions):
+        relations = likely_relations(goal, assignments, ones, made.contributions)
+        if is_wide:
+            relations += trades([each for each in assignments if each is not zeros])
+        for relation in relations:
             yield [sums.linearity(tree, relation, by_values=made.needs_values)]
-        for a, b in combinations(assignments, 2) if has_sums else ():
+        for a, b in combinations(assignments, 2) if has_sums or alone else ():
             pair = {T: tree, A: a, B: b}
             yield [instance(sums.DIRECT_SOURCES, pair)]
             for x in encoder.known[Input][:_FEW]:
                 yield [instance(sums.ONE_INPUT, pair | {X: x})]
 
 
-def _each_input_alone(encoder: TreeEncoder) -> list[Assignment]:
-    """The weight of a listed set is the sum of theirs."""
-    if not any(isinstance(term, SetWeight) for term in subterms(encoder.goal.truth)):
+def _each_input_alone(encoder: TreeEncoder, *, is_wide: bool) -> list[Assignment]:
+    """Each sums to that input's weight, and a listed set's weight is the sum of theirs."""
+    weights = SetWeight | Weight if is_wide else SetWeight
+    if not any(isinstance(term, weights) for term in subterms(encoder.goal.truth)):
         return []
     return [ZEROS.setting(x, 1) for x in encoder.goal.choices if isinstance(x, Input)][:_FEW]
 
@@ -110,9 +116,12 @@ def add_witnesses(encoder: TreeEncoder) -> None:
         for inside, outside in permutations(arbitrary, 2):
             encoder.know_a_mixture(has(unit, EACH), inside, outside)
     if is_about_a_formula(encoder):
+        has_a_dual = any(isinstance(term, Opposite) for term in subterms(encoder.goal.truth))
         for x in _deciders(encoder):
             is_on = formulas.lets_decide(ROOT, x, EACH)
             encoder.know_a_mixture(is_on, encoder(ONES), encoder(ZEROS))
+            if has_a_dual:
+                encoder.know_a_mixture(is_on, encoder(ZEROS), encoder(ONES))
 
 
 def _likely_sets(encoder: TreeEncoder) -> list[Inputs]:

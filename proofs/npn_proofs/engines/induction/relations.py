@@ -25,6 +25,7 @@ Relation: TypeAlias = tuple[tuple[Fraction, Expression], ...]
 _TRIALS_TO_AN_ASSIGNMENT = 12
 _FEW = 8  # assignments, of which each pair is compared
 _MOST_RELATIONS = 80
+_MOST_TO_TRADE = 5  # assignments, which give 90 trades
 
 
 def likely_relations(
@@ -48,6 +49,20 @@ def likely_relations(
         for sign in (1, -1)
     )
     return list(dict.fromkeys(filter(None, relations)))[:_MOST_RELATIONS]
+
+
+def trades(assignments: Sequence[Expression]) -> Iterator[Relation]:
+    """One or two assignments against two others, which only the goal's premises may relate.
+
+    So two disjoint sets weigh no more than all inputs, and swapping two inputs swaps their weights.
+    """
+    one, few = Fraction(1), assignments[:_MOST_TO_TRADE]
+    for given in combinations(few, 2):
+        others = [each for each in few if each not in given]
+        for taken in (*combinations(others, 1), *combinations(others, 2)):
+            yield (*((one, each) for each in taken), *((-one, each) for each in given))
+            if len(taken) == 1:
+                yield ((-one, taken[0]), *((one, each) for each in given))
 
 
 def parts_of(expression: Expression) -> Iterator[Expression]:
