@@ -97,51 +97,19 @@ def asked_again(
     The first may be a `program` instead.
     """
     with located("question"):
-        question = witness["question"]
-        optional: dict[str, object] = {"order": None, "score": False, "radii": {}}
-        optional |= {"give": [], "batch": False, "ignore": [], "sample": None}
-        (
-            give,
-            batch,
-            ignore,
-            sample,
-            order,
-            score,
-            radii,
-            signal,
-            digits,
-            within,
-            ranges,
-            asks,
-            of,
-        ) = fields(
-            optional | question if isinstance(question, dict) else question,
-            give=list,
-            batch=object,
-            ignore=list,
-            sample=object,
-            order=object,
-            score=object,
-            radii=dict,
-            signal=object,
-            truth_digits=object,
-            within=str,
-            ranges=dict,
-            asks=str,
-            of=str,
-        )
-        if not isinstance(signal, str | None) or digits not in (None, *get_args(Digits)):
-            raise InvalidInput("its signal or its truth_digits are of the wrong kind")
-        if not isinstance(order, str | None) or not isinstance(score, bool):
-            raise InvalidInput("'order' must be a string, and 'score' true or false")
-    stored, loader = stored_models(witness.get("case")), Loader(signal, digits, lambda _: None)
+        kept = _checked_question(witness["question"])
+    asks, of, within = kept["asks"], kept["of"], kept["within"]
+    stored = stored_models(witness.get("case"))
+    loader = Loader(kept["signal"], kept["truth_digits"], lambda _: None)
     known = ("equals", "robust", "answers", *get_args(Effect), *get_args(Limit))
     if asks not in known or len(stored) != 1 + (asks == "equals"):
         raise InvalidInput(f"{asks!r} is no question about {len(stored)} models")
     if (given := len(paths) + bool(program)) > len(stored):
         raise InvalidInput(f"it has {len(stored)} models, but {given} are given")
-    rows = partial(_sample_at, str(sample or within), folder, [*map(str, ignore)])
-    opener = Opener(loader, cache(rows), [*map(str, give)], bool(batch), may_fail=True)
+    rows = partial(_sample_at, str(kept["sample"] or within), folder, [*map(str, kept["ignore"])])
+    opener = Opener(
+        loader, cache(rows), [*map(str, kept["give"])], bool(kept["batch"]), may_fail=True
+    )
     found = [_Found(opener.program(program, _SECONDS_TO_A_LINE), program)] if program else []
     found += [_Found(opener.model(path), path) for path in paths]
     found += [_looked_for(then, loader, folder) for then in stored[given:]]
@@ -151,13 +119,20 @@ def asked_again(
         claim: Question
         if asks == "robust":  # of the listed rows, the witness holds the one that it is about
             row = stored_point(witness["case"]["choices"].get("original"), first)
-            claim = robustness(first, [row], of, radii_of(first, radii), kept_of(loader))
+            claim = robustness(first, [row], of, radii_of(first, kept["radii"]), kept_of(loader))
         else:
-            bounding = partial(given_bounds, given=ranges, source=within)
+            bounding = partial(given_bounds, given=kept["ranges"], source=within)
             answers = asks == "answers"
             asked = [] if others or answers else [(asks, of)]
             (claim,) = questions(
-                first, asked, others, bounding, loader, order, score=score, answers=answers
+                first,
+                asked,
+                others,
+                bounding,
+                loader,
+                kept["order"],
+                score=kept["score"],
+                answers=answers,
             )
     notes = [
         f"There is no {each.model.name} here, so this is the copy that the witness holds; "
@@ -167,6 +142,23 @@ def asked_again(
     ]
     places = [] if notes else [str(each.path) for each in found]
     return AskedAgain(replace(claim, id=str(witness.get("claim"))), places, notes)
+
+
+def _checked_question(question: object) -> dict[str, Any]:
+    """With the usual value for each key that a witness may leave out."""
+    kinds: dict[str, type] = {"give": list, "batch": object, "ignore": list, "sample": object}
+    kinds |= {"order": object, "score": object, "radii": dict, "signal": object}
+    kinds |= {"truth_digits": object, "within": str, "ranges": dict, "asks": str, "of": str}
+    usual: dict[str, object] = {"give": [], "batch": False, "ignore": [], "sample": None}
+    usual |= {"order": None, "score": False, "radii": {}}
+    values = fields(usual | question if isinstance(question, dict) else question, **kinds)
+    kept = dict(zip(kinds, values, strict=True))
+    digits = (None, *get_args(Digits))
+    if not isinstance(kept["signal"], str | None) or kept["truth_digits"] not in digits:
+        raise InvalidInput("its signal or its truth_digits are of the wrong kind")
+    if not isinstance(kept["order"], str | None) or not isinstance(kept["score"], bool):
+        raise InvalidInput("'order' must be a string, and 'score' true or false")
+    return kept
 
 
 def _sample_at(name: str, folder: Path, ignored: Sequence[str]) -> TableFile:
