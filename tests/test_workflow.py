@@ -5,9 +5,10 @@ import subprocess
 
 import pytest
 
-from tests.support import BIN, EXAMPLES, write
+from tests.support import BIN, EXAMPLES, ROOT, write
 
 WORKFLOW = EXAMPLES / "workflow.yml"
+OUR_WORKFLOW = ROOT / ".github/workflows/ci.yml"
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
@@ -15,6 +16,16 @@ def test_actionlint_accepts_the_example_and_not_a_broken_copy(tmp_path):
     broken = write(tmp_path / "broken.yml", WORKFLOW.read_text().replace("cancelled", "canceled"))
     codes = [subprocess.run(["actionlint", file]).returncode for file in (WORKFLOW, broken)]
     assert codes == [0, 1]
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
+def test_actionlint_accepts_our_own_workflow():
+    assert subprocess.run(["actionlint", OUR_WORKFLOW]).returncode == 0
+
+
+def test_our_own_workflow_runs_a_script_that_is_there():
+    [script] = re.findall(r"- run: (\S+)", OUR_WORKFLOW.read_text())
+    assert os.access(ROOT / script, os.X_OK)
 
 
 @pytest.mark.parametrize(("question", "code"), [("--falls", 0), ("--rises", 1)])
