@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: audit test quick mutants lint package lowest benchmark
+.PHONY: audit test quick mutants lint package lowest benchmark reference
 
 audit: .venv/.installed
 	$(BIN)/npn-audit check
@@ -30,6 +30,9 @@ lowest:
 
 benchmark: .venv/.installed-benchmark
 	$(BIN)/python -m tests.benchmarks
+
+reference: .venv/.installed-test
+	$(BIN)/python -m tests.reference
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from tests.support import BIN, ROOT
+from tests.support import BIN, ROOT, write
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -40,7 +40,38 @@ def test_the_commands_print_what_the_page_shows(page, tmp_path):
             assert is_same, f"{command} printed:\n{ran.stdout}"
 
 
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)", prose(page)):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield link
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert list(broken_links(page)) == []
+
+
+def test_a_broken_link_is_noticed(tmp_path):
+    links = ["#for-proved", "a.md#for-proved", "a.md", "b.md", "#code", "a.md#for"]
+    text = "## For `proved`\n```python\n# code\n```\n" + " ".join(f"[a]({x})" for x in links)
+    assert list(broken_links(write(tmp_path / "a.md", text))) == links[3:]
+
+
+def test_the_source_names_only_pages_that_exist():
+    folders = ("npn", "spec", "proofs", "tests", "docs/examples")
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    text = "".join(path.read_text(encoding="utf-8") for path in sources)
+    named = set(re.findall(r"docs/[\w-]+\.md", text))
+    assert [name for name in named if not (ROOT / name).exists()] == []

@@ -1,4 +1,4 @@
-"""Theorems about nonoverlapping networks, each proved for every size. See docs/proofs.md."""
+"""Theorems about nonoverlapping networks, each proved for every size. See docs/claims.md."""
 
 from npn_spec import ONES, ZEROS, claim, named, some_assignment
 

@@ -1,4 +1,4 @@
-"""Faults to plant: in our learner, and in the example of docs/algorithms.md."""
+"""Faults to plant: in our learner, and in the example of docs/your-algorithm.md."""
 
 import inspect
 import textwrap

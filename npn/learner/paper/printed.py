@@ -1,4 +1,4 @@
-"""Figures 5 and 7 as the paper prints them. They are wrong: see docs/errata.md."""
+"""Figures 5 and 7 as the paper prints them. docs/hancock-golea-marchand.md has their faults."""
 
 from __future__ import annotations
 

@@ -79,7 +79,7 @@ def repaired_algorithm_learns(task: Task) -> Iterator[Check]:
 
 
 def most_queries_of_an_invocation(variables: int, rows: int) -> int:
-    """The sum of the table in docs/algorithm.md."""
+    """The sum of the table in docs/hancock-golea-marchand.md."""
     k, m = variables, rows
     return m * k * (7 * k + 3) // 2 + k * k * (k - 1) * (k + 5)
 

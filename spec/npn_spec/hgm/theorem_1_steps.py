@@ -1,4 +1,4 @@
-"""The repaired Theorem 1 and its six steps. docs/algorithm.md has the argument in words.
+"""The repaired Theorem 1 and its six steps. docs/hancock-golea-marchand.md argues them in words.
 
 They speak of an algorithm and of the networks that it builds, which the language cannot. So each is
 a formula of the kernel, in npn_proofs/theorem_1/statements.py.

@@ -438,7 +438,7 @@ class Where(Inputs):
 
 @node
 class Uniform(Assignment):
-    """All inputs at 1 if `level` is true, else at 0."""
+    """Every input at 1 (`ONES`), or at 0 (`ZEROS`). `level` is true for the first."""
 
     level: Truth
 
