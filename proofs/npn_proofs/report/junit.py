@@ -25,7 +25,7 @@ def junit_text(report: Report) -> str:
         case = SubElement(suite, "testcase", classname=entry.id.partition(".")[0], name=entry.id)
         if (tag := _tag(entry)) is not None:
             message = f"cited: {entry.reason}" if tag == "skipped" else entry.headline
-            SubElement(case, tag, message=message).text = entry.details or None
+            SubElement(case, tag, message=message).text = entry.details
         SubElement(case, "system-out").text = "\n".join([entry.verdict, *entry.lines])
     indent(root)
     text = _NOT_XML.sub("\ufffd", tostring(root, "unicode"))
