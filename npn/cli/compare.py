@@ -14,8 +14,8 @@ import click
 from npn.cli.disagreements import disagreement_documents, disagreements_text
 from npn.cli.exits import Exit
 from npn.cli.options import TableOptions, table_options, taken, timeout_option, warn
-from npn.cli.oracles import OracleOptions, counted, oracle_options, watched
-from npn.cli.run import Run
+from npn.cli.oracles import OracleOptions, oracle_options
+from npn.cli.run import Run, counted, watched
 from npn.data.table import Labels, Table, simple_name
 from npn.data.table_file import TableFile
 from npn.errors import InvalidInput, OracleError, Undecided

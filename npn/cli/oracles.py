@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import click
 
 from npn.cli.exits import Seconds
 from npn.cli.options import together, truth_digits_option, warn
-from npn.cli.progress import progress_bar, progress_lines
-from npn.cli.run import Run
-from npn.data.table import Labels, Table, column_positions
+from npn.data.table import column_positions
 from npn.data.table_file import TableFile
 from npn.formats.circuits import is_circuit
 from npn.formats.circuits.truth import Digits
@@ -23,8 +20,6 @@ from npn.oracles.binding import Binding, bind
 from npn.oracles.choice import NamedOracle, oracle_at, program_oracle
 from npn.oracles.classes import Classes
 from npn.oracles.file_forms import FORM_NAMES
-
-_SECONDS_TO_FINISH = 1
 
 asking_options = together(
     click.option(
@@ -119,32 +114,3 @@ def warn_of_unread_columns(sample: TableFile, oracle: NamedOracle, advice: str =
     unread = sample.others(oracle.names)
     if unread:
         warn(f"the oracle has no input for the column {', '.join(map(repr, unread))}{advice}")
-
-
-@contextmanager
-def watched(oracle: NamedOracle, run: Run) -> Iterator[NamedOracle]:
-    """The oracle, `counted`, with the count on a progress bar, or in lines for a log."""
-    shown = progress_bar if sys.stderr.isatty() else progress_lines
-    with shown(lambda: f"{run.supervisor.notes.queries:,} queries"):
-        yield counted(oracle, run)
-
-
-def counted(oracle: NamedOracle, run: Run) -> NamedOracle:
-    """The same oracle, with its queries in notes that outlast a kill.
-
-    From its first answer on, only a call of it is killed at the time limit. Our own work gets a
-    little longer, to make an outcome of the answers that it has.
-    """
-    notes, extra = run.supervisor.notes, 0
-
-    def ask(table: Table) -> Labels:
-        nonlocal extra
-        notes.queries += table.height
-        run.supervisor.postpone(-extra)
-        try:
-            return oracle.black_box(table)
-        finally:
-            extra = _SECONDS_TO_FINISH
-            run.supervisor.postpone(extra)
-
-    return replace(oracle, black_box=ask)

@@ -20,9 +20,9 @@ from npn.cli.options import (
     timeout_option,
     warn,
 )
-from npn.cli.oracles import OracleOptions, oracle_options, warn_of_unread_columns, watched
+from npn.cli.oracles import OracleOptions, oracle_options, warn_of_unread_columns
 from npn.cli.outcomes import cost_text, count_text, fidelity_document, fidelity_text
-from npn.cli.run import Run
+from npn.cli.run import Run, watched
 from npn.errors import Undecided
 from npn.learner.run import Limits
 from npn.model.rule.rule import rule_document

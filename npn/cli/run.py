@@ -8,16 +8,22 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from dataclasses import replace
 from typing import TextIO
 
 import click
 
 from npn.cli.options import anchored
+from npn.cli.progress import progress_bar, progress_lines
 from npn.cli.supervisor import Supervisor
+from npn.data.table import Labels, Table
 from npn.files import json_text
 from npn.model.network.network import Network
 from npn.model.rule.rule import Rule
 from npn.model.written import model_document
+from npn.oracles.choice import NamedOracle
+
+_SECONDS_TO_FINISH = 1
 
 
 class Run:
@@ -48,6 +54,35 @@ class Run:
     def say(self, outcome: str) -> None:
         """Print the outcome. It gives way to a network on standard output."""
         click.echo(outcome, sys.stderr if self._output == "-" else self._stdout)
+
+
+@contextmanager
+def watched(oracle: NamedOracle, run: Run) -> Iterator[NamedOracle]:
+    """The oracle, `counted`, with the count on a progress bar, or in lines for a log."""
+    shown = progress_bar if sys.stderr.isatty() else progress_lines
+    with shown(lambda: f"{run.supervisor.notes.queries:,} queries"):
+        yield counted(oracle, run)
+
+
+def counted(oracle: NamedOracle, run: Run) -> NamedOracle:
+    """The same oracle, with its queries in notes that outlast a kill.
+
+    From its first answer on, only a call of it is killed at the time limit. Our own work gets a
+    little longer, to make an outcome of the answers that it has.
+    """
+    notes, extra = run.supervisor.notes, 0
+
+    def ask(table: Table) -> Labels:
+        nonlocal extra
+        notes.queries += table.height
+        run.supervisor.postpone(-extra)
+        try:
+            return oracle.black_box(table)
+        finally:
+            extra = _SECONDS_TO_FINISH
+            run.supervisor.postpone(extra)
+
+    return replace(oracle, black_box=ask)
 
 
 @contextmanager
