@@ -67,16 +67,16 @@ class OwnImports:
             yield
         finally:
             self._folders = [each for each in sys.path if each not in path]
-            sys.path[:] = path
             new = {name: sys.modules[name] for name in sys.modules.keys() - names}
             own = {name for name, module in new.items() if self._is_a_neighbour(name, module)}
             self._modules = {x: sys.modules.pop(x) for x in new if x.partition(".")[0] in own}
+            sys.path[:] = path  # only now, since a namespace package finds its folders by it
 
     def _is_a_neighbour(self, name: str, module: ModuleType) -> bool:
         if name in self._modules:
             return True
         places = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or ""]
-        return "." not in name and any(str(Path(x).parent) in self._folders for x in places)
+        return any(str(Path(x).parent) in self._folders for x in places)
 
 
 def error_text(error: BaseException, file: str) -> str:
@@ -89,8 +89,8 @@ def error_text(error: BaseException, file: str) -> str:
 
 def _import_file(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(f"_npn_user_{path.stem}", path.absolute())
-    if spec is None or spec.loader is None:
-        raise ImportError("it is not a Python file")
+    assert spec is not None  # the name ends in .py
+    assert spec.loader is not None
     module = importlib.util.module_from_spec(spec)
     sys.modules[spec.name] = module  # dataclasses and pickle look a module up there
     spec.loader.exec_module(module)
