@@ -30,7 +30,8 @@ class Source:
 
     @property
     def suffix(self) -> str:
-        return Path(self.path or "").suffix.lower()
+        assert self.path is not None
+        return Path(self.path).suffix.lower()
 
     @cached_property
     def content(self) -> bytes:

@@ -69,7 +69,7 @@ class Netlist:
     def _chosen(self, signal: str | None) -> str:
         if signal is None and len(self.outputs) == 1:
             (signal,) = self.outputs
-        if signal is not None and signal in self.outputs:
+        if signal in self.outputs:
             return self.outputs[signal]
         fault = "which output?" if signal is None else f"no output {signal!r};"
         if not self.outputs:
