@@ -102,7 +102,7 @@ class ColumnReader:
             return bool(words & {"yes", "no", "y", "n"} and words & {"none", "n/a"})
         numbers = sum(map(is_number, distinct))
         most = max(_MOST_NUMBERED_CATEGORIES, len(distinct) // 2)
-        return numbers <= most and numbers < len(distinct)
+        return numbers <= most and numbers < len(distinct - {""})  # an empty cell is no word
 
     @property
     def _is_declared_text(self) -> bool:
