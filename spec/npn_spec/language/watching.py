@@ -320,7 +320,7 @@ def _watched_copy(code: CodeType) -> CodeType:
     if len(rewritten) == 1:
         return rewritten[0]
     # Lambdas on one line have one name, but they stand in the same order in both versions.
-    for original, copy in zip(plain, rewritten, strict=False):
+    for original, copy in zip(plain, rewritten, strict=True):
         if original.replace(co_flags=code.co_flags) == code:
             return copy
     steps = (step for each in with_nested(code) for step in dis.get_instructions(each))
@@ -333,8 +333,10 @@ def _watched_copy(code: CodeType) -> CodeType:
 
 
 def _identity(code: CodeType) -> tuple[object, ...]:
+    """Python 3.11 names a lambda after its comprehension, which in the copy is that of a list."""
+    name = code.co_qualname.replace("<dictcomp>", "<listcomp>")
     arguments = code.co_varnames[: code.co_argcount]
-    return code.co_qualname, code.co_firstlineno, code.co_freevars, arguments
+    return name, code.co_firstlineno, code.co_freevars, arguments
 
 
 @lru_cache(maxsize=64)
