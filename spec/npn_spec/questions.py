@@ -110,7 +110,7 @@ def effect_question(
         summary = _SUMMARIES_OF_NUMBERS[effect].format(name_text(column), noun)
     elif effect != "ignores" and not model.is_truth:
         order = _needed_order(model, kept.get("order"))
-        model = replace(model, listed_classes=tuple(order)) if model.black_box else model
+        model = replace(model, listed_classes=tuple(order))
         summary = _SUMMARIES_OF_CLASSES[effect].format(name_text(column), _order_text(order))
     return Question(
         id=_unused_id(effect, column, taken),

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, TypeGuard
 
 from npn_spec.language import logic, networks
 from npn_spec.language.base import NUMBERS, Symbol, Term, fresh_name, node, subterms
@@ -39,7 +39,7 @@ class Definition:
     """By the name of its symbol, what the helper calls each."""
     body: Term
 
-    def takes(self, term: Term) -> bool:
+    def takes(self, term: Term) -> TypeGuard[Symbol]:
         """Whether the term is one of its parameters."""
         return isinstance(term, Symbol) and term.name in self.parameters
 
@@ -157,7 +157,7 @@ class Folding:
             if other.name.rstrip("'") != own.name or len(other.head) != len(own.head):
                 continue
             pairs = list(zip(other.head, own.head, strict=True))
-            values = {a.name: b for a, b in pairs if isinstance(a, Symbol) and other.takes(a)}
+            values = {a.name: b for a, b in pairs if other.takes(a)}
             if _is_same((*other.head, other.body), (*own.head, own.body), values):
                 return other
             if all(other.takes(a) or own.takes(b) or _is_same(a, b, {}) for a, b in pairs):

@@ -79,7 +79,7 @@ def with_names(given: Given, names: Sequence[str]) -> Given:
     One more may stand at the end, for a table's label.
     """
     own = given.schema.unnamed
-    if not own or set(own) <= set(names) or len(names) - len(own) not in (0, 1):
+    if set(own) <= set(names) or len(names) - len(own) not in (0, 1):
         return given
     assert given.model is not None
     new = dict(zip(own, names, strict=False))

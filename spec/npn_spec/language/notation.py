@@ -228,7 +228,7 @@ class Notation:
         body, outer, self._bound = definition.body, self._bound, {}
         taken = {*body.free, self.network, *self.models.values(), *_OWN_WORDS}
         for symbol in definition.head:
-            if isinstance(symbol, Symbol) and definition.takes(symbol):
+            if definition.takes(symbol):
                 name = definition.parameters[symbol.name]
                 if name == "self":
                     name = "u" if isinstance(symbol, networks.Unit) else "x"
