@@ -284,7 +284,7 @@ class Notation:
 
     def _flattened(self, term: logic.And | logic.Or) -> Iterator[Term]:
         for operand in term.operands:
-            is_alike = isinstance(operand, And | Or) and type(operand) is type(term)
+            is_alike = type(operand) is type(term)
             has_own_form = _sides_of_an_equation(operand) or _sides_of_an_implication(operand)
             is_shared = self._uses[id(operand)] > 1
             if is_alike and operand.parts and not has_own_form and not is_shared:
@@ -352,7 +352,7 @@ class Notation:
         row, marked = self.of(term.row), _marked_by(term)
         if marked is not None and term.value is logic.TRUE:
             return Text(f"{row}[{_quoted(marked)} := empty]")
-        if marked is not None and isinstance(term.row, rows.Setting) and term.row.column == marked:
+        if marked is not None:
             return Text(row)  # the cell is empty just if the value that was put there is
         value = _category_at(term, term.value) or self.of(term.value)
         return Text(f"{row}[{_quoted(term.column)} := {value}]")
