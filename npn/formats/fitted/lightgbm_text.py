@@ -9,7 +9,10 @@ from __future__ import annotations
 import json
 import math
 import re
+import reprlib
 from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,7 +59,7 @@ class Text:
         sizes = head["tree_sizes"].split() if "tree_sizes" in head else blocks
         _require(len(sizes) == len(blocks), "trees are missing")
 
-    def trees(self, *, is_sparse: bool = False) -> list[Tree]:
+    def trees(self, *, is_sparse: bool) -> list[Tree]:
         """In a sparse matrix, a tiny value is compared as it is, and not as 0."""
         return [_tree(each, is_sparse) for each in self._nodes]
 
@@ -96,40 +99,51 @@ def _columns(head: dict[str, str], rest: str) -> Columns:
     declared = {k for k, each in enumerate(seen) if each != "none" and not each.startswith("[")}
     if setting := re.search(r"\[categorical_feature: ([\d,]+)\]", rest):
         declared.update(map(int, setting[1].split(",")))
-    positions = _columns_of_lists(lists, seen, sorted(declared))
+    positions = _columns_of_lists(lists, names, seen, sorted(declared))
     is_unnamed = names == [f"Column_{k}" for k in range(len(names))]
     categories = dict(zip(positions, lists, strict=True))
     return Columns(None if is_unnamed else names, len(names), categories, takes_others=True)
 
 
-def _columns_of_lists(lists: list[Any], seen: list[str], declared: list[int]) -> list[int]:
+def _columns_of_lists(
+    lists: list[Any], names: list[str], seen: list[str], declared: list[int]
+) -> list[int]:
     """LightGBM keeps the categories of a frame in order, but not to which columns they belong.
 
     Most often those are just the `declared` ones. But an ordered category is not declared, and a
-    column of numbers may be. Then the values that were `seen` must leave only one choice.
+    column of numbers may be. So the values that were `seen` must leave only one choice.
+
+    One choice does not count: to move texts from a declared column to another. Any flag would allow
+    that; and were it the right one, no row of that frame would pass, with a text for a number.
     """
 
     def fits(known: list[Any], position: int) -> bool:
-        values = [] if seen[position] == "none" else seen[position].strip("[]").split(":")
+        noted = seen[position].removeprefix("[").removesuffix("]")
+        values = [] if noted == "none" else noted.split(":")
         return all(float(each) in range(-(position in declared), len(known)) for each in values)
 
-    def first_that_fit(lists: list[Any], positions: Iterable[int]) -> list[int | None]:
+    declared_ones_fit = len(lists) == len(declared) and all(map(fits, lists, declared))
+
+    def may_have(known: list[Any], position: int) -> bool:
+        must_be_declared = declared_ones_fit and str in map(type, known)
+        return fits(known, position) and (position in declared or not must_be_declared)
+
+    def first_choice(lists: list[Any], positions: Iterable[int]) -> list[int]:
         free = iter(positions)
-        return [next((k for k in free if fits(known, k)), None) for known in lists]
+        return [k for known in lists for k in islice(filter(partial(may_have, known), free), 1)]
 
-    def has_a_rival(known: list[Any]) -> bool:
-        """Whether another column has just its codes. Only of numbers would a mix-up be silent."""
-        is_recoded = str not in map(type, known) and known != list(range(len(known)))
-        return is_recoded and f"[0:{len(known) - 1}]" in seen
-
-    is_plain = len(lists) == len(declared) and not any(map(has_a_rival, lists))
-    if is_plain and all(map(fits, lists, declared)):
-        return declared
     everywhere = range(len(seen))
-    earliest = first_that_fit(lists, everywhere)
-    if None in earliest or earliest != first_that_fit(lists[::-1], reversed(everywhere))[::-1]:
-        raise Unreadable("a LightGBM model that leaves open which columns have its categories")
-    return [each for each in earliest if each is not None]
+    earliest = first_choice(lists, everywhere)
+    if len(earliest) < len(lists):
+        raise Unreadable("a LightGBM model with categories that fit none of its columns")
+    latest = first_choice(lists[::-1], reversed(everywhere))[::-1]
+    for known, first, last in zip(lists, earliest, latest, strict=True):
+        if first != last:
+            raise Unreadable(
+                f"a LightGBM model that leaves open whether {names[first]!r} or {names[last]!r} "
+                f"has the categories {reprlib.repr(known)}"
+            )
+    return earliest
 
 
 def _checked_nodes(entries: dict[str, str], columns: int) -> _Nodes:
@@ -145,7 +159,7 @@ def _checked_nodes(entries: dict[str, str], columns: int) -> _Nodes:
         return values
 
     bounds = numbers("cat_boundaries", int, sets + 1, 0, math.inf) if sets else [0]
-    _require(bounds[:1] == [0] and bounds == sorted(bounds), "a tree's cat_boundaries fall")
+    _require(bounds[0] == 0 and bounds == sorted(bounds), "a tree's cat_boundaries fall")
     nodes = _Nodes(
         numbers("split_feature", int, leaves - 1, 0, columns - 1),
         numbers("threshold", float, leaves - 1, -math.inf, math.inf),
