@@ -113,7 +113,7 @@ def _columns(learner: Any, count: int, stored: Any) -> Columns:
         text = bytes(values).decode()
         ends = _whole(entry["offsets"], len(entry["offsets"]), 0, len(text) + 1)
         categories[position] = [text[start:end] for start, end in pairwise(ends)]
-    return Columns(learner.get("feature_names") or None, count, categories, takes_others=False)
+    return Columns(learner.get("feature_names"), count, categories, takes_others=False)
 
 
 def _checked_nodes(tree: Any, columns: int) -> dict[str, Any]:
@@ -133,9 +133,8 @@ def _checked_nodes(tree: Any, columns: int) -> dict[str, Any]:
         node: _whole(tree["categories"][start : start + size], size, 0, _CODES)
         for node, start, size in zip(*listed, strict=True)
     }
-    conditions = tree["split_conditions"]
-    if codes:  # theirs is NaN in some versions
-        conditions = [0.0 if kind else x for x, kind in zip(conditions, kinds, strict=True)]
+    pairs = zip(tree["split_conditions"], kinds, strict=True)
+    conditions = [0.0 if kind else x for x, kind in pairs]  # that of a set is NaN in some versions
     sets = {node: codes[node] for node, kind in enumerate(kinds) if kind}
     _require(all(sets.values()), "a split lists no category")
     return {
