@@ -165,13 +165,14 @@ def _looked_up(
     if len(table) + bool(for_nan) < len(keys):
         raise node.unreadable("with a key that stands twice")
     default = notes.code(others)
+    missing = for_nan[0] if for_nan and node.finds_nan else default
 
     def look_up(feature: Feature) -> Feature:
         if cells.type == TEXT:
             notes.texts[feature.field.name].update(dict.fromkeys(keys))
         if cells.type == TRUNCATED:
             feature = _truncated(feature, list(table))
-        return feature.coded(table, default, missing=for_nan[0] if for_nan else default)
+        return feature.coded(table, default, missing)
 
     return cells.mapped(look_up).features
 

@@ -30,10 +30,11 @@ class Graph:
         self._constants = {each.name: _array(each) for each in file.graph.initializer}
         self._nodes: list[Node] = []
         needed = {self._output}
+        finds_nan = any(x.domain == "ai.onnx.ml" and x.version >= 4 for x in file.opset_import)
         for node in reversed(file.graph.node):
             if needed.intersection(node.output):
                 needed.update(node.input)
-                self._nodes.append(_node(node))
+                self._nodes.append(_node(node, finds_nan))
         self._nodes.reverse()
         # A later operator may be strange only because of an earlier one, so the first is named.
         for each in self._nodes:
@@ -63,11 +64,11 @@ class Graph:
         raise Unreadable("an ONNX graph whose first output is no label and no single amount")
 
 
-def _node(node: Any) -> Node:
+def _node(node: Any, finds_nan: bool) -> Node:
     helper = optional("onnx").helper
     name = node.op_type if node.domain in _DOMAINS else f"{node.domain}.{node.op_type}"
     attributes = {each.name: _plain(helper.get_attribute_value(each)) for each in node.attribute}
-    return Node(name, tuple(node.input), tuple(node.output), attributes)
+    return Node(name, tuple(node.input), tuple(node.output), attributes, finds_nan)
 
 
 def _plain(value: Any) -> Any:

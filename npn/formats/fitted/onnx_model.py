@@ -95,13 +95,12 @@ def _texts(column: RawColumn, known: list[str], notes: Notes) -> Feature:
 
 def _on_whole_codes(feature: Feature) -> Feature:
     """An encoder that refuses unknown codes takes 2.5 for 2. Its field has only the codes."""
-    if not isinstance(feature, OfNumbers) or not any(math.isnan(x.value) for x in feature.runs):
+    if not isinstance(feature, OfNumbers):
         return feature
 
     def narrowed(run: Run) -> Run:
-        code = float(round(min(max(0.0, run.first), run.last)))  # its end that is nearest to 0
-        is_one_code = run.first <= code <= run.last and run.last - run.first <= 2
-        return Run(code, code, run.value) if is_one_code else run
+        code = float(math.ceil(run.first))
+        return Run(code, code, run.value) if code == math.floor(run.last) else run
 
     return replace(feature, runs=tuple(map(narrowed, feature.runs)))
 

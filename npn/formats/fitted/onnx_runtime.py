@@ -67,7 +67,7 @@ def ports_of(file: Any) -> list[Port]:
 def _port(given: Any) -> Port:
     tensor = given.type.tensor_type
     sizes = [each.dim_value for each in tensor.shape.dim]
-    if len(sizes) not in (1, 2) or min(sizes[1:], default=1) < 1:
+    if len(sizes) not in (1, 2) or math.prod(sizes[1:]) < 1:
         raise Unreadable(f"the ONNX input {given.name!r}, which has no fixed width,")
     type = type_named(tensor.elem_type)
     if type not in (*FLOATS, *WHOLES, TEXT):
@@ -81,7 +81,7 @@ def with_raw_scores(file: Any, answer: Answer) -> bytes:
     copy.CopyFrom(file)
     for node in copy.graph.node:
         for each in node.attribute:
-            if each.name == "post_transform" and answer.scores.tensor in node.output:
+            if each.name == "post_transform":
                 each.s = b"NONE"
     if answer.scores.tensor not in (each.name for each in copy.graph.output):
         copy.graph.output.add().name = answer.scores.tensor
@@ -143,4 +143,4 @@ def _fed(port: Port, cells: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
             parts.append(numbers.astype(port.type))
         if port.type in WHOLES and (parts[-1] != numbers).any():
             raise InvalidInput(f"the model's input for {column.name!r} holds only {port.type}")
-    return np.stack(parts, -1).reshape(-1, *port.shape)
+    return np.column_stack(parts).reshape(-1, *port.shape)

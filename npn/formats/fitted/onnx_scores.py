@@ -146,7 +146,7 @@ def _arg_max(node: Node, notes: Notes, scores: Scores) -> Answer:
 
 def _greatest(node: Node, scores: Scores, classes: tuple[Outcome, ...]) -> Answer:
     numbers, paths = zip(*scores.columns, strict=True)
-    if paths in _RIVALS and numbers[0] == numbers[1]:
+    if paths in _RIVALS:  # only copies of one column can differ in their paths
         margin = replace(scores, columns=(Column(numbers[1]),))
         return Answer(margin, Above(Fraction(0), classes), _RIVALS[paths])
     if any(paths) or len(classes) < 2:

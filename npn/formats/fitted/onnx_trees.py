@@ -10,20 +10,20 @@ from typing import NamedTuple
 
 from npn.deadline import check_time
 from npn.errors import InvalidInput
-from npn.formats.fitted.floats import above, below, rounding_of_sum
+from npn.formats.fitted.floats import rounding_of_sum
 from npn.formats.fitted.onnx_columns import as_floats
 from npn.formats.fitted.onnx_scores import class_labels, matrix
 from npn.formats.fitted.onnx_values import Answer, Cells, Column, Node, Notes, Operator, Scores, Sum
 from npn.formats.fitted.trees import Builder, Split, Tree, at_most, less_than, within
 from npn.model.scores import Above, Amount, Greatest, Leaf
 
-# By a node's mode, the ranges of values that meet it.
-_RANGES: dict[str, Callable[[float], list[tuple[float, float]]]] = {
-    "BRANCH_GTE": lambda bound: [(bound, math.inf)],
-    "BRANCH_GT": lambda bound: [(above(bound), math.inf)] * (bound < math.inf),
-    "BRANCH_NEQ": lambda bound: [(-math.inf, below(bound)), (above(bound), math.inf)],
-}
 _PLAIN = {"BRANCH_LEQ": at_most, "BRANCH_LT": less_than}
+# By a node's mode, the split of the numbers that fail it.
+_OPPOSITES: dict[str, Callable[[int, float, bool], Split]] = {
+    "BRANCH_GT": at_most,
+    "BRANCH_GTE": less_than,
+    "BRANCH_NEQ": lambda feature, bound, takes_nan: within(feature, [(bound, bound)], takes_nan),
+}
 
 
 class _Entry(NamedTuple):
@@ -148,9 +148,9 @@ def _split(node: Node, entry: _Entry, entries: dict[int, _Entry]) -> tuple[Split
         raise node.unreadable("with such a split")
     if mode in _PLAIN:
         return _PLAIN[mode](feature, bound, bool(nan_is_true)), if_false
-    if mode in _RANGES:
-        takes_nan = bool(nan_is_true) or mode == "BRANCH_NEQ"
-        return within(feature, _RANGES[mode](bound), takes_nan), if_false
+    if mode in _OPPOSITES:
+        split = _OPPOSITES[mode](feature, bound, bool(nan_is_true) or mode == "BRANCH_NEQ")
+        return split._replace(lowest_go_left=not split.lowest_go_left), if_false
     if mode != "BRANCH_EQ":
         raise node.unreadable(f"with the mode {mode}")
     # A split on several codes is exported as a chain of these, which share their true side.

@@ -30,6 +30,8 @@ class Node:
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
     attributes: Mapping[str, Any]
+    finds_nan: bool
+    """Whether a key may be NaN. Before version 4 of `ai.onnx.ml`, onnxruntime never finds it."""
 
     def get(self, name: str, default: Any = None) -> Any:
         """An attribute, which may also be stored as a tensor."""
