@@ -99,7 +99,7 @@ class Running:
     scheduler: str | None = None
     cvc5: bool = False
     smt_dir: Path | None = None
-    _start: float = field(default_factory=time.monotonic, init=False)
+    _start: float = field(default_factory=time.monotonic)
 
     @property
     def scope(self) -> Scope:

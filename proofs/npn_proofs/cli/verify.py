@@ -155,8 +155,7 @@ def _questions(
         return sample_bounds(schema, table_of(read(within), schema), within)
 
     asked = [(asks, of) for option, asks in _ASKED.items() for of in options[option]]
-    lacks_names = any(each.schema.unnamed for each in (model, *others))
-    if lacks_names and not any(of in model.schema.unnamed for _, of in asked):
+    if not any(of in model.schema.unnamed for _, of in asked):
         named = (list(x.schema.fields) for x in (model, *others) if not x.schema.unnamed)
         headers = (read(x).names for x in (within, robust) if x and read(x).has_header)
         names = next(chain(named, headers), [])

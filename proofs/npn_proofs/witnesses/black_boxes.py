@@ -24,9 +24,9 @@ class Opener:
     loader: Loader
     sample: Callable[[], TableFile] | None
     """It reads the table of `--within`."""
-    give: Sequence[str] = ()
-    batch: bool = False
-    may_fail: bool = False
+    give: Sequence[str]
+    batch: bool
+    may_fail: bool
     """Whether a black box may raise even on the sample's first row."""
 
     def model(self, path: str) -> Given:
