@@ -38,7 +38,7 @@ def test_what_reads_a_model_or_lists_its_rows_is_trusted(trusted):
         "npn.model.rule.rule",
         "npn.model.conditions",
         "npn.model.smt",
-        "npn_proofs.cases.random_rows",
+        "npn_proofs.cases.every_row",
     }
     assert all(path_of(module).is_file() for module in trusted)
 

@@ -11,7 +11,8 @@ from npn.cli.progress import progress_lines
 from npn.deadline import check_time
 from npn_proofs.cases.believable_rows import believable
 from npn_proofs.cases.construction import instances
-from npn_proofs.cases.random_rows import every_row_instance, row_instances
+from npn_proofs.cases.every_row import every_row_instance
+from npn_proofs.cases.random_rows import row_instances
 from npn_proofs.engines.drawing import Cases, first_failure
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, Held, Outcome
 from npn_proofs.engines.proposals import Refute, search_stages

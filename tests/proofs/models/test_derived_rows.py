@@ -9,7 +9,8 @@ import pytest
 import npn
 from npn.model.conditions import Compare, Field, IsEmpty, OneOf
 from npn.oracles.rows import row_oracle
-from npn_proofs.cases.random_rows import every_row_instance, real_row_instances
+from npn_proofs.cases.every_row import every_row_instance
+from npn_proofs.cases.random_rows import real_row_instances
 from npn_proofs.cases.row_views import labelled_rows
 from npn_proofs.engines import arithmetic, sampled
 from npn_proofs.engines.outcomes import Counterexample, Held
