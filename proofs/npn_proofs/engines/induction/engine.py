@@ -13,22 +13,18 @@ from npn_proofs.engines.induction.expressions import Expression, all_of
 from npn_proofs.engines.induction.kernel import Step, Theorem, by_solver, obligations
 from npn_proofs.engines.induction.printing import query_text
 from npn_proofs.engines.induction.reach import Reach
-from npn_proofs.engines.induction.situation import situation_lines
+from npn_proofs.engines.induction.situation import SECONDS_TO_SHOW, Impasse, advice_on
 from npn_proofs.engines.induction.suggestions import terms_to_consider
 from npn_proofs.engines.induction.translation import TreeEncoder
 from npn_proofs.engines.outcomes import Everything, GaveUp, Held, Outcome
 from npn_proofs.smt.facts import ONLY_BITS, Fact, cases_of_induction, fact_of, induction_hypothesis
 from npn_proofs.smt.goals import Goal, proof_goals
 from npn_proofs.smt.solver import NoAnswer, Obligation, Solver
-from npn_spec.language.base import Term
-from npn_spec.language.networks import Unit
-from npn_spec.language.notation import Notation
 from npn_spec.language.statement import Statement
 
 _SECONDS_TO_AN_ATTEMPT = 120
 _SECONDS_FOR_OWN_TERMS, _MOST_OWN_ATTEMPTS = 20, 2
 _SECONDS_TO_A_FIRST_TRY = 10
-_SECONDS_TO_SHOW = 10
 _OUT_OF_INSTANCES = "incomplete"
 """z3's word for a query on which it has tried every instance that the triggers allow."""
 
@@ -92,23 +88,12 @@ class Discharger:
         return self._solver.obligations[-1]
 
 
-@dataclass
-class _Impasse:
-    """A goal on which the facts ran out, as the widest of its quick attempts had it."""
-
-    statement: Statement
-    encoder: TreeEncoder
-    offered: Sequence[Expression]
-    tried: list[Term]
-    untried: list[Term]
-
-
 class _Prover:
     def __init__(self, solver: Solver, *, persists: bool) -> None:
         self._solver, self._discharger, self._persists = solver, Discharger(solver), persists
         self._quick_attempt: tuple[TreeEncoder, Sequence[Expression]]
         """The last that z3 can soon repeat, to show its candidate model."""
-        self._impasse: _Impasse | None = None
+        self._impasse: Impasse | None = None
         self._lemmas: dict[Lemma, list[Obligation] | None] = {}
         """For each that has been tried, the last obligations of its proof, if it has one."""
 
@@ -130,35 +115,24 @@ class _Prover:
         """If the facts ran out on a goal of this statement: the situation, and terms to try."""
         if (impasse := self._impasse) is None or impasse.statement is not statement:
             return ""
-        notation, lines = Notation(statement), []
-        with suppress(Undecided), time_limit(_SECONDS_TO_SHOW):
-            found = impasse.encoder, impasse.offered
-            if situation := situation_lines(statement, *found, self._solver, notation):
-                lines = ["Not ruled out, though it need not be a real network:"]
-                lines += [f"  {line}" for line in situation]
-        for title, terms in [("Considered in vain", impasse.tried), ("Consider", impasse.untried)]:
-            if terms:
-                lines.append(f"{title}: {', '.join(dict.fromkeys(map(notation.of_part, terms)))}")
-        units = [each.name for each in statement.choices if isinstance(each, Unit)]
-        if units and statement.inducts_on is None:
-            lines.append(f"If it passes from the units below to {units[0]}, try case.by_induction")
-        return "\n".join([*lines, *(f"where {each}" for each in notation.definitions)])
+        return advice_on(impasse, self._solver)
 
     def _impossibility(
         self, statement: Statement, goal: Goal, uses: Sequence[Lemma]
     ) -> tuple[Theorem, list[Obligation]]:
         """From the fewest instances that do it. Lemmas come in only if the narrowest fail."""
-        proved: list[Lemma] = []
+        proved: dict[Lemma, list[Obligation]] = {}
         for reach in Reach:
             if reach is not Reach.NARROW:
-                proved = [lemma for lemma in uses if self._obligations_of(lemma) is not None]
+                tried = {lemma: self._obligations_of(lemma) for lemma in uses}
+                proved = {lemma: last for lemma, last in tried.items() if last is not None}
             facts = (*goal.facts, *(fact_of(lemma.statement) for lemma in proved))
             try:
                 if reach is Reach.WIDEST and self._persists:
                     theorem = self._last_attempts(statement, replace(goal, facts=facts))
                 else:
                     theorem = self._attempt(replace(goal, facts=facts), reach)
-                return theorem, [each for lemma in proved for each in self._lemmas[lemma] or ()]
+                return theorem, [each for last in proved.values() for each in last]
             except NoAnswer as error:
                 failure = error
                 if str(error) == "the time ran out":
@@ -180,7 +154,7 @@ class _Prover:
 
     def _with_own_terms(self, statement: Statement, goal: Goal) -> Theorem | None:
         """As if the claim had considered them. `None` leaves the impasse to be shown."""
-        impasse = _Impasse(statement, *self._quick_attempt, tried=[], untried=[])
+        impasse = Impasse(statement, *self._quick_attempt, tried=[], untried=[])
         groups = list(terms_to_consider(statement, goal))
         with suppress(Undecided), time_limit(_SECONDS_FOR_OWN_TERMS):
             for group in groups[:_MOST_OWN_ATTEMPTS]:
@@ -209,7 +183,7 @@ class _Prover:
         try:
             needed = self._solver.needed(query, len(groups), seconds)
         finally:
-            if reach is Reach.NARROW or time.monotonic() - started < _SECONDS_TO_SHOW / 3:
+            if reach is Reach.NARROW or time.monotonic() - started < SECONDS_TO_SHOW / 3:
                 self._quick_attempt = encoder, offered
         if needed is None:
             raise NoAnswer(_OUT_OF_INSTANCES, query)

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import combinations, permutations, product
 
+from npn.deadline import time_limit
+from npn.errors import Undecided
 from npn_proofs.engines.induction.expressions import Expression, Sort, Variable, equal
 from npn_proofs.engines.induction.printing import query_text
 from npn_proofs.engines.induction.translation import TreeEncoder
@@ -15,10 +19,40 @@ from npn_spec.language.networks import Fires, Input, Inputs, Parent, Root, Unit
 from npn_spec.language.notation import Notation
 from npn_spec.language.statement import Statement
 
+SECONDS_TO_SHOW = 10
 _MOST_LINES = 16  # of each kind
 
 
-def situation_lines(
+@dataclass
+class Impasse:
+    """A goal on which the facts ran out, as the widest of its quick attempts had it."""
+
+    statement: Statement
+    encoder: TreeEncoder
+    offered: Sequence[Expression]
+    tried: list[Term]
+    untried: list[Term]
+
+
+def advice_on(impasse: Impasse, solver: Solver) -> str:
+    """The situation, and terms to try."""
+    statement = impasse.statement
+    notation, lines = Notation(statement), []
+    with suppress(Undecided), time_limit(SECONDS_TO_SHOW):
+        found = impasse.encoder, impasse.offered
+        if situation := _situation_lines(statement, *found, solver, notation):
+            lines = ["Not ruled out, though it need not be a real network:"]
+            lines += [f"  {line}" for line in situation]
+    for title, terms in [("Considered in vain", impasse.tried), ("Consider", impasse.untried)]:
+        if terms:
+            lines.append(f"{title}: {', '.join(dict.fromkeys(map(notation.of_part, terms)))}")
+    units = [each.name for each in statement.choices if isinstance(each, Unit)]
+    if units and statement.inducts_on is None:
+        lines.append(f"If it passes from the units below to {units[0]}, try case.by_induction")
+    return "\n".join([*lines, *(f"where {each}" for each in notation.definitions)])
+
+
+def _situation_lines(
     statement: Statement,
     encoder: TreeEncoder,
     offered: Sequence[Expression],
