@@ -1,20 +1,18 @@
-"""Theorem 1 and its steps as text, with every definition that they unfold to.
+"""Formulas of the kernel as text, with every definition that they unfold to.
 
 The definitions are read from the kernel's own record, so none can be left out. The printer is not
 that of the reports, so that a change of wording there leaves the frozen text as it is.
 
-After a change that is meant, run this module to write `frozen.txt` again, and read the difference.
+After a change that is meant, run the module of the test that failed, with `python -m`, to write its
+frozen text again, and read the difference.
 """
 
 from collections import defaultdict
-from pathlib import Path
 
 from npn_proofs.engines.induction import expressions as e
 from npn_proofs.engines.induction import kernel
 from npn_proofs.engines.induction.expressions import Call, Constant, ForAll, Variable
-from npn_proofs.theorem_1.statements import STATEMENTS
 
-FROZEN = Path(__file__).with_name("frozen.txt")
 WIDTH = 100
 READERS = (e.at, e.member, e.contains)
 INFIX = {"and", "or", "=>", "=", "<=", "+", "-", "*", "/"}
@@ -93,10 +91,10 @@ def text_of(formula, function_names):
     return f"for every {free}\n{body}" if free else body
 
 
-def unfolded():
+def unfolded(statements):
     defined, names = definitions(), {}
-    blocks = [f"## {id}\n{text_of(formula, names)}" for id, formula in STATEMENTS.items()]
-    met = [each for formula in STATEMENTS.values() for each in functions_in(formula)]
+    blocks = [f"## {id}\n{text_of(formula, names)}" for id, formula in statements.items()]
+    met = [each for formula in statements.values() for each in functions_in(formula)]
     done, shown = set(), set()
     for function in met:  # which grows
         if function not in done:
@@ -109,7 +107,3 @@ def unfolded():
             sorts = f"({', '.join(function.takes)}): {function.gives}"
             blocks.append("\n".join([f"## {name_of(function, names)}{sorts}", *lines]))
     return "\n\n".join(blocks) + "\n"
-
-
-if __name__ == "__main__":
-    FROZEN.write_text(unfolded(), encoding="utf-8")
