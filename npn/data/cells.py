@@ -182,16 +182,15 @@ class ColumnReader:
                     numbers.parts.append(floats)
 
     def refuse(self, fault: Note) -> None:
-        """Note a fault that has nothing to do with decimal marks."""
+        """Note the first fault, which has nothing to do with decimal marks."""
         for numbers in self.numbers.values():
-            if fault.row < numbers.reach:
-                numbers.fault = fault
+            numbers.fault = fault
 
     @cached_property
     def apart_from_gaps(self) -> tuple[ColumnReader, Bits]:
         """The column with another of its cells in each empty one, and which those are."""
         reader = ColumnReader()
-        if self.stored is not None and self.stored_gaps is not None:
+        if self.stored_gaps is not None:
             reader.stored = self.stored
             return reader, self.stored_gaps
         if not self.has_fault:
@@ -213,7 +212,7 @@ class ColumnReader:
             column = np.concatenate([np.empty(0), *self.numbers[mark].parts])
         else:
             column = exact_column(self.stored, name)
-        if column.dtype == object or (self.stored is not None and not fits_floats(column)):
+        if column.dtype == object or not fits_floats(column):
             return exact_column(column, name)
         return column.astype(_TYPES[observed_type(column)], copy=False)
 

@@ -133,8 +133,11 @@ class Lines:
         self._lines = chain(start, lines)
 
     def block(self, types: Sequence[str]) -> list[NDArray[Any]] | None:
-        """`numbers` for many lines, read in one piece. If that fails, they wait for `batch`."""
-        if self._put_back or self._taken > self.count or "O" in types:
+        """`numbers` for many lines, read in one piece. If that fails, they wait for `batch`.
+
+        The first lines, from which the delimiter was found, must have been dealt with.
+        """
+        if self._put_back or "O" in types:
             return None
         size = min(_BLOCK_PER_COLUMN * len(types), MAX_CHARACTERS // 2)
         text = self._file.read(size) + self._file.readline(MAX_CHARACTERS + 1)

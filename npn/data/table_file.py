@@ -135,7 +135,9 @@ class TableFile(Sample):
         """Those of the names whose columns have a percent sign."""
         with self.located():
             found = zip(wanted, self._positions(wanted), strict=True)
-        return [name for name, k in found if self.grid.columns[k].has_percentages]
+        return [
+            name for name, k in found if self.grid.columns[k].apart_from_gaps[0].has_percentages
+        ]
 
     def others(self, wanted: Collection[str]) -> list[str]:
         """The columns that match none of these names."""
