@@ -190,12 +190,11 @@ class _Asking:
 
     def _rows(self, cells: Mapping[str, NDArray[Any]]) -> Any:
         given = {name: column.as_fitted(cells[name]) for name, column in self.columns.items()}
-        is_unnamed = next(iter(self.columns.values())).is_unnamed
-        if is_unnamed and len({each.dtype for each in given.values()}) == 1:
+        if next(iter(self.columns.values())).is_unnamed:
             return np.column_stack(list(given.values()))
         pandas = optional("pandas")
         series = {name: pandas.Series(each, dtype=each.dtype) for name, each in given.items()}
-        return pandas.DataFrame(dict(enumerate(series.values())) if is_unnamed else series)
+        return pandas.DataFrame(series)
 
 
 def _answers(estimator: Any, rows: Any) -> Answers:

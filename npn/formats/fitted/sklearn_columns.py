@@ -121,8 +121,13 @@ class RawColumn:
         return numbers
 
     def _numbers_for(self, cells: Iterable[Any]) -> list[float]:
-        other = 2 * max(map(abs, self.codes or [0.0])) + 1
+        other = number_beyond(self.codes or ())
         return [math.nan if x is None else other if x == OTHERS else float(x) for x in cells]
+
+
+def number_beyond(codes: Iterable[float]) -> float:
+    """One that is none of them, to stand for all such."""
+    return 2.0 * max(map(abs, codes), default=0) + 1
 
 
 def codes_as_categories(features: Sequence[Feature]) -> dict[str, list[float]]:

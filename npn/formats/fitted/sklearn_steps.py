@@ -10,13 +10,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from npn.data.table import Floats, unused_name
-from npn.extras import optional
 from npn.formats.fitted.features import Feature, OfNumbers, Operation, Unreadable, mark_of
 from npn.formats.fitted.sklearn_classes import known_class
-from npn.formats.fitted.sklearn_columns import RawColumn
+from npn.formats.fitted.sklearn_columns import RawColumn, number_beyond
 from npn.model.conditions import OTHERS
 
 Columns: TypeAlias = Mapping[str, RawColumn]
@@ -66,7 +64,7 @@ class Matrix:
 
 def transformed(step: Any, matrix: Matrix, columns: Columns) -> Matrix:
     """What the step gives. What it reveals of the raw `columns` is noted in them."""
-    if step is None or (isinstance(step, str) and step == "passthrough"):
+    if step in (None, "passthrough"):
         return matrix
     return _STEPS[known_class(step, _STEPS, "step")](step, matrix, columns)
 
@@ -88,7 +86,7 @@ def _side_by_side(transformer: Any, matrix: Matrix, columns: Columns) -> Matrix:
     parts = []
     for name, step, _ in transformer.transformers_:
         positions = transformer._transformer_to_input_indices[name]
-        if not len(positions) or (isinstance(step, str) and step == "drop"):
+        if not len(positions) or step == "drop":
             continue
         part = transformed(step, matrix.take(positions), columns)
         if (weight := (transformer.transformer_weights or {}).get(name)) is not None:
@@ -110,15 +108,14 @@ def _scaled(matrix: Matrix, *steps: tuple[Operation, Any]) -> Matrix:
     if matrix.dtype in (np.float16, np.float32):
         raise Unreadable("a scaler of an encoder's short floats")
     features = matrix.features
-    for operation, operands in steps:
-        if operands is not None and operation == "/" and matrix.is_sparse:
-            features = [x.then("*", float(y)) for x, y in zip(features, 1 / operands, strict=True)]
-        elif operands is not None:
-            features = [
-                x.then(operation, float(y)) for x, y in zip(features, operands, strict=True)
-            ]
     may_vanish = any(isinstance(x, OfNumbers) and not x.is_a_table for x in features)  # underflow
-    may_vanish |= any(operands is not None and 0 in operands for _, operands in steps)
+    for operation, operands in steps:
+        if operands is None:
+            continue
+        may_vanish |= 0 in operands
+        if operation == "/" and matrix.is_sparse:
+            operation, operands = "*", 1 / operands
+        features = [x.then(operation, float(y)) for x, y in zip(features, operands, strict=True)]
     may_store_zeros = matrix.is_sparse and (matrix.may_store_zeros or may_vanish)
     return Matrix(features, np.float64, matrix.is_sparse, may_store_zeros)
 
@@ -229,10 +226,10 @@ def _encoded(encoder: Any, widths: list[int], matrix: Matrix, columns: Columns) 
         blanks = [each for each in known if _is_blank(each)]
         if isinstance(given, Cells):
             column.blanks.update(map(_blank_of, blanks))
-        is_text = all(isinstance(each, str) for each in listed)
+        is_text = bool(listed) and all(isinstance(x, str) for x in listed)
         if not (isinstance(given, Cells) if is_text else all(map(_is_a_double, listed))):
             raise Unreadable(f"an encoder of such categories as those of {column.name!r}")
-        other = unused_name(OTHERS, listed) if is_text else 2.0 * max(map(abs, listed)) + 1
+        other = unused_name(OTHERS, listed) if is_text else number_beyond(listed)
         cells = [*listed, other, *(blanks or [math.nan])[:1]]
         is_strict = encoder.handle_unknown == "error"
         are_refused = [False] * len(listed) + [is_strict, is_strict and not blanks]
@@ -257,21 +254,10 @@ def _codes(encoder: Any, position: int, cells: list[Any], outputs: slice) -> Flo
     rows = np.array([[each[0] for each in encoder.categories_]] * len(cells), object)
     rows[:, position] = cells
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of unknown cells
-        codes = encoder.transform(_frame_for(encoder, rows))
+        warnings.simplefilter("ignore")  # of unknown cells, and of columns without names
+        codes = encoder.transform(rows)
     codes = codes[:, outputs] if hasattr(codes, "toarray") else np.asarray(codes)[:, outputs]
     return np.asarray(codes.toarray() if hasattr(codes, "toarray") else codes, np.float64)
-
-
-def _frame_for(encoder: Any, rows: NDArray[Any]) -> Any:
-    """Columns of numbers must not come as objects, and only a frame can hold both kinds."""
-    are_numbers = [each.dtype.kind in "biuf" for each in encoder.categories_]
-    if all(are_numbers) or not any(are_numbers):
-        return rows.astype(np.float64) if all(are_numbers) else rows
-    frame = optional("pandas").DataFrame(
-        rows, columns=getattr(encoder, "feature_names_in_", None), dtype=object
-    )
-    return frame.astype(dict.fromkeys(frame.columns[are_numbers], np.float64))
 
 
 def _of_texts(given: Cells, listed: list[str], tables: list[Floats]) -> list[Feature]:

@@ -177,7 +177,7 @@ class Builder:
         waiting: list[tuple[int, _Known]] = [(0, {})]
         most = len(tree.splits) + MOST_COPIES - self._copies
         while waiting:
-            if len(met) == most:
+            if len(met) >= most:
                 raise Unreadable("a model with so many splits on numeric codes")
             node, known = waiting.pop()
             split = tree.splits[node]

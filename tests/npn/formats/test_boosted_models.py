@@ -32,15 +32,16 @@ def booster(columns, *trees):
 
 
 @pytest.mark.parametrize("takes_others", [False, True])
-@pytest.mark.parametrize("names", [None, ["pay", "town", "size"]])
+@pytest.mark.parametrize("names", [None, ["pay", "town", "size", "code"]])
 def test_each_column_is_a_field_that_may_be_empty(names, takes_others):
-    columns = Columns(names, 3, {1: ["b", 1], 2: [7, 0.5]}, takes_others)
-    pay, town, size = names or ["f0", "f1", "f2"]
+    columns = Columns(names, 4, {1: ["b", 1], 2: [7, 0.5], 3: [4]}, takes_others)
+    pay, town, size, code = names or ["f0", "f1", "f2", "f3"]
     others = (OTHERS,) * takes_others
     assert columns.fields() == [
         Field(pay, "real", (), True, is_unnamed=not names),
         Field(town, "category", ("b", "1", *others), True, takes_others, not names),
         Field(size, "category", ("7", "0.5", *others), True, takes_others, not names, True),
+        Field(code, "category", ("4", *others), True, takes_others, not names, True),
     ]
 
 
@@ -80,6 +81,16 @@ def test_only_categories_need_pandas(categories, can_ask, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     model = booster(Columns(None, 1, categories, False), stump(1, 2)).alone(lambda rows: rows)
     assert (model.library.ask is not None) == can_ask
+
+
+def test_a_model_may_not_have_over_100000_columns():
+    with pytest.raises(InvalidInput, match="columns"):
+        Columns(None, 100_001, {}, False).fields()
+
+
+def test_only_an_empty_number_is_missing():
+    model = booster(Columns(None, 1, {}, True), stump(1, 2, nan_goes_left=False)).alone(None)
+    assert model.predict([[0], [1], [None]]).tolist() == [1, 2, 2]
 
 
 def test_an_unseen_category_goes_the_way_of_a_missing_one():

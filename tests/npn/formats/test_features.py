@@ -21,6 +21,7 @@ STEPS = {
     "plus": (("then", "+", 1.0), lambda x: x + 1),
     "minus": (("then", "-", 0.0), lambda x: x),
     "times": (("then", "*", -2.0), lambda x: x * -2),
+    "times 1": (("then", "*", 1.0), lambda x: x),
     "times 0": (("then", "*", 0.0), lambda x: x * 0),
     "by": (("then", "/", 3.0), lambda x: x / 3),
     "float32": (("as_float32",), lambda x: float(np.float32(x))),
@@ -64,6 +65,10 @@ def test_the_ends_of_a_level_count_for_a_value_that_was_filled_in():
 def test_a_step_that_overflows_is_still_clipped():
     feature = raw(NUMBERS).then("*", 10.0).clipped(0.0, 1.0)
     assert feature.at(np.array([-LARGEST, LARGEST])).tolist() == [0, 1]
+
+
+def test_a_number_times_0_is_a_table_and_so_no_line():
+    assert raw(NUMBERS).then("*", 0.0).is_a_table
 
 
 def test_a_table_has_a_run_for_each_code_and_one_for_the_rest():

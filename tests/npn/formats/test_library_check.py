@@ -90,8 +90,13 @@ def test_each_score_must_be_within_the_rounding(error, is_near):
     assert passes(model_with(ask, Greatest(("a", "b")), 0.25, scores)) == is_near
 
 
-def test_an_exact_score_passes_with_no_rounding_at_all():
-    assert passes(model_with(asking(lambda *_: 0), scores=((Leaf(Fraction(0)),),)))
+def test_an_amount_may_be_off_by_the_whole_bound_and_has_no_class():
+    def ask(cells):
+        _, errors = model.evaluator.scores(model.schema.table(cells, len(cells["pay"])))
+        return Answers(errors, None)
+
+    model = model_with(ask, scores=((Leaf(Fraction(0)),),))
+    assert passes(model)
 
 
 def test_the_rounding_of_our_own_floats_is_allowed_for():

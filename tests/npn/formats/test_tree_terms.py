@@ -9,7 +9,7 @@ import pytest
 
 from npn.errors import InvalidInput
 from npn.formats.fitted import trees
-from npn.formats.fitted.features import OfCategories, Unreadable, raw
+from npn.formats.fitted.features import OfCategories, OfNumbers, Run, Unreadable, raw
 from npn.formats.fitted.floats import LARGEST, above, below
 from npn.formats.fitted.trees import Builder, Split, Tree, at_most, less_than, within
 from npn.model.conditions import Field, IsEmpty, OneOf, cut
@@ -52,6 +52,7 @@ def full_tree(splits):
 
 def test_ranges_may_overlap_touch_be_endless_or_be_empty():
     ranges = [(-INF, 0.0), (1.0, 1.0), (above(1.0), 2.0), (0.0, 3.0), (2.0, 1.0), (3.0, INF)]
+    ranges.append((1.5, 1.5))
     cells = [-INF, INF, *(x for k in range(4) for x in (below(k), k, above(k), k + 0.5))]
     for some in (each for count in range(4) for each in combinations(ranges, count)):
         split = within(0, some, False)
@@ -106,6 +107,13 @@ def test_a_cut_off_is_one_test_with_the_shorter_number(field, split, tests):
     builder = Builder([raw(field)])
     builder.terms([full_tree([split])])
     assert list(builder.tests.values()) == [cut("a", how, Fraction(x)) for how, x in tests]
+
+
+def test_a_tree_of_plain_cut_offs_keeps_its_shape_as_its_export_does():
+    falling = OfNumbers(FULL, NAN, runs=(Run(-LARGEST, 0.0, 1.0), Run(-LARGEST, LARGEST, 0.0)))
+    for feature in raw(FULL), raw(FULL).clipped(0.0, 1.0), falling:
+        (term,) = Builder([feature]).terms([full_tree([at_most(0, 0.5, True)] * 3)])
+        assert count_leaves(term) == 4
 
 
 @pytest.mark.parametrize("may_be_empty", [False, True])
