@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from npn.data.numbers import exact, number_json, number_text
 from npn.errors import InvalidInput
@@ -20,8 +20,8 @@ from npn_spec.language.rows import Cell, ModelHandle, Row, owner_of
 from npn_spec.language.statement import Statement
 from npn_spec.questions import Question, asked_of, best_verdict, have_one_label
 
-Cells = Mapping[str, Fraction]
-Radii = Mapping[str, Fraction]
+Cells: TypeAlias = Mapping[str, Fraction]
+Radii: TypeAlias = Mapping[str, Fraction]
 """How far each column may move. One that is not named stays."""
 
 

@@ -154,7 +154,6 @@ class WatchedDict(dict[Any, Any]):
     """A dict that notes each term that is overwritten by another."""
 
     def __init__(self, *parts: Any, **named: Any) -> None:
-        super().__init__()
         self.lost: list[tuple[object, list[Line]]] = []
         """Each key that lost a term, and the calls in which it did, from the outermost."""
         for part in parts:
