@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -32,7 +32,7 @@ from npn.oracles.file_forms import file_handover
 from npn.oracles.handover import Handover
 from npn.oracles.identity import Identity
 
-Warn = Callable[[str], None]
+Warn: TypeAlias = Callable[[str], None]
 
 
 @dataclass(frozen=True)

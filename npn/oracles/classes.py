@@ -59,8 +59,8 @@ class Classes:
     def positions(self, answers: Any, count: int, row_name: Callable[[int], str]) -> Indices:
         """Those of one answer to each of `count` rows. `row_name` is what an error calls a row."""
         listed = _listed(answers)
-        if not isinstance(listed, list | tuple) or len(listed) != count:
-            got = len(listed) if isinstance(listed, list | tuple) else reprlib.repr(answers)
+        if not isinstance(listed, list) or len(listed) != count:
+            got = len(listed) if isinstance(listed, list) else reprlib.repr(answers)
             raise InvalidInput(f"expected {count} classes, one to a row, but got {got}")
         known = self._positions
         positions = [known.get(each) if type(each) in _PLAIN else None for each in listed]
@@ -100,7 +100,7 @@ def wants_bits(classes: Classes | None) -> bool:
 
 def _listed(answers: Any) -> Any:
     if isinstance(answers, list | tuple):
-        return answers
+        return list(answers)
     array = np.asarray(answers)
     return list(array) if array.ndim and array.dtype in (np.float16, np.float32) else array.tolist()
 
@@ -121,7 +121,7 @@ def as_outcome(answer: object) -> Outcome | None:
         return _joined([as_outcome(each) for each in answer])
     if isinstance(answer, float) and not math.isfinite(answer):
         return None
-    return answer if isinstance(answer, bool | int | float | str) else None
+    return answer if isinstance(answer, int | float | str) else None
 
 
 def _joined(outputs: list[Outcome | None]) -> Outcome | None:

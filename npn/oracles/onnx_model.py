@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ def _onnx_classes(path: str) -> NDArray[Any] | None:
     onnx = optional("onnx")
     graph = onnx.load(path, load_external_data=False).graph
     lists = [
-        onnx.numpy_helper.to_array(each).ravel().tolist()
+        onnx.numpy_helper.to_array(each, str(Path(path).parent)).ravel().tolist()
         for each in graph.initializer
         if each.name.endswith("classes")
     ]
@@ -59,6 +60,8 @@ class OnnxModel:
         except Exception as error:
             raise InvalidInput(f"{path}: onnxruntime cannot load this: {error}") from None
         self._path, self._inputs = path, self._session.get_inputs()
+        if not self._inputs:
+            raise InvalidInput(f"{path}: this model has no input")
         self._classes = classes
         self._two_classes = _onnx_classes(path) if wants_bits(classes) else None
         self._warn = warn
@@ -69,8 +72,8 @@ class OnnxModel:
             return [each.name for each in self._inputs]
         if stored := self._session.get_modelmeta().custom_metadata_map.get("npn.inputs"):
             return list(json.loads(stored))
-        width = self._inputs[0].shape[-1] if self._inputs and self._inputs[0].shape else None
-        if width == 1 or (self._inputs and len(self._inputs[0].shape) == 1):
+        width = self._inputs[0].shape[-1] if self._inputs[0].shape else None
+        if width == 1 or len(self._inputs[0].shape) == 1:
             own = self._inputs[0].name
             if simple_name(own) in map(simple_name, columns):
                 return [own]
@@ -94,7 +97,7 @@ class OnnxModel:
 
     def _predict(self, table: Table) -> object:
         shape = self._inputs[0].shape
-        size = shape[0] if shape and isinstance(shape[0], int) and shape[0] > 0 else table.height
+        size = shape[0] if shape and isinstance(shape[0], int) else table.height
         # A model may be exported for batches of one size. The first rows fill up the last batch.
         rows = np.resize(np.arange(table.height), (math.ceil(table.height / size), size))
         return np.concatenate([self._run(table.take(batch)) for batch in rows])[: table.height]

@@ -106,7 +106,7 @@ class Trial:
     def _examine(self, row: Table, *, tries_mixtures: bool) -> None:
         """Judge each open column whose form matters on this row."""
         suspects = list(self.open)
-        while suspects and (change := self._find_change(row, suspects, tries_mixtures)):
+        while change := self._find_change(row, suspects, tries_mixtures):
             *background, culprit = change
             self._judge(culprit, row, background)
             suspects.remove(culprit)
@@ -151,7 +151,7 @@ class Trial:
         matters_as_other = _are_several(self._answers_at_ends(name, row, as_other))
         if usual_answers == {_FAILED} or (matters_as_other and not matters_as_usual):
             self._switch(name)
-        elif matters_as_usual and matters_as_other:
+        elif matters_as_other:
             self._changed_an_answer.add(name)
         elif matters_as_usual:
             self._keep_or_look_again(name)
@@ -184,7 +184,7 @@ class Trial:
         tables = row, self._oracle.codebook.decode(self._rows[:FEW_ROWS])
         first = {label for table in tables for label in self._answers(table, switching)}
         second = {label for table in tables for label in self._answers(table, but_not)}
-        return len(first) == 1 and first < second and _are_several(second)
+        return len(first) == 1 and first.issubset(second) and _are_several(second)
 
     # Asking
 

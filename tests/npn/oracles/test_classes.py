@@ -135,3 +135,11 @@ def test_a_number_stays_what_it_was_once_a_closer_one_has_come():
     between = 0.5 - 8e-10
     found = [numbers.exact(each) for each in (0.5, between, 0.5 - 16e-10, between)]
     assert found[0] == found[1] == found[3] != found[2]
+
+
+def test_a_member_of_an_enum_of_texts_is_its_text():
+    assert as_outcome(Enum("Tier", {"TOP": "gold"}, type=str).TOP) == "gold"
+
+
+def test_a_tuple_of_answers_is_read_as_a_list_is():
+    assert positions(Classes(["a", 5]), (5, "a")) == [1, 0]

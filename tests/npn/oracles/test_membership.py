@@ -150,3 +150,22 @@ def test_a_class_that_changes_is_named():
     oracle = MembershipOracle(lambda _: np.array([next(labels)]), CODEBOOK, classes=classes)
     with refused_naming("'low', and now gets 'high'", error=Unreliable):
         oracle.ask_again(ROWS[:1])
+
+
+def test_at_most_32_known_rows_are_confirmed():
+    oracle = MembershipOracle(is_odd, CODEBOOK)
+    oracle.confirm(ROWS)
+    assert oracle.queries == len(ROWS) + 32
+
+
+def test_rows_are_given_in_their_forms():
+    oracle = MembershipOracle(is_odd, CODEBOOK, forms={"age": Form(lambda ages: ages + 1)})
+    assert oracle(ROWS[:2]).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("rare", [0, 37, 99])
+def test_the_spot_check_looks_at_a_rare_class_among_three(rare):
+    oracle = MembershipOracle(lambda x: is_odd(x) * 1, CODEBOOK, classes=Classes("abc"))
+    labels = np.where(np.arange(100) == rare, 2, np.arange(100) % 2)
+    with refused_naming("'c'", error=Unreliable):
+        oracle.trust(ROWS, labels, np.arange(1, 101))

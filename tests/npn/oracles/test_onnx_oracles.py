@@ -5,7 +5,7 @@ import json
 import numpy as np
 import onnx
 import pytest
-from onnx import TensorProto, helper
+from onnx import TensorProto, helper, numpy_helper
 
 import npn
 from npn.data.table import Table
@@ -136,4 +136,20 @@ def test_the_classes_may_be_a_constant():
         helper.make_tensor("other", INT8, [2], [1, 2]),
     ]
     oracle = oracle_at(saved([("a", INT8, [None])], constants=constants), ["a"])
+    assert oracle.black_box(Table({"a": np.array([7, 3])}, 2)).tolist() == [True, False]
+
+
+def test_a_model_without_an_input_is_refused(here):
+    one = helper.make_tensor("one", INT8, [1], [1])
+    with refused_naming("no input"):
+        oracle_at(saved([], [helper.make_node("Identity", ["one"], ["y"])], [one]), ["a"])
+
+
+def test_the_classes_may_be_in_a_file_beside_the_model(here):
+    classes = numpy_helper.from_array(np.int8([3, 7]), "classes")
+    model = onnx.load(saved([("a", INT8, [None])], constants=[classes]))
+    (here / "models").mkdir()
+    path = str(here / "models" / PATH)
+    onnx.save(model, path, save_as_external_data=True, location="weights", size_threshold=0)
+    oracle = oracle_at(path, ["a"])
     assert oracle.black_box(Table({"a": np.array([7, 3])}, 2)).tolist() == [True, False]

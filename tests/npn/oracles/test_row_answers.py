@@ -175,3 +175,14 @@ def test_a_value_is_rounded_no_more_than_a_float32_would_round_it():
     assert asked(np.int64, Fraction(2**23, 2**23 - 1)) == "1"
     with refused_naming("cannot hold", error=npn.OracleError):
         asked(np.int64, Fraction(2**23 + 2, 2**23))
+
+
+def test_the_kind_of_its_answers_is_found_in_one_batch():
+    sizes = []
+
+    def function(rows):
+        sizes.append(len(rows))
+        return rows[:, 0]
+
+    assert row_oracle(function, "box", [[3], [4], [5]], classes=Classes()).classes == []
+    assert sizes == [1, 3]

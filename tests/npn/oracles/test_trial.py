@@ -10,6 +10,7 @@ from npn.data.codes import encode
 from npn.data.forms import Form, text_form
 from npn.data.table import Table
 from npn.oracles.black_box import Unreliable, by_row
+from npn.oracles.classes import Classes
 from npn.oracles.handover import Handover, check_spellings
 from npn.oracles.membership import MembershipOracle
 from npn.oracles.trial import Trial
@@ -89,15 +90,6 @@ def test_any_columns_may_be_those_without_whose_words_it_fails(words):
     assert (sorted(trial.switched), trial.open) == (list(words), [])
 
 
-@pytest.mark.parametrize(("row", "switched"), [(0, ["a"]), (31, ["a"]), (64, [])])
-def test_a_word_and_a_truth_that_matter_only_together_are_sought_on_the_first_rows(row, switched):
-    def function(a, b, n):
-        return n == row and (a == "yes" and b is True)
-
-    trial, _ = tried(function, [(True, True, n) for n in range(66)])
-    assert trial.switched == switched
-
-
 def test_a_number_without_effect_is_tried_on_32_rows_in_both_forms():
     _, oracle = tried(lambda x, n: False, numbered(3, 50))
     assert oracle.queries == 2 * 32
@@ -143,6 +135,65 @@ def test_an_unreliable_oracle_ends_the_trial():
 
     with pytest.raises(Unreliable):
         Trial(MembershipOracle(box, oracle.codebook), codes, {}, others).run()
+
+
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [
+        (lambda a, b, c: b == "yes", ["idle", "switched", "idle"]),
+        (lambda a, b, c: a is True, ["open", "idle", "idle"]),
+    ],
+)
+def test_only_the_column_that_changes_an_answer_is_judged(function, expected):
+    trial, _ = tried(function, [(True, True, True)])
+    assert [state(trial, name) for name in "abc"] == expected
+
+
+def test_values_are_told_apart_at_the_ends_of_their_column():
+    trial, _ = tried(lambda x, n: str(x) == "9" or n == 1, [(9, 0), (1, 1), (5, 0)])
+    assert state(trial, "x") == "kept"
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda a, n: (2, 0, 1)[n] if isinstance(a, bool) else n % 2,
+        lambda a, n: n if isinstance(a, bool) else 5,
+        lambda a, n: None if a is True or n else 0,
+    ],
+    ids=["fewer answers", "an answer of its own", "failures"],
+)
+def test_a_form_is_not_ruled_out_unless_it_gives_all_rows_one_of_the_usual_answers(function):
+    oracle, codes, others = asking(function, numbered(True, 3))
+    classes = Classes()
+    oracle = MembershipOracle(by_row(function, classes), oracle.codebook, classes=classes)
+    trial = Trial(oracle, codes, {}, others)
+    trial.run()
+    assert state(trial, "a") == "unclear"
+
+
+@pytest.mark.parametrize(("row", "switched"), [(1, ["a"]), (62, ["a"]), (64, [])])
+def test_a_word_and_a_truth_that_matter_only_together_are_sought_on_the_first_rows(row, switched):
+    def function(a, b, n):
+        return n == row and a == "yes" and b is True
+
+    trial, _ = tried(function, [(True, True, n) for n in range(row + 1)])
+    assert trial.switched == switched
+
+
+def test_a_failure_is_tried_as_it_is_with_all_switched_and_in_32_mixtures():
+    oracle, codes, others = asking(lambda a, b, c, d, e, f: None, [(True,) * 6])
+    with pytest.raises(npn.OracleError):
+        Trial(oracle, codes, {}, others).run()
+    assert oracle.queries == 2 + 32
+
+
+def test_the_trial_ends_when_all_is_settled_or_32_rows_after_the_last_that_was():
+    asked = set()
+    tried(lambda a, n: asked.add(n) or a == "yes", numbered(True, 40))
+    assert asked == {0}
+    tried(lambda a, x, n: asked.add(n) or a == "yes", [(True, 3, n) for n in range(40)])
+    assert asked == set(range(33))
 
 
 # What is made of a trial
@@ -198,3 +249,21 @@ def test_a_column_is_not_left_unread_because_of_its_spelling():
         handover.check_unread(oracle, ["a", "n"], codes, table)
     handover.for_other_rows().check_unread(oracle, ["a", "n"], codes, table)
     assert handover.for_other_rows().others["a"].spellings is None
+
+
+def test_with_nothing_open_nothing_is_asked():
+    handover = Handover({"x": FLOATS})
+    assert handover.settle(None, None, is_labelled=False) == handover
+
+
+def test_spellings_are_compared_only_for_an_unread_column_that_has_several():
+    oracle, codes, table, forms = spelled(lambda a, n: a == "YES")
+    Handover(forms, {"n": FLOATS}).check_unread(oracle, ["n"], codes, table)
+    with refused_naming("YES"):
+        Handover({}, forms).check_unread(oracle, ["a"], codes, table)
+
+
+def test_a_wrong_form_is_named_before_a_spelling():
+    oracle, codes, table, forms = spelled(lambda a, n: a == "YES" or str(n) == "0.0")
+    with refused_naming("'n=float'"):
+        Handover({}, forms | {"n": FLOATS}).check_unread(oracle, ["a", "n"], codes, table)
