@@ -10,7 +10,7 @@ from npn.data.containers import sample_of
 from npn.errors import InternalError
 from npn.separability import perceptron, proposals
 from npn.separability.certificate import Conflict
-from npn.separability.perceptron import MANY_COLUMNS, fit_perceptron, quick_unit
+from npn.separability.perceptron import fit_perceptron, quick_unit
 from tests.support import cube
 
 pytestmark = pytest.mark.trusted
@@ -66,7 +66,7 @@ def test_a_unit_of_exact_arithmetic_gets_small_weights_or_else_keeps_its_own(mon
     assert outputs(fit_perceptron(table, AND, "u"), table) == AND.tolist()
 
 
-@pytest.mark.parametrize(("width", "is_asked"), [(MANY_COLUMNS, True), (MANY_COLUMNS + 1, False)])
+@pytest.mark.parametrize(("width", "is_asked"), [(32, True), (33, False)])
 def test_cbc_is_spared_a_table_of_many_columns(without_cbc, width, is_asked):
     table = sample_of([[0] * width, [1] * width]).table()
     fit_perceptron(table, np.array([False, True]), "u")
