@@ -33,7 +33,7 @@ class ValuesAt(dict[str, Fraction | int]):
     """The inputs and signals at a point. Each of the splits is worked out when it is asked for."""
 
     def __init__(self, known: Point, splits: Mapping[str, Elementary], schema: Schema) -> None:
-        super().__init__(known)
+        self.update(known)
         self._splits, self._schema = splits, schema
 
     def __missing__(self, name: str) -> int:

@@ -14,7 +14,6 @@ MOST_TERMS_FOR_Z3 = 24
 """On a longer card it is slow, and the terms had better cancel."""
 
 _MOST_BRANCHES = 64  # in the tree for one line of a table of points
-_DEEPEST_UNIT = 8
 
 
 class _TooTangled(Exception):
@@ -77,7 +76,7 @@ def _value(
     if signal not in units:
         return known.get(signal, signal)
     weights, threshold = in_whole_numbers(units[signal])
-    if depth == _DEEPEST_UNIT or len(weights) > _MOST_BRANCHES >> depth:
+    if len(weights) > _MOST_BRANCHES >> depth:  # which limits the depth too
         raise _TooTangled
     values = [(_value(source, units, known, depth + 1), w) for source, w in weights.items()]
     total = sum(weight for value, weight in values if value is True)

@@ -55,8 +55,9 @@ def test_each_case_of_a_rule_has_a_score_with_a_term_to_each_line():
     assert [len(score) - 1 for score in as_scores(model).scores] == [3, 1]
 
 
-def test_a_line_asks_no_test_once_it_is_settled():
-    model = network(("u", {"a": 1, "b": 1}, 2), ("out", {"u": 1}, 1))
+@pytest.mark.parametrize(("weight", "threshold"), [(1, 2), (-1, 0)])
+def test_a_line_asks_no_test_once_it_is_settled(weight, threshold):
+    model = network(("u", {"a": weight, "b": weight}, threshold), ("out", {"u": 1}, 1))
     ((_, line),) = as_scores(model).scores
     assert [x.signal for x in nodes_of(line) if isinstance(x, Branch)] == ["a", "b"]
 

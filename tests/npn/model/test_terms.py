@@ -25,7 +25,7 @@ def tree(first=THIRD, last=SLOPE, signal="b"):
 
 def test_trees_are_equal_just_if_all_their_nodes_are():
     others = [tree(SLOPE, THIRD), tree(signal="c"), tree(last=Leaf(Fraction(2))), THIRD]
-    assert tree() not in others
+    assert tree() not in [*others, None]
     assert len({tree(), tree(), *others}) == 5
 
 
@@ -46,7 +46,7 @@ def test_a_librarys_error_grows_with_the_sizes_of_the_cells_and_is_rounded_up():
     errors = Library("it", ROUNDING).errors(Table({"x": np.array([-3, 0.5])}, 2))
     exact = [Fraction(1, 3), Fraction(1, 3), 7, 2]
     for error, bound in zip(errors.ravel().tolist(), exact, strict=True):
-        assert bound < error < bound * (1 + 1e-8)
+        assert bound * (1 + 1e-10) < error < bound * (1 + 1e-8)
 
 
 def test_a_renamed_library_is_asked_by_its_own_names():
