@@ -120,7 +120,7 @@ def _drawn_failure(statement: Statement, tally: Tally, more: int, seed: int) -> 
         return tally.lively >= enough or (not tally.count and tally.tried >= hopeless)
 
     strategy = row_instances(statement)
-    return first_failure(strategy, tally.holds, is_enough, seed, draws=3 * more, shrinks=False)
+    return first_failure(strategy, tally.holds, is_enough, seed, draws=5 * more, shrinks=False)
 
 
 class Tally:
