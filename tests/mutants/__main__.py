@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from tests.mutants.changes import mutants_of
-from tests.mutants.exemptions import allowed_survivors, outdated, unexplained
+from tests.mutants.exemptions import allowed_survivors, key_of, outdated, unexplained
 from tests.mutants.forks import in_forks
 from tests.mutants.pieces import code_at, code_of, pieces_of
 from tests.mutants.trials import Trials
@@ -19,6 +19,7 @@ from tests.mutants.trust import ROOT, path_of, trusted_modules
 
 KEPT = ROOT / ".mutants"
 NOTICED = KEPT / "noticed.json"
+PATIENCE = 5
 
 
 def options():
@@ -99,7 +100,13 @@ def main():
     if asked.count or not mutants:
         return 0
     prepare_for_forks()
-    trials = Trials([mutant for _, mutant in new], asked.tests.split(), asked.jobs, asked.seconds)
+    allowed = allowed_survivors()
+
+    def seconds(mutant):
+        """One that should not survive gets longer, so that a slow test is not passed over."""
+        return asked.seconds * (1 if allowed[key_of(mutant)] else PATIENCE)
+
+    trials = Trials([mutant for _, mutant in new], asked.tests.split(), asked.jobs, seconds)
     if new:
         trials.run()
     for position, test in trials.noticed_by.items():
@@ -107,7 +114,6 @@ def main():
     keep(noticed)
 
     survivors = [mutant for identity, mutant in new if identity not in noticed]
-    allowed = allowed_survivors()
     faults = [f"fails with no mutant: {test}" for test in trials.broken]
     for each in unexplained(survivors, allowed):
         place = f"{path_of(each.module).relative_to(ROOT)}:{each.node.lineno}"

@@ -9,6 +9,9 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
+_outlets = []
+"""The open files by which this fork, and those that it is a copy of, send their values."""
+
 
 def in_forks(job, inputs, workers):
     """Each input with the values that `job(input, send)` sent, even if it then crashed.
@@ -38,7 +41,10 @@ def _work(job, input, scratch):
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         os.chdir(scratch)
         os.environ["PYTEST_DEBUG_TEMPROOT"] = str(scratch)
+        while _outlets:  # a mutant may write to any descriptor
+            _outlets.pop().close()
         with (scratch / "sent").open("wb", buffering=0) as file:
+            _outlets.append(file)
             job(input, lambda value: file.write(pickle.dumps(value)))
     except BaseException:
         traceback.print_exc()

@@ -26,7 +26,7 @@ from tests.mutants.forks import in_forks
 from tests.mutants.trust import ROOT, path_of
 
 _OPTIONS = [
-    *("-m", "trusted", "-qq", "--capture=no", "--assert=plain", "--timeout=0"),
+    *("-m", "trusted and not slow", "-qq", "--capture=no", "--assert=plain", "--timeout=0"),
     *("-p", "no:cacheprovider", "-p", "pytest_timeout", "-p", "_hypothesis_pytestplugin"),
     *("-p", "no:unraisableexception", "--hypothesis-profile=mutants", f"--rootdir={ROOT}"),
 ]
@@ -37,7 +37,7 @@ _BELOW = {
 }
 """What the mutants of a package leave as it is, which is imported once, and not in each fork."""
 _MOST_BYTES = 3 * 2**30
-_PASSED = "all passed"
+_PASSED, _NOT_SWAPPED = "all passed", "the code could not be swapped"
 
 
 class _Session:
@@ -74,12 +74,14 @@ class _Session:
 
 class Trials:
     def __init__(self, mutants, test_paths, workers, seconds):
+        """`seconds` gives the time of tests that a mutant gets."""
         self._mutants, self._paths = mutants, test_paths
         self._workers, self._most_seconds = workers, seconds
         self._sources = {each.module: _source_of(each.module) for each in mutants}
         self._seconds = {}  # by test
         self._tests_at = defaultdict(set)  # by module and line. The import counts as the test ""
         self._killers = defaultdict(list)  # by module, and by piece; the latest first
+        self._not_swapped = set()  # positions of mutants that need a new import
         self.noticed_by = {}  # by the mutant's position
         self.broken = []  # the tests that fail with no mutant
 
@@ -90,7 +92,9 @@ class Trials:
         vars(self).update(sent[0])
         left = {k: each for k, each in enumerate(self._mutants) if k not in self.noticed_by}
         cold = {
-            k: each.module.split(".")[0] for k, each in left.items() if "" in self._meeting(each)
+            k: each.module.split(".")[0]
+            for k, each in left.items()
+            if "" in self._meeting(each) or k in self._not_swapped
         }
         for package, below in _BELOW.items():
             for module in below:
@@ -131,7 +135,7 @@ class Trials:
 
             def warm(mutant, tests, send):
                 if mutant and not _swap_code(mutant, self._sources[mutant.module], functions):
-                    return send(_PASSED)
+                    return send(_NOT_SWAPPED)
                 self._run_tests(session, items, tests, send)
                 return send(_PASSED)
 
@@ -167,7 +171,7 @@ class Trials:
         return tests if isinstance(mutant.piece.node, ast.FunctionDef) else tests | {""}
 
     def _tests_for(self, mutant, is_cold):
-        """Those that noticed its neighbours, and then the quickest, for as long as is allowed."""
+        """Those that noticed its neighbours; then the quickest, and its module's own first."""
         module, name = mutant.module, mutant.piece.name
         near, far = self._meeting(mutant), set()
         if is_cold:
@@ -178,10 +182,16 @@ class Trials:
         killers = [*self._killers[module, name], *self._killers[module][:3]]
         order = [test for test in killers if test in near or test in far]
         for tests in (near, far):
-            order += sorted(tests & self._seconds.keys(), key=lambda t: (self._seconds[t], t))
+            order += sorted(
+                tests & self._seconds.keys(),
+                key=lambda t: (
+                    self._seconds[t] * (1 if module in _imports(_file_of(t)) else 20),
+                    t,
+                ),
+            )
         chosen, total = [], 0
         for test in dict.fromkeys(order):
-            if total < self._most_seconds:
+            if total < self._most_seconds(mutant):
                 chosen.append(test)
                 total += self._seconds[test]
         return chosen
@@ -199,7 +209,9 @@ class Trials:
         start, found = _seconds_spent(), {}
         inputs = ((k, self._tests_for(self._mutants[k], phase == "cold")) for k in positions)
         for count, ((k, _), sent) in enumerate(in_forks(job, inputs, self._workers), 1):
-            if sent and sent[-1] != _PASSED:  # it failed, crashed or hung in the last test begun
+            if sent == [_NOT_SWAPPED]:
+                self._not_swapped.add(k)
+            elif sent and sent[-1] != _PASSED:  # it failed, crashed or hung in the last test begun
                 mutant, found[k] = self._mutants[k], sent[-1]
                 for key in (mutant.module, (mutant.module, mutant.piece.name)):
                     self._killers[key] = list(dict.fromkeys([sent[-1], *self._killers[key]]))
