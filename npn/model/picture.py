@@ -10,12 +10,13 @@ from html import escape
 from typing import NamedTuple
 
 from npn.data.numbers import number_text
-from npn.model.text import caption_text
+from npn.model.text import as_shown, caption_text
 from npn.model.units import Unit
 
 FONT_SIZE = 13
 GREY, RED, BLUE, AMBER = "#7a8794", "#d1495b", "#3d7dca", "#e9a820"
 
+_SIGNS = {">=": "≥", "<=": "≤"}
 _INK = "#1b1f24"
 _LETTER_WIDTH = 7.9
 _FIRST_WIDE_LETTER = "\u2e80"  # the East Asian scripts start here, and take two cells each
@@ -103,9 +104,11 @@ def lay_out(units: Sequence[Unit], output: str, strict: Collection[str] = ()) ->
     inputs = read.keys() - {unit.name for unit in units}
     nodes = [Node(name, caption_text(name), [], is_unit=False) for name in read if name in inputs]
     for unit in units:
-        relation = ">" if unit.name in strict else "≥"
-        text = f"{caption_text(unit.name)} {relation} {number_text(unit.threshold)}"
-        links = [Link(source, number_text(w), w < 0) for source, w in unit.weights.items()]
+        weights, relation, threshold = as_shown(unit, strict=unit.name in strict)
+        text = (
+            f"{caption_text(unit.name)} {_SIGNS.get(relation, relation)} {number_text(threshold)}"
+        )
+        links = [Link(source, number_text(w), w < 0) for source, w in weights.items()]
         nodes.append(Node(unit.name, text, links, is_unit=True))
     return place(nodes, output, "A threshold network")
 

@@ -25,12 +25,16 @@ def condition_text(unit: Unit, *, strict: bool = False) -> str:
     if not unit.weights:
         fires = unit.threshold < 0 if strict else unit.threshold <= 0
         return "1" if fires else "0"
-    weights, threshold = unit.weights, unit.threshold
-    relation = ">" if strict else ">="
-    if all(weight < 0 for weight in weights.values()):  # `pulse <= 60`, not `-pulse >= -60`
-        weights, threshold = {source: -weight for source, weight in weights.items()}, -threshold
-        relation = "<" if strict else "<="
+    weights, relation, threshold = as_shown(unit, strict=strict)
     return f"{sum_text(weights)} {relation} {number_text(threshold)}"
+
+
+def as_shown(unit: Unit, *, strict: bool = False) -> tuple[Mapping[str, Fraction], str, Fraction]:
+    """Its weights, relation and threshold for a reader: `pulse <= 60`, not `-pulse >= -60`."""
+    if unit.weights and all(weight < 0 for weight in unit.weights.values()):
+        weights = {source: -weight for source, weight in unit.weights.items()}
+        return weights, "<" if strict else "<=", -unit.threshold
+    return unit.weights, ">" if strict else ">=", unit.threshold
 
 
 def sum_text(weights: Mapping[str, Fraction]) -> str:

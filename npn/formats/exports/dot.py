@@ -8,7 +8,7 @@ from npn.formats.exports.writing import Export, origin_comment
 from npn.model.model import Model
 from npn.model.picture import Link, Node
 from npn.model.scores import FirstThatHolds
-from npn.model.text import caption_text
+from npn.model.text import as_shown, caption_text
 from npn.model.written import all_units, rule_boxes
 
 
@@ -34,8 +34,9 @@ def _unit_boxes(model: Model) -> tuple[list[Node], str]:
         raise InvalidInput("DOT draws only networks and rules; write .py, .sql or .smt2")
     nodes = [Node(x.name, caption_text(x.name), [], is_unit=False) for x in model.schema.inputs]
     for unit in all_units(model):
-        links = [Link(source, number_text(w), w < 0) for source, w in unit.weights.items()]
-        text = f"{caption_text(unit.name)}\n>= {number_text(unit.threshold)}"
+        weights, relation, threshold = as_shown(unit)
+        links = [Link(source, number_text(w), w < 0) for source, w in weights.items()]
+        text = f"{caption_text(unit.name)}\n{relation} {number_text(threshold)}"
         nodes.append(Node(unit.name, text, links, is_unit=True))
     return nodes, read_out.signals[0]
 

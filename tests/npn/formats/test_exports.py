@@ -158,3 +158,15 @@ def test_a_picture_has_every_name_weight_and_threshold(tmp_path):
 def test_a_constant_network_can_be_drawn():
     learned = npn.learn([[0, 1], [1, 0]], lambda rows: rows[:, 0] > 5).network
     assert "u1 ≥ 1" in texts_in(learned._repr_svg_())
+
+
+@pytest.mark.parametrize(("suffix", "condition"), [("svg", "u ≤ 89"), ("dot", "<= 89")])
+def test_a_unit_is_drawn_as_it_is_printed(tmp_path, suffix, condition):
+    low = npn.Network([npn.Input("pulse", "real")], [npn.Unit("u", {"pulse": -1}, -89)], "u")
+    assert "pulse <= 89" in str(low)
+    npn.export(low, path := tmp_path / "low.dot")
+    drawn = low._repr_svg_() if suffix == "svg" else path.read_text()
+    assert condition in drawn
+    assert "-89" not in drawn
+    assert '"-1"' not in drawn
+    assert ">-1<" not in drawn
