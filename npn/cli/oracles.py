@@ -20,6 +20,7 @@ from npn.oracles.binding import Binding, bind
 from npn.oracles.choice import NamedOracle, oracle_at, program_oracle
 from npn.oracles.classes import Classes
 from npn.oracles.file_forms import FORM_NAMES
+from npn.oracles.program import SECONDS_TO_A_LINE
 
 asking_options = together(
     click.option(
@@ -39,7 +40,7 @@ asking_options = together(
     click.option(
         "--oracle-timeout",
         type=Seconds(),
-        default=30,
+        default=SECONDS_TO_A_LINE,
         show_default=True,
         help="For each of its lines.",
     ),

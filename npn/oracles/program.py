@@ -21,6 +21,7 @@ from npn.oracles.black_box import BlackBox, Unreliable, checked
 from npn.oracles.classes import Classes
 from npn.processes import descendants, kill_all
 
+SECONDS_TO_A_LINE = 30
 MAX_LINE = 1000
 """The most characters of a line that are held at once. A longer one counts as several."""
 _MAX_UNASKED_LINES = 10_000

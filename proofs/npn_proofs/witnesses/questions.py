@@ -10,12 +10,14 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
-from npn.data.table_file import TableFile, read_table
+from npn.cli.options import TableOptions
+from npn.data.table_file import TableFile
 from npn.errors import InvalidInput
 from npn.files import fields, located
 from npn.formats.circuits.truth import Digits
 from npn.formats.load import Loader
 from npn.model.bounds import given_bounds
+from npn.oracles.program import SECONDS_TO_A_LINE
 from npn_proofs.cases.rows import StoredModel, stored_models, stored_point
 from npn_proofs.witnesses.black_boxes import Opener
 from npn_spec.language.given import Given
@@ -34,7 +36,8 @@ from npn_spec.questions import (
 from npn_spec.robustness import radii_of, robustness
 
 _NAMES_CODE = re.compile(r"(?is).*(\.py|:[\w.]*)")
-_SECONDS_TO_A_LINE = 30
+_READING = {"no_header": bool, "decimal_comma": bool, "encoding": str, "sheet": str}
+"""The options with which a black box's sample was read, and their kinds."""
 
 
 def questions(
@@ -106,11 +109,11 @@ def asked_again(
         raise InvalidInput(f"{asks!r} is no question about {len(stored)} models")
     if (given := len(paths) + bool(program)) > len(stored):
         raise InvalidInput(f"it has {len(stored)} models, but {given} are given")
-    rows = partial(_sample_at, str(kept["sample"] or within), folder, [*map(str, kept["ignore"])])
+    rows = partial(_sample_at, str(kept["sample"] or within), folder, _table_options(kept))
     opener = Opener(
         loader, cache(rows), [*map(str, kept["give"])], bool(kept["batch"]), may_fail=True
     )
-    found = [_Found(opener.program(program, _SECONDS_TO_A_LINE), program)] if program else []
+    found = [_Found(opener.program(program, SECONDS_TO_A_LINE), program)] if program else []
     found += [_Found(opener.model(path), path) for path in paths]
     found += [_looked_for(then, loader, folder) for then in stored[given:]]
     columns = [list(then.rows[0].cells) if then.rows else [] for then in stored]
@@ -151,6 +154,8 @@ def _checked_question(question: object) -> dict[str, Any]:
     kinds |= {"truth_digits": object, "within": str, "ranges": dict, "asks": str, "of": str}
     usual: dict[str, object] = {"give": [], "batch": False, "ignore": [], "sample": None}
     usual |= {"order": None, "score": False, "radii": {}}
+    kinds |= dict.fromkeys(_READING, object)
+    usual |= dict.fromkeys(_READING)
     values = fields(usual | question if isinstance(question, dict) else question, **kinds)
     kept = dict(zip(kinds, values, strict=True))
     digits = (None, *get_args(Digits))
@@ -161,9 +166,16 @@ def _checked_question(question: object) -> dict[str, Any]:
     return kept
 
 
-def _sample_at(name: str, folder: Path, ignored: Sequence[str]) -> TableFile:
+def _table_options(kept: Mapping[str, Any]) -> TableOptions:
+    for name, kind in _READING.items():
+        if not isinstance(kept[name], kind | None):
+            raise InvalidInput(f"question: {name!r} is of the wrong kind")
+    return TableOptions(tuple(map(str, kept["ignore"])), **{name: kept[name] for name in _READING})
+
+
+def _sample_at(name: str, folder: Path, options: TableOptions) -> TableFile:
     """A black box gets its values in the forms that its sample has, so a replay needs that too."""
-    return read_table(name if os.path.isfile(name) else folder / name).without(ignored)
+    return options.read(name if os.path.isfile(name) else str(folder / name), names_are_known=True)
 
 
 class _Found(NamedTuple):
