@@ -23,11 +23,19 @@ from npn.errors import InvalidInput
 _TYPES = {"boolean": "bool", "integer": "int64", "real": "float64"}
 _MOST_NUMBERED_CATEGORIES = 12
 _LEADING_ZERO = re.compile("0[0-9]+")
-HINT_OF_A_CODE = re.compile("0(?<![-+.0-9]0)[0-9]")
-"""Is found in any run of cells of which one has a leading zero, and in few others."""
 
 Texts: TypeAlias = Callable[[], Sequence[str]]
 """Gives a batch of cells. Most are never needed as text, and as objects they would fill memory."""
+
+
+def hints_at_a_code(text: str) -> bool:
+    """True of any run of cells of which one has a leading zero, and of few others."""
+    letters = np.frombuffer(f" {text}".encode(errors="replace"), np.uint8)
+    is_digit = (letters >= ord("0")) & (letters <= ord("9"))
+    is_in_a_number = (
+        is_digit | (letters == ord(".")) | (letters == ord("-")) | (letters == ord("+"))
+    )
+    return bool((~is_in_a_number[:-2] & (letters[1:-1] == ord("0")) & is_digit[2:]).any())
 
 
 class Note(NamedTuple):
@@ -149,7 +157,7 @@ class ColumnReader:
 
     def add(self, cells: Sequence[str], first_row: int) -> None:
         self.batches.append(partial(pickle.loads, pickle.dumps(cells)))
-        self.may_have_codes |= bool(HINT_OF_A_CODE.search(" ".join(cells)))
+        self.may_have_codes |= hints_at_a_code(" ".join(cells))
         self._add_numbers(cells, first_row)
 
     def _add_numbers(self, cells: Sequence[str], first_row: int) -> None:

@@ -21,7 +21,6 @@ from npn.data.grid import (
 )
 from npn.data.table import first_true
 from npn.errors import InvalidInput
-from npn.extras import optional
 from npn.files import parsing
 
 MAX_PARQUET_BYTES = 10**9
@@ -30,7 +29,8 @@ _BATCH_BYTES = 10**8
 
 def read_parquet(file: IO[bytes], has_header: bool) -> Grid:
     """Read the columns of numbers and of text. Any other is a fault once it is asked for."""
-    parquet = optional("pyarrow.parquet")
+    from pyarrow import parquet
+
     with parsing("a Parquet file"):
         source = parquet.ParquetFile(file)
         _check_size(source.metadata)
@@ -62,7 +62,8 @@ def _check_size(metadata: Any) -> None:
 
 
 def _kind(stored: Any) -> str | None:
-    types = optional("pyarrow").types
+    from pyarrow import types
+
     if types.is_dictionary(stored):
         return _kind(stored.value_type)
     if types.is_string(stored) or types.is_large_string(stored) or types.is_string_view(stored):

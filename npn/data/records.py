@@ -17,7 +17,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from npn.data.cells import HINT_OF_A_CODE
+from npn.data.cells import hints_at_a_code
 from npn.data.grid import (
     BATCH,
     FIRST_LINES,
@@ -28,6 +28,7 @@ from npn.data.grid import (
     Record,
 )
 from npn.data.numerals import NOTATIONS, fits_floats
+from npn.data.plain_rows import plain_columns
 from npn.errors import InvalidInput
 from npn.files import GUESSED_ENCODING, encoding_of
 
@@ -59,7 +60,7 @@ def read_delimited(
             if columns is None:
                 builder.add(list(source.records(batch)))
                 continue
-            may_have_codes = bool(HINT_OF_A_CODE.search(source.plain.text))
+            may_have_codes = hints_at_a_code(source.plain.text)
             for position, (column, cells) in enumerate(zip(grid.columns, columns, strict=True)):
                 column.may_have_codes |= may_have_codes
                 column.add_plain(cells, partial(source.plain.cells, position), len(builder.lines))
@@ -190,12 +191,9 @@ class Lines:
             return None
         if {*types} <= {"U1", "O"} and any(map(self._is_blank, batch)):
             return None  # text alone would hide a blank row
-        try:
-            dtype = np.dtype([("", each) for each in types])
-            rows = np.loadtxt(batch, dtype, delimiter=self.delimiter, comments=None, ndmin=1)
-        except ValueError:
+        columns = plain_columns(text, self.delimiter, types)
+        if columns is None or len(columns[0]) != len(batch):
             return None
-        columns = [rows[name] for name in dtype.names or ()]
         if not all(fits_floats(column) for column in columns if column.dtype.kind in "if"):
             return None
         self.count += len(batch)
