@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,7 @@ from npn_proofs.cli.reports import (
 from npn_proofs.cli.running import Running, running_options
 from npn_proofs.cli.verify import verify
 from npn_proofs.engines.outcomes import Verdict
+from npn_proofs.run.scope import LEAVES
 from npn_spec import catalog
 from npn_spec.claims import Claim
 
@@ -71,21 +73,22 @@ def _chosen(files: Sequence[str], patterns: Sequence[str]) -> list[Claim]:
 @main.command()
 @_patterns
 @_claims_option
-@click.option("--slow", is_flag=True, help="Include the claims that take minutes.")
+@click.option("--slow", is_flag=True, help="Include the claims that take minutes, and every size.")
 @running_options
 @report_options
 def check(patterns: Sequence[str], files: Sequence[str], slow: bool, **options: Any) -> None:
     """Check claims: all of them, or those with these ids or prefixes."""
     running = taken(Running, options)
+    if slow and running.leaves is None:
+        running = replace(running, leaves=LEAVES)
     with running.loading():
         named = _without_the_slow(_chosen(files, patterns), slow, patterns)
         claims = _recorded(catalog.with_what_they_use(named))
-    with running.audit() as audit:
+    with running.audit(streams=len(claims) > 1) as audit:
         judgements = audit.check(claims)
-    from npn_proofs.report.document import report_document
 
     running.save_queries(judgements)
-    taken(Reports, options).finish(report_document(judgements, running.scope))
+    taken(Reports, options).finish_run(judgements, running.scope)
 
 
 def _without_the_slow(claims: Sequence[Claim], slow: bool, named: Sequence[str]) -> list[Claim]:

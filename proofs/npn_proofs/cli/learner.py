@@ -53,14 +53,13 @@ def learner(
     reference: str, max_queries: int | None, case_timeout: float | None, **options: Any
 ) -> None:
     """Audit a function of (rows, oracle) that returns an npn.Network."""
-    from npn_proofs.report.document import report_document
     from npn_proofs.run.learner import learner_claim
 
     over, running = _over(**options), taken(Running, options)
     claim = learner_claim(reference, over, max_queries=max_queries, case_timeout=case_timeout)
     with running.audit() as audit:
         judgements = audit.check([claim])
-    taken(Reports, options).finish(report_document(judgements, running.scope))
+    taken(Reports, options).finish_run(judgements, running.scope)
 
 
 def _over(exhaustive: int | None, **options: Any) -> object:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -17,6 +18,8 @@ from npn.files import json_text, printable, write_text
 
 if TYPE_CHECKING:
     from npn_proofs.report.reading import Report
+    from npn_proofs.run.scope import Scope
+    from npn_proofs.run.verdicts import Judgement
 
 
 def folder_option(name: str, help: str) -> Callable[[F], F]:
@@ -42,6 +45,12 @@ view_options = together(
     file_option("--markdown", metavar="FILE", help="Write it as Markdown, for a CI job's page."),
     file_option("--html", metavar="FILE", help="Write it as one self-contained page."),
     folder_option("--witnesses", help="Save the counterexample of each claim that fails here."),
+    click.option(
+        "--table", is_flag=True, help="Print a line to each claim, however many there are."
+    ),
+    click.option(
+        "--summaries", is_flag=True, help="Print that table, with each claim in a sentence."
+    ),
     click.option("--statements", is_flag=True, help="Also print what each claim was recorded as."),
 )
 report_options = together(
@@ -57,11 +66,19 @@ class Reports:
     html: str | None
     witnesses: Path | None
     statements: bool
+    table: bool = False
+    summaries: bool = False
     json: str | None = None
     output: str | None = None
     """Where the first counterexample goes."""
 
-    def finish(self, document: object) -> NoReturn:
+    def finish_run(self, judgements: Sequence[Judgement], scope: Scope) -> NoReturn:
+        from npn_proofs.report.document import report_document
+
+        seconds = {each.claim.id: each.seconds for each in judgements}
+        self.finish(report_document(judgements, scope), seconds)
+
+    def finish(self, document: object, seconds: Mapping[str, float] | None = None) -> NoReturn:
         """Show the report in each way that was asked for, and exit with its code."""
         from npn_proofs.report.html import html_text
         from npn_proofs.report.junit import junit_text
@@ -71,10 +88,16 @@ class Reports:
 
         report = read_report(document)
         if "-" not in (self.json, self.junit, self.markdown, self.html, self.output):
-            print_report(report, with_statements=self.statements)
+            print_report(
+                report,
+                with_statements=self.statements,
+                as_table=self.table,
+                with_summaries=self.summaries,
+            )
         if self.json is not None:
             write_json(self.json, document)
-        views = (self.junit, junit_text), (self.markdown, markdown_text), (self.html, html_text)
+        timed_junit = partial(junit_text, seconds=seconds)
+        views = (self.junit, timed_junit), (self.markdown, markdown_text), (self.html, html_text)
         for destination, view in views:
             if destination is not None:
                 write(destination, view(report))

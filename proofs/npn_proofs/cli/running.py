@@ -60,10 +60,8 @@ running_options = together(
     click.option(
         "--leaves",
         type=click.IntRange(1, scope.MAX_LEAVES),
-        default=scope.LEAVES,
-        show_default=True,
         metavar="N",
-        help="Largest tree over boolean inputs.",
+        help=f"Largest tree over boolean inputs.  [default: {LEAVES}, or less after a proof]",
     ),
     click.option(
         "--real-leaves",
@@ -74,10 +72,8 @@ running_options = together(
     click.option(
         "--units",
         type=click.IntRange(1, scope.MAX_UNITS),
-        default=scope.UNITS,
-        show_default=True,
         metavar="N",
-        help="Up to so many units, one-input units may stand anywhere in a tree.",
+        help=f"Up to so many units, one-input units may stand anywhere.  [default: {UNITS}]",
     ),
     cases_option,
     timeout_option,
@@ -89,9 +85,9 @@ running_options = together(
 
 @dataclass(frozen=True)
 class Running:
-    leaves: int = LEAVES
+    leaves: int | None = None
     real_leaves: int | None = None
-    units: int = UNITS
+    units: int | None = None
     timeout: float | None = None
     seed: int = 0
     cases: int | None = None
@@ -110,8 +106,11 @@ class Running:
         return hard_time_limit(self._seconds_left())
 
     @contextmanager
-    def audit(self, *, likely_quick_jobs: int = 0) -> Iterator[Audit]:
-        """If the work is just so many `likely_quick_jobs`, local workers start only when needed."""
+    def audit(self, *, likely_quick_jobs: int = 0, streams: bool = False) -> Iterator[Audit]:
+        """If the work is just so many `likely_quick_jobs`, local workers start only when needed.
+
+        If it `streams`, each verdict goes to standard error as soon as it is reached.
+        """
         from loky import cpu_count
 
         from npn_proofs.guard.processes import local_pool
@@ -143,6 +142,7 @@ class Running:
                 executor=executor,
                 seconds=self._seconds_left(),
                 progress=progress,
+                on_verdict=_tell_the_verdict if streams else lambda judgement: None,
             )
 
     def save_queries(self, judgements: Sequence[Judgement]) -> None:
@@ -175,6 +175,11 @@ class Running:
 
 def _tell(message: str) -> None:
     click.echo(message, err=True)
+
+
+def _tell_the_verdict(judgement: Judgement) -> None:
+    surprise = "" if judgement.as_expected else ", NOT as expected"
+    _tell(f"{judgement.verdict:<9} {judgement.claim.id}{surprise}")
 
 
 @contextmanager

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from npn_spec.language.given import Given
     from npn_spec.questions import Question
 
+_ASKING = "give", "batch", "ignore", "no_header", "encoding", "sheet"
 _ASKED = {name.replace("-", "_"): name for name in (*get_args(Effect), *get_args(Limit))}
 """The questions about a column or a number, by the names of their options."""
 
@@ -81,7 +82,6 @@ def verify(path: str | None, **options: Any) -> None:
     A black box, such as FILE.py:FUNCTION, is tested instead, --within a sample.
     Its answer is its label, its amount, or with --score its score. The questions repeat.
     """
-    from npn_proofs.report.document import report_document
     from npn_proofs.run.plan import plan_settling
 
     if not any(options[name] for name in ("equals", "robust", "answers", *_ASKED)):
@@ -106,7 +106,7 @@ def verify(path: str | None, **options: Any) -> None:
             if model.black_box is not None and model.black_box.stopped_by is not None:
                 raise model.black_box.stopped_by
     running.save_queries(judgements)
-    taken(Reports, options).finish(report_document(judgements, running.scope))
+    taken(Reports, options).finish_run(judgements, running.scope)
 
 
 def _questions(
@@ -140,7 +140,9 @@ def _questions(
     if (opener.give or opener.batch) and not any(each.black_box for each in (model, *others)):
         raise click.UsageError("--give and --batch are for a black box")
     # What a witness needs, to ask a black box in the same way again.
-    asking = {name: options[name] for name in ("give", "batch", "ignore") if options[name]}
+    asking = {name: options[name] for name in _ASKING if options[name]}
+    if table.decimal_comma is not None:
+        asking["decimal_comma"] = table.decimal_comma
     if not any(each.black_box for each in (model, *others)):
         asking = {}
     if not as_is:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from npn_proofs.engines.nearby import SteadyRows
@@ -15,6 +17,7 @@ from npn_proofs.run.verdicts import Finding, Judgement
 from npn_proofs.witnesses.witness import Witness
 from npn_spec.claims import Claim, SymbolicClaim
 from npn_spec.language.stand_ins import stand_in_texts
+from npn_spec.papers import ERRATA, VARIANTS
 from npn_spec.questions import Question
 from npn_spec.robustness import Robustness
 
@@ -24,8 +27,23 @@ def claims_document(claims: Sequence[Claim]) -> dict[str, Any]:
 
 
 def report_document(judgements: Sequence[Judgement], scope: Scope) -> dict[str, Any]:
-    claims = list(map(_judgement, judgements))
-    return {"format": "npn-audit-report", "version": 1, "scope": asdict(scope), "claims": claims}
+    """It has no times, so the same run gives the same file."""
+    return {
+        "format": "npn-audit-report",
+        "version": 1,
+        "made_with": _versions(),
+        "scope": asdict(scope),
+        "claims": list(map(_judgement, judgements)),
+    }
+
+
+def _versions() -> dict[str, str]:
+    """Of this package, and of the solvers that are installed. CBC comes with PuLP."""
+    versions = {}
+    for package in ("npn-audit", "z3-solver", "cvc5", "hypothesis", "pulp"):
+        with suppress(PackageNotFoundError):
+            versions[package] = version(package)
+    return versions
 
 
 def obligations_document(findings: Sequence[Finding]) -> dict[str, Any]:
@@ -54,6 +72,7 @@ def _claim(claim: Claim) -> dict[str, Any]:
         "formula": formula_of(claim),
         "caveat": claim.caveat,
         **_about(claim),
+        **_repair(claim),
         "expected": claim.expect,
         "uses": list(claim.uses),
         "premises": list(claim.premises),
@@ -66,6 +85,11 @@ def _about(claim: Claim) -> dict[str, str]:
     if isinstance(claim, Question) and claim.order:
         parts.insert(0, f"Order: {claim.order}")
     return {"about": "; ".join(parts)} if parts else {}
+
+
+def _repair(claim: Claim) -> dict[str, Any]:
+    repair = ERRATA.get(claim.id) or VARIANTS.get(claim.id)
+    return {"repair": repair, "is_an_erratum": claim.id in ERRATA} if repair else {}
 
 
 def _judgement(judgement: Judgement) -> dict[str, Any]:
@@ -108,9 +132,13 @@ def _evidence(finding: Finding) -> dict[str, Any]:
     held = None
     if coverage is not None:
         held = coverage.reach if inquiry.engine is Engine.HUNT else coverage.text
+    asked = dict(inquiry.asked)
+    finished = counts.get(f"finished_{asked.get('domain')}_leaves")
+    if finished is not None and finding.verdict is Verdict.BOUNDED:
+        asked["leaves"] = finished  # fewer than were planned, after a proof
     return {
         "engine": inquiry.engine.value,
-        **dict(inquiry.asked),
+        **asked,
         **counts,
         "obligations": len(finding.obligations),
         "verdict": finding.verdict.value,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from npn_proofs.report.reading import Entry, Report
@@ -11,7 +12,8 @@ from npn_proofs.report.reading import Entry, Report
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def junit_text(report: Report) -> str:
+def junit_text(report: Report, seconds: Mapping[str, float] | None = None) -> str:
+    """`seconds` has the time of each claim, by its id. A saved report has none."""
     counts = Counter(map(_tag, report.entries))
     totals = {
         "failures": counts["failure"],
@@ -21,8 +23,16 @@ def junit_text(report: Report) -> str:
     root = Element("testsuites")
     suite = SubElement(root, "testsuite", name="npn-audit", tests=str(len(report.entries)))
     suite.attrib |= {name: str(count) for name, count in totals.items()}
+    if report.made_with:
+        properties = SubElement(suite, "properties")
+        for name, value in report.made_with.items():
+            SubElement(properties, "property", name=name, value=value)
+    if seconds:
+        suite.set("time", f"{sum(seconds.values()):.3f}")
     for entry in report.entries:
         case = SubElement(suite, "testcase", classname=entry.id.partition(".")[0], name=entry.id)
+        if seconds:
+            case.set("time", f"{seconds[entry.id]:.3f}")
         if (tag := _tag(entry)) is not None:
             message = f"cited: {entry.reason}" if tag == "skipped" else entry.headline
             SubElement(case, tag, message=message).text = entry.details

@@ -17,7 +17,7 @@ def markdown_text(report: Report) -> str:
     for entry in report.entries:
         verdict = entry.verdict if entry.as_expected else f"❌ **{entry.verdict}**"
         lines.append(f"| {_literal(entry.id)} | {verdict} | {_literal('; '.join(entry.lines))} |")
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, "", _literal(report.making)]).rstrip() + "\n"
 
 
 def _literal(text: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from npn.errors import InvalidInput
@@ -67,6 +67,10 @@ class Entry:
     uses: Sequence[str]
     evidence: Sequence[Support]
     witness: Counterexample | None
+    repair: str = ""
+    """For a claim that is false, the one that holds in its place."""
+    is_an_erratum: bool = False
+    """Whether it is the paper itself that says what is false."""
     advice: str = ""
     """What an open proof could not rule out, and what may help it."""
     flipping_rows: Sequence[object] = ()
@@ -130,12 +134,21 @@ class Entry:
         premises = self.premises.items() if self.verdict in PASSES else ()
         idle = [(name, each) for name, each in premises if not each.witness and each != _ASSUMED]
         notes = [f"Premise {name}: {each.text}" for name, each in idle]
+        if self.repair and self.verdict == Verdict.REFUTED:
+            notes.append(f"What holds instead: {self.repair}")
         return [*filter(None, [self.about]), *self.evidence_lines, *notes]
 
 
 @dataclass(frozen=True)
 class Report:
     entries: Sequence[Entry]
+    made_with: Mapping[str, str] = field(default_factory=dict)
+    """The version of each package, and the seed, as far as the report has them."""
+
+    @property
+    def making(self) -> str:
+        parts = ", ".join(f"{name} {value}" for name, value in self.made_with.items())
+        return f"Made with {parts}." if parts else ""
 
     @property
     def surprises(self) -> list[Entry]:
@@ -158,7 +171,10 @@ def read_report(document: object) -> Report:
             entries.append(_entry(claim))
     if not entries:
         raise InvalidInput("the report has no claims")
-    return Report(entries)
+    made_with = _field(document, "made_with", dict | None) or {}
+    if "seed" in (scope := _field(document, "scope", dict | None) or {}):
+        made_with = {**made_with, "seed": scope["seed"]}
+    return Report(entries, {printable(k): printable(str(v)) for k, v in made_with.items()})
 
 
 def _entry(claim: object) -> Entry:
@@ -174,6 +190,8 @@ def _entry(claim: object) -> Entry:
         uses=[printable(str(id)) for id in _field(claim, "uses", list)],
         evidence=[_support(each) for each in _field(claim, "evidence", list)],
         witness=_witness(claim),
+        repair=_field(claim, "repair", str | None) or "",
+        is_an_erratum=_field(claim, "is_an_erratum", bool | None) or False,
         advice=_field(claim, "advice", str | None) or "",
         flipping_rows=_field(claim, "flipping_rows", list | None) or (),
         undecided_rows=_field(claim, "undecided_rows", list | None) or (),

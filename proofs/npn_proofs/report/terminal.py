@@ -10,8 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from npn.files import printable
+from npn_proofs.report.account import account_text, wants_an_account
 from npn_proofs.report.formulas import formula_of
-from npn_proofs.report.reading import Report
+from npn_proofs.report.reading import Entry, Report
 from npn_spec.claims import Claim
 
 _LONG_FORMULA = 2000
@@ -50,18 +51,24 @@ def print_claims(claims: Sequence[Claim], named: Collection[str]) -> None:
         console.print()
 
 
-def print_report(report: Report, *, with_statements: bool = False) -> None:
+def print_report(
+    report: Report,
+    *,
+    with_statements: bool = False,
+    as_table: bool = False,
+    with_summaries: bool = False,
+) -> None:
     console = _console()
     for entry in report.entries:
         if with_statements and entry.formula:
             console.print(entry.id, style="bold")
             _print_indented(console, entry.formula)
             console.print()
-    rows: list[list[str | Text]] = []
-    for entry in report.entries:
-        verdict = Text(entry.verdict, style="green" if entry.as_expected else "bold red")
-        rows.append([entry.id, verdict, "\n".join(entry.lines)])
-    _print_table(console, ["Claim", "Verdict", "Evidence"], rows)
+    if wants_an_account(report) and not (as_table or with_summaries):
+        _print_indented(console, account_text(report), margin="")
+    else:
+        rows = [_row(entry, with_summaries) for entry in report.entries]
+        _print_table(console, ["Claim", "Verdict", "Evidence"], rows)
     for entry in report.surprises:
         console.print(f"\n{entry.headline}", style="bold red", soft_wrap=True)
         if entry.details:
@@ -69,9 +76,15 @@ def print_report(report: Report, *, with_statements: bool = False) -> None:
     console.print(f"\n{report.summary}", soft_wrap=True)
 
 
-def _print_indented(console: Console, text: str) -> None:
+def _row(entry: Entry, with_summary: bool) -> list[str | Text]:
+    verdict = Text(entry.verdict, style="green" if entry.as_expected else "bold red")
+    lines = [entry.statement, *entry.lines] if with_summary and entry.statement else entry.lines
+    return [entry.id, verdict, "\n".join(lines)]
+
+
+def _print_indented(console: Console, text: str, margin: str = "  ") -> None:
     """A line that is too long goes on further in, so that each premise stays one block."""
-    for line in indent(text, "  ").splitlines():
-        margin = " " * (len(line) - len(line.lstrip()) + 6)
-        lines = wrap(line, console.width, subsequent_indent=margin, break_on_hyphens=False)
+    for line in indent(text, margin).splitlines():
+        further = " " * (len(line) - len(line.lstrip()) + 6)
+        lines = wrap(line, console.width, subsequent_indent=further, break_on_hyphens=False)
         console.print("\n".join(lines), soft_wrap=True)

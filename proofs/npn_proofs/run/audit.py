@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from npn.deadline import time_limit
-from npn_proofs.engines.outcomes import Outcome, Verdict
+from npn.deadline import no_time_limit, time_limit
+from npn_proofs.engines.outcomes import Verdict
 from npn_proofs.run.executors import InProcess
-from npn_proofs.run.jobs import Inquiry, Rounds
+from npn_proofs.run.jobs import Rounds
 from npn_proofs.run.plan import plan_check, plan_hunt, plan_settling
 from npn_proofs.run.pool import Progress, run_rounds
 from npn_proofs.run.scope import Scope
@@ -27,26 +27,35 @@ class Audit:
     seconds: float | None = None
     """For the engines. What they have found by then is still replayed and judged."""
     progress: Progress = lambda done, planned: None
+    on_verdict: Callable[[Judgement], None] = lambda judgement: None
+    """Is told of each claim as soon as its jobs have ended."""
 
     def check(self, claims: Sequence[Claim]) -> list[Judgement]:
-        outcomes = self._run(plan_check(claims, stored_witnesses(claims), self.scope))
-        return [judge(claim, outcomes) for claim in claims]
+        return self._judged(claims, plan_check(claims, stored_witnesses(claims), self.scope))
 
     def settle(self, claims: Sequence[SymbolicClaim]) -> list[Judgement]:
         """`check` by one engine, for claims about given models whose premises are our own."""
-        outcomes = self._run(plan_settling(claims, self.scope.seed))
-        return [judge(claim, outcomes) for claim in claims]
+        return self._judged(claims, plan_settling(claims, self.scope.seed))
 
     def hunt(self, claim: Claim, dropped: tuple[str, ...] = ()) -> Finding:
         """A counterexample; or else an engine that did not finish; or else the main search."""
-        outcomes = self._run([plan_hunt(claim, dropped, stored_witnesses([claim]), self.scope)])
-        findings = [gather(claim, inquiry, each) for inquiry, each in outcomes.items()]
+        planned = [plan_hunt(claim, dropped, stored_witnesses([claim]), self.scope)]
+        with time_limit(self.seconds):
+            (answers,) = run_rounds(planned, self.executor, self.settings, self.progress)
+        findings = [gather(claim, inquiry, each) for inquiry, each in answers.outcomes.items()]
         for verdict in (Verdict.REFUTED, Verdict.UNDECIDED):
             for finding in findings:
                 if finding.verdict is verdict:
                     return finding
         return findings[0]
 
-    def _run(self, planned: Sequence[Rounds]) -> dict[Inquiry, list[Outcome]]:
+    def _judged(self, claims: Sequence[Claim], planned: Sequence[Rounds]) -> list[Judgement]:
+        by_id, judged = {claim.id: claim for claim in claims}, dict[str, Judgement]()
         with time_limit(self.seconds):
-            return run_rounds(planned, self.executor, self.settings, self.progress)
+            for id, outcomes, seconds in run_rounds(
+                planned, self.executor, self.settings, self.progress
+            ):
+                with no_time_limit():
+                    judged[id] = replace(judge(by_id[id], outcomes), seconds=seconds)
+                self.on_verdict(judged[id])
+        return [judged.get(claim.id) or judge(claim, {}) for claim in claims]

@@ -56,6 +56,8 @@ class Job:
     """If so, it must not meet the modules that an earlier audit has left in a worker."""
     asks_a_solver: bool = False
     """If so, one of its queries could take all the time that the audit has."""
+    unless_proved: bool = False
+    """Whether it is left out if an earlier round has proved the claim by induction."""
 
     def run(self, settings: SolverSettings) -> Sequence[Outcome]:
         try:

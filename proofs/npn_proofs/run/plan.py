@@ -31,6 +31,7 @@ from npn_spec import catalog
 from npn_spec.claims import Claim, Domain, KernelClaim, SymbolicClaim
 from npn_spec.every_task import EveryTask
 from npn_spec.language.statement import Statement
+from npn_spec.papers import MAIN_LEMMAS
 from npn_spec.questions import Question
 from npn_spec.robustness import Robustness
 from npn_spec.run_claims import RunClaim
@@ -136,6 +137,8 @@ def _network_rounds(
 ) -> Iterator[list[Job]]:
     """A first look at each tiny size; then the bulk of the work; then each larger size in turn."""
     statement, sizes = claim.statement, scope.sizes(claim.domains)
+    is_cross_checked = claim.expect == "proved" and claim.id not in MAIN_LEMMAS
+    surely = scope.cross_check.sizes(claim.domains) if is_cross_checked else sizes
 
     def inquiry(domain: Domain) -> Inquiry:
         asked = ("domain", domain), ("leaves", scope.limit(domain)), ("units", scope.units)
@@ -158,9 +161,13 @@ def _network_rounds(
         example = partial(bounded.show_satisfiable, statement, scope.sizes([domain]))
         bulk.append(_solver_job(inquiry(domain), example))
     yield (
-        bulk + necessity + shape_jobs([s for s in sizes if _FIRST_LOOK_LEAVES < s.leaves <= LEAVES])
+        bulk
+        + necessity
+        + shape_jobs([s for s in surely if _FIRST_LOOK_LEAVES < s.leaves <= LEAVES])
     )
-    yield from map(shape_jobs, _by_leaves([size for size in sizes if size.leaves > LEAVES]))
+    yield from map(shape_jobs, _by_leaves([size for size in surely if size.leaves > LEAVES]))
+    for alike in _by_leaves([size for size in sizes if size not in surely]):
+        yield [replace(job, unless_proved=True) for job in shape_jobs(alike)]
 
 
 def _symbolic_hunt(claim: SymbolicClaim, dropped: tuple[str, ...], scope: Scope) -> Rounds:

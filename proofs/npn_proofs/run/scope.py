@@ -12,6 +12,7 @@ from npn_spec.language.statement import Statement
 
 LEAVES, REAL_LEAVES, UNITS = 6, 4, 4
 MAX_LEAVES, MAX_REAL_LEAVES, MAX_UNITS = 12, 9, 8
+_CROSS_CHECK = 4, 3
 _WITH_A_COUNT, _WITH_ANOTHER_NETWORK, _WITH_SEVERAL = (5, 4), (4, 2), (3, 2)
 """The most leaves, and real leaves, that z3 searches for such a claim."""
 
@@ -27,18 +28,37 @@ class Scope:
     seed: int = 0
     cases: int | None = None
     """How many to draw for a claim, if not the usual number."""
+    in_full: bool = False
+    """Whether to search all these sizes even for a claim that induction has proved."""
 
     @classmethod
     def of(
-        cls, leaves: int, real_leaves: int | None, units: int, seed: int, cases: int | None = None
+        cls,
+        leaves: int | None,
+        real_leaves: int | None,
+        units: int | None,
+        seed: int,
+        cases: int | None = None,
     ) -> Scope:
-        """From a user's options. Unless it is given, `real_leaves` is no more than `leaves`."""
+        """From a user's options. Sizes that are asked for are searched in full.
+
+        Unless it is given, `real_leaves` is no more than `leaves`.
+        """
+        in_full = any(size is not None for size in (leaves, real_leaves, units))
+        leaves, units = LEAVES if leaves is None else leaves, UNITS if units is None else units
         real_leaves = min(leaves, REAL_LEAVES) if real_leaves is None else real_leaves
         if not (1 <= leaves <= MAX_LEAVES and 1 <= real_leaves <= MAX_REAL_LEAVES):
             raise InvalidInput(f"leaves go from 1 to {MAX_LEAVES}, real ones to {MAX_REAL_LEAVES}")
         if not 1 <= units <= MAX_UNITS:
             raise InvalidInput(f"units go from 1 to {MAX_UNITS}")
-        return cls(leaves=leaves, real_leaves=real_leaves, units=units, seed=seed, cases=cases)
+        return cls(
+            leaves=leaves,
+            real_leaves=real_leaves,
+            units=units,
+            seed=seed,
+            cases=cases,
+            in_full=in_full,
+        )
 
     def narrowed_to(self, statement: Statement) -> Scope:
         """A count doubles with each leaf, and the shapes of another network grow faster still.
@@ -57,6 +77,16 @@ class Scope:
                 f"a claim with {term} is searched up to {leaves} leaves and {real_leaves} real "
                 "ones; check it without a larger --leaves or --real-leaves"
             )
+        return replace(
+            self, leaves=min(self.leaves, leaves), real_leaves=min(self.real_leaves, real_leaves)
+        )
+
+    @property
+    def cross_check(self) -> Scope:
+        """Where induction has proved a claim, the shapes only check the prover."""
+        if self.in_full:
+            return self
+        leaves, real_leaves = _CROSS_CHECK
         return replace(
             self, leaves=min(self.leaves, leaves), real_leaves=min(self.real_leaves, real_leaves)
         )

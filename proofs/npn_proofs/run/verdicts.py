@@ -73,6 +73,8 @@ class Judgement:
     evidence: Sequence[Finding]
     necessity: Mapping[str, Finding]
     """For each premise, what was found without it."""
+    seconds: float = field(default=0, compare=False)
+    """That its jobs took, added up."""
 
     @property
     def verdict(self) -> Verdict:

@@ -1,5 +1,6 @@
 """An audit joins the plan, the pool and the verdicts."""
 
+import math
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +11,7 @@ from npn_proofs.run import audit
 from npn_proofs.run.audit import Audit
 from npn_proofs.run.jobs import Job
 from npn_proofs.run.scope import Scope
+from npn_proofs.run.verdicts import judge
 from tests.proofs.run.made_up import (
     BOUNDED,
     CITED,
@@ -46,9 +48,17 @@ def test_each_claim_is_judged_in_the_order_given():
     ]
 
 
+def test_each_verdict_is_told_with_its_time_and_is_judged_past_the_limit(planned, monkeypatch):
+    told = []
+    monkeypatch.setattr(audit, "judge", lambda *given: told.append(seconds_left()) or judge(*given))
+    (judgement,) = Audit(seconds=50, on_verdict=told.append).check([small])
+    assert told == [math.inf, judgement]
+    assert 0 < judgement.seconds < 50
+
+
 def test_a_check_is_planned_from_the_scope_and_the_witnesses_of_its_claims(planned):
-    Audit(scope=SCOPE).check([CITED])
-    assert planned == [([CITED], f"stored for {[CITED]}", SCOPE)]
+    Audit(scope=SCOPE).check([small])
+    assert planned == [([small], f"stored for {[small]}", SCOPE)]
 
 
 def test_a_hunt_gives_one_finding_with_its_witness_replayed(planned):

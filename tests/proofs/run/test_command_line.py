@@ -46,7 +46,7 @@ def test_the_options_of_a_run_have_the_defaults_that_the_help_shows():
     check = main.commands["check"]
     helps = {each.name: each.get_help_record(click.Context(check)) for each in check.params}
     for name in ("leaves", "units", "seed"):
-        assert f"default: {usual[name]}" in helps[name][1]
+        assert f"default: {getattr(Running().scope, name)}" in helps[name][1]
 
 
 def test_each_option_reaches_its_command_under_the_name_that_it_reads():

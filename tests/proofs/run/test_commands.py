@@ -58,7 +58,8 @@ def audit(monkeypatch, tmp_path):
     audit = Mock()
     audit.check.return_value = [Judgement(small, [found(coverage=Trees("a"))], {})]
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Running, "audit", lambda _: nullcontext(audit))
+    monkeypatch.setattr(Running, "audit", lambda *on, **how: audit.opened(*on, **how))
+    audit.opened.return_value = nullcontext(audit)
     monkeypatch.setattr(Running, "save_manifest", audit.save_manifest)
     monkeypatch.setattr(Running, "save_open_queries", audit.save_open_queries)
     monkeypatch.setattr(terminal, "print_report", Mock())
@@ -82,6 +83,13 @@ def audit(monkeypatch, tmp_path):
 def test_check_runs_the_claims_that_were_asked_for(audit, arguments, claims):
     assert run(f"check {arguments}")[0] == 0
     audit.check.assert_called_once_with(claims)
+    (running,), how = audit.opened.call_args
+    assert (running.scope.in_full, how) == ("--slow" in arguments, {"streams": len(claims) > 1})
+
+
+def test_slow_keeps_a_size_that_was_given(audit):
+    run("check --slow --leaves 3")
+    assert audit.opened.call_args.args[0].scope.leaves == 3
 
 
 def test_check_names_the_slow_claims_that_it_leaves_out(monkeypatch):

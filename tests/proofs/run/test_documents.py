@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from unittest.mock import ANY
 
 import pytest
 
@@ -71,7 +72,15 @@ def test_the_report_of_a_pass():
     assert report_document([judgement], Scope(leaves=3, real_leaves=2, units=1, seed=7)) == {
         "format": "npn-audit-report",
         "version": 1,
-        "scope": {"leaves": 3, "real_leaves": 2, "units": 1, "seed": 7, "cases": None},
+        "made_with": ANY,
+        "scope": {
+            "leaves": 3,
+            "real_leaves": 2,
+            "units": 1,
+            "seed": 7,
+            "cases": None,
+            "in_full": False,
+        },
         "claims": [claim],
     }
 

@@ -27,11 +27,12 @@ NO_VIEWS = {"junit": None, "markdown": None, "html": None, "witnesses": None, "s
 
 @pytest.fixture(autouse=True)
 def _short_views(monkeypatch):
-    def print_report(report, *, with_statements):
+    def print_report(report, *, with_statements, as_table, with_summaries):
+        assert (as_table, with_summaries) == (False, False)
         click.echo(f"{report.summary} Statements: {with_statements}")
 
     monkeypatch.setattr(terminal, "print_report", print_report)
-    monkeypatch.setattr(junit, "junit_text", lambda report: f"junit: {report.summary}")
+    monkeypatch.setattr(junit, "junit_text", lambda report, seconds: f"junit: {report.summary}")
     monkeypatch.setattr(markdown, "markdown_text", lambda report: f"markdown: {report.summary}")
     monkeypatch.setattr(html, "html_text", lambda report: f"html: {report.summary}")
 

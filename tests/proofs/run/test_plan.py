@@ -134,7 +134,7 @@ def test_a_claim_about_networks_gets_tiny_trees_first_and_then_every_engine():
 
 def test_every_batch_of_every_size_is_planned_once():
     plan.bounded.batches = lambda size: [f"{size.leaves}{size.domain[0]}{part}" for part in "xy"]
-    rounds = checked(rises, scope=Scope(leaves=8, real_leaves=4))
+    rounds = checked(rises, scope=Scope(leaves=8, real_leaves=4, in_full=True))
     batches = [[call[2] for _, call in jobs if call[0] == "bounded.prove"] for jobs in rounds]
     assert list(map(" ".join, batches)) == [
         "1bx 1by 1rx 1ry",
@@ -152,7 +152,7 @@ def test_induction_is_not_tried_unless_a_proof_is_expected():
 
 
 def test_the_search_without_a_premise_stops_at_four_leaves():
-    inquiry, call = checked(rises, scope=Scope(leaves=5, real_leaves=5, units=2))[-1][6]
+    inquiry, call = checked(rises, scope=Scope.of(5, 5, 2, seed=0))[-1][6]
     assert inquiry == ask("net", "hunt", "fires", leaves=4, real_leaves=4, units=2)
     assert call[2] == Scope(leaves=4, real_leaves=4, units=2).sizes(["boolean", "real"])
 

@@ -40,7 +40,9 @@ class Simulation:
         """The jobs take these seconds, in the order in which they start; any others take none."""
         self.durations = list(taking)
         with time_limit(limit):
-            return pool.run_rounds(planned, executor or self, self.settings, self._progress)
+            running = pool.run_rounds(planned, executor or self, self.settings, self._progress)
+            self.answers = [(self.now, each) for each in running]
+        return {k: outcomes for _, each in self.answers for k, outcomes in each.outcomes.items()}
 
     def _progress(self, done, planned):
         self.told.append((self.now, done, planned))
@@ -105,6 +107,44 @@ def test_a_round_starts_when_the_last_has_ended_and_progress_is_told_each_second
         (3, 3, 4),
     ]
     assert simulation.now == 3.25
+
+
+def about(claim):
+    return A._replace(claim=claim)
+
+
+def test_a_claim_is_answered_as_soon_as_all_its_series_have_ended(simulation):
+    shared = Job([about("a"), about("b")], lambda _: [TESTED, PROVED])
+    planned = [[shared]], [[job(about("a"))], [job(about("a"))]], [[job(about("c"))]]
+    simulation.run(*planned, taking=[2, 1, 9, 3], limit=6)
+    assert [(now, each.claim, each.outcomes) for now, each in simulation.answers] == [
+        (2, "b", {about("b"): [PROVED]}),
+        (4, "a", {about("a"): [TESTED, BOUNDED, BOUNDED]}),
+        (6.5, "c", {about("c"): [LATE]}),
+    ]
+    assert simulation.answers[-1][1].seconds == 0
+
+
+def test_claims_that_share_a_job_share_its_time(simulation):
+    def taking(seconds, *inquiries):
+        def work(_):
+            simulation.now += seconds
+            return [TESTED for _ in inquiries]
+
+        return Job(inquiries, work)
+
+    simulation.run([[taking(4, about("a"), about("b"))]], [[taking(3, about("a"))]])
+    assert {each.claim: each.seconds for _, each in simulation.answers} == {"a": 5, "b": 2}
+
+
+@pytest.mark.parametrize(
+    ("first", "is_skipped"),
+    [(job(C, PROVED), True), (job(C, LATE), False), (job(WITHOUT_HIGH, PROVED), False)],
+)
+def test_only_a_proof_by_induction_spares_the_larger_shapes(simulation, first, is_skipped):
+    larger = Job([B], lambda _: [BOUNDED], unless_proved=True)
+    outcomes = simulation.run([[job(A), first], [larger], [job(A)]])
+    assert (B not in outcomes, len(outcomes[A])) == (is_skipped, 2)
 
 
 def test_an_empty_round_does_not_end_the_work(simulation):
@@ -237,7 +277,10 @@ def test_a_black_box_that_fails_gives_no_verdict(simulation):
 def test_a_users_code_gets_a_new_process_only_on_a_cluster(
     simulation, monkeypatch, is_users, is_cluster
 ):
-    monkeypatch.setattr(pool, "in_a_new_process", lambda call: lambda: [("anew", *call())])
+    def anew(call):
+        return lambda: call()._replace(outcomes=[("anew", *call().outcomes)])
+
+    monkeypatch.setattr(pool, "in_a_new_process", anew)
     workers = Mock(Cluster if is_cluster else InProcess, submit=InProcess().submit)
     users = Job([A], lambda _: [BOUNDED], imports_users_code=is_users)
     expected = ("anew", BOUNDED) if is_users and is_cluster else BOUNDED
@@ -329,6 +372,6 @@ def test_a_job_that_gives_up_at_once_is_not_tried_again_whatever_the_clock_shows
 
 def test_one_lost_job_is_enough_to_plan_no_further_round(simulation):
     done = Future()
-    done.set_result([BOUNDED])
+    done.set_result(pool._Done([BOUNDED], 0))
     executor = Mock(submit=Mock(side_effect=[done, SchedulerLost("lost")]))
     assert set(simulation.run([[job(A), job(B)], [job(C)]], executor=executor)) == {A, B}

@@ -88,7 +88,7 @@ def test_the_options_reach_the_audit(monkeypatch, options, scope, seconds):
     made = []
     monkeypatch.setattr(testing, "Audit", lambda **given: made.append(given))
     claim_tests(small, **options)
-    assert made == [{"scope": scope, "seconds": seconds}]
+    assert made == [{"scope": replace(scope, in_full=True), "seconds": seconds}]
 
 
 def test_a_slow_claim_is_an_item_only_if_it_is_given_by_itself(monkeypatch):

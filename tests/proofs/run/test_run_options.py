@@ -16,7 +16,7 @@ from npn_proofs.engines.outcomes import GaveUp
 from npn_proofs.run.scope import Scope
 from npn_proofs.run.verdicts import Finding
 from npn_proofs.smt.solver import Obligation, SolverSettings
-from tests.proofs.run.made_up import Trees, asking
+from tests.proofs.run.made_up import BOUNDED, Trees, asking, judged
 from tests.refusals import refused
 
 pytestmark = pytest.mark.trusted
@@ -55,7 +55,7 @@ def test_the_audit_gets_each_option(outside, tmp_path):
     chosen = options(real_leaves=2, timeout=30, jobs=4, cvc5=True, smt_dir=tmp_path)
     outside.now = 110
     with chosen.audit() as audit:
-        assert audit.scope == Scope(leaves=3, real_leaves=2, units=5, seed=7)
+        assert audit.scope == Scope(leaves=3, real_leaves=2, units=5, seed=7, in_full=True)
         assert audit.settings == SolverSettings(cvc5=True, folder=tmp_path)
         assert (audit.executor, audit.seconds) == ("pool", 20)
     outside.local_pool.assert_called_once_with(4)
@@ -67,6 +67,15 @@ def test_by_default_each_core_has_a_worker_and_there_is_no_limit(outside):
         assert (audit.settings, audit.seconds) == (SolverSettings(), None)
     outside.local_pool.assert_called_once_with(11)
     outside.optional.assert_not_called()
+
+
+@pytest.mark.parametrize("streams", [True, False])
+def test_a_verdict_is_told_at_once_only_if_the_audit_streams(capsys, streams):
+    with options().audit(streams=streams) as audit:
+        for outcome in (BOUNDED, GaveUp("late")):
+            audit.on_verdict(judged({asking("bounded"): outcome}))
+    told = "bounded   my.small\nundecided my.small, NOT as expected\n"
+    assert capsys.readouterr() == ("", told * streams)
 
 
 def test_a_cluster_takes_the_place_of_the_local_workers(outside, capsys):

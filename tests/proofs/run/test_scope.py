@@ -11,7 +11,7 @@ pytestmark = pytest.mark.trusted
 
 @pytest.mark.parametrize(("leaves", "real_leaves", "units"), [(1, 1, 1), (12, 9, 8), (2, 5, 3)])
 def test_options_within_the_limits_are_kept(leaves, real_leaves, units):
-    expected = Scope(leaves=leaves, real_leaves=real_leaves, units=units, seed=7)
+    expected = Scope(leaves=leaves, real_leaves=real_leaves, units=units, seed=7, in_full=True)
     assert Scope.of(leaves, real_leaves, units, 7) == expected
 
 
