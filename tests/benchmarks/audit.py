@@ -1,10 +1,8 @@
-import json
 from statistics import median
 from subprocess import check_output
 
 from npn_proofs.engines.bounded import engine as bounded
 from npn_proofs.engines.bounded.shapes import Size, shapes
-from tests.benchmarks.baseline import at_release, cpu_seconds
 from tests.benchmarks.measure import header, row, timed, watched
 from tests.cluster import loopback_cluster
 from tests.proofs.truth_tables import LEMMAS, refuted_shapes
@@ -13,23 +11,9 @@ from tests.support import BIN, claim_named, solver
 
 def check():
     header("Command", "Seconds", "Peak MB")
-    for options in ([], ["hgm"], [*LEMMAS], [*LEMMAS, "--leaves", "8"]):
+    for options in ([], ["--leaves", "6"], [*LEMMAS]):
         command = " ".join(["npn-audit check", *options])
         row(f"`{command}`", *watched(BIN / "npn-audit", "check", *options))
-
-
-def against_the_release():
-    check = BIN / "npn-audit", "check"
-    listed = json.loads(check_output(at_release(BIN / "npn-audit", "list", "--json")))
-    released = [each["id"] for each in listed["claims"] if not claim_named(each["id"]).slow]
-    at_8, at_9 = ([*LEMMAS, "--leaves", leaves] for leaves in "89")
-    header("Work", "Today, CPU s", "The release, CPU s", "Times as long")
-    for work, now, then in [
-        ("The released claims", released, []),
-        ("The four lemmas: 9 leaves now, 8 then", at_9, at_8),
-    ]:
-        ours, theirs = cpu_seconds(*check, *now), cpu_seconds(*at_release(*check, *then))
-        row(work, ours, theirs, ours / theirs)
 
 
 def shapes_against_truth_tables():
@@ -64,7 +48,6 @@ def start_up():
 
 BENCHMARKS = {
     "check": check,
-    "audit-release": against_the_release,
     "truth-tables": shapes_against_truth_tables,
     "cluster": cluster,
     "start-up": start_up,

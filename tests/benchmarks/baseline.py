@@ -1,13 +1,11 @@
-"""Running a command on today's code, and on the release that it is compared with.
+"""Running a command on today's code, and on the latest release.
 
 cpu_seconds(BIN / "npn", "--help")
 cpu_seconds(*at_release(BIN / "npn", "--help"))
-value_at_release("tests.benchmarks.learner", "some_function", 100)
 """
 
 import atexit
 import io
-import json
 import os
 import resource
 import shutil
@@ -18,27 +16,16 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-RELEASE = "a34589a"
+RELEASE = "504dbb4"
 ROOT = Path(__file__).parents[2]
-_CALL = """
-import importlib, json, sys
-module, function, args = json.loads(sys.argv[1])
-print(json.dumps(getattr(importlib.import_module(module), function)(*args)))
-"""
 
 
-def at_release(*command, release=RELEASE):
-    """The same command, importing the release's three packages and today's `tests`."""
-    folder = _checkout(release)
-    path = os.pathsep.join(map(str, [folder, folder / "spec", folder / "proofs", ROOT]))
+def at_release(*command):
+    """The same command, importing the release's three packages."""
+    folder = release_folder()
+    path = os.pathsep.join(map(str, [folder, folder / "spec", folder / "proofs"]))
     # Without PYTHONSAFEPATH, `python -c` and `python -m` would find today's `npn` first.
     return ["env", f"PYTHONPATH={path}", "PYTHONSAFEPATH=1", *map(str, command)]
-
-
-def value_at_release(module, function, *args):
-    """What a function of today's benchmarks returns there. It takes and returns JSON values."""
-    command = at_release(sys.executable, "-c", _CALL, json.dumps([module, function, args]))
-    return json.loads(subprocess.check_output(command).splitlines()[-1])
 
 
 def cpu_seconds(*command):
@@ -54,12 +41,10 @@ def children_seconds():
 
 
 @cache
-def _checkout(release):
+def release_folder():
     folder = Path(tempfile.mkdtemp(prefix="npn-baseline-"))
     atexit.register(shutil.rmtree, folder)
-    archive = subprocess.check_output(
-        ["git", "archive", release, "npn", "spec", "proofs"], cwd=ROOT
-    )
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
     # Or the first command would pay for compiling, which today's code has behind it.

@@ -1,62 +1,59 @@
-"""That the everyday commands have not become slower since the latest release."""
+"""Today's commands beside the latest release's, to see what a change has done to their speed."""
 
+import json
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import pandas as pd
-
 import npn
-from tests.benchmarks.baseline import at_release, children_seconds
-from tests.benchmarks.measure import header, row
+from npn_spec.papers import MAIN_LEMMAS
+from tests.benchmarks.baseline import RELEASE, at_release, children_seconds, release_folder
+from tests.benchmarks.measure import header, row, timed
 from tests.benchmarks.properties import learned_tree
-from tests.support import BIN, EXAMPLES
+from tests.benchmarks.tables import million_row_files
+from tests.support import BIN, EXAMPLES, ROOT, claim_named
 
-LATEST = "504dbb4"
-
-
-def least_cpu_seconds(command):
-    """Of three runs. The command may answer no."""
-    seconds = []
-    for _ in range(3):
-        before = children_seconds()
-        ran = subprocess.run(list(map(str, command)), capture_output=True, text=True)
-        assert ran.returncode in (0, 1), ran.stderr
-        seconds.append(children_seconds() - before)
-    return min(seconds)
+COLUMNS = "Work", "Today, s", "CPU s", f"At {RELEASE}, s", "CPU s"
 
 
-def everyday_commands(folder):
-    """The models are made by the release, which cannot read all that today's code writes."""
+def seconds_of(command, folder=None):
+    """On the clock, and of the processor. The command may answer no."""
+    before, words = children_seconds(), list(map(str, command))
+    ran, seconds = timed(subprocess.run, words, capture_output=True, text=True, cwd=folder)
+    assert ran.returncode in (0, 1), ran.stderr
+    return seconds, children_seconds() - before
+
+
+def commands(folder):
+    listed = json.loads(subprocess.check_output(at_release(BIN / "npn-audit", "list", "--json")))
+    released = [each["id"] for each in listed["claims"] if not claim_named(each["id"]).slow]
     sample, oracle = EXAMPLES / "synthetic-patients.csv", f"{EXAMPLES / 'curb65.py'}:severe"
-    recover = [BIN / "npn", "recover", sample, "--oracle", oracle]
-    rule, million = folder / "rule.json", folder / "million.csv"
-    subprocess.run(
-        at_release(*recover, "-o", rule, release=LATEST), check=True, capture_output=True
-    )
-    pd.read_csv(sample).sample(10**6, replace=True, random_state=0).to_csv(million, index=False)
     tree, _ = learned_tree(folder)
     network = npn.load(tree)
-    npn.Network(network.inputs, network.units, network.output).save(tree)
-    verify = [BIN / "npn-audit", "verify"]
+    npn.Network(network.inputs, network.units, network.output).save(tree)  # without its origin
+    check, rises = [BIN / "npn-audit", "check"], [f"--rises={name}" for name in network.names]
     return {
-        "`predict`, CURB-65 on a million rows": [BIN / "npn", "predict", rule, million],
-        "`recover`, CURB-65": recover,
-        "`verify`, CURB-65": [*verify, rule, "--rises=age", "--within", sample],
-        "`verify`, each input of a tree of 100": [
-            *verify,
-            tree,
-            *(f"--rises={name}" for name in network.names),
-        ],
+        "`check`, the released claims": [*check, *released],
+        "`check`, the four lemmas": [*check, *MAIN_LEMMAS],
+        "`verify`, each input of a tree of 100": [BIN / "npn-audit", "verify", tree, *rises],
+        "`predict`, a million rows": [BIN / "npn", "predict", *million_row_files(folder, "mixed")],
+        "`recover`, CURB-65": [BIN / "npn", "recover", sample, "--oracle", oracle],
     }
 
 
 def latest_release():
-    header("Work", "Today, CPU s", f"At {LATEST}")
+    header(*COLUMNS)
     with TemporaryDirectory() as scratch:
-        for name, command in everyday_commands(Path(scratch)).items():
-            then = at_release(*command, release=LATEST)
-            row(name, least_cpu_seconds(command), least_cpu_seconds(then))
+        for name, command in commands(Path(scratch)).items():
+            row(name, *seconds_of(command), *seconds_of(at_release(*command)))
 
 
-BENCHMARKS = {"latest-release": latest_release}
+def suites():
+    """What `make test` runs."""
+    header(*COLUMNS)
+    command = [BIN / "pytest", "-n", "auto", "--dist", "worksteal"]
+    today = seconds_of([*command, "-m", "not slow"], ROOT)
+    row("The tests", *today, *seconds_of(at_release(*command), release_folder()))
+
+
+BENCHMARKS = {"latest-release": latest_release, "latest-release-tests": suites}

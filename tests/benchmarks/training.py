@@ -16,7 +16,6 @@ from npn.model.network.tidy import renamed
 from npn.training import wirings
 from tests import targets
 from tests.benchmarks import plain_models as plain
-from tests.benchmarks.baseline import at_release
 from tests.benchmarks.measure import header, row, timed
 from tests.npn.training.test_fit import fits
 from tests.support import BIN, cube
@@ -86,7 +85,7 @@ def _baseline(way, answer):
 
 
 def one_unit():
-    header("`npn fit`", "Verdict", "CPU s", "Verdict at the release", "CPU s")
+    header("`npn fit`", "Verdict", "CPU s")
     random = np.random.default_rng(0)
     wide, tall = random.normal(size=(1000, 200)), random.normal(size=(100_000, 30)).round(6)
     wide_sample = wide, random.random(len(wide)) < 0.5
@@ -101,7 +100,7 @@ def one_unit():
             np.savetxt(table, np.column_stack([rows, labels]), "%s", ",")
             command = [BIN / "npn", "fit", table, "--no-header", "--label", f"x{rows.shape[1]}"]
             command += ["--model", model, "--timeout", "70", "--json"]
-            row(name, *_verdict_and_cpu(command), *_verdict_and_cpu(at_release(*command)))
+            row(name, *_verdict_and_cpu(command))
 
 
 def _verdict_and_cpu(command):

@@ -1,4 +1,4 @@
-"""The default learner beside the release's. Both run this module, so it uses only public names."""
+"""The default learner on very many inputs, on correlated columns, and on ten times the rows."""
 
 import resource
 import time
@@ -9,17 +9,8 @@ import numpy as np
 
 import npn
 from tests import targets
-from tests.benchmarks.baseline import ROOT, children_seconds, value_at_release
+from tests.benchmarks.baseline import children_seconds
 from tests.benchmarks.measure import header, row
-
-CHAINS = [("priority.blif", output) for output in [*(f"P[{k}]" for k in range(7)), "F"]]
-CHAINS.append(("adder.blif", "cOut"))
-
-
-def beside_the_release(function, *args):
-    with ProcessPoolExecutor(1, get_context("spawn")) as alone:  # for a peak of its own
-        row("today", *args, *alone.submit(function, *args).result())
-    row("release", *args, *value_at_release(__name__, function.__name__, *args))
 
 
 def cpu_seconds():
@@ -45,16 +36,6 @@ def wide_tree(inputs, count):
     return result.queries, oracle.calls, seconds, peak, f"{error:.3%}"
 
 
-def chain(file, output):
-    circuit = npn.load_circuit(ROOT.parent / "shared/circuits" / file, output)
-    start = cpu_seconds()
-    try:
-        units = len(npn.learn_exactly(circuit, timeout=60).network.units)
-    except npn.Undecided:
-        units = "undecided"
-    return units, cpu_seconds() - start
-
-
 def correlated_columns(seed):
     rows, rule, shuffled = targets.correlated_unit(np.random.default_rng(seed))
     result = npn.learn(rows, rule, refine=True)
@@ -73,31 +54,25 @@ def more_rows(seed):
 
 
 def thousand_inputs():
-    header("Code", "Inputs", "Rows", "Queries", "Calls", "CPU seconds", "Peak MB", "Error")
-    beside_the_release(wide_tree, 1000, 100_000)
-
-
-def chains():
-    header("Code", "Circuit", "Output", "Units", "CPU seconds")
-    for file, output in CHAINS:
-        beside_the_release(chain, file, output)
+    header("Queries", "Calls", "CPU seconds", "Peak MB", "Error")
+    with ProcessPoolExecutor(1, get_context("spawn")) as alone:  # for a peak of its own
+        row(*alone.submit(wide_tree, 1000, 100_000).result())
 
 
 def refining():
-    header("Code", "Seed", "Queries", "Error")
+    header("Seed", "Queries", "Error")
     for seed in range(3):
-        beside_the_release(correlated_columns, seed)
+        row(seed, *correlated_columns(seed))
 
 
 def tenfold_rows():
-    header("Code", "Seed", "Queries, 3,000 rows", "Queries, 30,000 rows", "Ratio")
+    header("Seed", "Queries, 3,000 rows", "Queries, 30,000 rows", "Ratio")
     for seed in range(3):
-        beside_the_release(more_rows, seed)
+        row(seed, *more_rows(seed))
 
 
 BENCHMARKS = {
     "thousand-inputs": thousand_inputs,
-    "chains": chains,
     "refining": refining,
     "tenfold-rows": tenfold_rows,
 }
