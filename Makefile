@@ -1,12 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: audit test quick mutants lint package lowest benchmark reference
+.PHONY: lemmas audit test test-all quick mutants lint package lowest benchmark reference
+
+lemmas: .venv/.installed
+	$(BIN)/npn-audit check --summaries hgm.lemma-4 hgm.lemma-5 hgm.lemma-7 hgm.lemma-10
+	@printf '\nLearning a network by queries to a black box, with PuLP/CBC fitting its units:\n\n'
+	$(BIN)/npn learn docs/examples/synthetic-patients.csv --oracle docs/examples/curb65.py:severe
 
 audit: .venv/.installed
 	$(BIN)/npn-audit check
 
 test: .venv/.installed-test
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
+
+test-all: .venv/.installed-test
 	$(BIN)/pytest -n auto --dist worksteal
 
 quick: lint .venv/.installed-test

@@ -145,6 +145,7 @@ def test_an_input_that_only_another_output_reads_may_be_named_like_a_unit(tmp_pa
     assert result.stdout.startswith("uu1 = a + b >= 2\n")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not CIRCUITS.exists(), reason="the public circuits are not beside the checkout")
 def test_public_circuits_get_their_class():
     entries = [entry for entry in expected_classes() if int(entry["support"]) <= 16]
