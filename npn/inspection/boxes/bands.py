@@ -115,6 +115,6 @@ class Space:
         for lower, upper in self.orders:
             masks[lower] &= (1 << masks[upper].bit_length()) - 1  # up to the other's highest band
             masks[upper] &= -(masks[lower] & -masks[lower])  # from the other's lowest band
-            if not masks[lower] or not masks[upper]:
+            if not masks[upper]:  # just if the lower has none either
                 return None
         return tuple(masks)

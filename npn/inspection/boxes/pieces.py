@@ -20,7 +20,7 @@ Piece: TypeAlias = tuple[tuple[Condition, ...], Fraction]
 _NOTHING = Leaf(Fraction(0))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Summand:
     """A score of one row, times a factor."""
 

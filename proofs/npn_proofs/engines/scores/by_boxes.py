@@ -32,7 +32,7 @@ def leads_by_boxes(way: Way, demands: Sequence[Demand], solver: Solver) -> Itera
     needs, only_close_calls = [], False
     for need, cancels in _needs(way, demands, axes):
         # Most true claims end at the first, before the pieces of whole scores are listed.
-        if cancels and need.is_hopeless:
+        if need.is_hopeless:
             return
         only_close_calls |= cancels and replace(need, slack=-need.slack).is_hopeless
         needs.append(need)
@@ -48,7 +48,9 @@ def leads_by_boxes(way: Way, demands: Sequence[Demand], solver: Solver) -> Itera
             query = f"{way.query}\n(assert {text(axes.holding(box))})"
             found = solver.solve(query, "that a box has no case", way.question.unknowns)
             if found is not None:
-                case = rows.round_case(box) or way.question.instance(found)
+                # The case may clear the box, so the query keeps it there, whatever is wished.
+                rounder = way.question.wished(solver, rows.wishes(box), query)
+                case = rounder or way.question.instance(found)
                 is_typical = all(_is_constant(x, axes, box) and _has_floats(x, case) for x in asked)
                 yield Lead(case, is_typical, is_plausible=not rows.has_a_sample)
     except OutOfTime:

@@ -59,12 +59,14 @@ class BoxRows:
             for axis, name in self._own.items():
                 box = box and self._axes.space.narrowed(box, axis, self._band(axis, real, name))
             if box and (found := next(search.boxes(box), None)):
-                yield from filter(None, [self.round_case(found, real)])
+                wishes = self.wishes(found, real)
+                if case := self._way.question.wished(self._solver, wishes, self._way.query):
+                    yield case
                 if (tried := tried + 1) == _REAL_CASES:
                     return
 
-    def round_case(self, box: Box, real: Cells | None = None) -> Instance | None:
-        """A case in the box. Each cell is that of the real row if it can be, or else near it."""
+    def wishes(self, box: Box, real: Cells | None = None) -> Iterator[str]:
+        """For a case in the box, the best first. Each cell is the real row's, or else near it."""
         near = dict(real or {})
         own: list[Formula] = []
         others: list[Formula] = []
@@ -74,8 +76,7 @@ class BoxRows:
         unread = and_(self._unread_cells(real or {}))
         in_box = self._axes.holding(box)
         wishes = ([unread, *own, *others], [*own, *others], [unread, *own], own)
-        texts = (text(and_([in_box, *each])) for each in wishes)
-        return self._way.question.wished(self._solver, texts, self._way.query)
+        return (text(and_([in_box, *each])) for each in wishes)
 
     def _likeliest(self, sample: Table, demands: Sequence[Demand]) -> list[int]:
         """First the rows that meet what is demanded of that row alone, by the least margin."""
