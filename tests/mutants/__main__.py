@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from tests.mutants.changes import mutants_of
@@ -89,6 +90,11 @@ def prepare_for_forks():
     os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
+def seconds_for(allowed, usual, mutant):
+    """One that should not survive gets longer, so that a slow test is not passed over."""
+    return usual * (1 if allowed[key_of(mutant)] else PATIENCE)
+
+
 def main():
     asked = options()
     mutants, left_out = chosen_mutants(asked.files, asked.since)
@@ -101,11 +107,7 @@ def main():
         return 0
     prepare_for_forks()
     allowed = allowed_survivors()
-
-    def seconds(mutant):
-        """One that should not survive gets longer, so that a slow test is not passed over."""
-        return asked.seconds * (1 if allowed[key_of(mutant)] else PATIENCE)
-
+    seconds = partial(seconds_for, allowed, asked.seconds)
     trials = Trials([mutant for _, mutant in new], asked.tests.split(), asked.jobs, seconds)
     if new:
         trials.run()
