@@ -61,8 +61,8 @@ def listed_cases(claim: RunClaim) -> Sequence[Any] | None:
     if isinstance(claim.over, Sequence):
         return claim.over
     targets = getattr(claim.over, "targets", None)
-    if isinstance(targets, Targets) and targets.has_only_bits and targets.sample == "table":
-        with suppress(InvalidInput):  # there are too many to list
+    if isinstance(targets, Targets):
+        with suppress(InvalidInput):  # they are not whole tables of bits, or too many to list
             return every if len(every := EveryTask(targets)) < _FEW_TASKS else None
     return None
 
