@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Hypothesis reads the whole source for its constants. This keeps them from one run to the next.
+export HYPOTHESIS_STORAGE_DIRECTORY := $(CURDIR)/.hypothesis
 
 .PHONY: lemmas audit test test-all quick mutants lint package lowest benchmark reference
 

@@ -6,6 +6,7 @@ imported inside the functions that use them.
 
 from __future__ import annotations
 
+import signal
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from npn.files import located
 from npn.model.units import Unit, in_whole_numbers
 
 _MAX_DIAGRAM_NODES = 5000
+_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGALRM")]
 
 # z3 keeps each of these in 32 bits.
 _LONGEST_SECONDS = 4_000_000  # as milliseconds
@@ -44,7 +46,9 @@ def new_context() -> Any:
 
 
 def answer_of(solver: Any, *assumptions: Any) -> Any:
-    """`solver.check`, in another thread, so that this one stays free to hear a signal."""
+    """`solver.check`; in another thread, if this one must stay free to handle a signal."""
+    if not any(callable(signal.getsignal(each)) for each in _SIGNALS):  # as in a worker
+        return solver.check(*assumptions)
     with ThreadPoolExecutor(1) as thread:
         try:
             return thread.submit(solver.check, *assumptions).result()

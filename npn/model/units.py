@@ -92,7 +92,7 @@ class Unit:
             values: An exact value for each source. For floats, use `Network.predict`.
         """
         weights, threshold = self._whole
-        return sum(weight * values[source] for source, weight in weights.items()) >= threshold
+        return sum(values[source] * weight for source, weight in weights.items()) >= threshold
 
     @cached_property
     def _whole(self) -> WholeNumbers:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -18,7 +19,7 @@ from npn_proofs.cases.kinds import drawn_kind_of, kind_of
 from npn_proofs.cases.values import Unstorable
 from npn_proofs.engines.drawing import Cases, draw_until, first_failure
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, GaveUp, Held, Outcome, Vacuous
-from npn_proofs.engines.spread import EachCase, EachSize, Measure, TaskCases
+from npn_proofs.engines.spread import EachCase, EachSize, Measure, SomeTaskCases, TaskCases
 from npn_proofs.guard.chance import seed_of_case
 from npn_proofs.guard.runner import Runner
 from npn_proofs.guard.trial import HUNG, FaultyClaim, Trial, faulty
@@ -33,6 +34,17 @@ DRAWS_PER_CASE = 20
 _SHRINK_SECONDS = 60
 _SHARE_FOR_A_HANG = 0.1
 """Waiting out every hang would leave no time to shrink, so only the last gets all its time."""
+
+
+class Share(NamedTuple):
+    """One of several jobs that divide the drawn tasks among them."""
+
+    number: int
+    jobs: int
+
+    def has(self, task: Task) -> bool:
+        """Equal tasks go to one job, since numbers have the same hash in every process."""
+        return hash(task.sample) % self.jobs == self.number
 
 
 def exhaust(
@@ -74,15 +86,23 @@ def exhaust_sizes(claim: RunClaim, sizes: Sequence[int]) -> Outcome:
 
 
 def sample(
-    claims: Sequence[RunClaim], first: Sequence[Any], seed: int, *, cases: int = MIN_CASES
+    claims: Sequence[RunClaim],
+    first: Sequence[Any],
+    seed: int,
+    *,
+    cases: int = MIN_CASES,
+    share: Share | None = None,
 ) -> list[Outcome]:
-    """Run the claims on the `first` cases and then on drawn ones, until each has had enough."""
+    """Run the claims on the `first` cases and then on drawn ones, until each has had enough.
+
+    With a `share`, this job takes only its own tasks, and its part of the number of `cases`.
+    """
     kind = drawn_kind_of(claims[0])
     with ExitStack() as stack:
         tallies = [_Tally(stack.enter_context(Runner(claim)), kind, seed) for claim in claims]
         stack.enter_context(claims[0].as_it_was_made())  # a strategy may run the user's code too
         try:
-            _draw(tallies, kind, first, seed, cases)
+            _draw(tallies, kind, first, seed, cases, share)
         except (FaultyClaim, OutOfTime):
             raise
         except Exception as error:  # a body's own errors never get this far
@@ -93,19 +113,27 @@ def sample(
             if tally.failure is not None:
                 with suppress(OutOfTime):
                     shrink(tally.failure.case, kind.smaller, tally.still_fails)
+        if share is not None:
+            return [tally.outcome_of_a_share() for tally in tallies]
         return [tally.outcome(min(cases, MIN_CASES)) for tally in tallies]
 
 
 def _draw(
-    tallies: Sequence[_Tally], kind: DrawnKind[Any], first: Sequence[Any], seed: int, cases: int
+    tallies: Sequence[_Tally],
+    kind: DrawnKind[Any],
+    first: Sequence[Any],
+    seed: int,
+    cases: int,
+    share: Share | None,
 ) -> None:
     seen = set()
+    wanted = cases if share is None else math.ceil(cases / share.jobs)
 
     def unfinished() -> list[_Tally]:
-        return [tally for tally in tallies if not tally.has_stopped and tally.cases < cases]
+        return [tally for tally in tallies if not tally.has_stopped and tally.cases < wanted]
 
-    def run_all(case: object) -> None:
-        if (key := kind.key(case)) not in seen:
+    def run_all(case: Any) -> None:
+        if (share is None or share.has(case)) and (key := kind.key(case)) not in seen:
             seen.add(key)
             for tally in unfinished():
                 tally.run(case)
@@ -234,6 +262,18 @@ class _Tally:
             raise faulty(self._runner.claim, "its strategy gives no case")
         few = f"its strategy gave {self.cases} distinct cases, fewer than {needed}"
         return Vacuous(f"{few}; if there are no more, give over a list of them", covered)
+
+    def outcome_of_a_share(self) -> Outcome:
+        if self.failure is not None:
+            return self.counterexample()
+        covered = SomeTaskCases.of(self._measures) if self._measures else None
+        if self.gave_up is not None:
+            return GaveUp(self.gave_up, coverage=covered)
+        return (
+            Vacuous("a job found no case that meets the premises")
+            if covered is None
+            else Held(covered)
+        )
 
     def refuse_silence(self) -> None:
         if not self._runner.claim.is_ours and self.silent and not self.cases:

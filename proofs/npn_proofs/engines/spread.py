@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from npn_proofs.engines.drawing import Cases
-from npn_proofs.engines.outcomes import Coverage, Verdict
+from npn_proofs.engines.outcomes import Coverage, Vacuous, Verdict
 from npn_spec import structure
 from npn_spec.tasks import Task
 
@@ -37,7 +37,7 @@ class TaskCases(Cases):
     measures: Sequence[Measure] = ()
 
     @classmethod
-    def of(cls, measures: Sequence[Measure]) -> TaskCases:
+    def of(cls, measures: Sequence[Measure]) -> Self:
         return cls(len(measures), sum(each.is_lively for each in measures), measures=measures)
 
     @property
@@ -51,6 +51,19 @@ class TaskCases(Cases):
         inputs, gates, depths, one_class = zip(*self.measures, strict=True)
         most = {"most_inputs": max(inputs), "most_gates": max(gates), "most_depth": max(depths)}
         return {**super().counts, **most, "one_class": sum(one_class)}
+
+
+@dataclass(frozen=True)
+class SomeTaskCases(TaskCases):
+    """Those of one job. No other job has any of them, and only all together must be enough."""
+
+    def plus(self, other: Self) -> Self:
+        return type(self).of([*self.measures, *other.measures])
+
+    @property
+    def shortfall(self) -> str | None:
+        judged = self.judged()
+        return judged.reason if isinstance(judged, Vacuous) else None
 
 
 def _span(numbers: Sequence[int]) -> str:

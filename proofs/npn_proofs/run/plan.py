@@ -36,6 +36,7 @@ from npn_spec.questions import Question
 from npn_spec.robustness import Robustness
 from npn_spec.run_claims import RunClaim
 from npn_spec.targets import Targets
+from npn_spec.tasks import Task
 
 _FIRST_LOOK_LEAVES = 3
 """Most false claims fail on a tree this small, so those are tried before any other work."""
@@ -44,6 +45,8 @@ _NECESSITY_PROOF_SECONDS = 20
 _HUNT_CASES = 1000
 _CASES_TO_A_JOB, _PARTS_TO_A_ROUND, _MOST_PARTS = 250, 8, 128
 _ROWS_TO_A_JOB = 10
+_SHARES = [runs.Share(number, 4) for number in range(4)]
+"""The runs of our learners are the longest work. A fixed split keeps results the same anywhere."""
 _TACTICS = {
     Engine.INDUCTION: Tactic.TRIGGERS_ONLY,
     Engine.ARITHMETIC: Tactic.PREPROCESSED,
@@ -65,7 +68,11 @@ def plan_check(claims: Sequence[Claim], stored: Sequence[Witness], scope: Scope)
             sharing_cases.setdefault(claim.over if claim.is_ours else claim.id, []).append(claim)
         planned.append([[_replay_job(witness) for witness in own]])
     cases = scope.cases or MIN_CASES
-    longest = [_runs_job(group, stored, scope.seed, cases) for group in sharing_cases.values()]
+    longest = [
+        _runs_job(group, stored, scope.seed, cases, share)
+        for over, group in sharing_cases.items()
+        for share in (_SHARES if over is Task else [None])
+    ]
     if ids := [claim.id for claim in claims if isinstance(claim, KernelClaim)]:
         longest.append(_kernel_job(ids))
     return [*([[job]] for job in longest), *planned]
@@ -364,13 +371,21 @@ def _exhaustive_rounds(claim: RunClaim, seed: int) -> Iterator[list[Job]]:
         yield list(map(job, parts[start : start + _PARTS_TO_A_ROUND]))
 
 
-def _runs_job(claims: list[RunClaim], stored: Sequence[Witness], seed: int, cases: int) -> Job:
+def _runs_job(
+    claims: list[RunClaim],
+    stored: Sequence[Witness],
+    seed: int,
+    cases: int,
+    share: runs.Share | None = None,
+) -> Job:
     """Every stored case of the right kind is a hard one, so all are tried first."""
     hard = [witness.case for witness in stored if type(witness.case) is claims[0].over]
     if isinstance(targets := getattr(claims[0].over, "targets", None), Targets):
         hard = [by_position(task) for task in hard_cases() if targets.why_not(task) is None]
     inquiries = [Inquiry(claim.id, Engine.SAMPLED) for claim in claims]
-    return _run_job(claims[0], inquiries, lambda _: runs.sample(claims, hard, seed, cases=cases))
+    return _run_job(
+        claims[0], inquiries, lambda _: runs.sample(claims, hard, seed, cases=cases, share=share)
+    )
 
 
 def _run_job(

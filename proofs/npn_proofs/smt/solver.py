@@ -69,6 +69,8 @@ class Solver:
         self._z3, self._context, self._answer_of = z3, new_context(), answer_of
         self._settings, self._label, self._tactic = settings, label, tactic
         self._incremental = z3.SimpleSolver(ctx=self._context)
+        if tactic is Tactic.TRIGGERS_ONLY:
+            self._incremental.set(relevancy=0)  # the hardest proofs then take half the time
         self.obligations: list[Obligation] = []
         self.seconds = settings.seconds
         """The limit for one query, and so for any search that stands in for one."""

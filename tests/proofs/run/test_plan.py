@@ -373,9 +373,9 @@ def test_claims_over_one_kind_of_case_share_a_job_which_stands_first_and_gets_th
     assert shared_calls(*plan_check([a, b, c], stored, SCOPE)) == [
         (
             [ask("a", "sampled"), ask("c", "sampled")],
-            ("runs.sample", [a, c], [1, 3], 7, ("cases", 200)),
+            ("runs.sample", [a, c], [1, 3], 7, ("cases", 200), ("share", None)),
         ),
-        ([ask("b", "sampled")], ("runs.sample", [b], ["two"], 7, ("cases", 200))),
+        ([ask("b", "sampled")], ("runs.sample", [b], ["two"], 7, ("cases", 200), ("share", None))),
     ]
 
 
@@ -390,7 +390,7 @@ def test_no_cases_are_drawn_for_a_claim_that_a_stored_witness_should_refute(expe
 def test_a_hunt_draws_more_cases_than_a_check():
     a = drawn("a", int)
     assert shared_calls(plan_hunt(a, (), [Witness(rises, (), 3)], SCOPE)) == [
-        ([ask("a", "sampled")], ("runs.sample", [a], [3], 7, ("cases", 1000)))
+        ([ask("a", "sampled")], ("runs.sample", [a], [3], 7, ("cases", 1000), ("share", None)))
     ]
 
 

@@ -103,7 +103,7 @@ def test_what_rounding_leaves_open_is_undecided_with_any_advice(engines):
 def test_a_hunt_draws_as_many_cases_as_are_asked_for(engines):
     (job,) = jobs_of([plan_hunt(replace(false_at_two, over=int), (), [], Scope(cases=300))])
     job.run(None)
-    assert engines.runs.sample.call_args.kwargs == {"cases": 300}
+    assert engines.runs.sample.call_args.kwargs == {"cases": 300, "share": None}
 
 
 def test_a_claim_of_the_kernel_is_no_lemma_for_induction(monkeypatch):
