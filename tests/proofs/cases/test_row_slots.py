@@ -7,7 +7,7 @@ import pytest
 
 from npn.model.ranges import Range
 from npn.oracles.rows import row_oracle
-from npn_proofs.cases.row_slots import Column, Slot, Slots
+from npn_proofs.cases.row_slots import Column, Slot, Slots, as_slots
 from npn_spec.language.case import record
 from npn_spec.language.meaning import Instance
 from npn_spec.language.rows import ModelHandle
@@ -58,3 +58,9 @@ def test_a_network_has_cut_offs_and_a_black_box_shows_none():
     box = given("box", row_oracle(lambda x0: x0 >= 50, "box", np.array([[0], [99]])))
     assert Column(given(), "age").cut_offs == [65]
     assert Column(box, "x0").cut_offs == []
+
+
+def test_a_row_has_a_slot_to_each_cell():
+    slots = [Slot("p", name) for name in ("sick", "age", "dose")]
+    assert slots_with().cells("p") == slots
+    assert as_slots("p", cells(1, 70, 2)) == dict(zip(slots, (1, 70, 2), strict=True))

@@ -1,14 +1,18 @@
-"""What is read from a stored case when its claim is not at hand."""
+"""What is read from a stored case and what is refused."""
+
+from dataclasses import replace
 
 import pytest
 
 from npn.errors import InvalidInput
+from npn.model.ranges import Bounds
 from npn.model.written import model_document
 from npn_proofs.cases.kinds import drawings
 from npn_proofs.cases.rows import stored_models
 from tests.proofs.cases.examples import network_document
-from tests.proofs.models.examples import OLD
+from tests.proofs.models.examples import OLD, given
 from tests.proofs.models.test_stand_ins import steps
+from tests.proofs.models.test_stored_rows import CASE, kind
 
 pytestmark = pytest.mark.trusted
 
@@ -44,3 +48,9 @@ def test_a_damaged_assignment_is_not_taken_for_a_family():
 def test_a_damaged_task_is_not_drawn(damage, fault):
     with pytest.raises(InvalidInput, match=fault):
         drawings({"network": network_document(), "sample": [{"a": 0, "b": 0}]} | damage)
+
+
+def test_bounds_that_come_from_no_file_go_by_their_model():
+    young = replace(given(), bounds=Bounds(given(age=(0, 30)).bounds.ranges, ""))
+    with pytest.raises(InvalidInput, match="not within the bounds of old"):
+        kind(young).from_json(kind(given()).to_json(CASE))

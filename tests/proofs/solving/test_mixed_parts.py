@@ -2,11 +2,12 @@
 
 import pytest
 
+from npn_proofs.engines import arithmetic
 from npn_proofs.smt.goals import has_loop, proof_goals
 from npn_proofs.smt.models import ModelEncoder
 from npn_spec.language.logic import FALSE, TRUE
 from tests.proofs.models.examples import model_and_row
-from tests.proofs.solving.terms import PAIR, a, f, statement
+from tests.proofs.solving.terms import PAIR, Scripted, a, f, statement, x, y
 from tests.proofs.solving.test_encoding import encoded
 from tests.proofs.solving.test_loops import idle
 
@@ -34,3 +35,15 @@ def test_it_is_not_used_on_a_loop_that_holds_another():
     conclusion, *invariants = proof_goals(statement(idle(lambda p, k: inner)))
     assert has_loop(conclusion.truth)
     assert len(invariants) == 1
+
+
+def test_each_number_and_no_bit_is_wished_to_be_small():
+    class AllOnes(Scripted):
+        def solve(self, query, shows, wanted):
+            return dict.fromkeys(wanted, 1)
+
+    script = AllOnes(*[None] * 4)
+    arithmetic.refute(statement(~a | (x > y)), script)
+    wish = script.asked[0][0].splitlines()[-1]
+    assert wish.startswith("(assert (and ")
+    assert wish.count("is_int") == 2
