@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from npn.errors import InvalidInput
@@ -29,10 +30,10 @@ from npn.model.lowering import truth_model
 from npn.model.model import Model
 from npn.model.order import class_order, listed_cells
 from npn.model.origin import Origin, origin_entry, origin_in
-from npn.model.ranges import Bounds
+from npn.model.ranges import Bounds, bounds_of_pairs
 from npn.model.scores import Amount, Branch, FirstThatHolds, Leaf
 from npn.model.summary import summary_text
-from npn.model.units import Unit
+from npn.model.units import Input, Unit
 from npn.model.written import is_a_card, model_text, workings_text
 
 pytestmark = pytest.mark.trusted
@@ -156,3 +157,8 @@ def test_blanks_round_a_listed_class_go_unless_it_has_them():
 def test_an_order_must_name_each_class_once(classes, listed):
     with pytest.raises(InvalidInput):
         class_order(giving(*classes), listed)
+
+
+def test_an_array_is_no_end_of_a_range():
+    with pytest.raises(InvalidInput):
+        bounds_of_pairs([Input("x")], {"x": (np.array([1, 2]), None)}, "given")

@@ -183,3 +183,10 @@ def test_a_sum_is_whole_just_if_all_its_sources_are():
         assert z3.is_int(formula.arg(0))
         assert z3.is_true(z3.simplify(formula)) == (threshold == 3)
     assert z3.is_true(z3.simplify(fires(session, [1, 2], 1, [off, session.number(Fraction(1, 2))])))
+
+
+def test_a_weight_in_a_total_may_be_unknown():
+    session = Session()
+    weight = session.fresh("real")
+    total = session.total([(3, weight)])
+    assert z3.simplify(z3.substitute(total, (weight, session.number(2)))).as_long() == 6
