@@ -327,12 +327,6 @@ class Model:
         values = self.values_at(point)
         return [sum((term_at(x, values) for x in score), Fraction(0)) for score in self.scores]
 
-    def class_at(self, point: Point) -> Outcome:
-        """`outcome_at`, for a model that has classes."""
-        outcome = self.outcome_at(point)
-        assert not isinstance(outcome, Fraction)
-        return outcome
-
     def outcome_at(self, point: Point) -> Outcome | Fraction:
         """The class, or the exact amount, at one `point`."""
         match self.read_out:

@@ -25,7 +25,7 @@ ERRATA = {
     "lv.theorem-9.3": "lv.theorem-9.3.repaired",
     "lv.theorem-9.7": "lv.theorem-9.7.repaired",
 }
-"""What a paper says and is false, with the claim that holds in its place."""
+"""What a paper says and is false, with the claim that holds in its place. That may say less."""
 
 VARIANTS = {
     "hgm.section-4.one-pass": "hgm.invariant.elimination",

@@ -36,6 +36,7 @@ _BELOW = {
     "npn_proofs": ["npn_spec.catalog"],
 }
 """What the mutants of a package leave as it is, which is imported once, and not in each fork."""
+_AN_INSTANT = 0.05  # seconds; such a test still gets its turn after slow ones
 _MOST_BYTES = 3 * 2**30
 _PASSED, _NOT_SWAPPED = "all passed", "the code could not be swapped"
 
@@ -189,9 +190,10 @@ class Trials:
                     t,
                 ),
             )
-        chosen, total = [], 0
+        chosen, total, most = [], 0, self._most_seconds(mutant)
         for test in dict.fromkeys(order):
-            if total < self._most_seconds(mutant):
+            is_quick = self._seconds[test] < _AN_INSTANT and total < 2 * most
+            if total < most or is_quick:
                 chosen.append(test)
                 total += self._seconds[test]
         return chosen

@@ -1,10 +1,12 @@
 """The short account of the papers, and what each report says of its making and of repairs."""
 
 from importlib.metadata import version
+from types import SimpleNamespace
 from xml.etree.ElementTree import fromstring
 
 import pytest
 
+from npn_proofs.report import account
 from npn_proofs.report.account import account_text, wants_an_account
 from npn_proofs.report.document import report_document
 from npn_proofs.report.html import html_text
@@ -38,7 +40,8 @@ MIXED = report_of(
     reached("hgm.lemma-2", "proved", place="Lemma 2", caveat="Only the step"),
     reached("hgm.lemma-4", "proved", place="Lemma 4"),
     reached("hgm.lemma-9.boolean", "proved", caveat="Only bits"),
-    reached("hgm.lemma-9.repaired", "proved"),
+    reached("hgm.lemma-9.repaired", "proved", caveat="Only a model"),
+    reached("hgm.frugal.overruling", "proved", place="our learner"),
     wrong("hgm.lemma-9", "hgm.lemma-9.repaired", place="Lemma 9"),
     wrong("hgm.lemma-8", "hgm.lemma-8.repaired", place="Lemma 8"),
     wrong("hgm.lemma-6", "hgm.absent", place="Lemma 6"),
@@ -53,43 +56,50 @@ MIXED = report_of(
 )
 
 
-def test_the_account_says_of_each_claim_no_more_than_its_verdict():
-    assert account_text(MIXED).splitlines()[:-2] == [
+def test_the_account_says_of_each_claim_no_more_than_its_verdict(monkeypatch):
+    known = [SimpleNamespace(id=id) for id in ("hgm.a", "lv.slow", "lv.slower")]
+    monkeypatch.setattr(account, "built_in_claims", lambda: known)
+    *lines, legend, _ = account_text(MIXED).splitlines()
+    assert legend.startswith("* ")
+    assert lines == [
         f"{TITLES['hgm']} (hgm)",
-        "  Proved: Lemma 4; Lemma 2*; Lemma 9 (boolean*, repaired).",
-        "  Wrong as printed:",
-        "    Lemma 9 (hgm.lemma-9): repaired by hgm.lemma-9.repaired, proved.",
-        "    Lemma 8 (hgm.lemma-8): repaired by hgm.lemma-8.repaired, undecided.",
-        "    Lemma 6 (hgm.lemma-6): repaired by hgm.absent, not checked in this run.",
+        "  Proved: Lemma 4; Lemma 2*; Lemma 9 (boolean*, repaired*); our learner (overruling).",
+        "  Wrong as printed, and what takes its place:",
+        "    Lemma 9: hgm.lemma-9 -> hgm.lemma-9.repaired* (proved)",
+        "    Lemma 8: hgm.lemma-8 -> hgm.lemma-8.repaired (undecided)",
+        "    Lemma 6: hgm.lemma-6 -> hgm.absent (not checked)",
         "  Not proved, but checked up to a size (1) and tested on drawn cases (2).",
         "  Refuted, but no fault of the paper: misreadings and short cuts (1).",
         "",
         f"{TITLES['lv']} (lv)",
         "  Not proved, but tested on drawn cases (1).",
         "  Only cited: Theorem 1 (source).",
+        "  Not in this run: 2, such as those for --slow.",
         "",
     ]
 
 
 def many(count, *more):
-    return report_of(*(reached(f"lv.c{k}", "cited") for k in range(count)), *more)
+    ids = [each.id for each in built_in_claims() if each.id.startswith("lv.")]
+    return report_of(*(reached(id, "cited") for id in ids[:count]), *more)
 
 
 def test_only_a_long_report_of_the_papers_alone_gets_an_account():
-    reports = many(21), many(20), many(21, stored_claim())
+    reports = many(21), many(20), many(21, stored_claim(id="lv.mine"))
     assert list(map(wants_an_account, reports)) == [True, False, False]
     assert TITLES["hgm"] not in account_text(many(21))
     assert "Not proved" not in account_text(many(21))
+    assert "*" not in account_text(many(21))
 
 
 @pytest.mark.parametrize("option", [None, "as_table", "with_summaries"])
 def test_the_table_is_one_option_away_and_a_surprise_is_always_shown(option, capsys):
-    report = many(21, stored_surprise("refuted", id="lv.bad"))
+    report = many(21, stored_surprise("refuted", id="hgm.lemma-4"))
     print_report(report, **{option: True} if option else {})
     out = capsys.readouterr().out
     shown = "Only cited" in out, "Evidence" in out, "It holds." in out
     assert shown == (option is None, option is not None, option == "with_summaries")
-    assert "lv.bad should be bounded, but is refuted" in out
+    assert "hgm.lemma-4 should be bounded, but is refuted" in out
 
 
 def test_every_refuted_claim_of_the_papers_names_one_that_holds():
@@ -116,7 +126,7 @@ def test_a_report_keeps_the_repair(id, repair, is_an_erratum):
 
 def test_a_refuted_claim_links_to_its_repair():
     assert 'instead: <a href="#hgm.lemma-9.repaired">' in html_text(MIXED)
-    assert MIXED.entries[4].lines[-1] == "What holds instead: hgm.lemma-9.repaired"
+    assert MIXED.entries[5].lines[-1] == "See instead: hgm.lemma-9.repaired"
     (still_open,) = report_of(stored_surprise("undecided", repair="my.other")).entries
     assert "my.other" not in str(still_open.lines)
 
@@ -133,5 +143,6 @@ def test_each_file_names_the_versions_and_the_seed():
 
 
 def test_junit_has_the_times_of_a_fresh_run():
-    (suite,) = fromstring(junit_text(many(2), {"lv.c0": 1.5, "lv.c1": 0.25}))
+    report = report_of(stored_claim(id="a"), stored_claim(id="b"))
+    (suite,) = fromstring(junit_text(report, {"a": 1.5, "b": 0.25}))
     assert [each.get("time") for each in (suite, *suite)] == ["1.750", "1.500", "0.250"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import signal
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
@@ -174,7 +175,7 @@ class Running:
 
 
 def _tell(message: str) -> None:
-    click.echo(message, err=True)
+    click.echo(message, sys.stderr)  # as it is now: a progress bar puts itself in its place
 
 
 def _tell_the_verdict(judgement: Judgement) -> None:

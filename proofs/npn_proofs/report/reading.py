@@ -135,7 +135,7 @@ class Entry:
         idle = [(name, each) for name, each in premises if not each.witness and each != _ASSUMED]
         notes = [f"Premise {name}: {each.text}" for name, each in idle]
         if self.repair and self.verdict == Verdict.REFUTED:
-            notes.append(f"What holds instead: {self.repair}")
+            notes.append(f"See instead: {self.repair}")
         return [*filter(None, [self.about]), *self.evidence_lines, *notes]
 
 

@@ -45,6 +45,9 @@ class Inquiry(NamedTuple):
     """The premises that are left out."""
 
 
+Results: TypeAlias = Sequence[tuple[Inquiry, Outcome]]
+
+
 @dataclass(frozen=True)
 class Job:
     inquiries: Sequence[Inquiry]
@@ -56,8 +59,8 @@ class Job:
     """If so, it must not meet the modules that an earlier audit has left in a worker."""
     asks_a_solver: bool = False
     """If so, one of its queries could take all the time that the audit has."""
-    unless_proved: bool = False
-    """Whether it is left out if an earlier round has proved the claim by induction."""
+    is_spared_by: Callable[[Results], bool] | None = None
+    """Whether the results of the earlier rounds make it needless."""
 
     def run(self, settings: SolverSettings) -> Sequence[Outcome]:
         try:

@@ -15,13 +15,14 @@ from npn_proofs.cases.kinds import is_over_sizes, listed_cases
 from npn_proofs.cases.shrinking import by_position
 from npn_proofs.engines import arithmetic, nearby, runs, sampled
 from npn_proofs.engines.bounded import engine as bounded
+from npn_proofs.engines.bounded.coverage import Shapes
 from npn_proofs.engines.bounded.shapes import Size
 from npn_proofs.engines.induction import engine as induction
 from npn_proofs.engines.induction.engine import Lemma
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, GaveUp, Held, Outcome
 from npn_proofs.engines.scores.search import has_scores
 from npn_proofs.run import kernel_claims
-from npn_proofs.run.jobs import Engine, Inquiry, Job, Rounds
+from npn_proofs.run.jobs import Engine, Inquiry, Job, Results, Rounds
 from npn_proofs.run.scope import LEAVES, Scope
 from npn_proofs.smt.facts import over_its_domains
 from npn_proofs.smt.solver import NoAnswer, Solver, SolverSettings, Tactic
@@ -158,23 +159,38 @@ def _network_rounds(
             for batch in bounded.batches(size)
         ]
 
-    yield from map(shape_jobs, _by_leaves([s for s in sizes if s.leaves <= _FIRST_LOOK_LEAVES]))
-    bulk = _second_opinion(claim, (), scope)
+    yield from map(shape_jobs, _by_leaves([s for s in surely if s.leaves <= _FIRST_LOOK_LEAVES]))
+    drawn, proofs = _second_opinion(claim, (), scope), []
     if claim.expect == "proved":
         to_prove = over_its_domains(claim)
         proof = partial(induction.prove, to_prove, uses=lemmas_of(claim), persists=True)
-        bulk.append(_solver_job(Inquiry(claim.id, Engine.INDUCTION), proof))
+        proofs.append(_solver_job(Inquiry(claim.id, Engine.INDUCTION), proof))
     for domain in claim.domains:
         example = partial(bounded.show_satisfiable, statement, scope.sizes([domain]))
-        bulk.append(_solver_job(inquiry(domain), example))
-    yield (
-        bulk
-        + necessity
-        + shape_jobs([s for s in surely if _FIRST_LOOK_LEAVES < s.leaves <= LEAVES])
-    )
-    yield from map(shape_jobs, _by_leaves([size for size in surely if size.leaves > LEAVES]))
-    for alike in _by_leaves([size for size in sizes if size not in surely]):
-        yield [replace(job, unless_proved=True) for job in shape_jobs(alike)]
+        proofs.append(_solver_job(inquiry(domain), example))
+    middle = shape_jobs([size for size in surely if _FIRST_LOOK_LEAVES < size.leaves <= LEAVES])
+    if surely == sizes:
+        yield drawn + proofs + necessity + middle
+        yield from map(shape_jobs, _by_leaves([size for size in sizes if size.leaves > LEAVES]))
+        return
+    yield proofs + middle
+    # The drawn cases wait, since their counterexample would end the search for a smallest.
+    is_enough = partial(_is_cross_checked, scope.cross_check)
+    larger = shape_jobs([size for size in sizes if size not in surely])
+    yield drawn + necessity + [replace(job, is_spared_by=is_enough) for job in larger]
+
+
+def _is_cross_checked(searched: Scope, results: Results) -> bool:
+    """Whether induction has proved the claim, and the premises can hold in the searched shapes."""
+    is_proved = False
+    for inquiry, outcome in results:
+        if inquiry.engine is Engine.INDUCTION:
+            is_proved = isinstance(outcome, Held)
+        elif isinstance(outcome, Held) and isinstance(shapes := outcome.coverage, Shapes):
+            is_real = ("domain", "real") in inquiry.asked
+            if (shapes.premises_met_at or 0) > searched.limit("real" if is_real else "boolean"):
+                return False
+    return is_proved
 
 
 def _symbolic_hunt(claim: SymbolicClaim, dropped: tuple[str, ...], scope: Scope) -> Rounds:

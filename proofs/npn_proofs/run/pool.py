@@ -12,12 +12,12 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple, TypeAlias
 
 from npn.deadline import hard_time_limit, seconds_left, time_limit
-from npn_proofs.engines.outcomes import Counterexample, GaveUp, Held, Outcome
+from npn_proofs.engines.outcomes import Counterexample, GaveUp, Outcome
 from npn_proofs.guard.processes import in_a_new_process
 from npn_proofs.guard.trial import FaultyClaim
 from npn_proofs.run import plan  # noqa: F401  (so that every worker has every engine loaded)
 from npn_proofs.run.executors import Cluster, InProcess, SchedulerLost
-from npn_proofs.run.jobs import Engine, Inquiry, Job, Rounds
+from npn_proofs.run.jobs import Inquiry, Job, Rounds
 from npn_proofs.smt.solver import SolverSettings
 
 Progress: TypeAlias = Callable[[int, int], None]
@@ -182,17 +182,11 @@ class _Series:
         return results
 
     def _next_round(self) -> Sequence[Job]:
+        so_far = [result for each in self.started for result in each.results()]
         for jobs in self._rounds:
-            if wanted := [job for job in jobs if not (job.unless_proved and self._is_proved())]:
+            if wanted := [x for x in jobs if not (x.is_spared_by and x.is_spared_by(so_far))]:
                 return wanted
         return []
-
-    def _is_proved(self) -> bool:
-        return any(
-            inquiry.engine is Engine.INDUCTION and isinstance(outcome, Held)
-            for each in self.started
-            for inquiry, outcome in each.results()
-        )
 
     def _is_over(self) -> bool:
         return self._has_counterexample() or any(each.has_lost_its_workers for each in self.started)

@@ -73,7 +73,13 @@ def the_reduction_keeps_the_promise(sample: GridSample) -> Iterator[Check]:
     yield Check(needed <= 1, f"with s = 1 it is an instance, but it needs {needed} rectangles")
 
 
-@claim("lv.theorem-5.repaired", place="Theorem 5", expect="proved", uses=["lv.theorem-5.source"])
+@claim(
+    "lv.theorem-5.repaired",
+    place="Theorem 5",
+    expect="proved",
+    uses=["lv.theorem-5.source"],
+    caveat="This is the reduction's step, for one axis of one rectangle",
+)
 def four_open_units_make_a_rectangle(case: Case) -> Mapping[str, Truth]:
     """On one axis, two open units can give any closed interval, and give only intervals.
 

@@ -91,7 +91,12 @@ def mark_off_keeps_the_useful_disjunctions(sample: BitSample) -> Iterator[Check]
         yield Check(trimmed == _disjunctions(before), "the ORs outside I are the same")
 
 
-@claim("lv.lemma-1", place="Lemma 1, proof", expect="proved")
+@claim(
+    "lv.lemma-1",
+    place="Lemma 1, proof",
+    expect="proved",
+    caveat="This is the proof's step, for one example",
+)
 def weights_in_i_can_go(case: Case) -> Mapping[str, Truth]:
     """The proof's step: moving a positive unit's weights off I keeps the label of each example.
 

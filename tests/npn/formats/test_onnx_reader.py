@@ -326,7 +326,7 @@ def test_each_mode_of_a_split(mode, tracks):
 def test_a_margin_without_a_negative_leaf_is_held_against_a_half(least, label):
     file = stump(weights=[least, 0.25], base_values=[0.0625])
     model = npn.load_model(file)
-    assert model.class_at({"age": 1, "age is empty": 0}) == label
+    assert model.outcome_at({"age": 1, "age is empty": 0}) == label
     hold(model, file, AGES)
 
 

@@ -119,7 +119,7 @@ def test_gradient_boosting_gives_the_second_class_from_a_margin_of_0(rate):
     settings = {"n_estimators": 1, "learning_rate": rate, "init": "zero"}
     fitted = ensemble.GradientBoostingClassifier(**settings)
     model = agreeing_model(fitted.fit([[0], [1], [1], [2]], [0, 0, 1, 1]))
-    assert [model.class_at({"f0": x}) for x in range(3)] == [False, True, True]
+    assert [model.outcome_at({"f0": x}) for x in range(3)] == [False, True, True]
     assert model.rounding(0).constant == sum_bound(3, 2 * rate)  # start, product and sum
 
 

@@ -146,7 +146,7 @@ def test_a_rule_as_scores_is_above_zero_just_where_it_holds(seed):
     parts += [Not(random.choice(parts)), *(all_of(*x) for x in combinations(parts[:3], 2))]
     lines = tuple((random.randint(-3, 3), each) for each in random.sample(parts, 6))
     rule = truth_model(FIELDS, Count(lines, random.randint(-1, 2)))
-    assert all((as_scores(rule).scores_at(x)[0] > 0) == rule.class_at(x) for x in POINTS)
+    assert all((as_scores(rule).scores_at(x)[0] > 0) == rule.outcome_at(x) for x in POINTS)
 
 
 def card(first_cut_off):

@@ -155,7 +155,7 @@ def test_a_table_of_inputs_must_have_bits_where_the_model_reads_bits():
 def test_a_flag_may_be_a_test_of_its_own():
     read_out = FirstThatHolds(("t",), ("on", "off"))
     model = Model((Field("b", "boolean"),), {"t": Flag("b")}, (), read_out)
-    assert [model.class_at({"b": Fraction(bit)}) for bit in (0, 1)] == ["off", "on"]
+    assert [model.outcome_at({"b": Fraction(bit)}) for bit in (0, 1)] == ["off", "on"]
 
 
 def test_a_network_labels_a_table():

@@ -11,7 +11,7 @@ from npn_proofs.run.audit import Audit
 from npn_proofs.run.scope import Scope
 from npn_spec import ONES, claim
 from npn_spec.papers import MAIN_LEMMAS
-from tests.proofs.run.made_up import TESTED
+from tests.proofs.run.made_up import PROVED, TESTED
 
 pytestmark = pytest.mark.trusted
 
@@ -32,7 +32,7 @@ def searched(monkeypatch):
         audit = Audit(scope=Scope(leaves=4, units=1, **more))
         (entry,) = report_document(audit.check([claim]), audit.scope)["claims"]
         (shapes,) = (each for each in entry["evidence"] if each["engine"] == "bounded")
-        assert shapes["leaves"] == shapes["finished_boolean_leaves"]
+        assert shapes["leaves"] == shapes[f"finished_{shapes['domain']}_leaves"]
         return shapes["leaves"]
 
     return searched
@@ -45,6 +45,22 @@ def test_a_proved_claim_is_searched_less_unless_the_sizes_were_asked_for(searche
 def test_the_main_lemmas_and_a_claim_that_is_only_bounded_lose_nothing(searched):
     assert searched(replace(itself, id=MAIN_LEMMAS[0])) == 4
     assert searched(replace(itself, expect="bounded")) == 4
+
+
+@pytest.mark.parametrize(
+    ("domain", "fewest", "leaves"), [("boolean", 3, 3), ("boolean", 4, 4), ("real", 2, 4)]
+)
+def test_the_shapes_go_on_if_none_so_far_meets_the_premises(
+    searched, monkeypatch, domain, fewest, leaves
+):
+    @claim("my.wide", expect="proved", domains=[domain])
+    def wide(case):
+        f = case.network()
+        case.given("wide", f.inputs.size >= fewest)
+        return f(ONES) | ~f(ONES)
+
+    monkeypatch.setattr(plan.induction, "prove", lambda *_, **__: PROVED)
+    assert searched(wide) == leaves
 
 
 def test_the_full_sizes_run_if_the_induction_fails(searched, monkeypatch):

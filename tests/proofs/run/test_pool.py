@@ -137,13 +137,12 @@ def test_claims_that_share_a_job_share_its_time(simulation):
     assert {each.claim: each.seconds for _, each in simulation.answers} == {"a": 5, "b": 2}
 
 
-@pytest.mark.parametrize(
-    ("first", "is_skipped"),
-    [(job(C, PROVED), True), (job(C, LATE), False), (job(WITHOUT_HIGH, PROVED), False)],
-)
-def test_only_a_proof_by_induction_spares_the_larger_shapes(simulation, first, is_skipped):
-    larger = Job([B], lambda _: [BOUNDED], unless_proved=True)
-    outcomes = simulation.run([[job(A), first], [larger], [job(A)]])
+@pytest.mark.parametrize(("first", "is_skipped"), [(PROVED, True), (LATE, False)])
+def test_earlier_results_may_spare_a_job_and_the_next_round_still_runs(
+    simulation, first, is_skipped
+):
+    larger = Job([B], lambda _: [BOUNDED], is_spared_by=lambda results: (C, PROVED) in results)
+    outcomes = simulation.run([[job(A), job(C, first)], [larger], [job(A)]])
     assert (B not in outcomes, len(outcomes[A])) == (is_skipped, 2)
 
 

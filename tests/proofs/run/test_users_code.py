@@ -48,7 +48,7 @@ def calls(monkeypatch):
         assert seed == SCOPE.seed
         return given
 
-    engine = SimpleNamespace(exhaust=exhaust, sample=lambda *given, cases: [(*given, cases)])
+    engine = SimpleNamespace(exhaust=exhaust, sample=lambda *given, cases, share: [(*given, cases)])
     monkeypatch.setattr(plan, "runs", engine)
     return lambda *planned: [
         [(*job.inquiries, *job.run(None)) for job in jobs]
