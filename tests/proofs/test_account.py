@@ -102,6 +102,19 @@ def test_the_table_is_one_option_away_and_a_surprise_is_always_shown(option, cap
     assert "hgm.lemma-4 should be bounded, but is refuted" in out
 
 
+def test_all_the_claims_together_get_an_account_that_starts_at_the_margin(capsys):
+    everything = [reached(each.id, "cited", place="Lemma 1, proof") for each in built_in_claims()]
+    print_report(report_of(*everything))
+    assert capsys.readouterr().out.startswith("Hancock")
+    assert "Only cited: Lemma 1, proof." in account_text(report_of(everything[0]))
+
+
+def test_a_claim_without_a_sentence_gets_no_blank_line(capsys):
+    silent = stored_claim(statement="", caveat="Only bits")
+    print_report(report_of(silent), with_summaries=True)
+    assert "my.claim  bounded  Only bits" in capsys.readouterr().out
+
+
 def test_every_refuted_claim_of_the_papers_names_one_that_holds():
     expected = {each.id: each.expect for each in built_in_claims()}
     assert sorted([*ERRATA, *VARIANTS]) == sorted(x for x in expected if expected[x] == "refuted")

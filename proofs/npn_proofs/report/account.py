@@ -67,7 +67,7 @@ def _names(entries: Sequence[Entry]) -> str:
         name = topic.replace("-", " ").capitalize() if part and is_of_the_paper else each.place
         parts.setdefault((name, bool(part)), []).append(part + _mark(each))
     return "; ".join(
-        f"{name} ({', '.join(some)})" if has_parts else name + "".join(some)
+        f"{name} ({', '.join(some)})" if has_parts else name + some[0]
         for (name, has_parts), some in parts.items()
     )
 
