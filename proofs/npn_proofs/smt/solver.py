@@ -70,7 +70,7 @@ class Solver:
         self._settings, self._label, self._tactic = settings, label, tactic
         self._incremental = z3.SimpleSolver(ctx=self._context)
         if tactic is Tactic.TRIGGERS_ONLY:
-            self._incremental.set(relevancy=0)  # the hardest proofs then take half the time
+            self._incremental.set(auto_config=False, case_split=5)  # this order halves the time
         self.obligations: list[Obligation] = []
         self.seconds = settings.seconds
         """The limit for one query, and so for any search that stands in for one."""
