@@ -17,6 +17,7 @@ from tests.support import BIN, run_audit, write
 SMALL = ["--leaves", 3, "--jobs", 1]
 
 
+@pytest.mark.slow
 def test_the_report_has_the_documented_shape_and_depends_only_on_the_seed(tmp_path):
     def report(jobs):
         command = [BIN / "npn-audit", "check", "hgm.lemma-7", "hgm.lemma-9", "--leaves", "4"]
@@ -46,6 +47,7 @@ def test_a_hunt_finds_the_smallest_counterexample_and_it_replays(tmp_path):
     assert "does not meet the premise influence" in replayed.stdout
 
 
+@pytest.mark.slow
 def test_a_hunt_for_a_true_claim_says_how_far_it_looked():
     result = run_audit("hunt", "hgm.lemma-10", "--drop", "most-influential", *SMALL)
     assert result.exit_code == 0
@@ -132,6 +134,7 @@ def assert_all_end(workers):
     assert [each for each in left if each.status() != psutil.STATUS_ZOMBIE] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_stops_all_workers(tmp_path, sent):
     process, workers = start_a_long_run(tmp_path, "hunt")
@@ -150,6 +153,7 @@ def test_no_worker_outlives_a_check_that_is_killed(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "finished"),
     [("hunt", r"so far: up to \d boolean"), ("check", r"Held so far: z3: .* shapes up to \d")],

@@ -24,6 +24,7 @@ def check_while_killing(victim, cluster, *options):
         return json.loads(run.communicate()[0]), run.returncode
 
 
+@pytest.mark.slow
 def test_losing_a_worker_changes_nothing_in_the_report():
     with loopback_cluster(2) as cluster:
         report, code = check_while_killing(cluster.workers[0], cluster)
@@ -84,5 +85,6 @@ for n in range(3000):
 """
 
 
+@pytest.mark.slow
 def test_z3_survives_a_profiler_like_that_of_dask():
     assert subprocess.run([sys.executable, "-c", UNDER_A_PROFILER], timeout=300).returncode == 0

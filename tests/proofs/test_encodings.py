@@ -60,6 +60,7 @@ def test_the_shapes_without_spare_units_are_counted_by_a000669():
     assert [len(skeleton(shape).inputs) for shape in shapes(Size(3, "real", 1))] == [3] * 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("domain", ["boolean", "real"])
 def test_all_shapes_of_up_to_nine_nodes_are_counted_by_a000081(domain):
     every = [shape for n in range(1, 9) for shape in shapes(Size(n, domain, 9 - n))]
@@ -102,6 +103,7 @@ def assert_each_truth_has_its_exact_value(statement, instance, domain):
     assert not is_possible(str(encoder.script), f"(assert (not (and {agreements})))")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("domain", ["boolean", "real"])
 @pytest.mark.parametrize("id", CLAIMS)
 @settings(max_examples=15)
@@ -151,6 +153,7 @@ def has_value(expression, value):
     return ex.equal(expression, ex.Constant(value if isinstance(value, bool) else Fraction(value)))
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(st.data())
 def test_the_definitions_of_the_induction_hold_of_the_evaluator(data):
@@ -200,6 +203,7 @@ def is_ruled_out(truth, statement, instance):
     return known.implies(encoder.impossibility(), given)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", CLAIMS)
 @settings(max_examples=6)
 @given(st.data())

@@ -50,12 +50,14 @@ def test_z3_proves_every_shape(id, domain):
     assert isinstance(bounded.show_satisfiable(statement, sizes, solver()), Held)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", PROVED)
 def test_induction_proves_it_and_cvc5_agrees(id):
     outcome = induction.prove(claim_named(id).statement, solver(Tactic.TRIGGERS_ONLY, cvc5=True))
     assert len(outcome.obligations) > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("id", "premise"), NEEDED)
 def test_both_engines_refute_it_without_a_needed_premise(id, premise):
     claim = claim_named(id)
@@ -68,6 +70,7 @@ def test_both_engines_refute_it_without_a_needed_premise(id, premise):
         assert not Witness(claim, (), outcome.case).refutes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "witness", [w for w in stored_witnesses() if w.claim.id in PROVED], ids=lambda w: w.title
 )
@@ -77,6 +80,7 @@ def test_induction_proves_nothing_that_a_witness_refutes(witness, monkeypatch):
     assert isinstance(induction.prove(statement, solver(Tactic.TRIGGERS_ONLY, seconds=0.5)), GaveUp)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("id", "premise"), [*NEEDED, *((id, None) for id in LEMMAS)])
 def test_truth_tables_refute_the_same_shapes(id, premise):
     statement = claim_named(id).statement.without([premise])

@@ -36,6 +36,7 @@ def reported(*args):
     return {each["id"]: each for each in json.loads(run_audit(*args, "--json=-").stdout)["claims"]}
 
 
+@pytest.mark.slow
 def test_a_learner_that_breaks_on_four_gates_is_caught_at_default_settings(tmp_path):
     learner, witness = f"{DATA / 'learners.py'}:breaks_on_four_gates", tmp_path / "w.json"
     result = run_audit("learner", learner, "-o", witness)
@@ -52,6 +53,7 @@ def test_drawn_tasks_are_deep_and_wide(tmp_path):
     assert drawn["lively"] > 160
 
 
+@pytest.mark.slow
 def test_a_learner_of_formulas_passes_on_its_class_and_only_there():
     learner = f"{EXAMPLES / 'formulas.py'}:learn"
     assert run_audit("learner", learner, *FORMULAS, "--max-inputs", 4).exit_code == 0
@@ -60,6 +62,7 @@ def test_a_learner_of_formulas_passes_on_its_class_and_only_there():
     assert run_audit("learner", learner, "--monotone", "--exhaustive", 3).exit_code == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "over",
     [
@@ -89,6 +92,7 @@ def f(task):
     assert run_audit("check", "--claims", claims).exit_code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("over", "body", "said"),
     [
@@ -186,6 +190,7 @@ def test_false_inside_a_test():
     assert "Fails: it is below 1" in said
 
 
+@pytest.mark.slow
 def test_a_cluster_runs_the_code_as_it_is_now(tmp_path, monkeypatch):
     text = """
 import cases

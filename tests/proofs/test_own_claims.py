@@ -45,6 +45,7 @@ def test_a_false_claim_is_refuted_on_one_leaf(tmp_path):
     assert len(claim["witness"]["case"]["network"]["inputs"]) == 1
 
 
+@pytest.mark.slow
 def test_premises_that_never_hold_are_no_pass(tmp_path):
     file = claims_file(tmp_path, 'case.given("never", i.weight > i.weight)', "return f(p)")
     result = run_audit("check", "--claims", file, *SMALL)
@@ -56,6 +57,7 @@ def test_premises_that_never_hold_are_no_pass(tmp_path):
     assert hunted.stdout == f"Vacuous: no {networks} meets the premises.\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lines", "leaves", "units"),
     [

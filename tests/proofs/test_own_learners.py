@@ -8,12 +8,14 @@ from tests.support import BIN, DATA, run_audit, write
 LEARNERS = DATA / "learners.py"
 
 
+@pytest.mark.slow
 def test_our_learner_passes():
     command = [BIN / "npn-audit", "learner", f"{LEARNERS}:right", "--max-inputs=5", "--json=-"]
     (claim,) = json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL))["claims"]
     assert (claim["verdict"], claim["evidence"][0]["cases"]) == ("tested", 200)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options", "fault", "most_inputs", "most_rows"),
     [

@@ -221,6 +221,7 @@ def test_a_claim_that_makes_no_sense_is_refused(say, message):
         judged(body)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("box", "verdict"),
     [
@@ -277,6 +278,7 @@ def test_a_black_box_gets_the_words_of_its_file_and_every_case_of_a_few():
     assert (finding.verdict, finding.coverage.count) == ("tested", 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_a_verdict_on_a_random_overlapping_network_is_that_of_all_its_rows(seed):
     random, sources, units = Random(seed), ["a", "b", "n", "m"], []

@@ -1,6 +1,7 @@
 """Each view of a report, read by a real consumer."""
 
 import json
+import re
 import shutil
 from xml.etree import ElementTree
 
@@ -58,7 +59,8 @@ def test_markdown_shows_the_users_text_as_text(views):
 def test_a_saved_report_gives_the_same_views_and_exit_code(views, tmp_path):
     for kind in ("junit", "markdown", "html"):
         assert run_audit("report", views["json"], f"--{kind}", tmp_path / kind).exit_code == 1
-        assert (tmp_path / kind).read_text() == views[kind].read_text()
+        without_times = re.sub(r' time="[0-9.]+"', "", views[kind].read_text())
+        assert (tmp_path / kind).read_text() == without_times
 
 
 def test_a_newer_report_is_refused_by_name(views, tmp_path):

@@ -66,6 +66,7 @@ def is_proved(statement, uses=()):
     return None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_induction_proves_none(seed):
     answers = [is_proved(statement) for statement, _ in false_statements(seed, 15)]
@@ -79,6 +80,7 @@ def acts_through_one_bit(case):
     return f(p.taking(g.inputs, q)) == f(p)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nor_with_its_own_induction_or_with_true_and_false_lemmas(seed):
     random, true, answers = Random(seed), Lemma("true", record(acts_through_one_bit)), []

@@ -18,6 +18,7 @@ from tests.support import EXAMPLES, solver
 CLAIMS = {each.id: each for each in catalog.claims_from([EXAMPLES / "theorems.py"])}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", [id for id, each in CLAIMS.items() if each.expect == "proved"])
 def test_induction_proves_it_and_cvc5_agrees(id):
     claim, both = CLAIMS[id], solver(Tactic.TRIGGERS_ONLY, cvc5=True)

@@ -57,6 +57,7 @@ def test_a_stored_witness_shows_each_premise_to_be_needed(claim):
     assert all(each.refutes() for each in witnesses)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("right", "wrong", "clause"),
     [

@@ -76,6 +76,7 @@ def test_equation_2(situation, w):
         assert is_valid[0] == holds(body, tree, b=point(problem, b), **choices)
 
 
+@pytest.mark.slow
 @given(situations())
 def test_figure_8_adds_a_sibling_wherever_lemma_11_says_so(situation):
     tree, problem, starts = situation

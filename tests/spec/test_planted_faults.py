@@ -96,6 +96,7 @@ def plant(monkeypatch, function, old, new):
     monkeypatch.setattr(function, "__code__", namespace[function.__name__].__code__)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_fault_is_caught(fault, monkeypatch):
     function, old, new, id = FAULTS[fault]

@@ -29,7 +29,7 @@ def test_a_letter_x_elsewhere_costs_nothing():
     assert plain_columns("0,box", ",", ["int64", "O"]) is not None
 
 
-@given(st.from_regex(r"-?[0-9]{1,20}\.[0-9]{0,25}(e-?[0-9]{1,2})?", fullmatch=True))
+@given(st.builds("{}.{}e{}".format, st.integers(), st.integers(0), st.integers(-99, 99)))
 @example("9007199254740992.9999999999")
 def test_a_decimal_is_rounded_as_python_rounds_it(cell):
     assert plain_columns(cell, ",", ["float64"])[0].tolist() == [float(cell)]

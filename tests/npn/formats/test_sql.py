@@ -44,6 +44,7 @@ def labels(engine, tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("drawn", [model_of_a_rule, model_with_scores])
 def test_random_models_on_columns_of_every_type(labels, engine, drawn):
     def type_of(field):

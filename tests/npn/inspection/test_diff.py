@@ -51,6 +51,7 @@ def assert_covers_just_the_differences(found, first, second, rows):
         assert said == (set() if one == other else {one})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_regions_are_exact_and_as_large_as_can_be(seed):
     draw = random.Random(seed)
@@ -75,6 +76,7 @@ def test_regions_are_exact_and_as_large_as_can_be(seed):
         assert any(row in region and not any(row in each for each in others) for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(15))
 def test_regions_of_sums_are_exact_within_a_sample(seed):
     draw = random.Random(seed)
@@ -264,6 +266,7 @@ def test_the_timeout_is_obeyed():
     assert run_npn("diff", OLD, OLD, "--timeout", 1e-9).exit_code == 3
 
 
+@pytest.mark.slow
 def test_one_threshold_among_a_hundred_inputs():
     """z3 never finishes the seventh region if it takes sums of integers for real numbers."""
     old = balanced(100, "mixed", np.random.default_rng(1))

@@ -56,6 +56,7 @@ def retrained(model, random):
     return replace(model, scores=((random_tree(random), *first[1:]), *rest))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_a_complete_list_has_just_the_rows_that_the_libraries_tell_apart(seed):
     random = Random(seed)

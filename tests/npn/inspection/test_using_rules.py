@@ -104,6 +104,7 @@ def test_no_flip_takes_a_denominator_below_zero():
     assert "-> 0\n" not in result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_reasons_are_right_and_smallest(seed):
     draw = random.Random(seed)
@@ -143,6 +144,7 @@ def meets(row, text):
     return row[name] is not None and RELATIONS[relation](row[name], Fraction(bound))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_printed_regions_hold_just_the_differences(seed):
     draw = random.Random(seed)

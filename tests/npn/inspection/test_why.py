@@ -28,6 +28,7 @@ def why(tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_reasons_agree_with_brute_force(seed):
     draw = random.Random(seed)

@@ -29,6 +29,7 @@ from tests import targets
 from tests.support import EXAMPLES, cube, is_learnable, lookup, monotone_functions, network
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", targets.KINDS)
 def test_ten_times_the_rows_cost_hardly_more_queries(kind):
     random = np.random.default_rng(0)
@@ -46,6 +47,7 @@ def test_a_deep_chain_is_learned():
     assert npn.learn(rows, target.predict).dropped == ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sabotage", ["no guesses", "a rebuild at every mistake"])
 @given(st.data())
 def test_the_guarantee_does_not_rest_on_the_shortcuts(sabotage, data):

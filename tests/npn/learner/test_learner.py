@@ -40,6 +40,7 @@ def test_each_stored_case_is_learned(name):
     assert learned(task.target, task.sample).guarantee == "sample"
 
 
+@pytest.mark.slow
 @given(st.data(), st.sampled_from([1, 3, 10, 80]), st.booleans())
 def test_random_targets_are_learned(data, size, with_labels):
     target = data.draw(networks(max_inputs=10))

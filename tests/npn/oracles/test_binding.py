@@ -270,6 +270,7 @@ def random_task(seed):
     return table(**columns), oracle, [kind for kind in kinds if kind not in NUMBERS]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:the columns .* showed no effect")
 @pytest.mark.parametrize("seed", range(8))
 def test_one_table_gives_one_rule_in_every_format_and_order_by_every_command(seed, command):

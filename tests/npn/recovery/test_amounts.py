@@ -133,6 +133,7 @@ def test_columns_that_act_together_and_odd_shapes_are_recovered(oracle):
     assert recovered(oracle).adds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_a_random_card_is_recovered(seed):
     random = Random(seed)
@@ -149,6 +150,7 @@ def test_a_random_card_is_recovered(seed):
     recovered(card)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("least", "most", "minus"), [(None, 4, 0), (0, None, 2), (0, 7.5, 1), (None, 12, 0)]
 )

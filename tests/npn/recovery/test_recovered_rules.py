@@ -101,6 +101,7 @@ def test_a_table_has_the_smallest_whole_points():
     assert (sum(each for each, _ in table.terms), table.least) == (8, 4)
 
 
+@pytest.mark.slow
 def test_a_curved_boundary_is_approximated_closely():
     def is_heavy(debt, income):
         return debt / (income / 100) ** 2 >= 0.7
@@ -133,6 +134,7 @@ def test_a_small_tree_and_boosted_stumps_come_out_exactly(model, count):
     assert (result.rule.predict(fresh) != model.predict(fresh)).sum() <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_random_rule_is_recovered_only_if_it_is_right(seed):
     random = Random(seed)

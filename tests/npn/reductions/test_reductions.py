@@ -118,6 +118,7 @@ def test_the_rectangle_architecture_trains_just_if_so_many_rectangles_cover(samp
 literals = st.sampled_from([1, -1, 2, -2, 3, -3])
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(st.lists(st.lists(literals, min_size=1, max_size=3), max_size=5))
 def test_the_gadgets_of_theorem_9_answer_quantified_formulas(clauses):

@@ -52,6 +52,7 @@ def test_brute_force_knows_every_threshold_function():
     assert [len(brute_force.threshold_functions(n)) for n in range(5)] == [2, 4, 14, 104, 1882]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("inputs", "units"), [(1, 0), (2, 2), (3, 2), (4, 3), (6, 3)])
 def test_the_smallest_nets_for_parity(inputs, units):
     found = npn.fit(*parity(inputs), "smallest")
@@ -85,6 +86,7 @@ def test_a_farkas_certificate_names_the_given_rows_past_duplicates():
         assert sum(m * Fraction(str(column[row])) for row, m in signed.items()) == 0
 
 
+@pytest.mark.slow
 @given(bit_samples())
 def test_sparse_is_as_sparse_as_brute_force(sample):
     if not (signs := brute_force.sparsest_signs(sample.rows, sample.labels)):

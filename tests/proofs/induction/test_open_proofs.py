@@ -1,5 +1,7 @@
 """An open proof tries terms of its own, and then says what it could not rule out."""
 
+import pytest
+
 from npn_proofs.engines.induction.engine import Lemma, prove
 from npn_proofs.engines.outcomes import GaveUp, Held
 from npn_proofs.smt.solver import Tactic
@@ -30,6 +32,7 @@ def passes_up_from_a_raised_input(case):
     return x.parent(raised).implies(f(raised))
 
 
+@pytest.mark.slow
 def test_a_claim_that_needs_a_term_considered_is_proved_without_being_told():
     lemma = Lemma("my.up", record(passes_up))
     assert isinstance(proof(passes_up_from_a_raised_input, lemma, persists=False), GaveUp)

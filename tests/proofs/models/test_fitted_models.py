@@ -44,6 +44,7 @@ def verdict_of(body):
     return judgement.verdict, judgement
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [LOANS, LOANS.to_numpy()], ids=["named", "unnamed"])
 def test_a_witness_is_true_of_the_library_and_its_test_passes_once_the_model_is_mended(rows):
     model = boosted(rows)
@@ -60,6 +61,7 @@ def test_a_witness_is_true_of_the_library_and_its_test_passes_once_the_model_is_
     assert verify("m.json --rises income --within loans.csv")["rises.income"]["verdict"] == "proved"
 
 
+@pytest.mark.slow
 def test_workers_give_the_answers_that_this_process_does(monkeypatch):
     boosted().save_model("m.json")
     asked = "m.json --rises income --rises owner --ignores owner --robust loans.csv --radius 2"
