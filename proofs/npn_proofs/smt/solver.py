@@ -69,8 +69,6 @@ class Solver:
         self._z3, self._context, self._answer_of = z3, new_context(), answer_of
         self._settings, self._label, self._tactic = settings, label, tactic
         self._incremental = z3.SimpleSolver(ctx=self._context)
-        if tactic is Tactic.TRIGGERS_ONLY:
-            self._incremental.set(auto_config=False, case_split=5)  # this order halves the time
         self.obligations: list[Obligation] = []
         self.seconds = settings.seconds
         """The limit for one query, and so for any search that stands in for one."""

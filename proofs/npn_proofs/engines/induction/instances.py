@@ -63,7 +63,7 @@ def offered_facts(encoder: TreeEncoder, reach: Reach) -> list[list[Theorem]]:
     if reach is not Reach.NARROW:
         universals.instantiate(of_claims=True)
         universals.instantiate(of_claims=False)
-    groups, count = list(plans.facts_of_sums(encoder, is_wide=reach is not Reach.NARROW)), 0
+    groups, count = list(plans.facts_of_sums(encoder, reach)), 0
     if reach is not Reach.NARROW:
         groups += plans.facts_of_formulas(encoder)
     for group in offer.groups():

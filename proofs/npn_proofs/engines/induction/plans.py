@@ -11,11 +11,12 @@ from npn_proofs.engines.induction.definitions import A, G, X, has, summed, total
 from npn_proofs.engines.induction.expressions import Expression
 from npn_proofs.engines.induction.kernel import Theorem, instance
 from npn_proofs.engines.induction.quantifiers import ROOT
+from npn_proofs.engines.induction.reach import Reach
 from npn_proofs.engines.induction.relations import likely_relations, parts_of, trades
 from npn_proofs.engines.induction.theory import formulas, sums
 from npn_proofs.engines.induction.theory.proving import B, T, words_in
 from npn_proofs.engines.induction.translation import TreeEncoder
-from npn_spec.language.base import NUMBERS, subterms
+from npn_spec.language.base import NUMBERS, Term, subterms
 from npn_spec.language.networks import (
     ONES,
     ZEROS,
@@ -41,12 +42,15 @@ _FEW = 3  # inputs, units or assignments, of which witnesses are made
 _MOST_ASSIGNMENTS = 16
 
 
-def facts_of_sums(encoder: TreeEncoder, *, is_wide: bool) -> Iterator[list[Theorem]]:
+def facts_of_sums(encoder: TreeEncoder, reach: Reach) -> Iterator[list[Theorem]]:
     """For a goal that speaks of sums, or of a unit that reads only inputs."""
     goal = encoder.impossibility()
     has_sums = not words_in(goal).isdisjoint([total.function, summed.function])
-    if not has_sums and not any(map(_says_one_unit, subterms(encoder.goal.truth))):
+    flat = _said_to_read_only_inputs(encoder.goal.truth)
+    # Lemmas on the structure of trees say that of a lower unit, and sums would only slow them.
+    if not (has_sums or any(reach is Reach.WIDEST or isinstance(g, Root) for g in flat)):
         return
+    is_wide = reach is not Reach.NARROW
     ones, zeros = encoder(ONES), encoder(ZEROS)
     alone = list(map(encoder, _each_input_alone(encoder, is_wide=is_wide)))
     assignments = list(dict.fromkeys([*encoder.evaluated, *_summed_in(goal), *alone, ones, zeros]))
@@ -75,11 +79,11 @@ def _each_input_alone(encoder: TreeEncoder, *, is_wide: bool) -> list[Assignment
     return [ZEROS.setting(x, 1) for x in encoder.goal.choices if isinstance(x, Input)][:_FEW]
 
 
-def _says_one_unit(term: object) -> bool:
-    match term:
-        case Subset(Descendants(), Children()) | Subset(Children(), Descendants()):
-            return True
-    return False
+def _said_to_read_only_inputs(truth: Term) -> Iterator[Unit]:
+    for term in subterms(truth):
+        match term:
+            case Subset(Descendants(unit), Children()) | Subset(Children(), Descendants(unit)):
+                yield unit
 
 
 def _summed_in(goal: Expression) -> Iterator[Expression]:
