@@ -31,11 +31,13 @@ Texts: TypeAlias = Callable[[], Sequence[str]]
 def hints_at_a_code(text: str) -> bool:
     """True of any run of cells of which one has a leading zero, and of few others."""
     letters = np.frombuffer(f" {text}".encode(errors="replace"), np.uint8)
-    is_digit = (letters >= ord("0")) & (letters <= ord("9"))
-    is_in_a_number = (
-        is_digit | (letters == ord(".")) | (letters == ord("-")) | (letters == ord("+"))
-    )
-    return bool((~is_in_a_number[:-2] & (letters[1:-1] == ord("0")) & is_digit[2:]).any())
+    is_digit = letters - ord("0") < 10  # a lower letter wraps round, and so is large too
+    found = letters[1:-1] == ord("0")
+    found &= is_digit[2:]
+    found &= ~is_digit[:-2]
+    for sign in b".-+":
+        found &= letters[:-2] != sign
+    return bool(found.any())
 
 
 class Note(NamedTuple):

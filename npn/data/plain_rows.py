@@ -43,4 +43,4 @@ def _as_numpy(column: Any, kind: str) -> NDArray[Any]:
     if kind == "O":
         return np.array(column.to_pylist(), object)
     # Arrow's own `to_numpy` would import pandas.
-    return np.concatenate([np.from_dlpack(chunk) for chunk in column.chunks])
+    return np.frombuffer(column.combine_chunks().buffers()[1], kind, len(column))

@@ -35,6 +35,7 @@ OPPOSITES = {"true": "false", "yes": "no", "y": "n", "wahr": "falsch", "vrai": "
 WORDS = dict.fromkeys(OPPOSITES, 1) | dict.fromkeys(OPPOSITES.values(), 0)
 
 _LISTED_COLUMNS = 20
+_FIRST_CELLS = 100  # mostly enough to show that a long column has fractions
 _INT64_LIMIT = 2**63
 _FLOAT_LIMIT = 1e308
 
@@ -221,6 +222,8 @@ def _narrowest(numbers: list[Fraction]) -> Column:
 
 def observed_type(column: Column) -> InputType:
     """The narrowest type that holds every value of the column."""
+    if len(column) > _FIRST_CELLS and observed_type(column[:_FIRST_CELLS]) == "real":
+        return "real"
     if ((column == 0) | (column == 1)).all():
         return "boolean"
     whole_part = column // 1 if column.dtype == object else np.trunc(column)
