@@ -175,22 +175,26 @@ def _network_rounds(
         return
     yield proofs + middle
     # The drawn cases wait, since their counterexample would end the search for a smallest.
-    is_enough = partial(_is_cross_checked, scope.cross_check)
-    larger = shape_jobs([size for size in sizes if size not in surely])
-    yield drawn + necessity + [replace(job, is_spared_by=is_enough) for job in larger]
+    larger = [
+        replace(job, is_spared_by=partial(_is_needless, size))
+        for size in sizes
+        if size not in surely
+        for job in shape_jobs([size])
+    ]
+    yield drawn + necessity + larger
 
 
-def _is_cross_checked(searched: Scope, results: Results) -> bool:
-    """Whether induction has proved the claim, and the premises can hold in the searched shapes."""
-    is_proved = False
-    for inquiry, outcome in results:
-        if inquiry.engine is Engine.INDUCTION:
-            is_proved = isinstance(outcome, Held)
-        elif isinstance(outcome, Held) and isinstance(shapes := outcome.coverage, Shapes):
-            is_real = ("domain", "real") in inquiry.asked
-            if (shapes.premises_met_at or 0) > searched.limit("real" if is_real else "boolean"):
-                return False
-    return is_proved
+def _is_needless(size: Size, results: Results) -> bool:
+    """Whether induction has proved the claim, and a smaller tree meets its premises."""
+    held = [
+        (inquiry, outcome.coverage) for inquiry, outcome in results if isinstance(outcome, Held)
+    ]
+    is_proved = any(inquiry.engine is Engine.INDUCTION for inquiry, _ in held)
+    return is_proved and any(
+        (shapes.premises_met_at or size.leaves) < size.leaves
+        for inquiry, shapes in held
+        if isinstance(shapes, Shapes) and ("domain", size.domain) in inquiry.asked
+    )
 
 
 def _symbolic_hunt(claim: SymbolicClaim, dropped: tuple[str, ...], scope: Scope) -> Rounds:

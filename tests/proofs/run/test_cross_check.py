@@ -48,7 +48,7 @@ def test_the_main_lemmas_and_a_claim_that_is_only_bounded_lose_nothing(searched)
 
 
 @pytest.mark.parametrize(
-    ("domain", "fewest", "leaves"), [("boolean", 3, 3), ("boolean", 4, 4), ("real", 2, 4)]
+    ("domain", "fewest", "leaves"), [("boolean", 3, 3), ("boolean", 4, 4), ("real", 2, 2)]
 )
 def test_the_shapes_go_on_if_none_so_far_meets_the_premises(
     searched, monkeypatch, domain, fewest, leaves

@@ -60,24 +60,21 @@ def met_at(leaves, domain):
     return asking("bounded", domain=domain), Held(Shapes(premises_met_at=leaves))
 
 
+PROOF = asking("induction"), PROVED
+
+
 @pytest.mark.parametrize(
-    ("results", "is_enough"),
+    ("results", "is_needless"),
     [
-        ([met_at(4, "boolean"), (asking("induction"), PROVED), met_at(3, "real")], True),
-        ([met_at(4, "boolean"), (asking("induction"), PROVED), met_at(4, "real")], False),
-        ([(asking("induction"), PROVED), (asking("bounded"), GaveUp("late"))], True),
-        ([(asking("bounded"), PROVED)], False),
+        ([met_at(6, "boolean"), PROOF, met_at(3, "real"), met_at(None, "real")], True),
+        ([met_at(1, "boolean"), PROOF, met_at(4, "real"), met_at(None, "real")], False),
+        ([PROOF, (asking("bounded", domain="real"), BOUNDED)], False),
+        ([(asking("induction"), GaveUp("open")), met_at(1, "real")], False),
+        ([(asking("bounded"), PROVED), met_at(1, "real")], False),
     ],
 )
-def test_a_cross_check_needs_a_proof_and_a_case_in_each_domain(results, is_enough):
-    assert plan._is_cross_checked(Scope().cross_check, results) == is_enough
-
-
-def test_a_search_that_gave_up_shows_no_premise_to_be_out_of_reach():
-    late = GaveUp("late", coverage=Shapes(premises_met_at=9))
-    assert plan._is_cross_checked(
-        Scope(), [(asking("induction"), PROVED), (asking("bounded"), late)]
-    )
+def test_a_size_is_spared_by_a_proof_and_a_smaller_case_in_its_domain(results, is_needless):
+    assert plan._is_needless(Size(4, "real", 4), results) == is_needless
 
 
 def test_a_claim_that_expects_no_proof_has_no_job_that_can_be_spared():
