@@ -56,7 +56,7 @@ _TACTICS = {
 
 
 def plan_check(claims: Sequence[Claim], stored: Sequence[Witness], scope: Scope) -> list[Rounds]:
-    """All the work of checking these claims. The longest jobs stand first, to start early."""
+    """All the work of checking these claims. A long job that is not split starts first."""
     planned: list[Rounds] = []
     sharing_cases: dict[object, list[RunClaim]] = {}
     for claim in claims:
@@ -69,11 +69,9 @@ def plan_check(claims: Sequence[Claim], stored: Sequence[Witness], scope: Scope)
             sharing_cases.setdefault(claim.over if claim.is_ours else claim.id, []).append(claim)
         planned.append([[_replay_job(witness) for witness in own]])
     cases = scope.cases or MIN_CASES
-    longest = [
-        _runs_job(group, stored, scope.seed, cases, share)
-        for over, group in sharing_cases.items()
-        for share in (_SHARES if over is Task else [None])
-    ]
+    if ours := sharing_cases.pop(Task, None):  # after the first rounds, which give early verdicts
+        planned.append([[_runs_job(ours, stored, scope.seed, cases, share) for share in _SHARES]])
+    longest = [_runs_job(group, stored, scope.seed, cases) for group in sharing_cases.values()]
     if ids := [claim.id for claim in claims if isinstance(claim, KernelClaim)]:
         longest.append(_kernel_job(ids))
     return [*([[job]] for job in longest), *planned]

@@ -7,6 +7,7 @@ import pytest
 from npn_proofs.cases.tasks import Tasks
 from npn_proofs.engines import runs
 from npn_proofs.engines.outcomes import GaveUp, Vacuous
+from npn_proofs.engines.spread import Measure, TaskCases
 from npn_proofs.run.audit import Audit
 from npn_proofs.run.scope import Scope
 from npn_spec import Check, Task
@@ -76,3 +77,14 @@ def test_a_share_without_a_case_or_with_a_crash_is_no_pass(drawing, body, kind):
     drawing(LIVELY)
     (outcome,) = runs.sample([claim_with(body)], [], 0, share=runs.Share(0, 2))
     assert (type(outcome), outcome.coverage) == (kind, None)
+
+
+def test_the_counts_give_the_largest_of_each_measure():
+    counts = TaskCases.of([Measure(2, 1, 1, False), Measure(5, 4, 3, False)]).counts
+    assert [counts[f"most_{name}"] for name in ("inputs", "gates", "depth")] == [5, 4, 3]
+
+
+def test_too_few_cases_of_ours_in_one_job_are_vacuous_and_no_fault_of_a_strategy(drawing):
+    drawing([])
+    (outcome,) = runs.sample([claim_with(lambda task: [])], [], 0)
+    assert "premises held in 0" in outcome.reason
