@@ -233,7 +233,7 @@ def _necessity_job(claim: SymbolicClaim, premise: str, scope: Scope) -> Job:
     if not statement.has_network:
         return _settling_job(claim, (premise,), arithmetic.refute)
     most = _FIRST_LOOK_LEAVES if statement.other_networks else _NECESSITY_LEAVES
-    small = replace(scope, leaves=min(scope.leaves, most), real_leaves=min(scope.real_leaves, most))
+    small = scope.at_most(most, most)
     to_prove = over_its_domains(claim).without([premise]) if claim.expect == "proved" else None
     work = partial(
         _necessity, statement, small.sizes(claim.domains), f"{claim.id}.necessity", to_prove

@@ -174,15 +174,18 @@ class _Series:
             self.start_next_round()
 
     def results(self) -> list[tuple[Inquiry, Outcome]]:
-        results = [result for each in self.started for result in each.results()]
+        results = self._results_so_far()
         if self.running and not any(isinstance(outcome, GaveUp) for _, outcome in results):
             # The time ran out just as a round ended. The next round must not go missing.
             for job in self._next_round():
                 results += _Started(job, Future()).results()
         return results
 
+    def _results_so_far(self) -> list[tuple[Inquiry, Outcome]]:
+        return [result for each in self.started for result in each.results()]
+
     def _next_round(self) -> Sequence[Job]:
-        so_far = [result for each in self.started for result in each.results()]
+        so_far = self._results_so_far()
         for jobs in self._rounds:
             if wanted := [x for x in jobs if not (x.is_spared_by and x.is_spared_by(so_far))]:
                 return wanted

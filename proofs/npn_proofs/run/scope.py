@@ -77,16 +77,14 @@ class Scope:
                 f"a claim with {term} is searched up to {leaves} leaves and {real_leaves} real "
                 "ones; check it without a larger --leaves or --real-leaves"
             )
-        return replace(
-            self, leaves=min(self.leaves, leaves), real_leaves=min(self.real_leaves, real_leaves)
-        )
+        return self.at_most(leaves, real_leaves)
 
     @property
     def cross_check(self) -> Scope:
         """Where induction has proved a claim, the shapes only check the prover."""
-        if self.in_full:
-            return self
-        leaves, real_leaves = _CROSS_CHECK
+        return self if self.in_full else self.at_most(*_CROSS_CHECK)
+
+    def at_most(self, leaves: int, real_leaves: int) -> Scope:
         return replace(
             self, leaves=min(self.leaves, leaves), real_leaves=min(self.real_leaves, real_leaves)
         )

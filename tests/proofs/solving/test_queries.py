@@ -3,7 +3,6 @@
 from collections import Counter
 
 import pytest
-import z3
 
 from npn_proofs.engines.bounded.coverage import Shapes
 from npn_proofs.engines.bounded.shapes import Size, placements, skeleton
@@ -21,19 +20,6 @@ pytestmark = pytest.mark.trusted
 
 XY = "(declare-const x Real) (declare-const y Real)"
 IMPOSSIBLE = f"{XY} (assert (distinct (* x (+ y 1.0)) (+ (* x y) x)))"
-
-
-@pytest.fixture
-def options(monkeypatch):
-    """What z3 is told before each try."""
-    told, tell = [], z3.Solver.set
-
-    def spy(self, **options):
-        told.append(options)
-        tell(self, **options)
-
-    monkeypatch.setattr(z3.Solver, "set", spy)
-    return told
 
 
 @pytest.mark.parametrize(

@@ -32,19 +32,6 @@ def refusal(call, *arguments):
 
 
 @pytest.fixture
-def options(monkeypatch):
-    """What z3 is told before each query."""
-    told, tell = [], z3.Solver.set
-
-    def spy(self, **options):
-        told.append(options)
-        tell(self, **options)
-
-    monkeypatch.setattr(z3.Solver, "set", spy)
-    return told
-
-
-@pytest.fixture
 def seconds_left(monkeypatch):
     """Sets what the clock will say, each time that it is read."""
 
