@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from tests.mutants.__main__ import identities
 from tests.mutants.changes import mutants_of
 from tests.mutants.exemptions import key_of, outdated, unexplained
 from tests.mutants.forks import in_forks
@@ -58,6 +59,12 @@ def test_only_a_change_of_code_counts_as_one():
     reworded = "A = 1\ndef f(x: int):\n    'Doc.'\n    return g(\n x < 1, f'only {x} rows')"
     assert code(reworded) == before
     assert code("def f(x):\n    return g(x < 2, 'too few rows')") != before
+
+
+def test_what_is_remembered_of_a_mutant_holds_for_no_other():
+    (piece,), (twin,) = pieces_of("LIMIT = 3"), pieces_of("LIMIT = 3")
+    both = [*mutants_of("one", piece), *mutants_of("other", twin)]
+    assert len(set(identities(both))) == len(both) > 1
 
 
 def test_a_reason_excuses_one_survivor_and_must_have_one():

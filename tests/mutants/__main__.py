@@ -64,20 +64,26 @@ def identities(mutants):
     for mutant in mutants:
         piece = mutant.piece
         if piece not in codes:
-            codes[piece] = digest(f"{piece.name} {code_of(piece)}".encode())
-        seen[piece] += 1
-        yield f"{codes[piece]} {seen[piece]} {mutant.kind}"
+            codes[piece] = digest(f"{mutant.module} {piece.name} {code_of(piece)}".encode())
+        seen[codes[piece]] += 1
+        yield f"{codes[piece]} {seen[codes[piece]]} {mutant.kind}"
+
+
+def digests_of_tests():
+    files = (ROOT / "tests").rglob("test_*.py")
+    return {str(path.relative_to(ROOT)): digest(path.read_bytes()) for path in files}
 
 
 def noticed_before():
     """The mutants that were noticed by a file of tests which has not changed since."""
     kept = json.loads(NOTICED.read_text()) if NOTICED.exists() else {}
-    tests = {digest(path.read_bytes()) for path in (ROOT / "tests").rglob("test_*.py")}
+    tests = set(digests_of_tests().values())
     return {mutant: test for mutant, test in kept.items() if test in tests}
 
 
-def keep(noticed):
+def keep(identities, tests, noticed_by):
     """Add to what is kept, which a run on other files may have written meanwhile."""
+    noticed = {identities[k]: tests[test.partition("::")[0]] for k, test in noticed_by.items()}
     draft = NOTICED.with_suffix(f".{os.getpid()}")
     draft.write_text(json.dumps(noticed_before() | noticed))
     draft.replace(NOTICED)
@@ -99,23 +105,20 @@ def main():
     asked = options()
     mutants, left_out = chosen_mutants(asked.files, asked.since)
     noticed = noticed_before()
-    new = [
-        pair for pair in zip(identities(mutants), mutants, strict=True) if pair[0] not in noticed
-    ]
+    every = zip(identities(mutants), mutants, strict=True)
+    new = {identity: mutant for identity, mutant in every if identity not in noticed}
     print(f"{len(mutants)} mutants, of which {len(new)} are still to be tried", flush=True)
     if asked.count or not mutants:
         return 0
     prepare_for_forks()
     allowed = allowed_survivors()
     seconds = partial(seconds_for, allowed, asked.seconds)
-    trials = Trials([mutant for _, mutant in new], asked.tests.split(), asked.jobs, seconds)
+    keeping = partial(keep, list(new), digests_of_tests())
+    trials = Trials(list(new.values()), asked.tests.split(), asked.jobs, seconds, keeping)
     if new:
         trials.run()
-    for position, test in trials.noticed_by.items():
-        noticed[new[position][0]] = digest((ROOT / test.partition("::")[0]).read_bytes())
-    keep(noticed)
 
-    survivors = [mutant for identity, mutant in new if identity not in noticed]
+    survivors = [mutant for k, mutant in enumerate(new.values()) if k not in trials.noticed_by]
     faults = [f"fails with no mutant: {test}" for test in trials.broken]
     for each in unexplained(survivors, allowed):
         place = f"{path_of(each.module).relative_to(ROOT)}:{each.node.lineno}"

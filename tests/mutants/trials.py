@@ -37,6 +37,7 @@ _BELOW = {
 }
 """What the mutants of a package leave as it is, which is imported once, and not in each fork."""
 _AN_INSTANT = 0.05  # seconds; such a test still gets its turn after slow ones
+_BATCH = 300
 _MOST_BYTES = 3 * 2**30
 _PASSED, _NOT_SWAPPED = "all passed", "the code could not be swapped"
 
@@ -74,10 +75,13 @@ class _Session:
 
 
 class Trials:
-    def __init__(self, mutants, test_paths, workers, seconds):
-        """`seconds` gives the time of tests that a mutant gets."""
+    def __init__(self, mutants, test_paths, workers, seconds, keep):
+        """`seconds` gives the time of tests that a mutant gets.
+
+        `keep` is handed `noticed_by` now and then, so that a run can be stopped at little loss.
+        """
         self._mutants, self._paths = mutants, test_paths
-        self._workers, self._most_seconds = workers, seconds
+        self._workers, self._most_seconds, self._keep = workers, seconds, keep
         self._sources = {each.module: _source_of(each.module) for each in mutants}
         self._seconds = {}  # by test
         self._tests_at = defaultdict(set)  # by module and line. The import counts as the test ""
@@ -85,6 +89,7 @@ class Trials:
         self._not_swapped = set()  # positions of mutants that need a new import
         self.noticed_by = {}  # by the mutant's position
         self.broken = []  # the tests that fail with no mutant
+        self._run_alone = set()  # the tests that have been tried for that in this phase
 
     def run(self):
         ((_, sent),) = in_forks(self._warm_phase, [None], 1)
@@ -147,7 +152,7 @@ class Trials:
                 if isinstance(each.piece.node, ast.FunctionDef) and self._meeting(each) - {""}
             ]
             self._try("warm", positions, warm)
-            send(vars(self))
+            send({name: value for name, value in vars(self).items() if not callable(value)})
 
         _Session(use).start(self._paths)
 
@@ -199,34 +204,41 @@ class Trials:
         return chosen
 
     def _try(self, phase, positions, trial):
-        if not positions:
-            return
-
         def job(input, send):
             _silence()
             resource.setrlimit(resource.RLIMIT_DATA, (_MOST_BYTES, _MOST_BYTES))
             position, tests = input
             trial(None if position is None else self._mutants[position], tests, send)
 
-        start, found = _seconds_spent(), {}
-        inputs = ((k, self._tests_for(self._mutants[k], phase == "cold")) for k in positions)
-        for count, ((k, _), sent) in enumerate(in_forks(job, inputs, self._workers), 1):
+        start, self._run_alone = _seconds_spent(), set()
+        for first in range(0, len(positions), _BATCH):
+            batch = positions[first : first + _BATCH]
+            self._confirm(self._failures(batch, job, is_cold=phase == "cold"), job)
+            self._keep(self.noticed_by)
+            done, spent = first + len(batch), _seconds_spent() - start
+            print(f"{phase}: {done} of {len(positions)}, in {spent:.0f} s of CPU", flush=True)
+
+    def _failures(self, positions, job, is_cold):
+        """For each of these mutants that makes a test fail, crash or hang, that test."""
+        found = {}
+        inputs = ((k, self._tests_for(self._mutants[k], is_cold)) for k in positions)
+        for (k, _), sent in in_forks(job, inputs, self._workers):
             if sent == [_NOT_SWAPPED]:
                 self._not_swapped.add(k)
-            elif sent and sent[-1] != _PASSED:  # it failed, crashed or hung in the last test begun
+            elif sent and sent[-1] != _PASSED:  # the last test that was begun
                 mutant, found[k] = self._mutants[k], sent[-1]
                 for key in (mutant.module, (mutant.module, mutant.piece.name)):
                     self._killers[key] = list(dict.fromkeys([sent[-1], *self._killers[key]]))
-            if count % 100 == 0:
-                print(f"{phase}: {count} of {len(positions)}", flush=True)
-        # A test that fails when it is run in this way has noticed nothing.
-        alone = [(None, [test]) for test in set(found.values())]
-        for (_, [test]), sent in in_forks(job, alone, self._workers):
+        return found
+
+    def _confirm(self, found, job):
+        """A test that also fails when it is run in this way with no mutant has noticed nothing."""
+        new = set(found.values()) - self._run_alone
+        self._run_alone |= new
+        for (_, [test]), sent in in_forks(job, [(None, [test]) for test in new], self._workers):
             if sent[-1:] != [_PASSED]:
                 self.broken.append(test)
         self.noticed_by |= {k: test for k, test in found.items() if test not in self.broken}
-        spent = _seconds_spent() - start
-        print(f"{phase}: {len(positions)} mutants in {spent:.0f} s of CPU", flush=True)
 
     def _cold(self, mutant, tests, send):
         gc.disable()  # until the tests begin: an import makes little garbage
