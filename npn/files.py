@@ -31,13 +31,21 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _JSON_KINDS: Mapping[type, str] = {str: "a string", list: "a list", dict: "an object"}
 
 
-@contextmanager
-def located(place: object) -> Iterator[None]:
-    """Put `place` before the message of any `InvalidInput` raised inside."""
-    try:
-        yield
-    except InvalidInput as error:
-        raise InvalidInput(f"{place}: {error}") from None
+class located:
+    """Put `place` before the message of any `InvalidInput` raised inside.
+
+    It stands round every single number, for which a generator would be too slow.
+    """
+
+    def __init__(self, place: object) -> None:
+        self._place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, InvalidInput):
+            raise InvalidInput(f"{self._place}: {error}") from None
 
 
 @contextmanager

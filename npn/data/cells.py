@@ -86,7 +86,8 @@ class ColumnReader:
         self.stored: Column | None = None
         """The values, where the file stores them with a type."""
         self.has_percentages = False
-        self.may_have_codes = False
+        self.hints_at_codes: list[Callable[[], bool]] = []
+        """`hints_at_a_code` for each batch. Nothing asks if a model gives the types."""
         self._currency: str | None = None
         self._has_words = False
 
@@ -118,7 +119,8 @@ class ColumnReader:
     def _is_declared_text(self) -> bool:
         if self.is_stored_as_text:
             return not set(map(str.lower, self._distinct_texts())) <= {*WORDS, *NO_NUMBER}
-        return self.may_have_codes and any(map(_LEADING_ZERO.fullmatch, self._distinct_texts()))
+        may_have_codes = any(hint() for hint in self.hints_at_codes)
+        return may_have_codes and any(map(_LEADING_ZERO.fullmatch, self._distinct_texts()))
 
     def _distinct_texts(self) -> set[str]:
         return {text.strip() for text in set(self.texts)}
@@ -158,8 +160,8 @@ class ColumnReader:
         return "float64" if comma.fault and not point.is_whole else "int64"
 
     def add(self, cells: Sequence[str], first_row: int) -> None:
-        self.batches.append(partial(pickle.loads, pickle.dumps(cells)))
-        self.may_have_codes |= hints_at_a_code(" ".join(cells))
+        self.batches.append(texts := partial(pickle.loads, pickle.dumps(cells)))
+        self.hints_at_codes.append(lambda: hints_at_a_code(" ".join(texts())))
         self._add_numbers(cells, first_row)
 
     def _add_numbers(self, cells: Sequence[str], first_row: int) -> None:
@@ -186,7 +188,7 @@ class ColumnReader:
         if cells.dtype.kind == "O":
             self._add_numbers(cells.tolist(), first_row)
         elif cells.dtype.kind != "U":
-            floats = cells.astype(np.float64)
+            floats = cells.astype(np.float64, copy=False)
             for numbers in self.numbers.values():
                 if not numbers.fault:
                     numbers.parts.append(floats)

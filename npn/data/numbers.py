@@ -24,18 +24,26 @@ MAX_DIGITS = 4000  # Python refuses to print integers of more than 4,300 digits
 _TOO_LARGE = 10**MAX_DIGITS
 _TOO_MANY_DIGITS = f"a number has more than {MAX_DIGITS:,} digits"
 _MAX_DECIMAL_PLACES = 24
+_WHOLE, _WRITTEN = (int, np.integer, np.bool_), (float, np.floating, Decimal, str)
 
 
 def exact(value: object) -> Fraction:
     """The rational that `value` stands for. A float means the decimal that it prints as."""
-    if isinstance(value, int | np.integer | np.bool_):
-        number = Fraction(int(value))
-    elif isinstance(value, Fraction):
-        number = value
-    elif isinstance(value, float | np.floating | Decimal | str):
-        number = _parse(str(value))
-    else:
-        raise InvalidInput(f"{reprlib.repr(value)} is not a number")
+    if isinstance(value, _WRITTEN):
+        return _parse(str(value))
+    if isinstance(value, _WHOLE):
+        return _whole(int(value))
+    if isinstance(value, Fraction):
+        return _not_too_long(value)
+    raise InvalidInput(f"{reprlib.repr(value)} is not a number")
+
+
+@lru_cache(maxsize=4096)  # a fraction is slow to make, and the same few come again and again
+def _whole(value: int) -> Fraction:
+    return _not_too_long(Fraction(value))
+
+
+def _not_too_long(number: Fraction) -> Fraction:
     if max(abs(number.numerator), number.denominator) >= _TOO_LARGE:
         raise InvalidInput(_TOO_MANY_DIGITS)
     return number
@@ -60,7 +68,8 @@ def _parse(text: str) -> Fraction:
     exponent = max(abs(numerator.adjusted()), abs(denominator.adjusted()))
     if exponent > MAX_DIGITS or len(text) > 3 * MAX_DIGITS:
         raise InvalidInput(_TOO_MANY_DIGITS)
-    return Fraction(numerator) / Fraction(denominator) if slash else Fraction(numerator)
+    number = Fraction(numerator) / Fraction(denominator) if slash else Fraction(numerator)
+    return _not_too_long(number)
 
 
 def number_text(number: Fraction) -> str:

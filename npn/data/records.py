@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from io import BufferedReader, StringIO, TextIOWrapper
 from itertools import chain, groupby, islice
 from typing import IO, Any
@@ -33,7 +33,7 @@ from npn.errors import InvalidInput
 from npn.files import GUESSED_ENCODING, encoding_of
 
 _DELIMITERS = "\t;|,"
-_BLOCK_PER_COLUMN = 2**14  # characters
+_BLOCK_PER_COLUMN = 2**15  # characters
 
 
 def read_delimited(
@@ -56,13 +56,13 @@ def read_delimited(
             if columns is None:
                 if not (batch := source.batch()):
                     break
-                columns = source.numbers(batch, types)
+                columns = source.numbers("".join(batch), len(batch), types)
             if columns is None:
                 builder.add(list(source.records(batch)))
                 continue
-            may_have_codes = hints_at_a_code(source.plain.text)
+            hint = cache(partial(hints_at_a_code, source.plain.text))
             for position, (column, cells) in enumerate(zip(grid.columns, columns, strict=True)):
-                column.may_have_codes |= may_have_codes
+                column.hints_at_codes.append(hint)
                 column.add_plain(cells, partial(source.plain.cells, position), len(builder.lines))
             lines = np.arange(source.count - len(columns[0]), source.count, dtype=np.int64) + 1
             builder.lines.frombytes(lines.tobytes())
@@ -143,9 +143,8 @@ class Lines:
         size = min(_BLOCK_PER_COLUMN * len(types), MAX_CHARACTERS // 2)
         text = self._file.read(size) + self._file.readline(MAX_CHARACTERS + 1)
         plain = text.replace("\r\n", "\n") if "\r" in text else text
-        *lines, unfinished = plain.split("\n")
-        is_regular = lines and all(lines) and not unfinished and "\r" not in plain
-        columns = self.numbers(lines, types) if is_regular and len(text) <= MAX_CHARACTERS else None
+        is_regular = plain.endswith("\n") and "\r" not in plain and len(text) <= MAX_CHARACTERS
+        columns = self.numbers(plain, plain.count("\n"), types) if is_regular else None
         if columns is None:
             self._put_back.extend(StringIO(text, newline=""))
         else:
@@ -184,19 +183,18 @@ class Lines:
             raise InvalidInput(f"line {self.count + reader.line_num}: {error}") from None
         self.count += reader.line_num
 
-    def numbers(self, batch: list[str], types: Sequence[str]) -> list[NDArray[Any]] | None:
-        """The columns, if each line is a row of plain cells of these types. This is far quicker."""
-        text = "\n".join(batch)
-        if '"' in text or any(map(str.isspace, batch)):
+    def numbers(self, text: str, count: int, types: Sequence[str]) -> list[NDArray[Any]] | None:
+        """The columns, if each of the `count` lines is a row of plain cells of these types."""
+        if '"' in text:
             return None
-        if {*types} <= {"U1", "O"} and any(map(self._is_blank, batch)):
+        if {*types} <= {"U1", "O"} and any(map(self._is_blank, StringIO(text, newline=""))):
             return None  # text alone would hide a blank row
         columns = plain_columns(text, self.delimiter, types)
-        if columns is None or len(columns[0]) != len(batch):
+        if columns is None or len(columns[0]) != count:
             return None
         if not all(fits_floats(column) for column in columns if column.dtype.kind in "if"):
             return None
-        self.count += len(batch)
+        self.count += count
         self.plain = replace(self.plain, text=text)
         return columns
 

@@ -66,6 +66,11 @@ class Table:
         """The table of these rows."""
         return Table({name: column[rows] for name, column in self.columns.items()}, len(rows))
 
+    def part(self, start: int, size: int) -> Table:
+        """The table of at most so many rows from `start` on. Nothing is copied."""
+        columns = {name: column[start : start + size] for name, column in self.columns.items()}
+        return Table(columns, min(size, self.height - start))
+
     def select(self, names: Iterable[str]) -> Table:
         """The table of these columns."""
         return Table({name: self.columns[name] for name in names}, self.height)

@@ -39,6 +39,7 @@ _ROUNDING = 2.0**-52  # twice the relative error of one rounding
 _MOST_DECIMALS = 22  # a higher power of ten is no exact float
 _UNDERFLOW = 2.0**-1000
 _SIGNALS_AT_ONCE = 100_000_000  # each takes a byte
+_ROWS_AT_ONCE = 2**15  # so many stay in the processor's cache
 
 
 class Evaluator:
@@ -93,13 +94,13 @@ class Evaluator:
 
     def _parts(self, table: Table) -> Iterator[Table]:
         """So few rows at a time that all their signals fit in memory."""
-        size = max(_SIGNALS_AT_ONCE // (len(self._units) + 1), 1)
+        size = min(max(_SIGNALS_AT_ONCE // (len(self._units) + 1), 1), _ROWS_AT_ONCE)
         if table.height <= size:
             yield table
             return
         for start in range(0, table.height, size):
             check_time()
-            yield table.take(np.arange(start, min(start + size, table.height)))
+            yield table.part(start, size)
 
     def _positions(self, table: Table) -> Indices:
         signals, read_out = self.signals(table), self._read_out

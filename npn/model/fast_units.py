@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -61,6 +62,8 @@ class FastUnit:
         if whole_rows_are_exact and "f" not in kinds:
             return result
         is_sure = np.abs(margin) > error  # false for NaN, as it must be
+        if is_sure.all():
+            return result
         unsure = np.flatnonzero(~is_sure)
         if whole_rows_are_exact:
             close = values[:, unsure]
@@ -80,7 +83,7 @@ class FastUnit:
             return list(sums >= threshold)
         # Solvers propose units with mostly zero weights, on which many rows tie. So each distinct
         # point, in the sources that count, is worked out once.
-        unit = without_zeros(self.unit)
+        unit = self._without_zeros
         if not unit.weights:
             return [unit.fires({})] * len(rows)
         points = list(zip(*(columns[source].tolist() for source in unit.weights), strict=True))
@@ -89,6 +92,10 @@ class FastUnit:
             for point in set(points)
         }
         return [fires_at[point] for point in points]
+
+    @cached_property
+    def _without_zeros(self) -> Unit:
+        return without_zeros(self.unit)
 
 
 def signal_columns(units: Iterable[FastUnit], table: Table) -> dict[str, Column]:

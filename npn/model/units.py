@@ -97,8 +97,12 @@ class Unit:
     @cached_property
     def _whole(self) -> WholeNumbers:
         scale = common_denominator([*self.weights.values(), self.threshold])
-        weights = {source: int(weight * scale) for source, weight in self.weights.items()}
-        return WholeNumbers(weights, int(self.threshold * scale))
+
+        def scaled(number: Fraction) -> int:
+            return number.numerator * (scale // number.denominator)
+
+        weights = {source: scaled(weight) for source, weight in self.weights.items()}
+        return WholeNumbers(weights, scaled(self.threshold))
 
     def __hash__(self) -> int:
         return hash((self.name, frozenset(self.weights.items()), self.threshold))
@@ -164,7 +168,7 @@ def check_name(name: object) -> None:
     """Refuse a name that is empty, or could not be written to a file."""
     if not isinstance(name, str) or not name:
         raise InvalidInput(f"a name must be a non-empty string, not {name!r}")
-    has_surrogate = any("\ud800" <= letter <= "\udfff" for letter in name)
+    has_surrogate = not name.isascii() and any("\ud800" <= letter <= "\udfff" for letter in name)
     if has_surrogate:
         raise InvalidInput(f"the name {name!r} is not valid Unicode")
 

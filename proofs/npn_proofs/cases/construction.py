@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from hypothesis import reject
 from hypothesis import strategies as st
@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from npn.model.network.network import Network
 from npn.model.network.tidy import renamed
 from npn.model.units import Unit
-from npn_proofs.cases.random_networks import build_network, picker, rarely
+from npn_proofs.cases.random_networks import Pick, build_network, rarely
 from npn_proofs.cases.random_trees import MAX_LEAVES, RandomTrees, odd_number
 from npn_proofs.smt.set_bounds import set_bounds
 from npn_spec.claims import Domain
@@ -28,6 +28,9 @@ from npn_spec.language.meaning import Instance, Meaning
 from npn_spec.language.statement import Statement
 from npn_spec.language.tree import Point, Tree
 
+T = TypeVar("T")
+
+_SOME_BYTES = st.binary(min_size=16, max_size=16)
 _NETWORKS = 30
 """How many networks to try before giving up on a case."""
 _RESTARTS = 3
@@ -52,11 +55,23 @@ def instances(statement: Statement, domain: Domain) -> st.SearchStrategy[Instanc
 
     @st.composite
     def drawn(draw: st.DrawFn) -> Instance:
-        pick = picker(draw)
+        pick = _picking_by_bytes(draw)
         search = any_kind if rarely(pick, 8) else lively
-        return search.instance(search.trees.build(pick), draw(st.integers())) or reject()
+        return search.instance(search.trees.build(pick), Random(draw(_SOME_BYTES))) or reject()
 
     return drawn()
+
+
+def _picking_by_bytes(draw: st.DrawFn) -> Pick:
+    """A tree takes some eighty picks, and a draw to each would cost more than the whole case."""
+    unused: list[int] = []
+
+    def pick(options: Sequence[T], /) -> T:
+        if not unused:
+            unused.extend(reversed(draw(_SOME_BYTES)))
+        return options[unused.pop() * len(options) // 256]
+
+    return pick
 
 
 class _Search:
@@ -71,16 +86,9 @@ class _Search:
             likes_gates=any(isinstance(t, terms.IsAnd | terms.IsOr) for t in subterms(wanted)),
         )
         self._about_the_network, self._stages = _in_stages(statement.choices, wanted)
-        self._found: dict[str, Instance | None] = {}
 
-    def instance(self, tree: Tree, number: int) -> Instance | None:
-        """Hypothesis often repeats the tree or the number, and a third of the time both."""
-        seed = f"{number} {tree}"
-        if seed not in self._found:
-            self._found[seed] = self._starting_from(tree, Random(seed))
-        return self._found[seed]
-
-    def _starting_from(self, tree: Tree, random: Random) -> Instance | None:
+    def instance(self, tree: Tree, random: Random) -> Instance | None:
+        """On this tree if it can; else on others."""
         for _ in range(_NETWORKS):
             meaning = Meaning(tree, {})
             for _ in range(_RESTARTS if meaning(self._about_the_network) else 0):
@@ -106,13 +114,21 @@ def _in_stages(choices: Sequence[Symbol], wanted: Truth) -> tuple[Truth, list[_S
     def take_those_ready() -> Truth:
         ready = [part for part in waiting if part.free <= known]
         waiting[:] = [part for part in waiting if not part.free <= known]
-        return all_of(ready)
+        return all_of(sorted(ready, key=lambda part: len(list(subterms(part)))))  # quick ones first
 
     about_the_network, stages = take_those_ready(), []
     for symbol in sorted(choices, key=lambda symbol: not isinstance(symbol, terms.Place)):
         known.add(symbol.name)
         stages.append(_Stage(symbol, take_those_ready()))
     return about_the_network, stages
+
+
+def _distinct(values: Iterable[T]) -> Iterator[T]:
+    seen: list[T] = []  # no set, since an assignment has no hash
+    for value in values:
+        if value not in seen:
+            seen.append(value)
+            yield value
 
 
 class _Construction:
@@ -126,7 +142,7 @@ class _Construction:
         """The choices after each stage, up to the first whose premises could not be met."""
         reached: list[Meaning] = []
         for symbol, premise in stages:
-            for value in self._candidates(symbol, premise, meaning):
+            for value in _distinct(self._candidates(symbol, premise, meaning)):
                 trial = meaning.bind({symbol.name: value})
                 if trial(premise):
                     break
@@ -147,7 +163,7 @@ class _Construction:
             case terms.AssignmentSymbol():
                 copied = self._copied_values(symbol, premise, meaning)
                 still_free = len(self._tree.inputs) - len(copied)
-                return ({**self._point(), **copied} for _ in range(min(_TRIES, 4 * still_free + 1)))
+                return (self._point(copied) for _ in range(min(_TRIES, 4 * still_free + 1)))
             case terms.NetworkSymbol():
                 return self._other_networks()
             case terms.FamilySymbol():
@@ -203,20 +219,20 @@ class _Construction:
             return odd_number(self._random.choice, self._landmarks) * self._random.choice((1, -1))
         return Fraction(self._random.randint(-12, 12), 2)
 
-    def _point(self) -> Point:
+    def _point(self, copied: Point) -> Point:
         """Mostly corners; often close to an earlier assignment, since premises relate them."""
         random, tree = self._random, self._tree
-        high = random.uniform(0.2, 0.8)
+        high, free = random.uniform(0.2, 0.8), [x for x in tree.inputs if x not in copied]
         point: dict[str, Fraction | int] = {
             x: random.choice(_BETWEEN)
             if x not in tree.booleans and random.random() < 0.35
             else int(random.random() < high)
-            for x in tree.inputs
+            for x in free
         }
         if self._earlier and random.random() < 0.5:
             near = random.choice(self._earlier)
-            point |= {x: near[x] for x in tree.inputs if random.random() < 0.6}
-        return point
+            point |= {x: near[x] for x in free if random.random() < 0.6}
+        return {**point, **copied}
 
     def _copied_values(self, symbol: Symbol, premise: Truth, meaning: Meaning) -> Point:
         """The values that a `coincides` premise dictates."""
@@ -234,7 +250,7 @@ class _Construction:
         sets = [part.larger for part in conjuncts(premise) if isinstance(part, terms.Subset)]
         family: dict[str, Point] = {}
         for _ in range(2 * _TRIES):
-            point = self._point()
+            point = self._point({})
             trial = meaning.bind({symbol.name: dict.fromkeys(inputs, point)})
             family = {x: point for x in inputs if all(x in trial(each) for each in sets)} | family
             if len(family) == len(inputs):

@@ -61,7 +61,7 @@ def build_network(
     input decides alone, which Lemma 9 needs and blind choices seldom give.
     """
     inputs = [Input(f"x{k}", pick(types)) for k in range(count)]
-    values = {each.name: VALUES[each.type] for each in inputs}
+    types_of = {each.name: each.type for each in inputs}
     units: list[Unit] = []
 
     def add_unit(sources: Sequence[str]) -> str:
@@ -71,7 +71,7 @@ def build_network(
         weights = {source: pick(sizes) for source in sources}
         if not monotone:
             weights = {source: weight * pick((1, -1)) for source, weight in weights.items()}
-        terms = [[w * v for v in values.get(s, VALUES["boolean"])] for s, w in weights.items()]
+        terms = [_terms(w, types_of.get(source, "boolean")) for source, w in weights.items()]
         threshold = _threshold(pick, terms, may_tie=not with_vote)
         units.append(Unit(f"u{len(units) + 1}", weights, threshold))
         return units[-1].name
@@ -91,14 +91,20 @@ def build_network(
     return Network(inputs, units, loose[0])
 
 
-def _threshold(pick: Pick, terms: list[list[Fraction | int]], *, may_tie: bool) -> Fraction | int:
-    """One that leaves the unit non-constant. `terms` holds what each source can add to the sum."""
+@cache
+def _terms(weight: int, type: InputType) -> list[int]:
+    """What a source can add to its unit's sum. They are in tenths, since fractions are slow."""
+    return [int(10 * weight * value) for value in VALUES[type]]
+
+
+def _threshold(pick: Pick, terms: list[list[int]], *, may_tie: bool) -> Fraction | int:
+    """One that leaves the unit non-constant."""
     least, most = sum(map(min, terms)), sum(map(max, terms))
     if may_tie and rarely(pick, 3):
         some_sum = sum(pick(options) for options in terms)
         if some_sum > least:
-            return some_sum
-    return math.ceil(Fraction(least + most, 2))
+            return Fraction(some_sum, 10)
+    return math.ceil((least + most) / 20)
 
 
 @st.composite

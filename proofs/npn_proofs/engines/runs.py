@@ -16,6 +16,7 @@ from hypothesis.errors import Flaky
 from npn.deadline import OutOfTime
 from npn_proofs.cases.kind import DrawnKind, Kind
 from npn_proofs.cases.kinds import drawn_kind_of, kind_of
+from npn_proofs.cases.random_tasks import tasks
 from npn_proofs.cases.values import Unstorable
 from npn_proofs.engines.drawing import Cases, draw_until, first_failure
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, GaveUp, Held, Outcome, Vacuous
@@ -42,9 +43,9 @@ class Share(NamedTuple):
     number: int
     jobs: int
 
-    def has(self, task: Task) -> bool:
-        """Equal tasks go to one job, since numbers have the same hash in every process."""
-        return hash(task.sample) % self.jobs == self.number
+    def takes(self, rows: int) -> bool:
+        """Tasks go by the length of their samples, so no two jobs can count the same one."""
+        return rows % self.jobs == self.number
 
 
 def exhaust(
@@ -133,7 +134,8 @@ def _draw(
         return [tally for tally in tallies if not tally.has_stopped and tally.cases < wanted]
 
     def run_all(case: Any) -> None:
-        if (share is None or share.has(case)) and (key := kind.key(case)) not in seen:
+        is_taken = share is None or share.takes(len(case.sample))
+        if is_taken and (key := kind.key(case)) not in seen:
             seen.add(key)
             for tally in unfinished():
                 tally.run(case)
@@ -149,6 +151,8 @@ def _draw(
     for case in first:
         run_all(case)
     strategy, draws = kind.strategy(), DRAWS_PER_CASE * cases
+    if share is not None:
+        strategy, seed = tasks(share.takes), seed_of_case(seed, share.number)
     if not kind.is_shrunk_by_hypothesis:
         draw_until(strategy, run_all, lambda: not unfinished(), seed, draws=draws)
         return

@@ -44,6 +44,11 @@ class Goal:
         return (id(term), value) in self._helpful
 
     @cached_property
+    def chosen(self) -> frozenset[str]:
+        """What a term may depend on, if it is to stand outside every quantifier and loop."""
+        return frozenset([NUMBERS, *(symbol.name for symbol in self.choices)])
+
+    @cached_property
     def reads_values(self) -> bool:
         """Whether `truth` needs the inputs' own values, and not only their contributions."""
         return any(map(reads_values, subterms(self.truth)))

@@ -55,9 +55,9 @@ def _behaviours_of(
     weights, threshold = in_whole_numbers(unit)
     reals = {source: weight for source, weight in weights.items() if source not in found}
     sums: Behaviours = {Behaviour((0,) * len(views)): {}}
-    for source, weight in weights.items():
-        if source in found:
-            sums = _with_one_more_source(sums, weight, found[source])
+    # Those with few behaviours come first, while there are still few sums to add them to.
+    for source in sorted(filter(found.__contains__, weights), key=lambda s: len(found[s])):
+        sums = _with_one_more_source(sums, weights[source], found[source])
     behaviours: Behaviours = {}
     for partial_sum, point in sums.items():
         ties = [threshold - value for value in partial_sum.values]

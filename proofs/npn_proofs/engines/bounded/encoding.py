@@ -64,6 +64,8 @@ class ShapeEncoder(Encoder):
         tree, declare = self.tree, self.script.declare
         self.weight = {name: declare(f"w_{name}", "Real") for name in tree.parent}
         self.threshold = {name: declare(f"t_{name}", "Real") for name in tree.units}
+        self._picked: dict[int, Contributions] = {}
+        self._outputs: dict[tuple[object, ...], str] = {}
         # Over boolean inputs a strict unit equals a plain one with a slightly higher threshold.
         self.is_strict: dict[str, Formula] = dict.fromkeys(tree.units, False)
         if self.domain == "real":
@@ -149,11 +151,12 @@ class ShapeEncoder(Encoder):
     def InputsSymbol(self, symbol: networks.InputsSymbol) -> Members:
         """A member is left to the solver only where the goal does not settle it outright."""
         lower, upper = set_bounds(symbol, self.goal.truth, self.values.keys())
+        least, most = list(map(self, lower)), list(map(self, upper))
         members: Members = {}
         for x in self.tree.inputs:
-            if any(self(bound)[x] is True for bound in lower):
+            if any(bound[x] is True for bound in least):
                 members[x] = True
-            elif any(self(bound)[x] is False for bound in upper):
+            elif any(bound[x] is False for bound in most):
                 members[x] = False
             else:
                 members[x] = self.script.declare(f"has_{x}", "Bool")
@@ -169,14 +172,20 @@ class ShapeEncoder(Encoder):
         return self._exactly(self.tree.units[self(term.unit)].weights)
 
     def Where(self, term: networks.Where) -> Members:
-        return {x: self.bind({term.x.name: x})(term.condition) for x in self.tree.inputs}
+        return {x: self._has(term, x) for x in self.tree.inputs}
 
     def Member(self, term: networks.Member) -> Formula:
         return self(term.inputs)[self(term.x)]
 
     def Subset(self, term: networks.Subset) -> Formula:
-        smaller, larger = self(term.smaller), self(term.larger)
-        return and_(implies(smaller[x], larger[x]) for x in smaller)
+        possible = {x: has for x, has in self(term.smaller).items() if has is not False}
+        return and_(implies(has, self._has(term.larger, x)) for x, has in possible.items())
+
+    def _has(self, inputs: networks.Inputs, x: str) -> Formula:
+        """A set's condition may be long, so it is not worked out for the other inputs."""
+        if isinstance(inputs, networks.Where):
+            return self.bind({inputs.x.name: x})(inputs.condition)
+        return self(inputs)[x]
 
     def Size(self, term: networks.Size) -> str:
         return total(ite(has, ONE, ZERO) for has in self(term.inputs).values())
@@ -214,6 +223,18 @@ class ShapeEncoder(Encoder):
                 self.script.require(share_of(point[x], self.at_one[x], self.is_boolean[x]))
         self.points.append(point)
         return point
+
+    def _point_picked_for(self, term: logic.Truth) -> Contributions:
+        """The point at which the solver shows that `term` has the value that helps the goal.
+
+        Only one placement has to meet the goal, so all can share it. But a term with a bound
+        variable stands several times in one placement, and each time needs its own.
+        """
+        if not term.free <= self.goal.chosen:
+            return self._any_point()
+        if id(term) not in self._picked:
+            self._picked[id(term)] = self._any_point()
+        return self._picked[id(term)]
 
     def Chosen(self, term: networks.Chosen) -> Contributions:
         return self(term.family)[self(term.x)]
@@ -261,6 +282,7 @@ class ShapeEncoder(Encoder):
         weights = zip(term.weighted, term.weights, strict=True)
         thresholds = zip(term.shifted, term.thresholds, strict=True)
         variant = self.bind({})
+        variant._outputs = {}
         variant.weight = self.weight | {self(place): self(new) for place, new in weights}
         variant.threshold = self.threshold | {self(unit): self(new) for unit, new in thresholds}
         return variant._fires(self(term.unit), self(term.at))
@@ -286,7 +308,7 @@ class ShapeEncoder(Encoder):
             return not_(encoder.bind({term.p.name: point})(term.condition))
 
         if not self.goal.can_help(term, False):
-            return not_(fails_at(self, self._any_point()))
+            return not_(fails_at(self, self._point_picked_for(term)))
         # The points at hand add nothing to the meaning, but they spare z3 the search for them.
         at_hand = [fails_at(self, point) for point in list(self.points)]
         return not_(and_([*at_hand, self._for_all(self.tree.inputs, fails_at)]))
@@ -301,7 +323,7 @@ class ShapeEncoder(Encoder):
             return equal(output(term.left), output(term.right))
 
         if not self.goal.can_help(term, True):
-            return agree_at(self, self._any_point())
+            return agree_at(self, self._point_picked_for(term))
         free = [x for x, is_free in self(term.left.onto).items() if is_free is not False]
         return self._for_all(free, agree_at)
 
@@ -343,6 +365,13 @@ class ShapeEncoder(Encoder):
         return bits, reals
 
     def _fires(self, unit: str, point: Contributions) -> str:
+        """Many points agree on the inputs below the unit, and it is written once for them all."""
+        key = unit, self._is_quantified, *map(point.get, self.tree.below[unit])
+        if key not in self._outputs:
+            self._outputs[key] = self._new_output(unit, point)
+        return self._outputs[key]
+
+    def _new_output(self, unit: str, point: Contributions) -> str:
         """To keep the query short it gets a name, if it can."""
         bits, reals = self._sources(unit, point)
         weights = tuple(self.weight[source] for source in bits)

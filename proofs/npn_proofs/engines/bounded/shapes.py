@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import cache
 from itertools import permutations, product
@@ -150,18 +150,38 @@ def placements(
         elif isinstance(symbol, UnitSymbol):
             options[symbol.name] = list(tree.units)
     others = [symbol.name for symbol in choices if isinstance(symbol, NetworkSymbol)]
-    seen = set()
-    for places in product(*options.values()):
-        outline = _marked_outline(tree, tree.network.output, places)
-        if outline not in seen:
-            seen.add(outline)
-            for outlines in product(*(other_networks(len(tree.inputs), domain) for _ in others)):
-                yield dict(zip([*options, *others], [*places, *outlines], strict=True))
+    networks = [other_networks(len(tree.inputs), domain) for _ in others]
+    for places in _unmirrored(tree, list(options.values()), _earlier_twins(tree), frozenset()):
+        for outlines in product(*networks):
+            yield dict(zip([*options, *others], [*places, *outlines], strict=True))
 
 
-def _marked_outline(tree: Tree, node: str, places: Sequence[str]) -> str:
-    """The subtree as text without names, in which each node lists the choices that fall on it."""
-    marks = [position for position, place in enumerate(places) if place == node]
-    sources = tree.units[node].weights if node in tree.units else ()
-    outlines = sorted(_marked_outline(tree, source, places) for source in sources)
-    return f"{marks}({''.join(outlines)})"
+def _unmirrored(
+    tree: Tree, options: Sequence[Sequence[str]], twins: Mapping[str, str], entered: frozenset[str]
+) -> Iterator[tuple[str, ...]]:
+    """One place from each list of `options`. Earlier places lie in the subtrees `entered`.
+
+    Of twins that no place has entered yet, any is as good as another, so only the first is taken.
+    """
+    if not options:
+        yield ()
+        return
+    for place in options[0]:
+        way_up = tree.upward(place)
+        if all(twins[node] in entered for node in way_up if node in twins):
+            for rest in _unmirrored(tree, options[1:], twins, entered.union(way_up)):
+                yield place, *rest
+
+
+def _earlier_twins(tree: Tree) -> dict[str, str]:
+    """For each input or unit, the nearest earlier source of its parent with the same shape."""
+    shape_of = dict.fromkeys(tree.inputs, INPUT)
+    twins = {}
+    for name, unit in tree.units.items():
+        shape_of[name] = tuple(sorted(shape_of[source] for source in unit.weights))
+        latest: dict[Shape, str] = {}
+        for source in unit.weights:
+            if shape_of[source] in latest:
+                twins[source] = latest[shape_of[source]]
+            latest[shape_of[source]] = source
+    return twins
