@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, Phase, settings
 os.environ.setdefault(
     "HYPOTHESIS_STORAGE_DIRECTORY", str(Path(__file__).parents[1] / ".hypothesis")
 )
+# The tests already fill the cores, and a library's idle threads would spin beside them.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded",

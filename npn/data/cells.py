@@ -188,10 +188,9 @@ class ColumnReader:
         if cells.dtype.kind == "O":
             self._add_numbers(cells.tolist(), first_row)
         elif cells.dtype.kind != "U":
-            floats = cells.astype(np.float64, copy=False)
             for numbers in self.numbers.values():
                 if not numbers.fault:
-                    numbers.parts.append(floats)
+                    numbers.parts.append(cells)
 
     def refuse(self, fault: Note) -> None:
         """Note the first fault, which has nothing to do with decimal marks."""
@@ -221,7 +220,7 @@ class ColumnReader:
     def column(self, name: str, mark: str) -> Column:
         """Whole numbers come out as booleans or integers, however they were written."""
         if self.stored is None:
-            column = np.concatenate([np.empty(0), *self.numbers[mark].parts])
+            column = np.concatenate([np.empty(0, np.int64), *self.numbers[mark].parts])
         else:
             column = exact_column(self.stored, name)
         if column.dtype == object or not fits_floats(column):

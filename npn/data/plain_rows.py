@@ -42,5 +42,5 @@ def _as_numpy(column: Any, kind: str) -> NDArray[Any]:
         return np.zeros(len(column), kind)
     if kind == "O":
         return np.array(column.to_pylist(), object)
-    # Arrow's own `to_numpy` would import pandas.
-    return np.frombuffer(column.combine_chunks().buffers()[1], kind, len(column))
+    # The text was one block, and so is one chunk. Arrow's own `to_numpy` would import pandas.
+    return np.frombuffer(column.chunk(0).buffers()[1], kind, len(column))

@@ -231,5 +231,7 @@ def observed_type(column: Column) -> InputType:
         return "real"
     if ((column == 0) | (column == 1)).all():
         return "boolean"
+    if column.dtype.kind == "i":
+        return "integer"
     whole_part = column // 1 if column.dtype == object else np.trunc(column)
     return "integer" if (column == whole_part).all() else "real"
