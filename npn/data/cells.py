@@ -87,7 +87,7 @@ class ColumnReader:
         """The values, where the file stores them with a type."""
         self.has_percentages = False
         self.hints_at_codes: list[Callable[[], bool]] = []
-        """`hints_at_a_code` for each batch. Nothing asks if a model gives the types."""
+        """`hints_at_a_code` for each batch. None is called when a model gives the types."""
         self._currency: str | None = None
         self._has_words = False
 

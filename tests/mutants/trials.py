@@ -89,7 +89,7 @@ class Trials:
         self._not_swapped = set()  # positions of mutants that need a new import
         self.noticed_by = {}  # by the mutant's position
         self.broken = []  # the tests that fail with no mutant
-        self._run_alone = set()  # the tests that have been tried for that in this phase
+        self._run_alone = set()  # the tests that `_confirm` has run in this phase
 
     def run(self):
         ((_, sent),) = in_forks(self._warm_phase, [None], 1)

@@ -63,7 +63,10 @@ def instances(statement: Statement, domain: Domain) -> st.SearchStrategy[Instanc
 
 
 def _picking_by_bytes(draw: st.DrawFn) -> Pick:
-    """A tree takes some eighty picks, and a draw to each would cost more than the whole case."""
+    """A tree takes some eighty picks, and a draw to each would cost more than the whole case.
+
+    Among more than 256 options, it passes some over.
+    """
     unused: list[int] = []
 
     def pick(options: Sequence[T], /) -> T:
@@ -232,7 +235,7 @@ class _Construction:
         if self._earlier and random.random() < 0.5:
             near = random.choice(self._earlier)
             point |= {x: near[x] for x in free if random.random() < 0.6}
-        return {**point, **copied}
+        return {x: copied[x] if x in copied else point[x] for x in tree.inputs}
 
     def _copied_values(self, symbol: Symbol, premise: Truth, meaning: Meaning) -> Point:
         """The values that a `coincides` premise dictates."""

@@ -17,6 +17,7 @@ from npn.deadline import OutOfTime
 from npn_proofs.cases.kind import DrawnKind, Kind
 from npn_proofs.cases.kinds import drawn_kind_of, kind_of
 from npn_proofs.cases.random_tasks import tasks
+from npn_proofs.cases.tasks import Tasks
 from npn_proofs.cases.values import Unstorable
 from npn_proofs.engines.drawing import Cases, draw_until, first_failure
 from npn_proofs.engines.outcomes import MIN_CASES, Counterexample, GaveUp, Held, Outcome, Vacuous
@@ -152,6 +153,7 @@ def _draw(
         run_all(case)
     strategy, draws = kind.strategy(), DRAWS_PER_CASE * cases
     if share is not None:
+        assert kind == Tasks()  # a class of targets has a strategy of its own
         strategy, seed = tasks(share.takes), seed_of_case(seed, share.number)
     if not kind.is_shrunk_by_hypothesis:
         draw_until(strategy, run_all, lambda: not unfinished(), seed, draws=draws)

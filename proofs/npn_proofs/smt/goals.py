@@ -44,8 +44,8 @@ class Goal:
         return (id(term), value) in self._helpful
 
     @cached_property
-    def chosen(self) -> frozenset[str]:
-        """What a term may depend on, if it is to stand outside every quantifier and loop."""
+    def fixed_names(self) -> frozenset[str]:
+        """A term that depends only on these has one value, though it stands in a quantifier."""
         return frozenset([NUMBERS, *(symbol.name for symbol in self.choices)])
 
     @cached_property

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 from npn.errors import Undecided
 from npn_spec.language.base import Symbol, Term
 from npn_spec.language.logic import Number, Truth
-from npn_spec.language.networks import Assignment, FamilySymbol, Inputs, Place
+from npn_spec.language.networks import Assignment, FamilySymbol, Inputs, Place, Where
 from npn_spec.language.rows import Row
 
 TruthValue = TypeVar("TruthValue")
@@ -30,7 +30,7 @@ class Interpreter(Generic[TruthValue, NumberValue, PlaceValue, InputsValue, Assi
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.values = values
-        self._known: dict[int, tuple[Term, Any]] = {}  # holding the term keeps its id in use
+        self._known: dict[object, tuple[Term, Any]] = {}  # holding the term keeps its id in use
         self._outer: Self | None = None
         self._bound: Set[str] = frozenset()
 
@@ -41,6 +41,16 @@ class Interpreter(Generic[TruthValue, NumberValue, PlaceValue, InputsValue, Assi
         inner.values = {**self.values, **values}
         inner._known, inner._outer, inner._bound = {}, self, values.keys()
         return inner
+
+    def condition_at(self, inputs: Where, x: PlaceValue) -> TruthValue:
+        """Whether `x` is in this set. A condition may be long, and needed of a few inputs only."""
+        if self._outer is not None and inputs.free.isdisjoint(self._bound):
+            return self._outer.condition_at(inputs, x)
+        key = id(inputs), x
+        if key not in self._known:
+            self._known[key] = inputs, self.bind({inputs.x.name: x})(inputs.condition)
+        value: TruthValue = self._known[key][1]
+        return value
 
     @overload
     def __call__(self, term: Truth) -> TruthValue: ...

@@ -184,19 +184,15 @@ class Meaning(Interpreter[bool, Fraction, str, frozenset[str], Point]):
         return frozenset(self.tree.inputs).intersection(self.tree.units[self(term.unit)].weights)
 
     def Where(self, term: networks.Where) -> frozenset[str]:
-        return frozenset(x for x in self.tree.inputs if self._has(term, x))
-
-    def _has(self, inputs: networks.Inputs, x: str) -> bool:
-        """A set's condition is worked out for this input alone."""
-        if isinstance(inputs, networks.Where):
-            return self.bind({inputs.x.name: x})(inputs.condition)
-        return x in self(inputs)
+        return frozenset(x for x in self.tree.inputs if self.condition_at(term, x))
 
     def Member(self, term: networks.Member) -> bool:
         return self(term.x) in self(term.inputs)
 
     def Subset(self, term: networks.Subset) -> bool:
-        return all(self._has(term.larger, x) for x in sorted(self(term.smaller)))
+        if isinstance(term.larger, networks.Where):
+            return all(self.condition_at(term.larger, x) for x in sorted(self(term.smaller)))
+        return self(term.smaller) <= self(term.larger)
 
     def Size(self, term: networks.Size) -> Fraction:
         return Fraction(len(self(term.inputs)))

@@ -61,11 +61,14 @@ class ShapeEncoder(Encoder):
         """Under a quantifier, a formula cannot be given a name of its own."""
 
     def _declare_numbers(self) -> None:
+        """Another network gets its own here, and so forgets all that was written with ours."""
         tree, declare = self.tree, self.script.declare
         self.weight = {name: declare(f"w_{name}", "Real") for name in tree.parent}
         self.threshold = {name: declare(f"t_{name}", "Real") for name in tree.units}
         self._picked: dict[int, Contributions] = {}
+        """The results of `_point_picked_for`, by the id of the term."""
         self._outputs: dict[tuple[object, ...], str] = {}
+        """The results of `_fires`, which hold only for these weights and thresholds."""
         # Over boolean inputs a strict unit equals a plain one with a slightly higher threshold.
         self.is_strict: dict[str, Formula] = dict.fromkeys(tree.units, False)
         if self.domain == "real":
@@ -172,7 +175,7 @@ class ShapeEncoder(Encoder):
         return self._exactly(self.tree.units[self(term.unit)].weights)
 
     def Where(self, term: networks.Where) -> Members:
-        return {x: self._has(term, x) for x in self.tree.inputs}
+        return {x: self.condition_at(term, x) for x in self.tree.inputs}
 
     def Member(self, term: networks.Member) -> Formula:
         return self(term.inputs)[self(term.x)]
@@ -182,9 +185,8 @@ class ShapeEncoder(Encoder):
         return and_(implies(has, self._has(term.larger, x)) for x, has in possible.items())
 
     def _has(self, inputs: networks.Inputs, x: str) -> Formula:
-        """A set's condition may be long, so it is not worked out for the other inputs."""
         if isinstance(inputs, networks.Where):
-            return self.bind({inputs.x.name: x})(inputs.condition)
+            return self.condition_at(inputs, x)
         return self(inputs)[x]
 
     def Size(self, term: networks.Size) -> str:
@@ -230,7 +232,7 @@ class ShapeEncoder(Encoder):
         Only one placement has to meet the goal, so all can share it. But a term with a bound
         variable stands several times in one placement, and each time needs its own.
         """
-        if not term.free <= self.goal.chosen:
+        if not term.free <= self.goal.fixed_names:
             return self._any_point()
         if id(term) not in self._picked:
             self._picked[id(term)] = self._any_point()
@@ -282,7 +284,7 @@ class ShapeEncoder(Encoder):
         weights = zip(term.weighted, term.weights, strict=True)
         thresholds = zip(term.shifted, term.thresholds, strict=True)
         variant = self.bind({})
-        variant._outputs = {}
+        variant._outputs = {}  # since its numbers differ
         variant.weight = self.weight | {self(place): self(new) for place, new in weights}
         variant.threshold = self.threshold | {self(unit): self(new) for unit, new in thresholds}
         return variant._fires(self(term.unit), self(term.at))
