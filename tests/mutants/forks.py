@@ -1,5 +1,6 @@
 """Running jobs in copies of this process, which have all its imports and cost milliseconds."""
 
+import fcntl
 import os
 import pickle
 import signal
@@ -9,8 +10,8 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
-_outlets = []
-"""The open files by which this fork, and those that it is a copy of, send their values."""
+_FAR_DESCRIPTOR = 200
+"""A fork sends its values by one from here on, since a mutant may write to any low one."""
 
 
 def in_forks(job, inputs, workers):
@@ -41,10 +42,9 @@ def _work(job, input, scratch):
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         os.chdir(scratch)
         os.environ["PYTEST_DEBUG_TEMPROOT"] = str(scratch)
-        while _outlets:  # a mutant may write to any descriptor
-            _outlets.pop().close()
-        with (scratch / "sent").open("wb", buffering=0) as file:
-            _outlets.append(file)
+        with (scratch / "sent").open("wb", buffering=0) as near:
+            descriptor = fcntl.fcntl(near, fcntl.F_DUPFD_CLOEXEC, _FAR_DESCRIPTOR)
+        with open(descriptor, "wb", buffering=0) as file:
             job(input, lambda value: file.write(pickle.dumps(value)))
     except BaseException:
         traceback.print_exc()
