@@ -6,7 +6,6 @@ import gc
 import multiprocessing
 import os
 import pickle
-import shutil
 import signal
 import sys
 import threading
@@ -25,6 +24,7 @@ from npn.processes import descendants, kill_all
 
 _ORPHAN_SECONDS = 0.25
 _HYPOTHESIS_CACHE = "HYPOTHESIS_STORAGE_DIRECTORY"
+_REMOVE_A_FOLDER = "import shutil, sys; shutil.rmtree(sys.argv[1], ignore_errors=True)"
 _NEW_OBJECTS_TO_A_COLLECTION = 10_000  # with Python's 700, a tenth of the time goes on collecting
 
 
@@ -102,5 +102,5 @@ def _end_with(parent: int, scratch: str) -> None:
     while os.getppid() == parent:
         time.sleep(_ORPHAN_SECONDS)
     kill_all(descendants(os.getpid()))  # one that is stuck in C cannot watch
-    shutil.rmtree(scratch, ignore_errors=True)
-    os._exit(1)
+    # This ends the job first, which could else write to the folder while it is being removed.
+    os.execl(sys.executable, sys.executable, "-I", "-c", _REMOVE_A_FOLDER, scratch)

@@ -171,7 +171,9 @@ class Solver:
     @contextmanager
     def _holding(self, query: str) -> Iterator[Any]:
         """A z3 solver that holds the query's assertions, and no others."""
-        if self._tactic is Tactic.PREPROCESSED:  # z3 stops preprocessing after a `push`
+        # After a `push` z3 does not preprocess, and only tries instances of a quantifier.
+        has_a_quantifier_to_remove = self._tactic is Tactic.PLAIN and "(forall " in query
+        if self._tactic is Tactic.PREPROCESSED or has_a_quantifier_to_remove:
             solver = self._z3.Solver(ctx=self._context)
             solver.add(*self._parse(query))
             yield solver

@@ -3,6 +3,7 @@
 import os
 import pickle
 import signal
+import subprocess
 import sys
 from contextlib import nullcontext, suppress
 from pathlib import Path
@@ -73,11 +74,11 @@ def test_work_for_a_new_process_runs_in_the_audits_folder_if_it_can(here, monkey
     pool.assert_called_once_with(1)
 
 
-def test_a_worker_ignores_ctrl_c_and_ends_with_all_below_it_once_it_is_an_orphan(monkeypatch):
+def test_a_worker_ignores_ctrl_c_and_ends_with_all_below_it_once_it_is_an_orphan(monkeypatch, here):
     system = Mock()
     system.os.getppid.side_effect = [7, 7, 1]
     system.signal.SIGINT, system.signal.SIG_IGN = signal.SIGINT, signal.SIG_IGN
-    for name in ("os", "time", "shutil", "signal", "gc", "threading", "kill_all", "descendants"):
+    for name in ("os", "time", "signal", "gc", "threading", "kill_all", "descendants"):
         monkeypatch.setattr(processes, name, getattr(system, name))
     processes._start_worker(7, "scratch")
     system.signal.signal.assert_called_once_with(signal.SIGINT, signal.SIG_IGN)
@@ -88,9 +89,13 @@ def test_a_worker_ignores_ctrl_c_and_ends_with_all_below_it_once_it_is_an_orphan
     watch["target"](*watch["args"])
     assert system.time.sleep.call_count == 2
     assert system.time.sleep.call_args.args[0] < 1
-    assert system.mock_calls[-4:] == [
+    assert system.mock_calls[-3:-1] == [
         call.descendants(system.os.getpid.return_value),
         call.kill_all(system.descendants.return_value),
-        call.shutil.rmtree("scratch", ignore_errors=True),
-        call.os._exit(1),
     ]
+    program, *words = system.os.execl.call_args.args
+    (here / "scratch/cache").mkdir(parents=True)
+    (here / "shutil.py").write_text("raise SystemExit('a file of the user was run')")
+    for _worker in range(2):
+        subprocess.run(words, executable=program, check=True)
+    assert not (here / "scratch").exists()
