@@ -169,6 +169,7 @@ def test_the_counts_of_4_inputs_up_to_symmetry():
     assert (len(unate), len(learnable)) == (2170, 1978)
 
 
+@pytest.mark.slow
 def test_104_functions_of_3_inputs_are_networks():
     assert sum(map(is_learnable, product((0, 1), repeat=8))) == 104
 

@@ -48,6 +48,7 @@ def test_random_targets_are_learned(data, size, with_labels):
     assert learned(target, rows, labels=target.predict(rows) if with_labels else None).queries
 
 
+@pytest.mark.slow
 def test_156_of_the_168_monotone_functions_of_4_inputs_are_accepted():
     verdicts = [is_learnable(labels) for labels in monotone_functions(4)]
     assert (sum(verdicts), len(verdicts)) == (156, 168)
