@@ -187,7 +187,7 @@ class ColumnReader:
         self.batches.append(texts)
         if cells.dtype.kind == "O":
             self._add_numbers(cells.tolist(), first_row)
-        elif cells.dtype.kind != "U":
+        else:
             for numbers in self.numbers.values():
                 if not numbers.fault:
                     numbers.parts.append(cells)
