@@ -92,6 +92,7 @@ def keep(identities, tests, noticed_by):
 def prepare_for_forks():
     KEPT.mkdir(exist_ok=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the forks are ended too
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # even in a shell's background job
     sys.dont_write_bytecode, sys.pycache_prefix = False, str(KEPT / "bytecode")
     os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
 

@@ -186,17 +186,21 @@ class Trials:
                 (near if name.rpartition(".")[2] in line else far).update(tests)
             far.update(test for test in self._seconds if module in _imports(_file_of(test)))
         killers = [*self._killers[module, name], *self._killers[module][:3]]
-        order = [test for test in killers if test in near or test in far]
-        for tests in (near, far):
-            order += sorted(
-                tests & self._seconds.keys(),
-                key=lambda t: (
-                    self._seconds[t] * (1 if module in _imports(_file_of(t)) else 20),
-                    t,
-                ),
-            )
-        chosen, total, most = [], 0, self._most_seconds(mutant)
-        for test in dict.fromkeys(order):
+        first = [test for test in killers if test in near or test in far]
+
+        def cost(test):
+            return self._seconds[test] * (1 if module in _imports(_file_of(test)) else 20), test
+
+        # Each kind has its own time, or slow tests that are near would keep out all others.
+        near, far = (sorted(each & self._seconds.keys(), key=cost) for each in (near, far - near))
+        most = self._most_seconds(mutant)
+        chosen = [*self._within(most, [*first, *near]), *self._within(most, far)]
+        return list(dict.fromkeys(chosen))
+
+    def _within(self, most, tests):
+        """The first of the tests, until they have taken so many seconds."""
+        chosen, total = [], 0
+        for test in dict.fromkeys(tests):
             is_quick = self._seconds[test] < _AN_INSTANT and total < 2 * most
             if total < most or is_quick:
                 chosen.append(test)
