@@ -39,6 +39,10 @@ class Tactic(Enum):
     """Quantifiers are instantiated only at their triggers, so a false goal soon gives `unknown`."""
 
 
+_TRIES_OF_A_QUANTIFIER = (Tactic.PLAIN, 1), (Tactic.PREPROCESSED, 10)
+"""With their seconds. Instances are mostly quicker, but may never end. Preprocessing removes it."""
+
+
 @dataclass(frozen=True)
 class Obligation:
     """A query that was answered `unsat`, and on which a verdict rests."""
@@ -111,7 +115,16 @@ class Solver:
         self, query: str, wanted: Sequence[str] = (), seconds: float = math.inf
     ) -> Solution | None:
         """Like `solve`, for a query on whose `unsat` no pass will rest."""
-        with self._holding(query) as solver:
+        if self._tactic is Tactic.PLAIN and "(forall " in query:
+            for tactic, most in _TRIES_OF_A_QUANTIFIER:
+                with suppress(NoAnswer):
+                    return self._solution(query, wanted, min(seconds, most), tactic)
+        return self._solution(query, wanted, seconds, self._tactic)
+
+    def _solution(
+        self, query: str, wanted: Sequence[str], seconds: float, tactic: Tactic
+    ) -> Solution | None:
+        with self._holding(query, tactic) as solver:
             if not self._has_model(solver, query, seconds):
                 return None
             model = solver.model()
@@ -143,7 +156,7 @@ class Solver:
         """
         assertions = self._parse(query)
         required = len(assertions) - optional
-        with self._holding("") as solver:
+        with self._holding("", self._tactic) as solver:
             solver.add(*assertions[:required])
             for position, assertion in enumerate(assertions[required:]):
                 solver.assert_and_track(assertion, str(position))
@@ -157,7 +170,7 @@ class Solver:
         If its instances ran out, those values need not meet the query.
         """
         assertions = self._parse(query)
-        with self._holding("") as solver:
+        with self._holding("", self._tactic) as solver:
             solver.add(*assertions)
             with suppress(NoAnswer):
                 self._has_model(solver, query)
@@ -169,11 +182,9 @@ class Solver:
         return [bool(self._z3.is_true(value)) for value in values]
 
     @contextmanager
-    def _holding(self, query: str) -> Iterator[Any]:
+    def _holding(self, query: str, tactic: Tactic) -> Iterator[Any]:
         """A z3 solver that holds the query's assertions, and no others."""
-        # After a `push` z3 does not preprocess, and only tries instances of a quantifier.
-        has_a_quantifier_to_remove = self._tactic is Tactic.PLAIN and "(forall " in query
-        if self._tactic is Tactic.PREPROCESSED or has_a_quantifier_to_remove:
+        if tactic is Tactic.PREPROCESSED:  # z3 stops preprocessing after a `push`
             solver = self._z3.Solver(ctx=self._context)
             solver.add(*self._parse(query))
             yield solver
