@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, get_args
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from npn_spec.language.given import Given
     from npn_spec.questions import Question
 
-_ASKING = "give", "batch", "ignore", "no_header", "encoding", "sheet"
+_ASKING = "give", "batch", *(each.name for each in fields(TableOptions))
 _ASKED = {name.replace("-", "_"): name for name in (*get_args(Effect), *get_args(Limit))}
 """The questions about a column or a number, by the names of their options."""
 
@@ -141,8 +141,8 @@ def _questions(
         raise click.UsageError("--give and --batch are for a black box")
     # What a witness needs, to ask a black box in the same way again.
     asking = {name: options[name] for name in _ASKING if options[name]}
-    if table.decimal_comma is not None:
-        asking["decimal_comma"] = table.decimal_comma
+    if table.decimal_comma is False:  # a choice too, unlike a flag that is off
+        asking["decimal_comma"] = False
     if not any(each.black_box for each in (model, *others)):
         asking = {}
     if not as_is:

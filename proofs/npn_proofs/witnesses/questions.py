@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, get_args, get_type_hints
 
 from npn.cli.options import TableOptions
 from npn.data.table_file import TableFile
@@ -36,7 +36,7 @@ from npn_spec.questions import (
 from npn_spec.robustness import radii_of, robustness
 
 _NAMES_CODE = re.compile(r"(?is).*(\.py|:[\w.]*)")
-_READING = {"no_header": bool, "decimal_comma": bool, "encoding": str, "sheet": str}
+_READING = {name: kind for name, kind in get_type_hints(TableOptions).items() if name != "ignore"}
 """The options with which a black box's sample was read, and their kinds."""
 
 
