@@ -6,10 +6,10 @@ from collections import Counter
 
 import pytest
 
-from tests.mutants.__main__ import identities
 from tests.mutants.changes import mutants_of
 from tests.mutants.exemptions import key_of, outdated, unexplained
 from tests.mutants.forks import in_forks
+from tests.mutants.noticed import identities
 from tests.mutants.pieces import code_of, pieces_of
 
 
