@@ -244,7 +244,9 @@ class ColumnReader:
     def _read(self, cells: Sequence[str], first_row: int, mark: str, text: str) -> Numbers:
         floats = NOTATIONS[mark].floats(cells)
         if floats is not None:
-            return Numbers([floats], is_whole=not any(sign in text for sign in (mark, "e", "E")))
+            is_whole = not any(sign in text for sign in (mark, "e", "E"))
+            # One part of floats would turn a long column of integers into floats, and back.
+            return Numbers([floats.astype(np.int64) if is_whole else floats], is_whole=is_whole)
         places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
         distinct, numbers = [cell.strip() for cell in places], []
         for cell, stripped in zip(places, distinct, strict=True):

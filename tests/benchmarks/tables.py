@@ -1,5 +1,6 @@
 import sys
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -9,6 +10,8 @@ from tests import targets
 from tests.benchmarks.baseline import cpu_seconds
 from tests.benchmarks.measure import header, row, watched
 from tests.support import BIN
+
+TURNS = 7  # the time that page faults take varies much from run to run
 
 
 def million_row_files(folder, kind):
@@ -31,7 +34,9 @@ def million_rows():
             reading = sys.executable, "-c", "import pandas, sys; pandas.read_csv(sys.argv[1])"
             command = BIN / "npn", "predict", net, table
             _, peak = watched(*command)
-            row(kind, cpu_seconds(*command), peak, cpu_seconds(*reading, table))
+            turns = [(cpu_seconds(*command), cpu_seconds(*reading, table)) for _ in range(TURNS)]
+            ours, theirs = map(median, zip(*turns, strict=True))
+            row(kind, ours, peak, theirs)
 
 
 BENCHMARKS = {"million-rows": million_rows}
